@@ -1,0 +1,1 @@
+"""Checkpoints of the working tree, kept apart from the user's own git."""

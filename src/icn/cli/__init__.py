@@ -1,0 +1,1 @@
+"""The `icn` command: parse a request, call one function, print."""

@@ -1,0 +1,1 @@
+"""Registering ICN in agent clients, and taking exactly that back."""

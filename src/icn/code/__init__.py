@@ -1,0 +1,1 @@
+"""The code graph of one checkout: rebuildable, and current at every call."""

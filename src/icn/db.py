@@ -1,0 +1,161 @@
+"""The one way to open, transact and migrate SQLite.
+
+It prevents half-applied writes and migrations, "database is locked" between servers, and an old ICN writing
+to a newer file. Hooks import it, so it imports next to nothing.
+"""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+
+from icn.errors import IcnError
+
+TYPE_CHECKING = False  # `typing` costs a hook several milliseconds
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    Path = str | os.PathLike[str]
+    Migrations = Sequence[Sequence[str]]
+
+BUSY_TIMEOUT_S = 60.0
+WAL_LIMIT_BYTES = 4 * 1024 * 1024
+
+
+class NewerFormatError(IcnError):
+    """The file was written by a later version of ICN."""
+
+
+def connect(path: Path, migrations: Migrations, *, durable: bool) -> sqlite3.Connection:
+    """Open a database at the current format, in autocommit mode, with rows that have names.
+
+    `migrations[n]` holds the statements that lead from version n to n + 1. A durable database syncs each
+    commit to disk and is backed up before it is migrated.
+    """
+    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+    # SQLite takes an empty file for a new database, and gives the -wal and -shm files the same mode.
+    # Never open a file that exists: closing any descriptor drops this process's POSIX locks on it.
+    if not os.path.exists(path):
+        _create_private(path)
+    connection = sqlite3.connect(path, timeout=BUSY_TIMEOUT_S, isolation_level=None)
+    try:
+        connection.row_factory = sqlite3.Row
+        version = _version(connection, path, migrations)
+        connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        connection.execute(f"PRAGMA journal_size_limit = {WAL_LIMIT_BYTES}")
+        if version < len(migrations):
+            if durable and version:
+                back_up(connection, f"{os.fspath(path)}.v{version}.bak")
+            _migrate(connection, path, migrations)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+class transaction:
+    """All or nothing. Takes the write lock at once; inside another transaction it is a savepoint.
+
+    With `wait_s`, it gives up after that long with an error for which `is_busy` holds.
+    """
+
+    def __init__(self, connection: sqlite3.Connection, *, wait_s: float | None = None) -> None:
+        self._connection = connection
+        self._wait_s = wait_s
+        self._nested = False
+
+    def __enter__(self) -> sqlite3.Connection:
+        self._nested = self._connection.in_transaction
+        if self._nested:
+            self._connection.execute("SAVEPOINT nested")
+        elif self._wait_s is None:
+            self._connection.execute("BEGIN IMMEDIATE")
+        else:
+            self._connection.execute(f"PRAGMA busy_timeout = {int(self._wait_s * 1000)}")
+            try:
+                self._connection.execute("BEGIN IMMEDIATE")
+            finally:
+                self._connection.execute(f"PRAGMA busy_timeout = {int(BUSY_TIMEOUT_S * 1000)}")
+        return self._connection
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        if not self._nested:
+            try:
+                if error_type is None:
+                    self._connection.commit()
+            finally:
+                self._connection.rollback()  # does nothing after a commit that went through
+        elif self._connection.in_transaction:  # a full disk ends the whole transaction by itself
+            if error_type is not None:
+                self._connection.execute("ROLLBACK TO nested")
+            self._connection.execute("RELEASE nested")
+
+
+def is_busy(error: sqlite3.Error) -> bool:
+    return _code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+
+
+def is_damaged(error: sqlite3.Error) -> bool:
+    return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def is_unwritable(error: sqlite3.Error) -> bool:
+    """The disk is full or read-only."""
+    return _code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
+
+
+def back_up(connection: sqlite3.Connection, destination: str) -> None:
+    """Write a consistent copy, which appears whole or not at all."""
+    partial = f"{destination}.{os.urandom(4).hex()}.partial"
+    _create_private(partial)
+    try:
+        connection.execute("VACUUM INTO ?", (partial,))
+        os.replace(partial, destination)
+    except BaseException:
+        os.unlink(partial)
+        raise
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _create_private(path: Path) -> None:
+    try:  # noqa: SIM105 (`contextlib` is one more import for hooks)
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    except FileExistsError:
+        pass
+
+
+def _version(connection: sqlite3.Connection, path: Path, migrations: Migrations) -> int:
+    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version > len(migrations):
+        raise NewerFormatError(
+            f"{os.fspath(path)} has format {version}, and this ICN knows formats up to {len(migrations)}. "
+            "It was left untouched. Upgrade ICN."
+        )
+    return version
+
+
+def _migrate(connection: sqlite3.Connection, path: Path, migrations: Migrations) -> None:
+    _use_wal(connection)
+    with transaction(connection):
+        # Read the version again: another process may have migrated while this one waited for the lock.
+        for statements in migrations[_version(connection, path, migrations) :]:
+            for statement in statements:
+                connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {len(migrations)}")
+
+
+def _use_wal(connection: sqlite3.Connection) -> None:
+    """Changing the journal mode ignores the busy timeout when two processes try it at once."""
+    deadline = time.monotonic() + BUSY_TIMEOUT_S
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if not is_busy(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)

@@ -1,0 +1,148 @@
+"""The one way to run git.
+
+It prevents a repository or the environment from steering git: nothing that a repository configures (hooks,
+filters, a file system monitor, a diff driver) is run, nothing is fetched, no inherited variable points git at
+another repository, and reading never writes to the user's `.git`.
+"""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from icn.errors import IcnError
+
+TIMEOUT_S = 120.0
+
+_SETTINGS = (
+    "core.fsmonitor=false",
+    f"core.hooksPath={os.devnull}",
+    "core.quotePath=false",
+    "color.ui=false",
+    "diff.autoRefreshIndex=false",
+    "gc.auto=0",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.showSignature=false",
+    "maintenance.auto=false",
+    "protocol.allow=never",
+)
+# These say where the user's own configuration and git's own programs are; the other GIT_* name a repository.
+_INHERITED = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
+_READS_WORKING_FILES = ("status", "diff", "blame")
+_SHOWS_DIFFS = ("diff", "diff-tree", "log", "show", "blame")
+
+
+class GitError(IcnError):
+    """Git is missing, timed out or failed."""
+
+
+def run(
+    folder: Path,
+    *args: str,
+    stdin: bytes = b"",
+    env: Mapping[str, str] | None = None,
+    ok: tuple[int, ...] = (0,),
+    timeout: float = TIMEOUT_S,
+) -> bytes:
+    """The output of `git args` in `folder`. Paths are literal; put `--` before them."""
+    command, *rest = args
+    settings = dict(setting.split("=", 1) for setting in _SETTINGS)
+    if command in _READS_WORKING_FILES:
+        settings |= _filters_off(folder, env)
+    if command in _SHOWS_DIFFS:
+        rest = ["--no-ext-diff", "--no-textconv", *rest]
+    try:
+        done = subprocess.run(
+            ["git", "-C", str(folder), command, *rest],
+            input=stdin,
+            capture_output=True,
+            env=_environment(settings) | dict(env or {}),
+            timeout=timeout,
+            check=False,
+        )
+    except FileNotFoundError as error:
+        raise GitError("git was not found on PATH. Install git and try again.") from error
+    except subprocess.TimeoutExpired as error:
+        raise GitError(f"git {command} took more than {timeout:.0f} s in {folder}. Try again.") from error
+    if done.returncode not in ok:
+        raise GitError(f"git {command} failed in {folder}: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout
+
+
+def text(folder: Path, *args: str, **options: Any) -> str:
+    return run(folder, *args, **options).decode(errors="replace").removesuffix("\n")
+
+
+def fields(folder: Path, *args: str, **options: Any) -> list[str]:
+    """The NUL-separated output of a command that was given `-z`, decoded as file names."""
+    return [os.fsdecode(field) for field in run(folder, *args, **options).split(b"\0") if field]
+
+
+def commit_id(root: Path, revision: str) -> str | None:
+    """The commit that a user's revision names, if any. Only ids that come from here are safe as arguments."""
+    if "\0" in revision:
+        return None
+    wanted = f"{revision}^{{commit}}"
+    return text(root, "rev-parse", "--quiet", "--verify", "--end-of-options", wanted, ok=(0, 1, 128)) or None
+
+
+def read_files(root: Path, commit: str, paths: list[str]) -> dict[str, bytes]:
+    """The contents of those paths that are files at the commit."""
+    paths = [path for path in paths if "\n" not in path]
+    output = run(root, "cat-file", "--batch", stdin=b"".join(os.fsencode(f"{commit}:{path}\n") for path in paths))
+    contents, position = {}, 0
+    for path in paths:
+        start = output.index(b"\n", position) + 1
+        header, position = output[position:start].split(), start
+        if header[-1].isdigit():
+            position += int(header[-1]) + 1
+            if header[-2] == b"blob":
+                contents[path] = output[start : position - 1]
+    return contents
+
+
+def uncommitted_paths(root: Path) -> list[str]:
+    """Files that differ from HEAD or are new, staged or not. A rename counts as both of its names."""
+    options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all")
+    return sorted({entry[3:] for entry in fields(root, "status", *options)})
+
+
+def line_origins(root: Path, path: str, first: int, last: int) -> dict[str, int]:
+    """How many of these working-tree lines `git blame -C -M` traces to each path. Empty if git cannot tell."""
+    import git as gitpython  # late: it takes 0.2 s to import
+
+    class SafeGit(gitpython.Git):
+        """GitPython reads the output, but its own runner cannot drop inherited variables."""
+
+        def execute(self, command: Any, *_: Any, **__: Any) -> Any:
+            return run(root, *command[1:])
+
+    class SafeRepo(gitpython.Repo):
+        GitCommandWrapperType = SafeGit
+
+    origins: dict[str, int] = {}
+    try:
+        with SafeRepo(root, expand_vars=False) as repo:
+            for entry in repo.blame_incremental(None, path, C=True, M=True, L=f"{first},{last}"):
+                origins[str(entry.orig_path)] = origins.get(str(entry.orig_path), 0) + len(entry.linenos)
+    except (GitError, gitpython.GitError):
+        return {}
+    return origins
+
+
+def _filters_off(folder: Path, env: Mapping[str, str] | None) -> dict[str, str]:
+    keys = fields(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", env=env, ok=(0, 1))
+    return {key: "false" if key.endswith(".required") else "" for key in keys}
+
+
+def _environment(settings: dict[str, str]) -> dict[str, str]:
+    env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_") or name in _INHERITED}
+    env |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
+    env |= {"GIT_LITERAL_PATHSPECS": "1", "GIT_CONFIG_COUNT": str(len(settings))}
+    # Not `-c`: it cannot carry a filter whose name contains "=".
+    for number, (key, value) in enumerate(settings.items()):
+        env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    return env

@@ -1,0 +1,1 @@
+"""Knowledge that reaches an agent unasked, through its client's hooks."""

@@ -1,0 +1,1 @@
+"""Answers to questions, drawn from the code graph and the knowledge on it."""

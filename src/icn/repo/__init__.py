@@ -1,0 +1,1 @@
+"""Which repository a folder is, and where its data lives."""
