@@ -1,0 +1,45 @@
+"""Where ICN keeps its data.
+
+Durable stores and rebuildable indexes live in separate trees, so that clearing a cache cannot cost a memory.
+Hooks import this module, so it speaks in plain strings and imports next to nothing.
+"""
+
+import os
+import sys
+
+
+def data_home() -> str:
+    if chosen := os.environ.get("INFINITE_CODE_HOME"):
+        return os.path.abspath(os.path.expanduser(chosen))
+    if sys.platform == "linux":  # spelt out, since importing platformdirs would double a hook's time
+        base = os.environ.get("XDG_DATA_HOME", "")
+        return os.path.join(base if os.path.isabs(base) else os.path.expanduser("~/.local/share"), "infinite-code")
+    import platformdirs
+
+    name = "InfiniteCode" if sys.platform in ("darwin", "win32") else "infinite-code"
+    return platformdirs.user_data_dir(name, appauthor=False)
+
+
+def catalog_path() -> str:
+    return os.path.join(data_home(), "catalog.db")
+
+
+def stores_folder() -> str:
+    return os.path.join(data_home(), "data", "repos")
+
+
+def store_folder(repo_id: str) -> str:
+    return os.path.join(stores_folder(), repo_id)
+
+
+def store_path(repo_id: str) -> str:
+    return os.path.join(store_folder(repo_id), "repo.db")
+
+
+def cache_folder(repo_id: str, checkout_id: str = "") -> str:
+    """One checkout's cache, or without `checkout_id` the folder that holds all of a repository's."""
+    return os.path.normpath(os.path.join(data_home(), "cache", "repos", repo_id, checkout_id))
+
+
+def trash_folder() -> str:
+    return os.path.join(data_home(), "trash")

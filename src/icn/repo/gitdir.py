@@ -1,0 +1,61 @@
+"""Facts about a checkout that can be read from its `.git` without starting git.
+
+Every call and every hook needs them, and a process costs more than all the rest of a hook.
+"""
+
+import os
+
+_BRANCH_PREFIX = "ref: refs/heads/"
+_REFTABLE_PLACEHOLDER = ".invalid"
+
+
+def git_folder(root: str) -> str | None:
+    """The git folder of the checkout whose top is `root`. A worktree or submodule has a file that points to it."""
+    folder = os.path.join(root, ".git")
+    if os.path.isfile(folder):
+        folder = os.path.join(root, _first_line(folder).removeprefix("gitdir: "))
+    return os.path.normpath(folder) if os.path.isfile(os.path.join(folder, "HEAD")) else None
+
+
+def common_folder(folder: str) -> str:
+    """The git folder that all worktrees of a clone share."""
+    return os.path.normpath(os.path.join(folder, _first_line(os.path.join(folder, "commondir"))))
+
+
+def current_branch(root: str) -> str:
+    """Empty when HEAD is detached or there is no git."""
+    folder = git_folder(root)
+    head = _first_line(os.path.join(folder, "HEAD")) if folder else ""
+    branch = head.removeprefix(_BRANCH_PREFIX) if head.startswith(_BRANCH_PREFIX) else ""
+    if branch == _REFTABLE_PLACEHOLDER:
+        from pathlib import Path
+
+        from icn import git
+
+        return git.text(Path(root), "branch", "--show-current")
+    return branch
+
+
+def birthmark(root: str) -> str:
+    """Stays the same while a clone is used or moved, and differs for a new clone at the same path."""
+    folder = git_folder(root)
+    if folder is None:
+        return ""
+    # An inode number alone is reused at once, so add the time of a file that git writes once.
+    written_once = max(modified(os.path.join(folder, name)) for name in ("description", "commondir"))
+    return f"{os.stat(folder).st_ino}:{written_once}"
+
+
+def modified(path: str) -> int:
+    try:
+        return os.stat(path).st_mtime_ns
+    except OSError:
+        return 0
+
+
+def _first_line(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.readline(4096)).strip()
+    except OSError:
+        return ""

@@ -1,0 +1,159 @@
+"""From a path or a repository's id to its checkout, entering it in the catalog when it is new or has changed.
+
+A known checkout keeps its repository whatever happens to its path, remotes or history, and another clone that
+takes over its path does not inherit it.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import secrets
+import sqlite3
+import time
+from pathlib import Path
+
+from icn import db
+from icn.errors import IcnError
+from icn.repo import catalog as cat
+from icn.repo import folders, gitdir
+from icn.repo.checkout import Checkout
+from icn.repo.evidence import Evidence, gather, stamp
+from icn.repo.matching import Match, match, separate_from
+from icn.repo.settings import FILE_NAME, Settings, read_settings
+
+
+def resolve_checkout(path: str | Path) -> Checkout:
+    """The checkout that holds this folder or file. One that is gone is returned as it was last known."""
+    if "\0" in str(path):
+        raise IcnError("The root holds a NUL character. Pass root=<a folder inside the repository>.")
+    start = Path(os.path.realpath(os.path.expanduser(path)))
+    with cat.open_catalog() as catalog:
+        known = next(filter(None, (cat.checkout_at(catalog, folder) for folder in (start, *start.parents))), None)
+        if known and cat.state_of(known) != "PRESENT":
+            return _checkout(catalog, known, Settings())
+        if not os.path.exists(start):
+            raise IcnError(f"No such folder: {start}. Pass root=<a folder inside the repository>.")
+        root = _find_root(start if start.is_dir() else start.parent, known)
+        settings = read_settings(root)
+        return _checkout(catalog, _current_row(catalog, root, settings.project_id), settings)
+
+
+def checkout_of(repo_id: str) -> Checkout:
+    """A checkout of this repository: one that is present if there is any, else the last known."""
+    with cat.open_catalog() as catalog:
+        name = cat.repository(catalog, repo_id)["name"]
+        rows = sorted(cat.checkouts(catalog, repo_id), key=lambda row: cat.state_of(row) != "PRESENT")
+        if rows and cat.state_of(rows[0]) != "PRESENT":
+            return _checkout(catalog, rows[0], Settings())
+    if rows and (checkout := resolve_checkout(rows[0]["path"])).repo_id == repo_id:
+        return checkout
+    note = "This repository has no checkout here, so nothing could be checked against its code."
+    nowhere = Path(folders.store_folder(repo_id), "no-checkout")
+    return Checkout(nowhere, "none", repo_id, name, state="MISSING", notes=[note])
+
+
+def _find_root(folder: Path, known: sqlite3.Row | None) -> Path:
+    # A home folder under git, as dotfiles often are, does not make every project below it a part of it.
+    above = [candidate for candidate in (folder, *folder.parents) if not _is_too_wide(candidate)]
+    if folder not in above:
+        raise IcnError(f"{folder} is the home folder or a drive's root, not a project. Pass root=<a project's folder>.")
+    for candidate in above:
+        if gitdir.git_folder(str(candidate)):
+            return candidate
+    roots = (path for path in above if (known and known["path"] == str(path)) or (path / FILE_NAME).is_file())
+    return next(roots, folder)
+
+
+def _is_too_wide(folder: Path) -> bool:
+    return folder == folder.parent or str(folder) == os.path.realpath(Path.home())
+
+
+def _current_row(catalog: sqlite3.Connection, root: Path, project_id: str) -> sqlite3.Row:
+    row = cat.checkout_at(catalog, root)
+    marks = (gitdir.birthmark(str(root)), stamp(root, project_id))
+    unchanged = row is not None and (row["birthmark"], row["stamp"]) == marks
+    if row and unchanged and cat.aliases(catalog, row["repo_id"], "root"):
+        return row
+    evidence = gather(root, project_id)
+    if row and unchanged and not evidence.roots:
+        return row
+    with db.transaction(catalog):
+        cat.adopt_stores(catalog)
+        _register(catalog, root, evidence, *marks)
+    return _current_row(catalog, root, project_id)
+
+
+def _register(catalog: sqlite3.Connection, root: Path, evidence: Evidence, birthmark: str, stamped: str) -> None:
+    occupant = cat.checkout_at(catalog, root)
+    same = _same_checkout(catalog, occupant, evidence, birthmark)
+    found = Match(same["repo_id"]) if same else match(catalog, evidence)
+    if occupant and (not same or same["id"] != occupant["id"]):
+        with cat.changing(catalog, occupant["repo_id"]):
+            catalog.execute("DELETE FROM checkouts WHERE id = ?", (occupant["id"],))
+        if found == Match():
+            found = separate_from(catalog, occupant["repo_id"], "was at this path before")
+
+    repo_id = found.repo_id or _new_repo_id(evidence)
+    name = evidence.project_id or evidence.origin.rpartition("/")[2] or root.name
+    mount = next(folder for folder in (root, *root.parents) if os.path.ismount(folder))
+    named_by = {"project": {evidence.project_id} - {""}, "root": evidence.roots, "remote": evidence.remotes}
+    with cat.changing(catalog, repo_id):
+        catalog.execute(
+            "INSERT OR IGNORE INTO repositories (repo_id, name, created_at, note) VALUES (?, ?, ?, ?)",
+            (repo_id, name, time.time(), found.note),
+        )
+        catalog.executemany(
+            "INSERT OR IGNORE INTO aliases VALUES (?, ?, ?)",
+            [(kind, value, repo_id) for kind, values in named_by.items() for value in values],
+        )
+        checkout_id = same["id"] if same else secrets.token_hex(6)
+        catalog.execute(
+            "INSERT OR REPLACE INTO checkouts VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (checkout_id, repo_id, str(root), str(mount), birthmark, stamped, time.time()),
+        )
+
+
+def _same_checkout(
+    catalog: sqlite3.Connection, occupant: sqlite3.Row | None, evidence: Evidence, birthmark: str
+) -> sqlite3.Row | None:
+    """The row of this very checkout, whether it stayed at its path or was moved here."""
+    if birthmark:
+        rows: list[sqlite3.Row] = catalog.execute(
+            "SELECT * FROM checkouts WHERE birthmark = ?", (birthmark,)
+        ).fetchall()
+        for row in rows:
+            if row == occupant or gitdir.birthmark(row["path"]) != birthmark:
+                return row
+    if occupant is None:
+        return None
+    git_came_or_went = not birthmark or not occupant["birthmark"]
+    roots = cat.aliases(catalog, occupant["repo_id"], "root")
+    return occupant if git_came_or_went or roots & evidence.roots else None
+
+
+def _new_repo_id(evidence: Evidence) -> str:
+    """Derived where it can be, so that a `repo.db` restored without its card is found again."""
+    if not evidence.roots:
+        return secrets.token_hex(6)
+    return hashlib.sha256(f"{min(evidence.roots)} {evidence.origin} {evidence.project_id}".encode()).hexdigest()[:12]
+
+
+def _checkout(catalog: sqlite3.Connection, row: sqlite3.Row, settings: Settings) -> Checkout:
+    repository, state, root = cat.repository(catalog, row["repo_id"]), cat.state_of(row), row["path"]
+    notes = [f"{FILE_NAME}: the setting {key!r} is unknown and was ignored." for key in settings.unknown]
+    if state != "PRESENT":
+        notes.append(f"This checkout is {state}. What follows was last known, and is not checked against the code.")
+    return Checkout(
+        root=Path(root),
+        id=row["id"],
+        repo_id=row["repo_id"],
+        name=repository["name"],
+        branch=gitdir.current_branch(root),
+        is_git=gitdir.git_folder(root) is not None,
+        state=state,
+        archived=bool(repository["archived"]),
+        relative=repository["note"],
+        settings=settings,
+        notes=notes,
+    )

@@ -1,0 +1,39 @@
+"""Paths that users and files give, kept inside their root; and writing a file whole or not at all."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from pathlib import Path
+
+from icn.errors import IcnError
+
+
+def inside(root: Path, path: str) -> str:
+    """`path` relative to the root, with forward slashes; "." for the root. It need not exist.
+
+    The last part may be a link, and is not followed. A link on the way must stay inside the root.
+    """
+    if "\0" in path:
+        raise IcnError(f"{path!r} is not a path: it holds a NUL character.")
+    absolute = Path(os.path.normpath(root / path.replace("\\", "/")))
+    if os.path.realpath(absolute) == str(root):
+        return "."
+    real = Path(os.path.realpath(absolute.parent), absolute.name)
+    if not real.is_relative_to(root):
+        raise IcnError(f"{path!r} leads outside the repository at {root}. Give a path inside it.")
+    return real.relative_to(root).as_posix()
+
+
+def write_whole(path: Path, content: bytes, mode: int = 0o600) -> None:
+    """Readers, and a crash, see either the old file or the new one."""
+    descriptor, partial = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".partial")
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(descriptor)
+        os.chmod(partial, mode)
+        os.replace(partial, path)
+    finally:
+        Path(partial).unlink(missing_ok=True)

@@ -1,0 +1,57 @@
+"""Read a checkout's `.icn.toml`.
+
+The file comes with a clone, so it is data from a stranger: it can narrow what is indexed and name the project,
+but its project id never becomes a path, and it cannot turn sharing on.
+"""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from icn.errors import IcnError
+from icn.limits import TEXT_FIELD_BYTES
+
+FILE_NAME = ".icn.toml"
+_PROJECT_ID = re.compile(r"\w[\w.-]{0,99}")
+_EXPECTED = {
+    "project_id": 'a name of letters, digits, ".", "_" and "-", such as "billing-api"',
+    "exclude": 'a list of patterns, such as ["vendor/"]',
+    "guard": "true or false",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    project_id: str = ""
+    exclude: tuple[str, ...] = ()  # patterns as in .gitignore
+    guard: bool = False
+    unknown: tuple[str, ...] = ()  # misspelt, or meant for a later version
+
+
+def read_settings(root: Path) -> Settings:
+    path = root / FILE_NAME
+    if not path.is_file():
+        return Settings()
+    if not path.resolve().is_relative_to(root):
+        raise IcnError(f"{path} is a link that leads outside the repository. Replace it with a file.")
+    if path.stat().st_size > TEXT_FIELD_BYTES:
+        raise IcnError(f"{path} is larger than 100 KB, the limit for settings. Shorten it.")
+    try:
+        values = {key.lower(): value for key, value in tomllib.loads(path.read_text("utf-8-sig")).items()}
+    except (ValueError, RecursionError) as error:
+        raise IcnError(f"{path} is not valid UTF-8 TOML: {error}. Mend it or remove it.") from error
+
+    project_id, exclude, guard = values.get("project_id", ""), values.get("exclude", []), values.get("guard", False)
+    exclude = [exclude] if isinstance(exclude, str) else exclude
+    valid = {
+        "project_id": isinstance(project_id, str) and (not project_id or _PROJECT_ID.fullmatch(project_id)),
+        "exclude": isinstance(exclude, list) and all(isinstance(pattern, str) for pattern in exclude),
+        "guard": isinstance(guard, bool),
+    }
+    for key, is_valid in valid.items():
+        if not is_valid:
+            raise IcnError(f"{path}: {key} must be {_EXPECTED[key]}, not {values[key]!r}.")
+    return Settings(project_id.lower(), tuple(exclude), guard, tuple(sorted(values.keys() - _EXPECTED.keys())))
