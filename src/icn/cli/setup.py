@@ -1,0 +1,85 @@
+"""`icn setup`: register ICN in agent clients, or take that back."""
+
+import difflib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from icn.clients.files import SettingsFile
+from icn.clients.installer import Plan
+from icn.clients.layouts import CLIENTS, PROJECT_ONLY, WITH_HOOKS, project_layout, project_root, user_layout
+from icn.errors import IcnError
+from icn.redact import redact
+
+NEXT_STEPS = {
+    "claude": "Restart Claude Code. Check with: icn doctor --client claude",
+    "codex": "Restart Codex and approve the hooks in /hooks; it skips them until then. "
+    "Check with: icn doctor --client codex",
+}
+
+
+@click.command("setup")
+@click.option(
+    "--client",
+    "clients",
+    multiple=True,
+    type=click.Choice(list(CLIENTS), case_sensitive=False),
+    help="May be repeated. Default: claude and codex.",
+)
+@click.option("--project", is_flag=True, help="Write this repository's files, to commit, instead of your own.")
+@click.option(
+    "--root", type=click.Path(exists=True, file_okay=False, path_type=Path), default=".", help="The repository."
+)
+@click.option("--dry-run", is_flag=True, help="Show the changes and write nothing.")
+@click.option("--remove", is_flag=True, help="Take back what setup wrote.")
+def command(clients: tuple[str, ...], project: bool, root: Path, dry_run: bool, remove: bool) -> None:
+    """Register the server, install the hooks and add the instruction block."""
+    failed = False
+    for client in dict.fromkeys(clients or [*WITH_HOOKS, *(_others_set_up(project, root) if remove else [])]):
+        try:
+            plan = _plan(client, project, root)
+            if remove:
+                plan.remove()
+            else:
+                plan.install()
+            if not dry_run:
+                plan.apply(removing=remove)
+        except IcnError as error:
+            click.echo(f"{CLIENTS[client]}: {error}", err=True)
+            failed = True
+        else:
+            _report(client, plan.changes, dry_run=dry_run, remove=remove)
+    if failed:
+        raise click.exceptions.Exit(1)
+
+
+def _plan(client: str, project: bool, root: Path) -> Plan:
+    if project or client in PROJECT_ONLY:
+        top = project_root(root)
+        return Plan(project_layout(client, top), top)
+    return Plan(user_layout(client), None)
+
+
+def _others_set_up(project: bool, root: Path) -> Iterator[str]:
+    for client in CLIENTS:
+        with suppress(IcnError):  # outside a project, those that need one have nothing to remove
+            if _plan(client, project, root).has_receipt:
+                yield client
+
+
+def _report(client: str, changes: list[SettingsFile], *, dry_run: bool, remove: bool) -> None:
+    if not changes:
+        click.echo(f"{CLIENTS[client]}: {'nothing of setup to remove here' if remove else 'already set up'}.")
+        return
+    click.echo(f"{CLIENTS[client]}:")
+    for file in changes:
+        verb = "create" if file.original is None else "delete" if file.text is None else "update"
+        click.echo(f"  would {verb} {file.path}" if dry_run else f"  {verb}d {file.path}")
+        if dry_run:
+            before, after = ((text or "").splitlines() for text in (file.original, file.text))
+            for line in list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]:
+                click.echo(f"    {redact(line)}".encode(errors="replace").decode())
+    if not dry_run and not remove:
+        click.echo(f"  {NEXT_STEPS.get(client, f'Restart {CLIENTS[client]}.')}")

@@ -1,0 +1,79 @@
+"""Where each client keeps its servers, hooks and instructions. Setup and doctor both read this one table."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from icn.errors import IcnError
+from icn.repo.gitdir import git_folder
+
+CLIENTS = {
+    "claude": "Claude Code",
+    "codex": "Codex",
+    "cursor": "Cursor",
+    "vscode": "VS Code",
+    "gemini": "Gemini CLI",
+    "windsurf": "Windsurf",
+}
+WITH_HOOKS = ("claude", "codex")
+# They start a user-wide server outside the project, and keep no user-wide instruction file.
+PROJECT_ONLY = ("cursor", "vscode")
+DATA_VARIABLES = ["INFINITE_CODE_HOME", "XDG_DATA_HOME"]
+
+# Both clients hide a server's tools from the model unless told not to. Codex also starts a server with few of the
+# variables that its hooks get, which would give the two different data folders.
+SERVER_OPTIONS: dict[str, dict[str, object]] = {
+    "claude": {"alwaysLoad": True},
+    "codex": {"omit_tools_from": ["deferred", "code_mode"], "env_vars": DATA_VARIABLES},
+    "vscode": {"type": "stdio"},
+}
+
+
+@dataclass(frozen=True)
+class Layout:
+    client: str
+    servers: Path
+    instructions: Path
+    hooks: Path | None = None
+    servers_key: str = "mcpServers"
+    allows_comments: bool = False
+
+
+def user_layout(client: str) -> Layout:
+    home = Path.home()
+    if client == "claude":
+        moved = os.environ.get("CLAUDE_CONFIG_DIR")
+        folder = Path(moved or home / ".claude")
+        return Layout(client, Path(moved or home) / ".claude.json", folder / "CLAUDE.md", folder / "settings.json")
+    if client == "codex":
+        folder = Path(os.environ.get("CODEX_HOME") or home / ".codex")
+        return Layout(client, folder / "config.toml", folder / "AGENTS.md", folder / "hooks.json", "mcp_servers")
+    if client == "gemini":
+        return Layout(client, home / ".gemini/settings.json", home / ".gemini/GEMINI.md", allows_comments=True)
+    folder = home / ".codeium/windsurf"
+    return Layout(client, folder / "mcp_config.json", folder / "memories/global_rules.md")
+
+
+def project_layout(client: str, root: Path) -> Layout:
+    agents = root / "AGENTS.md"
+    if client == "claude":
+        return Layout(client, root / ".mcp.json", root / "CLAUDE.md", root / ".claude/settings.json")
+    if client == "codex":
+        return Layout(client, root / ".codex/config.toml", agents, root / ".codex/hooks.json", "mcp_servers")
+    if client == "cursor":
+        return Layout(client, root / ".cursor/mcp.json", agents, allows_comments=True)
+    if client == "vscode":
+        instructions = root / ".github/copilot-instructions.md"
+        return Layout(client, root / ".vscode/mcp.json", instructions, servers_key="servers", allows_comments=True)
+    if client == "gemini":
+        return Layout(client, root / ".gemini/settings.json", root / "GEMINI.md", allows_comments=True)
+    return Layout(client, user_layout(client).servers, agents)  # Windsurf has no project file for servers
+
+
+def project_root(folder: Path) -> Path:
+    """The top of the checkout that holds the folder, or without git the folder itself."""
+    folder = folder.resolve()
+    above = [path for path in (folder, *folder.parents) if path not in (Path.home().resolve(), path.parent)]
+    if folder not in above:
+        raise IcnError(f"{folder} is not a project. Run setup inside a repository, or pass --root.")
+    return next((path for path in above if git_folder(str(path))), folder)
