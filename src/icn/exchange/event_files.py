@@ -1,0 +1,77 @@
+"""One file of `.icn/events/`: an event, or the part of it that was shared, as readable JSON.
+
+A file is named after its content, so two branches can never add different files under one name, and git has
+nothing to merge. Whatever a file says about who wrote it is only displayed.
+"""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+import zlib
+from dataclasses import replace
+
+from icn.exchange import formats
+from icn.exchange.formats import Json, Refusal
+from icn.knowledge.claims import headline
+from icn.knowledge.events import Event
+from icn.limits import SOURCE_FILE_BYTES
+from icn.redact import redact
+from icn.repo.checkout import Checkout
+
+TEAM_ORIGIN = ".icn/"  # the origin of every event that came through git starts with this
+
+_LONGEST_SOURCE = 4 * SOURCE_FILE_BYTES  # recoding to UTF-8 and redacting can both make a file longer
+
+
+def encode(event: Event, checkout: Checkout, shared_by: str) -> tuple[str, bytes]:
+    """The file's name and content."""
+    forms = {key: replace(form, source=_pack(form.source)) for key, form in event.forms.items()}
+    data = formats.event_data(event.model_copy(update={"forms": forms}))
+    packed_forms = data.pop("forms", {})
+    data = formats.without_machine_paths(data, checkout.root) | {"forms": packed_forms}
+    document = formats.header(formats.EVENT) | {"shared_by": shared_by, "event": data}
+    content = f"{json.dumps(document, indent=2, ensure_ascii=False)}\n".encode()
+    return f"{event.at[:10]}-{event.type}-{event.id}-{hashlib.sha256(content).hexdigest()[:8]}.json", content
+
+
+def decode(document: object) -> Event:
+    """The event as this machine will hold it."""
+    checked = formats.check_header(document, formats.EVENT)
+    event = formats.read_event(checked.get("event"))
+    forms, size = {}, 0
+    for key, form in event.forms.items():
+        # Read from the document: the event's own copy has been through redaction, which may not spare base64.
+        source = _unpack(checked["event"]["forms"][key].get("source", ""))
+        formats.check_size(size := size + len(source))
+        forms[key] = replace(form, source=redact(source))
+    authority = "harvested" if event.authority == "harvested" else "imported"
+    return event.model_copy(update={"forms": forms, "authority": authority, "origin": _origin(checked, event)})
+
+
+def _origin(document: Json, event: Event) -> str:
+    shared_by = document.get("shared_by")
+    parts = [
+        f"{TEAM_ORIGIN}, shared by {shared_by}" if shared_by else TEAM_ORIGIN,
+        "claims to be human-written" if event.authority == "human" else "",
+        event.origin,
+    ]
+    return headline(redact("; ".join(filter(None, parts))))
+
+
+def _pack(source: str) -> str:
+    return base64.b64encode(zlib.compress(source.encode(), 9)).decode() if source else ""
+
+
+def _unpack(packed: str) -> str:
+    if not packed:
+        return ""
+    inflater = zlib.decompressobj()
+    try:
+        source = inflater.decompress(base64.b64decode(packed), _LONGEST_SOURCE)
+    except zlib.error as error:
+        raise Refusal("holds damaged source") from error
+    if not inflater.eof:
+        raise Refusal("holds source that is cut short or over the size limit")
+    return source.decode()

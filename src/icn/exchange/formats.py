@@ -1,0 +1,121 @@
+"""What all of ICN's own files have in common: a name and a version for the format, and checks on their events.
+
+A file may come from anyone, so it is read whole and checked before any of it is applied.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from icn.errors import IcnError
+from icn.knowledge.events import Event
+from icn.limits import IMPORT_BYTES, KB, MB, TEXT_FIELD_BYTES
+
+VERSION = 1
+EVENT, KNOWLEDGE, GRAPH = "icn-event", "icn-knowledge", "icn-graph"
+
+_LONGEST_BODY = 2 * TEXT_FIELD_BYTES + KB  # a body may join two fields: a summary and its reasoning
+_LAST_LINE = 2**31
+
+Json = dict[str, Any]
+
+
+class Refusal(IcnError):
+    """A file cannot be taken in. The message follows the file's name."""
+
+
+class ForeignFile(Refusal):
+    """It is not damaged, just not for ICN."""
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Turns the ways in which reading a file fails into a refusal that says why."""
+    try:
+        yield
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = ".".join(map(str, first["loc"])) or "its content"
+        raise Refusal(f"is not valid ({field}: {first['msg'].removeprefix('Value error, ')})") from error
+    except UnicodeDecodeError as error:
+        raise Refusal("is not UTF-8 text") from error
+    except ValueError as error:
+        raise Refusal(f"is cut short or damaged ({error})") from error
+    except OSError as error:
+        raise Refusal(f"cannot be read ({error.strerror or error})") from error
+
+
+def read_bytes(path: Path, within: Path | None = None) -> bytes:
+    """A regular file of importable size. With `within`, no link may lead out of that folder."""
+    if within and not path.resolve().is_relative_to(within.resolve()):
+        raise Refusal("is a link that leads outside its folder")
+    check_size(path.stat().st_size)
+    if not path.is_file():
+        raise Refusal("is not a regular file")
+    return path.read_bytes()
+
+
+def check_size(size: int) -> None:
+    if size > IMPORT_BYTES:
+        raise Refusal(f"is over the limit of {IMPORT_BYTES // MB} MB unpacked")
+
+
+def parse_json(text: str) -> Any:
+    """Unlike the standard parser, this one refuses endless nesting and text that SQLite could not store."""
+    return from_json(text, allow_inf_nan=False)
+
+
+def header(name: str) -> Json:
+    return {"format": name, "version": VERSION}
+
+
+def check_header(document: object, *names: str) -> Json:
+    if not isinstance(document, dict) or document.get("format") not in names:
+        raise ForeignFile("is not a file that ICN wrote")
+    version = document.get("version")
+    if version != VERSION:
+        advice = ". Upgrade ICN" if isinstance(version, int) and version > VERSION else ""
+        raise Refusal(f"has format version {version!r}, and this ICN reads version {VERSION}{advice}")
+    return document
+
+
+def read_event(data: object) -> Event:
+    event = Event.model_validate(data)
+    if missing := {"id", "at"} - event.model_fields_set:  # a made-up one would differ on each reading
+        raise Refusal(f"holds an event without {min(missing)!r}")
+    texts = [text for fact in (*event.memories, *event.corrections) for text in (fact.title, fact.body)]
+    if any(len(text.encode()) > _LONGEST_BODY for text in (*texts, event.reason, event.origin)):
+        raise Refusal(f"holds a text over the limit of {TEXT_FIELD_BYTES // KB} KB")
+    for form in event.forms.values():
+        if not (0 <= form.line < _LAST_LINE and 0 <= form.end_line < _LAST_LINE):
+            raise Refusal(f"holds an anchor on {form.path!r} with impossible lines")
+        if ".git" in re.split(r"[/\\]", form.path.lower()):
+            raise Refusal(f"holds an anchor on {form.path!r}, which is git's own")
+    return event
+
+
+def event_data(event: Event) -> Json:
+    """Without the fields that are empty, which would be most of a file."""
+    return event.model_dump(mode="json", exclude_defaults=True)
+
+
+def without_machine_paths(data: Any, root: Path) -> Any:
+    """A copy of JSON data in which paths in the checkout are relative, and those in the home folder start with ~."""
+    root_pattern, home_pattern = (r"[/\\]".join(map(re.escape, path.as_posix().split("/"))) for path in (root, Path.home()))
+    pattern = re.compile(rf"(?<![\w.~-])(?:{root_pattern}(?:([/\\])|(?![\w-]))|({home_pattern})(?=[/\\]\S))")
+
+    def scrub(value: Any) -> Any:
+        if isinstance(value, str):
+            return pattern.sub(lambda found: "" if found[1] else "~" if found[2] else ".", value)
+        if isinstance(value, dict):
+            return {key: scrub(item) for key, item in value.items()}
+        return [scrub(item) for item in value] if isinstance(value, list) else value
+
+    return scrub(data)
