@@ -167,3 +167,8 @@ class Event(BaseModel):
         kept = {name: [fact for fact in getattr(self, name) if fact.memory_id in memory_ids] for name in _FACT_LISTS}
         forms = {vouching.form_id: self.forms[vouching.form_id] for vouching in kept["vouchings"]}
         return self.model_copy(update={**kept, "forms": forms})
+
+    def joined(self, rest: Event) -> Event:
+        """This part of an event together with another part of it."""
+        facts = {name: [*getattr(self, name), *getattr(rest, name)] for name in _FACT_LISTS}
+        return self.model_copy(update={**facts, "forms": rest.forms | self.forms})

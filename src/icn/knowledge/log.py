@@ -18,23 +18,26 @@ from icn.knowledge.claims import claim_key
 from icn.knowledge.events import Correction, Event, NewMemory, form_id
 
 
-def append(db: sqlite3.Connection, event: Event) -> bool:
-    """False if the event was there already, or says nothing."""
+def append(db: sqlite3.Connection, event: Event) -> set[str]:
+    """Returns the memories about which the event was news. The rest of an event that came in part is added to it."""
     with transaction(db):
-        memory_ids = event.memory_ids - erased_ids(db)
-        if not memory_ids or db.execute("SELECT 1 FROM events WHERE id = ?", (event.id,)).fetchone():
-            return False
+        memory_ids = {memory_id for memory_id in event.memory_ids if _is_news(db, event.id, memory_id)}
+        if not memory_ids:
+            return memory_ids
         event = event.about(memory_ids)
+        earlier = db.execute("SELECT data FROM events WHERE id = ?", (event.id,)).fetchone()
+        whole = Event.model_validate_json(earlier["data"]).joined(event) if earlier else event
         db.execute(
-            "INSERT INTO events (id, type, at, authority, origin, data) VALUES (?, ?, ?, ?, ?, ?)",
-            (event.id, event.type, event.at, event.authority, event.origin, serialise(event)),
+            """INSERT INTO events (id, type, at, authority, origin, data) VALUES (?, ?, ?, ?, ?, ?)
+               ON CONFLICT (id) DO UPDATE SET data = excluded.data""",
+            (event.id, event.type, event.at, event.authority, event.origin, serialise(whole)),
         )
         _project_texts(db, event)
         _project_anchors(db, event)
         _project_relations(db, event)
         for memory_id in {fact.memory_id for fact in (*event.memories, *event.corrections, *event.retirements)}:
             _settle(db, memory_id)
-    return True
+    return memory_ids
 
 
 def read_events(db: sqlite3.Connection, memory_ids: Iterable[str] | None = None) -> Iterator[Event]:
@@ -54,8 +57,10 @@ def serialise(event: Event) -> str:
     return event.model_dump_json(exclude={name for name, value in event if not value})
 
 
-def erased_ids(db: sqlite3.Connection) -> set[str]:
-    return {row[0] for row in db.execute("SELECT memory_id FROM erased")}
+def _is_news(db: sqlite3.Connection, event_id: str, memory_id: str) -> bool:
+    known = """SELECT 1 FROM history WHERE memory_id = :memory AND event_id = :event
+               UNION ALL SELECT 1 FROM erased WHERE memory_id = :memory"""
+    return db.execute(known, {"memory": memory_id, "event": event_id}).fetchone() is None
 
 
 def _project_texts(db: sqlite3.Connection, event: Event) -> None:

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from icn.knowledge.workspace import Workspace
 
 _AMONG = "IN (SELECT value FROM json_each(:ids))"
-_SHORTEST_PREFIX = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,18 +92,22 @@ def load(ws: Workspace, ids: Iterable[str]) -> list[Memory]:
 
 
 def get(ws: Workspace, id_or_prefix: str) -> Memory:
-    prefix = id_or_prefix.strip().strip("[]").lower()
-    if len(prefix) < _SHORTEST_PREFIX:
-        raise IcnError(
-            f'Give memory_id: an id, or {_SHORTEST_PREFIX} or more of its first characters. memory(action="list") shows ids.'
-        )
-    rows = ws.db.execute("SELECT id FROM memories WHERE id >= ?1 AND id < ?1 || '~' ORDER BY id LIMIT 6", (prefix,))
-    ids = [row[0] for row in rows]
+    if not id_or_prefix.strip():
+        raise IcnError('Give memory_id: an id, or the start of one. memory(action="list") shows ids.')
+    ids = ids_starting_with(ws, id_or_prefix)
     if not ids:
-        raise IcnError(f'No memory has the id {id_or_prefix!r}. memory(action="list", query=…) finds ids.')
-    if len(ids) > 1 and prefix not in ids:
-        raise IcnError(f"Several memories start with {prefix!r}: {', '.join(ids)}. Give more of the id.")
-    return load(ws, ids[:1])[0]
+        raise IcnError(f'No memory has the id {id_or_prefix!r}. Nothing changed. memory(action="list") shows ids.')
+    if len(ids) > 1:
+        raise IcnError(f"Several memories start with {id_or_prefix!r}: {', '.join(ids)}. Give more of the id.")
+    return load(ws, ids)[0]
+
+
+def ids_starting_with(ws: Workspace, prefix: str) -> list[str]:
+    """A few at most; only the one, if it is a whole id."""
+    start = prefix.strip().strip("[]").lower()
+    rows = ws.db.execute("SELECT id FROM memories WHERE id >= ? AND id < ? ORDER BY id LIMIT 6", (start, f"{start}~"))
+    ids = [row[0] for row in rows]
+    return [start] if start in ids else ids
 
 
 def live_in_files(ws: Workspace, paths: Iterable[str]) -> list[Memory]:

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import sqlite3
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from icn.code.index import CodeIndex
 from icn.repo.checkout import Checkout
+
+if TYPE_CHECKING:
+    from icn.knowledge.events import Event
 
 
 @dataclass
@@ -14,3 +18,4 @@ class Workspace:
     checkout: Checkout
     db: sqlite3.Connection  # repo.db
     index: CodeIndex
+    written: list[Event] = field(default_factory=list)  # by this call's user, for sharing at its end

@@ -109,6 +109,11 @@ def state_of(checkout: sqlite3.Row) -> CheckoutState:
     return "PRESENT" if os.path.isdir(checkout["path"]) else "MISSING"
 
 
+def set_archived(catalog: sqlite3.Connection, repo_id: str, archived: bool) -> None:
+    with changing(catalog, repo_id):
+        catalog.execute("UPDATE repositories SET archived = ? WHERE repo_id = ?", (archived, repo_id))
+
+
 def remove_repository(catalog: sqlite3.Connection, repo_id: str) -> None:
     with db.transaction(catalog):
         for table in _TABLES:

@@ -8,16 +8,17 @@ import os
 import sys
 
 
-def data_home() -> str:
-    if chosen := os.environ.get("INFINITE_CODE_HOME"):
+def data_home(environ: "dict[str, str] | None" = None) -> str:
+    """The data folder of this process, or of one that has the given variables."""
+    variables = os.environ if environ is None else environ
+    if chosen := variables.get("INFINITE_CODE_HOME"):
         return os.path.abspath(os.path.expanduser(chosen))
-    if sys.platform == "linux":  # spelt out, since importing platformdirs would double a hook's time
-        base = os.environ.get("XDG_DATA_HOME", "")
+    if sys.platform not in ("darwin", "win32"):  # spelt out, since importing platformdirs would double a hook's time
+        base = variables.get("XDG_DATA_HOME", "")
         return os.path.join(base if os.path.isabs(base) else os.path.expanduser("~/.local/share"), "infinite-code")
     import platformdirs
 
-    name = "InfiniteCode" if sys.platform in ("darwin", "win32") else "infinite-code"
-    return platformdirs.user_data_dir(name, appauthor=False)
+    return platformdirs.user_data_dir("InfiniteCode", appauthor=False)
 
 
 def catalog_path() -> str:

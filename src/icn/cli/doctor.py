@@ -1,0 +1,128 @@
+"""`icn doctor`: try the installation as a client would, and name the fix for whatever fails."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import os
+import re
+import shutil
+import sqlite3
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import click
+
+from icn import git
+from icn.clients.diagnosis import check_client
+from icn.clients.finding import Finding
+from icn.code.grammar import check_grammars
+from icn.errors import IcnError
+from icn.repo import folders
+from icn.tools.catalogue import TOOLS
+from icn.tools.reply import counted, printable
+
+_OLDEST_GIT = (2, 31)  # it takes settings from the environment, which is how a repository's own are overridden
+_REINSTALL = "Reinstall ICN into this environment: `pip install --force-reinstall <the ICN clone or its git URL>`."
+_REPLY_TIMEOUT_S = 300
+
+
+@click.command("doctor")
+@click.option("--client", type=click.Choice(["claude", "codex"], case_sensitive=False), help="Check its setup too.")
+@click.option("--root", default=".", help="The repository to open. Default: the working directory.")
+def command(client: str | None, root: str) -> None:
+    """Check git, SQLite, the grammars and the real server. Ends in READY (exit 0) or NOT READY (exit 1)."""
+    ready = True
+    for finding in _findings(client, os.path.abspath(root)):
+        mark = "FAIL" if not finding.ok else "warn" if finding.warning else "ok"
+        click.echo(printable(f"{mark:5}{finding.label}: {finding.detail}"))
+        if finding.fix and mark != "ok":
+            click.echo(printable(f"     fix: {finding.fix}"))
+        ready &= finding.ok
+    click.echo("READY" if ready else "NOT READY")
+    sys.exit(0 if ready else 1)
+
+
+def _findings(client: str | None, root: str) -> Iterator[Finding]:
+    yield _check_git()
+    yield _check_sqlite()
+    yield _check_grammars()
+    yield from _check_server(root)
+    if client:
+        yield from check_client(client, Path(root))
+
+
+def _check_git() -> Finding:
+    fix = "Install git {}.{} or later, and put it on PATH.".format(*_OLDEST_GIT)
+    try:
+        version = git.text(Path(sys.prefix), "version")
+    except IcnError as error:
+        return Finding(False, "git", str(error), fix)
+    return Finding(tuple(map(int, re.findall(r"\d+", version)[:2])) >= _OLDEST_GIT, "git", version, fix)
+
+
+def _check_sqlite() -> Finding:
+    try:
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.execute("CREATE VIRTUAL TABLE probe USING fts5(text, tokenize = 'porter unicode61')")
+            db.execute("SELECT * FROM json_each('[]')")
+    except sqlite3.Error as error:
+        return Finding(
+            False, "SQLite", str(error), "Use a Python whose SQLite has FTS5 and JSON, such as python.org's."
+        )
+    return Finding(True, "SQLite", f"{sqlite3.sqlite_version}, with FTS5")
+
+
+def _check_grammars() -> Finding:
+    problems = check_grammars()
+    broken = [f"{name} ({problem})" for name, problem in problems.items() if problem]
+    return Finding(not broken, "grammars", ", ".join(broken or problems), _REINSTALL)
+
+
+def _check_server(root: str) -> list[Finding]:
+    program = shutil.which("infinite-code-next", path=sysconfig.get_path("scripts")) or shutil.which(
+        "infinite-code-next"
+    )
+    if program is None:
+        return [Finding(False, "server", "the command infinite-code-next is not installed", _REINSTALL)]
+    try:
+        return asyncio.run(_talk_to(program, root))
+    except Exception as error:  # whatever stops a server from starting is what doctor is for
+        while isinstance(error, ExceptionGroup):
+            error = error.exceptions[0]
+        return [Finding(False, "server", f"{program} did not answer: {error!r}", _REINSTALL)]
+
+
+async def _talk_to(program: str, root: str) -> list[Finding]:
+    from mcp import Client, StdioServerParameters
+
+    server = StdioServerParameters(command=program, env=dict(os.environ))
+    async with Client(server, read_timeout_seconds=_REPLY_TIMEOUT_S) as client:
+        names = [tool.name for tool in (await client.list_tools()).tools]
+        findings = [Finding(names == list(TOOLS), "server", f"{program} offers {', '.join(names)}", _REINSTALL)]
+        while True:
+            result = await client.call_tool("workspace", {"root": root, "format": "json"})
+            text = "".join(getattr(block, "text", "") for block in result.content)
+            if result.is_error:
+                fix = "Do as the message says; `--root DIR` names another repository."
+                return [*findings, Finding(False, "repository", text, fix)]
+            if (reply := json.loads(text))["index"]["state"] == "ready":
+                return [*findings, *_describe_repository(reply)]
+
+
+def _describe_repository(reply: dict[str, Any]) -> Iterator[Finding]:
+    state, index = reply["checkout_state"], reply["index"]
+    memories = counted(reply["memories"], "live memory", "live memories")
+    detail = f"{reply['root']} is {state}, with {memories} in {folders.data_home()}"
+    yield Finding(state == "PRESENT", "repository", detail, "Mount its drive, or name another with `--root DIR`.")
+    yield Finding(
+        True,
+        "index",
+        f"{counted(index['files'], 'file')}, {counted(index['symbols'], 'symbol')}, {index['skipped']:,} skipped",
+        "No code was found. Check --root, .gitignore and the excludes in .icn.toml.",
+        warning=not index["symbols"],
+    )

@@ -1,0 +1,57 @@
+"""A command for each tool, made from the tool's own arguments, so that the two cannot drift apart."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, get_origin
+
+import click
+from pydantic.fields import FieldInfo
+
+from icn.cli.console import terminal_caller
+from icn.tools import catalogue
+from icn.tools.arguments import choices
+
+_POSITIONAL = {
+    "workspace": ("action",),
+    "investigate": ("query",),
+    "record": ("summary",),
+    "memory": ("action", "memory_id"),
+    "agit": ("action",),
+}
+_SHORT = {"message": "-m"}
+
+
+def twin(name: str) -> click.Command:
+    tool = catalogue.TOOLS[name]
+    fields = tool.request.model_fields
+
+    def call(as_json: bool, human: bool, **given: Any) -> None:
+        arguments = {key.removesuffix("_given"): value for key, value in given.items() if value not in (None, ())}
+        with terminal_caller(human=human) as caller:
+            reply = catalogue.call(name, arguments | ({"format": "json"} if as_json else {}), caller)
+        click.echo(reply)
+
+    parameters: list[click.Parameter] = [
+        *(click.Argument([f"{key}_given"], required=False, metavar=f"[{key.upper()}]") for key in _POSITIONAL[name]),
+        *(_option(key, field, is_also_positional=key in _POSITIONAL[name]) for key, field in fields.items()),
+        click.Option(["--json", "as_json"], is_flag=True, help="The same as --format json."),
+        click.Option(["--human"], is_flag=True, help="Write with a human's authority. The default at a terminal."),
+    ]
+    actions = f"\n\nActions: {', '.join(tool.actions)}." if "action" in fields else ""
+    return click.Command(name, callback=call, params=parameters, help=tool.description + actions)
+
+
+def _option(name: str, field: FieldInfo, *, is_also_positional: bool) -> click.Option:
+    flag = f"--{name.replace('_', '-')}"
+    description = field.description or ""
+    if field.annotation is bool:
+        return click.Option([f"{flag}/--no-{flag[2:]}", name], default=None, help=description)
+    if allowed := choices(field.annotation):
+        description = f"{description} One of: {', '.join(allowed)}.".strip()
+    flags = [flag, *filter(None, [_SHORT.get(name)])]
+    is_list = get_origin(field.annotation) is list
+    if is_list:
+        description = f"{description} Can be repeated.".strip()
+        flags += [re.sub("s$", "", flag)] if flag.endswith("s") and name != "roots" else []
+    return click.Option([*flags, name], multiple=is_list, help=description, hidden=is_also_positional)

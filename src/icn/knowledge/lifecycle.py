@@ -1,0 +1,164 @@
+"""What can happen to a memory after it is recorded. Each change is one more event, so no text is ever lost.
+
+Only `verify` vouches for code on an existing memory, and only a human may rewrite or retire a human's memory.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from icn.anchors.model import Form
+from icn.code.model import Target
+from icn.errors import IcnError
+from icn.knowledge import kinds, log, memories
+from icn.knowledge.claims import headline
+from icn.knowledge.events import (
+    Authority,
+    Contract,
+    Correction,
+    Event,
+    Link,
+    NewMemory,
+    Retirement,
+    Unanchoring,
+    new_id,
+    timestamp,
+)
+from icn.knowledge.memories import Memory
+from icn.knowledge.trust.refresh import refresh
+from icn.knowledge.trust.vouching import capture, present_forms
+from icn.knowledge.workspace import Workspace
+from icn.redact import redact
+
+
+def write(ws: Workspace, event: Event) -> None:
+    if log.append(ws.db, event):
+        ws.written.append(event)
+
+
+def verify(ws: Workspace, checked: Sequence[Memory], reason: str, authority: Authority) -> None:
+    """Vouch for the code as it is now, for all of these memories or for none."""
+    event = Event(type="verify", authority=authority, reason=reason)
+    for memory in checked:
+        require_live(memory, "verified")
+        if not memory.anchors:
+            raise IcnError(
+                f"{memory.id} has no anchor, so there is no code to verify it against. "
+                f'Pin it first: memory(action="reanchor", memory_id="{memory.id}", symbol=…).'
+            )
+        for anchor_id, form in present_forms(ws, memory.id).items():
+            event.vouch(memory.id, form, anchor_id)
+    write(ws, event)
+    refresh(ws)
+
+
+def correct(ws: Workspace, memory: Memory, body: str, severity: str, reason: str, authority: Authority) -> None:
+    """Give it a new text, a new severity or both."""
+    require_live(memory, "corrected")
+    _require_authority(memory, authority, "correct")
+    # The title is the claim, and must not go on saying what was corrected. A document's title is just its name.
+    title = headline(redact(body)) if body and memory.kind not in kinds.DOCUMENT_KINDS else memory.title
+    # Later than the version that it corrects, even if that came from a machine whose clock runs ahead.
+    just_after = timestamp(datetime.fromisoformat(memory.updated_at) + timedelta(microseconds=1))
+    text = Correction(memory_id=memory.id, title=title, body=body or memory.body, severity=severity or memory.severity)
+    at = max(timestamp(), just_after)
+    write(ws, Event(type="correct", at=at, authority=authority, reason=reason, corrections=[text]))
+
+
+def raise_severity(ws: Workspace, memory: Memory, severity: str, authority: Authority) -> None:
+    """For a claim that is recorded again, this time as more severe."""
+    if severity and kinds.SEVERITIES.index(severity) > memory.weight and _may_change(memory, authority):
+        correct(ws, memory, "", severity, "recorded again as more severe", authority)
+
+
+def supersede(ws: Workspace, old: Memory, body: str, severity: str, reason: str, authority: Authority) -> str:
+    """Replace it with a new claim about the same code as it is now. Returns the new memory's id."""
+    require_live(old, "superseded")
+    memory_id = new_id("m")
+    title = old.title if old.kind in kinds.DOCUMENT_KINDS else headline(redact(body))
+    contracts = ws.db.execute("SELECT repo, entity, kind FROM contracts WHERE memory_id = ?", (old.id,))
+    event = Event(
+        type="supersede",
+        authority=authority,
+        reason=reason,
+        memories=[
+            NewMemory(memory_id=memory_id, kind=old.kind, title=title, body=body, severity=severity or old.severity)
+        ],
+        links=[Link(memory_id=memory_id, kind="SUPERSEDES", target=old.id)],
+        retirements=[Retirement(memory_id=old.id, status="SUPERSEDED")],
+        contracts=[Contract(memory_id=memory_id, **row) for row in contracts],
+    )
+    for form in _forms_for_successor(ws, old):
+        event.vouch(memory_id, form)
+    write(ws, event)
+    refresh(ws)
+    return memory_id
+
+
+def resolve(ws: Workspace, done: Sequence[Memory], reason: str, authority: Authority) -> None:
+    for memory in done:
+        _require_authority(memory, authority, "resolve")
+    retirements = [Retirement(memory_id=memory.id, status="RESOLVED") for memory in done if memory.is_live]
+    write(ws, Event(type="resolve", authority=authority, reason=reason, retirements=retirements))
+
+
+def guard(ws: Workspace, memory: Memory, test: Memory, authority: Authority) -> None:
+    require_live(memory, "guarded")
+    if test.kind != "test_evidence" or test.id == memory.id:
+        raise IcnError(
+            f"{test.id} is a {test.kind} that cannot guard it. Give a test_evidence id or a test's reference."
+        )
+    link = Link(memory_id=memory.id, kind="GUARDED_BY", target=test.id)
+    write(ws, Event(type="guard", authority=authority, links=[link]))
+
+
+def pin(ws: Workspace, memory: Memory, target: Target, reason: str, authority: Authority) -> None:
+    """Put the memory on this code, in place of its lost anchors, or of all of them if none is lost.
+
+    Pinning says where the code is, not that the claim holds for it: it stays unverified unless the code is
+    the very code that was vouched for.
+    """
+    require_live(memory, "reanchored")
+    lost = [anchor for anchor in memory.anchors if anchor.status in ("ORPHANED", "DRIFTED")]
+    replaced = lost or ([] if memory.unresolved else list(memory.anchors))
+    there = capture(ws, target)
+    unlowered = (anchor for anchor in replaced if anchor.status in ("ACTIVE", "ORPHANED"))
+    is_vouched = any(memories.last_vouched(ws.db, anchor.anchor_id).content == there.content for anchor in unlowered)
+    event = Event(
+        type="reanchor",
+        authority=authority,
+        reason=reason,
+        unanchorings=[Unanchoring(memory_id=memory.id, anchor_id=anchor.anchor_id) for anchor in replaced],
+    )
+    event.vouch(memory.id, there if is_vouched else replace(there, source="", content="", skeleton=""))
+    write(ws, event)
+    refresh(ws)
+
+
+def _forms_for_successor(ws: Workspace, old: Memory) -> list[Form]:
+    try:
+        return list(present_forms(ws, old.id).values())
+    except IcnError:  # some of the code is gone: the successor stays on its trail, and is no more trusted
+        return [memories.last_vouched(ws.db, anchor.anchor_id) for anchor in old.anchors]
+
+
+def _may_change(memory: Memory, authority: Authority) -> bool:
+    return memory.authority != "human" or authority == "human"
+
+
+def _require_authority(memory: Memory, authority: Authority, verb: str) -> None:
+    if not _may_change(memory, authority):
+        raise IcnError(
+            f"{memory.id} was written by a human, so an agent cannot {verb} it. Nothing changed. Ask them, or "
+            f'disagree openly: memory(action="supersede", memory_id="{memory.id}", body=…).'
+        )
+
+
+def require_live(memory: Memory, participle: str) -> None:
+    if not memory.is_live:
+        raise IcnError(
+            f"{memory.id} is {memory.status}, so it cannot be {participle}. "
+            f'memory(action="get", memory_id="{memory.id}") shows what became of it.'
+        )

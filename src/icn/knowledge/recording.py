@@ -1,0 +1,179 @@
+"""Turn one `record` call into one atomic event: many memories, each anchored by itself.
+
+Nothing that was said is dropped: a reference that names no code leaves its memory unanchored and is reported.
+Saying a claim again stores nothing and verifies nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+from icn.anchors.model import Form
+from icn.code.model import Target, Unresolved
+from icn.db import transaction
+from icn.errors import IcnError
+from icn.knowledge import kinds, memories
+from icn.knowledge.claims import claim_key, headline
+from icn.knowledge.events import Authority, Contract, ContractKind, Event, Link, NewMemory, new_id
+from icn.knowledge.lifecycle import raise_severity, write
+from icn.knowledge.links import refuse_cycle
+from icn.knowledge.memories import Memory
+from icn.knowledge.mentions import Subject, resolve_subjects, subjects_of, tests_named
+from icn.knowledge.trust.refresh import refresh
+from icn.knowledge.trust.vouching import capture
+from icn.knowledge.workspace import Workspace
+from icn.limits import CLAIMS_PER_CALL
+from icn.redact import redact
+
+
+@dataclass(frozen=True)
+class Draft:
+    summary: str
+    kind: str = "note"
+    reasoning: str = ""
+    severity: str = ""  # empty: each kind's default
+    references: Sequence[str] = ()  # symbols and files
+    targets: Sequence[Target] = ()  # code that the caller has already found
+    claims: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by kind
+    caused_by: Sequence[str] = ()
+    contracts_with: Sequence[tuple[str, str, ContractKind]] = ()  # repository, entity, kind
+    diff: str = ""  # what a failed attempt discarded
+    authority: Authority = "agent"
+
+
+@dataclass(frozen=True)
+class Recorded:
+    memories: list[Memory]  # the primary one first
+    repeated: set[str]  # ids of those that were there already
+    unresolved: list[Unresolved]
+
+
+@dataclass
+class _Claim:
+    kind: str
+    title: str
+    body: str
+    forms: list[Form]
+    unresolved: list[Unresolved]
+    id: str = ""
+
+
+def record(ws: Workspace, draft: Draft) -> Recorded:
+    _check(draft)
+    causes = [memories.get(ws, cause).id for cause in draft.caused_by]
+    claims, unresolved = _claims(ws, draft)
+    with transaction(ws.db):
+        event = Event(type="record", authority=draft.authority)
+        repeated = set()
+        for claim in claims:
+            if known := _already_stored(ws, claim):
+                claim.id = known.id
+                repeated.add(known.id)
+                raise_severity(ws, known, draft.severity, draft.authority)
+            else:
+                _add_memory(event, claim, claims[0], draft)
+        _add_relations(ws, event, claims, causes, draft)
+        write(ws, event)
+    refresh(ws)
+    return Recorded(memories.load(ws, [claim.id for claim in claims]), repeated, unresolved)
+
+
+def _check(draft: Draft) -> None:
+    if not draft.summary.strip():
+        raise IcnError("summary is empty. Say in one sentence what was found or decided. Nothing was stored.")
+    count = sum(map(len, draft.claims.values()))
+    if count > CLAIMS_PER_CALL:
+        raise IcnError(
+            f"{count} claims are over the limit of {CLAIMS_PER_CALL} a call. Nothing was stored: split them."
+        )
+
+
+def _claims(ws: Workspace, draft: Draft) -> tuple[list[_Claim], list[Unresolved]]:
+    """The summary and each distinct entry of the lists, with the code that it is about."""
+    subjects = [*resolve_subjects(ws.index, draft.references), *(Subject((), (target,)) for target in draft.targets)]
+    form_of = cache(lambda target: capture(ws, target))
+
+    def claim(kind: str, text: str, body: str, about: Sequence[Subject]) -> _Claim:
+        targets = dict.fromkeys(target for subject in about for target in subject.targets)
+        return _Claim(kind, headline(redact(text)), redact(body), [*map(form_of, targets)], _unresolved(about))
+
+    kind, summary = kinds.KIND_ALIASES.get(draft.kind, draft.kind), draft.summary.strip()
+    claims = [claim(kind, summary, _primary_body(summary, draft.reasoning), subjects_of(summary, subjects))]
+    for kind, entries in draft.claims.items():
+        for entry in filter(None, map(str.strip, entries)):
+            tests = tests_named(ws.index, entry) if kind == "test_evidence" else []
+            about = tests if any(test.targets for test in tests) else [*tests, *subjects_of(entry, subjects)]
+            claims.append(claim(kind, entry, entry, about))
+
+    distinct: dict[str, _Claim] = {}
+    for candidate in claims:
+        distinct.setdefault(claim_key(candidate.kind, candidate.title, candidate.body), candidate)
+    missed = [*_unresolved(subjects), *(miss for candidate in claims for miss in candidate.unresolved)]
+    return list(distinct.values()), list(dict.fromkeys(missed))
+
+
+def _primary_body(summary: str, reasoning: str) -> str:
+    if not reasoning.strip():
+        return summary
+    fits_in_title = headline(summary) == " ".join(summary.split())
+    return reasoning if fits_in_title else f"{summary}\n\n{reasoning}"
+
+
+def _unresolved(subjects: Iterable[Subject]) -> list[Unresolved]:
+    return [subject.unresolved for subject in subjects if subject.unresolved]
+
+
+def _already_stored(ws: Workspace, claim: _Claim) -> Memory | None:
+    key = claim_key(claim.kind, claim.title, claim.body)
+    rows = ws.db.execute("SELECT id FROM memories WHERE claim_key = ? AND status = 'ACTIVE' ORDER BY seq", (key,))
+    places = {(form.scope, form.path, form.symbol, form.line) for form in claim.forms}
+    missed = {redact(miss.reference) for miss in claim.unresolved}
+    for memory in memories.load(ws, [row[0] for row in rows]):
+        held = {(at.scope, at.path, at.symbol, at.line) for at in memory.anchors if at.status != "ORPHANED"}
+        if places <= held and missed <= set(memory.unresolved) and (places or not memory.anchors):
+            return memory
+    return None
+
+
+def _add_memory(event: Event, claim: _Claim, primary: _Claim, draft: Draft) -> None:
+    claim.id = new_id("m")
+    is_primary = claim is primary
+    # The call's severity is about its finding, which a test or a rationale only supports.
+    is_rated = draft.severity and (is_primary or kinds.default_severity(claim.kind) != "low")
+    event.memories.append(
+        NewMemory(
+            memory_id=claim.id,
+            kind=claim.kind,
+            title=claim.title,
+            body=claim.body,
+            severity=draft.severity if is_rated else kinds.default_severity(claim.kind),
+            parent_id="" if is_primary else primary.id,
+            unresolved=tuple(miss.reference for miss in claim.unresolved),
+            diff=draft.diff if is_primary else "",
+        )
+    )
+    for form in claim.forms:
+        event.vouch(claim.id, form)
+
+
+def _add_relations(ws: Workspace, event: Event, claims: list[_Claim], causes: list[str], draft: Draft) -> None:
+    primary = claims[0]
+    for cause in causes:
+        refuse_cycle(ws.db, primary.id, cause)
+    links = [Link(memory_id=primary.id, kind="CAUSED_BY", target=cause) for cause in causes]
+    links += [
+        Link(memory_id=rule.id, kind="GUARDED_BY", target=test.id)
+        for rule in claims
+        for test in claims
+        if rule.kind in kinds.RULE_KINDS and test.kind == "test_evidence"
+    ]
+    known = "SELECT 1 FROM links WHERE source = :memory_id AND kind = :kind AND target = :target"
+    event.links += [link for link in links if not ws.db.execute(known, link.model_dump()).fetchone()]
+    holders = [claim for claim in claims if claim.kind == "contract"] or [primary]
+    event.contracts += [
+        Contract(memory_id=holder.id, repo=repo, entity=entity, kind=kind)
+        for holder in holders
+        for repo, entity, kind in draft.contracts_with
+    ]

@@ -1,0 +1,128 @@
+"""The five tools and their actions, and the one function through which every door calls them.
+
+An action's module is imported when it is first called, so that a command pays only for its own work.
+"""
+
+from __future__ import annotations
+
+import json
+import pkgutil
+import sqlite3
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from icn.errors import IcnError
+from icn.tools import requests
+from icn.tools.failures import explain
+from icn.tools.reply import Reply
+from icn.tools.session import Call, Caller
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    description: str
+    request: type[requests.Request]
+    actions: Mapping[str, str]  # the function behind each, as "module:name" below icn.tools
+    read_only: bool = False
+
+
+TOOLS = {
+    "workspace": Tool(
+        "Call first, and on changing repository. open (default) gives a briefing: the rules, what was tried and "
+        "rejected, what is unverified, where work stopped. Then investigate, work, record. Upkeep: status, list, "
+        "health, reconcile, reindex (never needed after edits), archive (stop indexing), detach (drop indexes), "
+        "forget_checkout, purge (moves all knowledge to a trash folder).",
+        requests.WorkspaceRequest,
+        {
+            "open": "workspace.opening:open_workspace",
+            "status": "workspace.opening:status",
+            "list": "workspace.survey:list_repositories",
+            "reindex": "workspace.opening:reindex",
+            "health": "workspace.survey:health",
+            "reconcile": "workspace.survey:reconcile",
+            "archive": "workspace.retiring:archive",
+            "detach": "workspace.retiring:detach",
+            "forget_checkout": "workspace.retiring:forget_checkout",
+            "purge": "workspace.retiring:purge",
+        },
+    ),
+    "investigate": Tool(
+        "Use before grep and before editing. search (default): the code for a task, with its callers, tests, "
+        "recorded rules and failed attempts; sees uncommitted edits. symbol: one symbol's callers, callees, tests and "
+        "memories. why: how it came to be so. history: its moves and commits. expand: more of a search, with source. "
+        "change: what your edits touched or made stale. verify: recheck all anchors. A memory that is not ACTIVE is "
+        "a lead, not a fact: its code has changed.",
+        requests.InvestigateRequest,
+        {
+            "search": "investigate.search:search",
+            "why": "investigate.why:why",
+            "expand": "investigate.expand:expand",
+            "verify": "investigate.verify:verify",
+            "symbol": "investigate.symbol:symbol",
+            "change": "investigate.change:change",
+            "history": "investigate.history:history",
+        },
+        read_only=True,
+    ),
+    "record": Tool(
+        "After work, keep what the code cannot say: why it is so, what must stay true and, above all, what was "
+        "tried and failed. The summary and each list entry become a memory, anchored to the symbols and files that "
+        "its text names, or else to all of them. Memories follow refactors and are flagged when their code changes.",
+        requests.RecordRequest,
+        {"record": "record:record"},
+    ),
+    "memory": Tool(
+        "Read and maintain memories. list (default), get (full text, history, links), review (unverified ones, with "
+        "diffs), verify (you checked that it still holds: the only way back to ACTIVE), correct (fix its text), "
+        "supersede (replace it), resolve (no longer applies), guard (name its test), reanchor.",
+        requests.MemoryRequest,
+        {
+            "list": "memory.reading:list_memories",
+            "get": "memory.reading:get",
+            "verify": "memory.changing:verify",
+            "guard": "memory.changing:guard",
+            "correct": "memory.changing:correct",
+            "supersede": "memory.changing:supersede",
+            "resolve": "memory.changing:resolve",
+            "reanchor": "memory.changing:reanchor",
+            "review": "memory.review:review",
+        },
+    ),
+    "agit": Tool(
+        "Checkpoints of the working tree, apart from the user's git. commit before risky edits. restore, reset and "
+        "switch first save what they overwrite and return it as undo; give a reason, and the rollback is remembered "
+        "as a failed attempt. Also status (default), diff, log, show, branches.",
+        requests.AgitRequest,
+        {
+            "status": "agit:status",
+            "diff": "agit:diff",
+            "commit": "agit:commit",
+            "log": "agit:log",
+            "branches": "agit:branches",
+            "switch": "agit:switch",
+            "restore": "agit:restore",
+            "reset": "agit:reset",
+            "show": "agit:show",
+        },
+    ),
+}
+
+
+def call(name: str, arguments: Mapping[str, Any], caller: Caller | None = None) -> str:
+    """The reply, as text or as JSON. A failure that the caller can act on is an IcnError."""
+    if name not in TOOLS:
+        raise IcnError(f"Unknown tool {name!r}. The tools are {', '.join(TOOLS)}.")
+    request = TOOLS[name].request.read(arguments)
+    action: Callable[[Call, requests.Request], Reply] = pkgutil.resolve_name(
+        f"icn.tools.{TOOLS[name].actions[getattr(request, 'action', name)]}"
+    )
+    current = Call(request.root, getattr(request, "repo_id", ""), caller)
+    try:
+        with current:
+            reply = action(current, request)
+    except (sqlite3.Error, OSError) as error:
+        raise explain(error, current) from error
+    if request.format == "text":
+        return reply.text
+    return json.dumps({"root": current.shown_root, "notes": current.notes, **reply.data})

@@ -1,0 +1,1 @@
+"""The actions of `investigate`: questions about code and the knowledge on it."""

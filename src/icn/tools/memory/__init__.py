@@ -1,0 +1,1 @@
+"""The actions of `memory`: reading and maintaining what was recorded."""

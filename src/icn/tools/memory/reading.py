@@ -1,0 +1,130 @@
+"""`memory` list and get."""
+
+from __future__ import annotations
+
+import sqlite3
+from typing import Any
+
+from icn.code import graph
+from icn.code.model import Symbol
+from icn.errors import IcnError
+from icn.knowledge import kinds, listing, memories, uses
+from icn.knowledge.links import connections
+from icn.knowledge.memories import Memory
+from icn.knowledge.workspace import Workspace
+from icn.tools.reply import Page, Reply, clip, counted, one_line
+from icn.tools.requests import MemoryRequest
+from icn.tools.session import Call
+from icn.tools.views import anchor_place, memory_json, memory_line, symbol_json, symbol_place
+
+_MOST_LISTED = 1000
+_MOST_OF_EACH = 20  # anchors, links and past events in the text of `get`
+_MOST_IN_JSON = 200
+_BODY_CHARACTERS = 28_000  # a page of a long document, which leaves room for the rest of the reply
+
+
+def list_memories(call: Call, request: MemoryRequest) -> Reply:
+    ws = call.open(wait=False)
+    wanted = listing.Filter(_kinds(request.kind), request.status, request.anchor_status.split(), request.query)
+    found, total = listing.select(ws, wanted, min(request.limit, _MOST_LISTED), request.offset)
+    page = call.page()
+    page.line(counted(total, "memory", "memories") + (f", from number {request.offset + 1}" if request.offset else ""))
+    page.section(
+        "",
+        [*map(memory_line, found)],
+        noun="memories",
+        more="raise offset by the number shown, or filter by kind, status, anchor_status or query",
+        total=total - request.offset,
+    )
+    data = {"memories": [*map(memory_json, found)], "total": total, "limit": request.limit, "offset": request.offset}
+    return Reply(data, page.render())
+
+
+def get(call: Call, request: MemoryRequest) -> Reply:
+    ws = call.open(wait=False)
+    memory = memories.get(ws, request.memory_id)
+    uses.note_use(ws.db, [memory.id], uses.OPENED)
+    history, impacted = _history(ws.db, memory), _impacted(ws, memory)
+    links = connections(ws.db, memory.id)[:_MOST_IN_JSON]
+    others = {other.id: other for other in memories.load(ws, [link.memory_id for link in links])}
+    linked = [(link.kind, others[link.memory_id]) for link in links if link.memory_id in others]
+    contracts = ws.db.execute("SELECT kind, repo, entity FROM contracts WHERE memory_id = ?", (memory.id,)).fetchall()
+    (diff,) = ws.db.execute("SELECT diff FROM attempts WHERE memory_id = ?", (memory.id,)).fetchone() or ("",)
+
+    page = call.page()
+    page.line(memory_line(memory, place=False, context=True))
+    _add_body(page, memory, request.offset)
+    anchors = [f"- {at.status} {anchor_place(at)}" + (f": {at.reason}" if at.reason else "") for at in memory.anchors]
+    anchors += [f"- did not resolve when recorded: {one_line(reference)}" for reference in memory.unresolved]
+    page.section("Anchors:", anchors, noun="anchors", more='format="json"', limit=_MOST_OF_EACH, priority=2)
+    link_lines = [f"- {kind} {memory_line(other, place=False)}" for kind, other in linked]
+    link_lines += [f"- {kind} {one_line(repo)} {one_line(entity)}" for kind, repo, entity in contracts]
+    link_lines += [f"- IMPACTS {symbol_place(symbol)}" for symbol in impacted]
+    page.section("Links:", link_lines, noun="links", more='format="json"', limit=_MOST_OF_EACH, priority=1)
+    past = [*map(_history_line, reversed(history))]
+    page.section("History:", past, noun="earlier events", more='format="json"', limit=_MOST_OF_EACH)
+    page.section("Discarded diff:", diff.splitlines(), noun="diff lines", more='format="json"', limit=120, priority=-1)
+    detail = {
+        "body": memory.body,
+        "history": history[-_MOST_IN_JSON:],
+        "links": [
+            *({"kind": kind, "memory_id": other.id, "title": other.title} for kind, other in linked),
+            *map(dict, contracts),
+            *({"kind": "IMPACTS", **symbol_json(symbol)} for symbol in impacted[:_MOST_IN_JSON]),
+        ],
+        "unresolved": memory.unresolved,
+    }
+    return Reply({"memory": memory_json(memory) | detail | ({"diff": diff} if diff else {})}, page.render())
+
+
+def _kinds(given: str) -> list[str]:
+    spelt = given.strip().lower().replace("-", "_")
+    kind = (kinds.KIND_OF_FIELD | kinds.KIND_ALIASES).get(spelt, spelt)
+    if kind and kind not in kinds.KINDS:
+        raise IcnError(f"Unknown kind {clip(given, 60)!r}. Known: {', '.join(kinds.KINDS)}.")
+    return [kind] if kind else []
+
+
+def _add_body(page: Page, memory: Memory, offset: int) -> None:
+    if memory.body == memory.title:
+        return
+    end = offset + _BODY_CHARACTERS
+    page.line(memory.body[offset:end], priority=50)
+    if end < len(memory.body):
+        page.line(f"[{len(memory.body) - end:,} more characters: get it again with offset={end}]")
+
+
+def _history(db: sqlite3.Connection, memory: Memory) -> list[dict[str, Any]]:
+    """Oldest first. An event that gave the memory a text carries that text."""
+    rows = db.execute(
+        """SELECT h.type, h.at, h.authority, h.origin, h.reason, v.title, v.body FROM history h
+           LEFT JOIN versions v ON v.memory_id = h.memory_id AND v.at = h.at WHERE h.memory_id = ?
+           ORDER BY h.at, h.event_id""",
+        (memory.id,),
+    )
+    history = [{key: value for key, value in dict(row).items() if value} for row in rows]
+    for entry in history:
+        entry["outdated"] = entry.get("body", memory.body) != memory.body
+    return history
+
+
+def _history_line(entry: dict[str, Any]) -> str:
+    line = f"- {entry['at'][:10]} {entry['type']} by {entry['authority']}"
+    line += f" from {one_line(entry['origin'], 80)}" if "origin" in entry else ""
+    line += f": {one_line(entry['reason'])}" if "reason" in entry else ""
+    return line + (f" (it then said: {one_line(entry['body'])})" if entry["outdated"] else "")
+
+
+def _impacted(ws: Workspace, memory: Memory) -> list[Symbol]:
+    """A rule binds the direct callers of its symbols. Derived now, so that it is never out of date."""
+    if not memory.is_rule or not ws.index.ready:
+        return []
+    held = [anchor for anchor in memory.anchors if anchor.symbol and anchor.status != "ORPHANED"]
+    symbols = (
+        symbol
+        for anchor in held
+        for symbol in graph.symbols_in(ws.index, anchor.path)
+        if (symbol.name, symbol.line) == (anchor.symbol, anchor.line)
+    )
+    callers = {caller.symbol for symbol in symbols for caller in graph.callers(ws.index, symbol) if caller.certain}
+    return sorted(callers, key=lambda caller: (caller.is_test, caller.path, caller.line))

@@ -1,0 +1,71 @@
+"""`record`: store what an agent learned, and tell it at once what did not anchor or what it contradicts."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+
+from icn.knowledge import recording
+from icn.knowledge.kinds import KIND_OF_FIELD
+from icn.knowledge.overlaps import Overlap, overlaps
+from icn.tools.reply import Reply, counted, one_line
+from icn.tools.requests import RecordRequest
+from icn.tools.session import Call
+from icn.tools.views import memory_json, memory_line
+
+_MOST_OVERLAPS = 10
+
+
+def record(call: Call, request: RecordRequest) -> Reply:
+    ws = call.open(wait=False)
+    draft = recording.Draft(
+        summary=request.summary,
+        kind=request.kind,
+        reasoning=request.reasoning,
+        severity=request.severity,
+        references=[*request.symbols, *request.files],
+        claims={kind: getattr(request, field) for field, kind in KIND_OF_FIELD.items()},
+        caused_by=request.caused_by,
+        contracts_with=[(contract.repo, contract.entity, contract.kind) for contract in request.contracts_with],
+        authority=call.caller.authority,
+    )
+    recorded = recording.record(ws, draft)
+    new = [memory for memory in recorded.memories if memory.id not in recorded.repeated]
+    similar = overlaps(ws, new)
+
+    page = call.page()
+    page.section(f"Recorded {counted(len(new), 'memory', 'memories')}:", [*map(memory_line, new)], noun="recorded")
+    page.section(
+        "Known already, so neither stored again nor verified:",
+        [memory_line(memory) for memory in recorded.memories if memory.id in recorded.repeated],
+        noun="known already",
+    )
+    page.section(
+        'Stored, but not anchored to these. To pin a memory: memory(action="reanchor", memory_id=…, symbol=…).',
+        [f"- {one_line(str(miss), 800)}" for miss in recorded.unresolved],
+        noun="unresolved references",
+        priority=2,
+    )
+    page.section(
+        'Compare these; if one replaces the other, memory(action="resolve") the old one:',
+        [*map(_overlap_line, similar)],
+        noun="similar memories",
+        more='memory(action="review")',
+        limit=_MOST_OVERLAPS,
+        priority=1,
+    )
+    data = {
+        "primary_memory": recorded.memories[0].id,
+        "memories": [*map(memory_json, recorded.memories)],
+        "unresolved": [*map(asdict, recorded.unresolved)],
+        "repeated": sorted(recorded.repeated),
+        "overlaps": [
+            {"relation": overlap.relation, "memory_id": overlap.memory.id, "other": memory_json(overlap.other)}
+            for overlap in similar[:_MOST_OVERLAPS]
+        ],
+    }
+    return Reply(data, page.render())
+
+
+def _overlap_line(overlap: Overlap) -> str:
+    verb = "seems to contradict" if overlap.relation == "contradiction" else "is a near duplicate of"
+    return f"- [{overlap.memory.id}] {verb} {memory_line(overlap.other, place=False)}"

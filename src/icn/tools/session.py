@@ -1,0 +1,123 @@
+"""The way that every call takes: resolve the checkout, take in what a pull brought, refresh, judge the anchors.
+
+No action reaches a store by another way, so none can answer from yesterday's code.
+"""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import cached_property
+
+from icn.code.index import CodeIndex
+from icn.db import is_damaged
+from icn.errors import IcnError
+from icn.exchange import team
+from icn.knowledge.contracts import publish_contracts
+from icn.knowledge.events import Authority
+from icn.knowledge.schema import open_store
+from icn.knowledge.trust.refresh import refresh
+from icn.knowledge.workspace import Workspace
+from icn.repo import folders
+from icn.repo.checkout import Checkout
+from icn.repo.identity import checkout_of, resolve_checkout
+from icn.tools.reply import DEFAULT_BUDGET, Page, one_line
+
+_MOST_NOTES = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """Who is asking. The default is a command run by a script."""
+
+    authority: Authority = "agent"
+    is_server: bool = False
+    index_wait_s: float | None = None  # None: until the index is ready
+    progress: Callable[[int, int], None] | None = None  # files done, of how many
+
+
+class Call(ExitStack):
+    """One request's view of its repository. Opens things as they are needed, and closes them at its end."""
+
+    def __init__(self, root: str = "", repo_id: str = "", caller: Caller | None = None) -> None:
+        super().__init__()
+        self.root = root or os.curdir
+        self.repo_id = repo_id
+        self.caller = caller or Caller()
+        self.notes: list[str] = []
+
+    @cached_property
+    def checkout(self) -> Checkout:
+        checkout = checkout_of(self.repo_id) if self.repo_id else resolve_checkout(self.root)
+        self.notes += checkout.notes
+        return checkout
+
+    @property
+    def shown_root(self) -> str:
+        """The resolved root; or the one given, for an action that concerns no one repository."""
+        return str(self.checkout.root) if "checkout" in vars(self) else os.path.realpath(self.root)
+
+    def open(self, *, wait: bool = True, rebuild: bool = False) -> Workspace:
+        """The workspace, current with the working tree. Without `wait`, a first index is not waited for."""
+        checkout = self.checkout
+        index = CodeIndex(checkout.root, checkout.cache, checkout.settings.exclude)
+        self.callback(index.close)
+        ws = Workspace(checkout, self.enter_context(closing(self._open_store())), index)
+        if checkout.reachable:
+            self.notes += team.sync(ws)
+            self._refresh_index(ws, wait, rebuild)
+            refresh(ws)
+        self._publish_at_end(ws)
+        return ws
+
+    def require_present(self) -> None:
+        """For an action that must read the code itself."""
+        if not self.checkout.reachable:
+            raise IcnError(
+                f"{self.checkout.root} is {self.checkout.state}, and this needs its code. Use another checkout."
+            )
+
+    def page(self, budget: int = DEFAULT_BUDGET) -> Page:
+        """A page that opens with the root and the notes so far, so make it after `open`."""
+        page = Page(min(budget, 10 * DEFAULT_BUDGET))
+        page.line(f"root: {self.shown_root}", priority=1000)
+        notes = [f"Note: {one_line(note, 400)}" for note in self.notes]
+        page.section("", notes, noun="notes", limit=_MOST_NOTES, priority=90)
+        return page
+
+    def _open_store(self) -> sqlite3.Connection:
+        try:
+            return open_store(self.checkout.repo_id)
+        except sqlite3.DatabaseError as error:
+            if is_damaged(error):
+                raise damaged_store(self.checkout.repo_id, error) from error
+            raise
+
+    def _refresh_index(self, ws: Workspace, wait: bool, rebuild: bool) -> None:
+        if ws.checkout.archived:
+            self.notes.append('Archived: the code index is as it was then. workspace(action="reindex") resumes it.')
+            return
+        if rebuild:
+            ws.index.rebuild()
+        # A command that will not wait would exit in the middle of a first index.
+        if wait or self.caller.is_server or ws.index.exists:
+            ws.index.refresh(self.caller.index_wait_s if wait else 0, self.caller.progress)
+
+    def _publish_at_end(self, ws: Workspace) -> None:
+        def publish(error_type: object, *_: object) -> None:
+            if error_type is None:
+                for event in ws.written:
+                    team.share_if_always(ws, event)
+                publish_contracts(ws)
+
+        self.push(publish)
+
+
+def damaged_store(repo_id: str, error: Exception) -> IcnError:
+    return IcnError(
+        f"The knowledge store {folders.store_path(repo_id)} is damaged ({error}). It was left untouched. Put a backup "
+        "in its place, or salvage it with `sqlite3 repo.db .recover`, or move it away to start empty."
+    )

@@ -1,0 +1,1 @@
+"""The actions of `workspace`: opening a repository, and its upkeep."""

@@ -1,0 +1,108 @@
+"""The briefing as text and as JSON, each within its budget however much is known."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, replace
+from typing import Any
+
+from icn.knowledge.memories import Memory
+from icn.recall.briefing import Briefing, Headlines
+from icn.tools.reply import CHARACTERS_PER_TOKEN, Page, counted, one_line
+from icn.tools.views import anchor_place, memory_line
+
+BRIEFING_BUDGET = 1200
+_TITLE_CHARACTERS = 150
+_MOST_FILES = 8
+_HOW_TO_START = (
+    "Nothing is recorded here yet. investigate(query=…) finds code; record(summary=…, symbols=[…]) keeps what you "
+    "learn. `icn harvest` draws first knowledge from reverts, fixes and comments (`--preview` to look first)."
+)
+
+
+def write_briefing(page: Page, briefing: Briefing) -> None:
+    if not briefing.live:
+        _write_start(page, briefing)
+    shown: set[str] = set()
+
+    def headlines(title: str, group: Headlines, noun: str, more: str, priority: int) -> None:
+        fresh = [memory for memory in group.memories if memory.id not in shown]
+        total = group.total - (len(group.memories) - len(fresh))
+        shown.update(memory.id for memory in fresh)
+        page.section(title, [*map(_line, fresh)], noun=noun, more=more, total=total, priority=priority)
+
+    # Equal priorities, so that a tight budget shortens each list in turn and empties none.
+    headlines("Rules:", briefing.rules, "rules", "investigate finds those on your code", 2)
+    headlines("Tried and rejected:", briefing.rejected, "failed attempts", 'memory(kind="failed_attempt")', 2)
+    headlines("Unverified, as their code has changed:", briefing.unverified, "unverified", "", 2)
+    headlines("Decisions and conventions:", briefing.decisions, "decisions", 'memory(kind="decision")', 1)
+    headlines("Documents:", briefing.documents, "documents", "", 1)
+    if briefing.unverified.total:
+        page.line(
+            f'Unverified: {briefing.unverified.total}. Treat them as leads; memory(action="review") has the diffs.'
+        )
+    if briefing.concentrated:
+        page.line(f"Most knowledge is in: {_tally(briefing.concentrated)}", priority=3)
+    page.section("Where we were:", _whereabouts(briefing), priority=3)
+
+
+def briefing_json(briefing: Briefing) -> dict[str, Any]:
+    groups = {name: getattr(briefing, name) for name in ("rules", "rejected", "unverified", "decisions", "documents")}
+    lists: dict[str, list[Any]] = {name: [*map(_headline, group.memories)] for name, group in groups.items()}
+    lists["concentrated"] = [{"path": path, "memories": count} for path, count in briefing.concentrated]
+    lists["folders"] = [{"path": path, "files": count} for path, count in briefing.folders]
+    lists["uncommitted"] = briefing.uncommitted[:_MOST_FILES]
+    point = briefing.resume_point
+    data = {
+        "totals": {"memories": briefing.live} | {name: group.total for name, group in groups.items()},
+        "checkpoint_note": _headline(briefing.note) if briefing.note else None,
+        "checkpoint": one_line(briefing.checkpoint, _TITLE_CHARACTERS) or None,
+        "resume_point": asdict(replace(point, files=point.files[:3], symbols=point.symbols[:3])) if point else None,
+        "start": None if briefing.live else _HOW_TO_START,
+        **lists,
+    }
+    while len(json.dumps(data)) > BRIEFING_BUDGET * CHARACTERS_PER_TOKEN and any(lists.values()):
+        max(reversed(lists.values()), key=len).pop()
+    return data
+
+
+def _write_start(page: Page, briefing: Briefing) -> None:
+    if briefing.folders:
+        page.line(f"Source files by folder: {_tally(briefing.folders)}", priority=3)
+    page.line(_HOW_TO_START)
+
+
+def _whereabouts(briefing: Briefing) -> list[str]:
+    lines = [_line(briefing.note)] if briefing.note else []
+    if briefing.checkpoint:
+        lines.append(f"Last agit checkpoint: {one_line(briefing.checkpoint, _TITLE_CHARACTERS)}")
+    if (point := briefing.resume_point) and (point.symbols or point.files):
+        lines.append(
+            f"The last session, on {point.branch or 'no branch'}, changed: {_some(point.symbols or point.files)}"
+        )
+    if briefing.uncommitted:
+        lines.append(f"{counted(len(briefing.uncommitted), 'uncommitted file')}: {_some(briefing.uncommitted)}")
+    return lines
+
+
+def _line(memory: Memory) -> str:
+    return memory_line(replace(memory, title=one_line(memory.title, _TITLE_CHARACTERS)), most_places=1)
+
+
+def _headline(memory: Memory) -> dict[str, str]:
+    return {
+        "id": memory.id,
+        "kind": memory.kind,
+        "title": one_line(memory.title, _TITLE_CHARACTERS),
+        "severity": memory.severity,
+        "anchor_status": memory.anchor_status,
+        "place": next(map(anchor_place, memory.anchors), ""),
+    }
+
+
+def _tally(counts: list[tuple[str, int]]) -> str:
+    return one_line(", ".join(f"{name} ({count})" for name, count in counts), 400)
+
+
+def _some(names: list[str]) -> str:
+    return one_line(", ".join(names[:_MOST_FILES]) + (", …" if len(names) > _MOST_FILES else ""), 400)

@@ -1,0 +1,101 @@
+"""`workspace` open, status and reindex: the state of one checkout."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from icn.code.model import IndexState
+from icn.knowledge.listing import count_anchors, count_live
+from icn.knowledge.workspace import Workspace
+from icn.recall.briefing import brief
+from icn.repo import catalog as cat
+from icn.repo import folders
+from icn.tools.reply import Page, Reply, counted
+from icn.tools.requests import WorkspaceRequest
+from icn.tools.session import Call
+from icn.tools.workspace.briefing import BRIEFING_BUDGET, briefing_json, write_briefing
+
+_MOST_SKIPPED = 20
+
+
+def open_workspace(call: Call, _: WorkspaceRequest) -> Reply:
+    ws = call.open()
+    briefing = brief(ws)
+    if ws.checkout.relative and not briefing.live:
+        call.notes.append(ws.checkout.relative)
+    page = call.page(BRIEFING_BUDGET)
+    data = _summarise(page, ws)
+    write_briefing(page, briefing)
+    return Reply(data | {"briefing": briefing_json(briefing)}, page.render())
+
+
+def status(call: Call, _: WorkspaceRequest) -> Reply:
+    return _status(call, call.open())
+
+
+def reindex(call: Call, _: WorkspaceRequest) -> Reply:
+    call.require_present()
+    if call.checkout.archived:
+        with cat.open_catalog() as catalog:
+            cat.set_archived(catalog, call.checkout.repo_id, False)
+        call.checkout.archived = False
+    return _status(call, call.open(rebuild=True))
+
+
+def _status(call: Call, ws: Workspace) -> Reply:
+    checkout, anchors = ws.checkout, count_anchors(ws)
+    if checkout.relative:
+        call.notes.append(checkout.relative)
+    with cat.open_catalog() as catalog:
+        identity = {
+            kind: sorted(cat.aliases(catalog, checkout.repo_id, kind)) for kind in ("project", "root", "remote")
+        }
+    page = call.page()
+    data = _summarise(page, ws)
+    page.line("Anchors: " + ", ".join(f"{count} {name}" for name, count in anchors.items()))
+    for kind, label in (("project", "Project id"), ("root", "Root commit"), ("remote", "Remotes")):
+        if identity[kind]:
+            page.line(f"{label}: {', '.join(identity[kind][:10])}")
+    page.line(f"Store: {folders.store_path(checkout.repo_id)}")
+    skipped = dict(ws.index.skipped_files())
+    page.section(
+        "Skipped files:",
+        [f"- {path}: {reason}" for path, reason in skipped.items()],
+        noun="skipped files",
+        more='format="json" lists up to 200',
+        limit=_MOST_SKIPPED,
+    )
+    data |= {"anchors": anchors, "identity": identity, "store": folders.store_path(checkout.repo_id)}
+    return Reply(data | {"skipped_files": dict([*skipped.items()][:200])}, page.render())
+
+
+def _summarise(page: Page, ws: Workspace) -> dict[str, Any]:
+    checkout, state, live = ws.checkout, ws.index.state(), count_live(ws)
+    branch = f", branch {checkout.branch}" if checkout.branch else ""
+    page.line(f"{checkout.name} (repo_id {checkout.repo_id}){branch}: {counted(live, 'live memory', 'live memories')}")
+    page.line(_index_line(state) if checkout.reachable and not checkout.archived else "Index: not kept current.")
+    is_at_rest = not checkout.reachable or checkout.archived  # no work is going on that a caller could wait for
+    return {
+        "repo_id": checkout.repo_id,
+        "name": checkout.name,
+        "branch": checkout.branch,
+        "checkout_state": checkout.state,
+        "archived": checkout.archived,
+        "memories": live,
+        "index": {
+            "state": "ready" if is_at_rest else state.state,
+            "files": state.files,
+            "symbols": state.symbols,
+            "edges": state.edges,
+            "skipped": sum(state.skipped.values()),
+            "skipped_by_reason": state.skipped,
+        },
+    }
+
+
+def _index_line(state: IndexState) -> str:
+    if state.state == "indexing":
+        return "Index: still indexing, in the background. record and memory work meanwhile; search again shortly."
+    line = f"Index: {counted(state.files, 'file')}, {counted(state.symbols, 'symbol')}, {counted(state.edges, 'edge')}"
+    skipped = ", ".join(f"{count:,} {reason}" for reason, count in state.skipped.items())
+    return f"{line}; skipped {skipped}" if skipped else line

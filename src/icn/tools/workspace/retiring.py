@@ -1,0 +1,98 @@
+"""`workspace` archive, detach, forget_checkout and purge.
+
+Only purge touches knowledge, and for an agent it only moves it to a trash folder: no call over MCP can lose a memory.
+"""
+
+from __future__ import annotations
+
+import os
+import secrets
+import shutil
+import time
+from contextlib import closing
+from pathlib import Path
+
+from icn.db import transaction
+from icn.errors import IcnError
+from icn.knowledge import memories
+from icn.knowledge.erasing import erase_memory
+from icn.knowledge.schema import open_store
+from icn.knowledge.trust.tables import CHECKOUT_TABLES
+from icn.repo import catalog as cat
+from icn.repo import folders
+from icn.tools.reply import Reply
+from icn.tools.requests import WorkspaceRequest
+from icn.tools.session import Call
+
+
+def archive(call: Call, _: WorkspaceRequest) -> Reply:
+    with cat.open_catalog() as catalog:
+        cat.set_archived(catalog, call.checkout.repo_id, True)
+    return _done(call, 'Archived: it is no longer indexed, and stays searchable. workspace(action="reindex") resumes.')
+
+
+def detach(call: Call, _: WorkspaceRequest) -> Reply:
+    shutil.rmtree(folders.cache_folder(call.checkout.repo_id), ignore_errors=True)
+    return _done(call, "Dropped the code indexes of its checkouts. Its knowledge is kept; the next call indexes again.")
+
+
+def forget_checkout(call: Call, request: WorkspaceRequest) -> Reply:
+    checkout = call.checkout
+    if request.repo_id and checkout.reachable:
+        raise IcnError(
+            f"{checkout.root} is still there. To forget a checkout, pass its path as root; it need not exist."
+        )
+    with closing(open_store(checkout.repo_id)) as db, transaction(db):
+        for table in (*CHECKOUT_TABLES, "resume_points"):
+            db.execute(f"DELETE FROM {table} WHERE checkout_id = ?", (checkout.id,))
+    with cat.open_catalog() as catalog, cat.changing(catalog, checkout.repo_id):
+        catalog.execute("DELETE FROM checkouts WHERE id = ?", (checkout.id,))
+    shutil.rmtree(checkout.cache, ignore_errors=True)
+    return _done(call, f'Forgot this checkout. The knowledge is kept: reach it with repo_id="{checkout.repo_id}".')
+
+
+def purge(call: Call, request: WorkspaceRequest) -> Reply:
+    checkout, is_server = call.checkout, call.caller.is_server
+    if request.memory_id and is_server:
+        raise IcnError('Only the command line erases a memory. Here, memory(action="resolve") retires one.')
+    if not request.confirm:
+        what = f"memory {request.memory_id}" if request.memory_id else f"all the knowledge of {checkout.name}"
+        how = "to a trash folder. Call it again with confirm=True" if is_server else "for good. Add --confirm"
+        raise IcnError(f"purge would remove {what} {how} if that is meant. Nothing changed.")
+    if request.memory_id:
+        return _erase_one(call, request.memory_id)
+
+    trash = Path(folders.trash_folder(), f"{checkout.repo_id}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
+    trash.parent.mkdir(mode=0o700, exist_ok=True)
+    with cat.open_catalog() as catalog, transaction(catalog):
+        cat.remove_repository(catalog, checkout.repo_id)
+        os.rename(folders.store_folder(checkout.repo_id), trash)
+    shutil.rmtree(folders.cache_folder(checkout.repo_id), ignore_errors=True)
+    if is_server:
+        way_back = f"To undo, put that folder in the place of {folders.store_folder(checkout.repo_id)}."
+        return _done(call, f"Moved its knowledge to {trash}. {way_back}", trash=str(trash))
+    _empty_trash(checkout.repo_id)
+    return _done(call, "Erased its knowledge for good, with its backups. Files in the checkout's .icn/ were left.")
+
+
+def _erase_one(call: Call, memory_id: str) -> Reply:
+    ws = call.open(wait=False)
+    memory = memories.get(ws, memory_id)
+    erase_memory(ws, memory.id)
+    text = f"Erased {memory.id} for good, from backups too. No import brings it back."
+    if (ws.checkout.root / ".icn").exists():
+        text += " If it was shared, its text is still in .icn/ and in git's history."
+    if any(Path(folders.trash_folder()).glob(f"{ws.checkout.repo_id}-*")):
+        text += f" Earlier purges of this repository are still in {folders.trash_folder()}."
+    return _done(call, text, erased=memory.id)
+
+
+def _empty_trash(repo_id: str) -> None:
+    for folder in Path(folders.trash_folder()).glob(f"{repo_id}-*"):
+        shutil.rmtree(folder)
+
+
+def _done(call: Call, text: str, **data: str) -> Reply:
+    page = call.page()
+    page.line(text)
+    return Reply({"repo_id": call.checkout.repo_id, "done": text, **data}, page.render())
