@@ -1,0 +1,34 @@
+"""Load a language's grammar and compile its query, once per process.
+
+A query file has two parts. Compiling costs more than parsing a file, so those who only want definitions do not
+pay for the part after `;;; graph`.
+"""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+
+import tree_sitter
+
+from icn.code import languages
+from icn.code.languages.record import Language
+
+_GRAPH_MARKER = ";;; graph"
+
+
+@cache
+def load_grammar(name: str) -> tree_sitter.Language:
+    from tree_sitter_language_pack import get_language
+
+    return get_language(name)  # type: ignore[arg-type]
+
+
+@cache
+def load_query(language: Language, *, graph: bool) -> tree_sitter.Query:
+    parts = []
+    for name in language.queries:
+        with open(os.path.join(os.path.dirname(languages.__file__), f"{name}.scm"), encoding="utf-8") as file:
+            text = file.read()
+        parts.append(text if graph else text.partition(_GRAPH_MARKER)[0])
+    return tree_sitter.Query(load_grammar(language.grammar), "\n".join(parts))

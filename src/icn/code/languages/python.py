@@ -1,0 +1,70 @@
+"""Python."""
+
+import builtins
+
+from icn.code.languages.record import Language, names
+
+_LITERALS = """string concatenated_string integer float true false list tuple set dictionary list_comprehension
+    set_comprehension dictionary_comprehension generator_expression comparison_operator not_operator"""
+_SEQUENCES = """list List set Set frozenset FrozenSet Sequence MutableSequence Iterable Iterator Collection deque Deque
+    AsyncIterable AsyncIterator"""
+
+LANGUAGE = Language(
+    name="python",
+    family="python",
+    grammar="python",
+    queries=("python",),
+    wrappers=names("decorated_definition"),
+    marks={
+        "deprecated": r"@[\w.]*deprecat",
+        "static": r"@staticmethod\b",
+        "class_method": r"@classmethod\b|def __(?:new|init_subclass|class_getitem)__\(",
+        "property": r"@[\w.]*property\b",
+        "secondary": r"@(?:\w+\.)?(?:overload|setter|deleter)\b",
+    },
+    test_names=r"test",
+    deprecated_body=(
+        r"""(?s)[rR]?(?:"{3}|'{3})(?:\s*(?i:deprecated)\b|(?:(?!"{3}|'{3}).)*?\.\. deprecated::)"""
+        r"""|(?:(?:"{3}|'{3}).*?(?:"{3}|'{3})\s*)?(?:import warnings\s*)?(?:warnings\.)?warn\(.{0,400}?"""
+        r"(?:Deprecation|RemovedIn\w+)Warning"
+    ),
+    values={
+        "identifier": ("name",),
+        "attribute": ("member", "object", "attribute"),
+        "call": ("call", "function"),
+        "subscript": ("index", "value"),
+        "parenthesized_expression": ("inner", 0),
+        "await": ("inner", 0),
+        "assignment": ("inner", "right"),
+        "named_expression": ("inner", "value"),
+        "conditional_expression": ("either", 0, 2),
+        "boolean_operator": ("either", "left", "right"),
+        "none": ("nothing",),
+        **dict.fromkeys(_LITERALS.split(), ("builtin",)),
+    },
+    types={
+        "type": ("inner", 0),
+        "string": ("quoted",),
+        "member_type": ("path",),
+        "union_type": ("either",),
+        "binary_operator": ("either", "left", "right"),
+        "generic_type": ("generic", 0, (1, 0)),
+        "subscript": ("generic", "value", "subscript"),
+    },
+    generics={
+        **dict.fromkeys(("Optional", "Union"), "either"),
+        **dict.fromkeys(("Annotated", "ClassVar", "Final", "Awaitable", "Mapped"), "first"),
+        **dict.fromkeys(_SEQUENCES.split(), "sequence"),
+        **dict.fromkeys(("dict", "Dict", "Mapping", "MutableMapping", "defaultdict", "OrderedDict"), "mapping"),
+        **dict.fromkeys(("type", "Type"), "class"),
+    },
+    item_methods=names("get pop popleft setdefault"),
+    view_methods=names("values"),
+    own_class_names=names("Self"),
+    super_names=names("super"),
+    builtins=frozenset(dir(builtins)),
+    empty_bases=names("object ABC Generic Protocol"),
+    constructors=("__init__", "__new__"),
+    call_method="__call__",
+    enter_method="__enter__",
+)

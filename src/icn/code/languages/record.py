@@ -1,0 +1,81 @@
+"""All that the engine knows about a language, as data. `docs/languages.md` lists the captures of its query."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+# A child of a node: a field's name, a position among the named children, or several such steps.
+Selector = str | int | tuple[str | int, ...]
+
+ShapeKind = Literal[
+    "name",  # x, this, Store
+    "path",  # a.b.C or a::b::C, read from its text
+    "member",  # (object, name); only the name when there is no object
+    "call",  # (callee)
+    "method",  # (object, name): a member and its call in one node
+    "new",  # (type): new Store(), Store{...}
+    "instance",  # (type): a cast
+    "index",  # (collection)
+    "inner",  # (expression): parentheses, await, &x, *T
+    "either",  # (alternatives...), or all named children: a ternary, a union type
+    "generic",  # (type, first argument or the list of them)
+    "sequence",  # (item type): T[]
+    "mapping",  # (value type): map[K]V
+    "quoted",  # a type written in a string
+    "builtin",  # a literal or a primitive type: none of its methods is the project's
+    "nothing",  # null, None
+]
+Shape = tuple[ShapeKind, *tuple[Selector, ...]]
+
+# Symbols of these kinds have members and instances.
+CLASS_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
+FUNCTION_KINDS = frozenset({"function", "method", "test"})
+VALUE_KINDS = frozenset({"constant", "variable"})
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Language:
+    name: str
+    family: str  # languages that call one another; also the module of `icn.code.imports` that finds their imports
+    grammar: str
+    queries: tuple[str, ...]  # the .scm files, without the suffix
+
+    # Definitions.
+    wrappers: frozenset[str] = frozenset()  # parent nodes that belong to a definition: `export`, its decorators
+    attributes: frozenset[str] = frozenset()  # nodes that belong to the definition after them: `#[test]`
+    # Patterns searched in a definition's text up to its body. The marks are `test`, `deprecated`, `static`,
+    # `class_method`, `property`, and `secondary` for a stub, prototype or setter that another definition outranks.
+    marks: Mapping[str, str] = field(default_factory=dict)
+    test_names: str = ""  # pattern for the functions of a test file that are test cases
+    deprecated_body: str = ""  # pattern for the start of a body that announces its deprecation
+
+    # Expressions, by node type. A node with no shape in `types` is looked up in `values`.
+    values: Mapping[str, Shape] = field(default_factory=dict)
+    types: Mapping[str, Shape] = field(default_factory=dict)
+    generics: Mapping[str, Literal["either", "first", "sequence", "mapping", "class"]] = field(default_factory=dict)
+    item_methods: frozenset[str] = frozenset()  # of a sequence or mapping: they return one item
+    view_methods: frozenset[str] = frozenset()  # they return a sequence of its items
+    import_functions: frozenset[str] = frozenset()  # require("x")
+
+    # Names.
+    this_names: frozenset[str] = frozenset()
+    own_class_names: frozenset[str] = frozenset()  # Self, static
+    super_names: frozenset[str] = frozenset()
+    builtins: frozenset[str] = frozenset()  # never guessed to be the project's, unless they resolve to it
+    empty_bases: frozenset[str] = frozenset()  # outside classes that bring no methods worth knowing
+    constructors: tuple[str, ...] = ()  # methods that making an instance runs; "" is the class's own name
+    new_method: str = ""  # the class method that makes an instance: Store.new
+    call_method: str = ""  # what calling an instance runs
+    enter_method: str = ""  # what gives the value of an `@entered` capture
+    implicit_this: bool = False  # a bare name may be a member of the enclosing class
+    overloads: bool = False  # functions of one name coexist, and the number of arguments chooses
+    separate_functions: bool = False  # a variable never hides a function of its name
+    open_classes: bool = False  # classes of one name in one namespace are one class
+    # Who sees a top-level name with no import: its file, its folder, its declared namespace, or everyone.
+    visibility: Literal["file", "folder", "namespace", "global"] = "file"

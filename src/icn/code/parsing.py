@@ -1,0 +1,219 @@
+"""Parse one file and find its definitions. No git and no SQL: the index, the cascade and the hooks all use it.
+
+Broken source is ordinary input: whatever parses is returned, and `has_errors` says that more may be there.
+Overloads and redefinitions are separate symbols with one dotted name. A named function inside another is a symbol,
+`outer.inner`; an anonymous one belongs to the symbol around it.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from tree_sitter import Node, Parser, QueryCursor, Tree
+
+from icn.code.grammar import load_grammar, load_query
+from icn.code.languages import language_for
+from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Language
+from icn.code.model import Symbol
+from icn.code.paths import is_test_path
+from icn.code.source import decode
+
+__all__ = ["Definition", "ParsedFile", "language_for", "parse"]
+
+Captures = dict[str, list[Node]]
+
+MAX_NESTING = 32  # of symbols; deeper ones would make the dotted names grow with the square of the file
+MAX_TREE_DEPTH = 2000  # a query slows down with the square of the depth
+MAX_NAME_CHARACTERS = 200
+MAX_SIGNATURE_CHARACTERS = 240
+_SEPARATORS = re.compile(r"::|\\|->")
+_TYPE_ARGUMENTS = re.compile(r"[<\[].*[>\]]|[*&\s]", re.S)
+_DEPRECATION_COMMENT = re.compile(rb"[@\\]deprecated\b|^\W*(?:Deprecated:|DEPRECATED\b)", re.M)
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    symbol: Symbol
+    node: Node  # the whole definition, with its decorators
+    name_node: Node
+    leading: tuple[Node, ...]  # decorators that the grammar puts before `node` rather than in it
+    marks: frozenset[str]  # see `Language.marks`
+    captures: Captures  # of the pattern that found it
+
+    @property
+    def start_byte(self) -> int:
+        return (self.leading[0] if self.leading else self.node).start_byte
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedFile:
+    path: str
+    language: Language
+    source: bytes  # UTF-8 with `\n` line ends; the nodes index it
+    tree: Tree
+    definitions: list[Definition]  # in source order, outer before inner
+    matches: list[tuple[int, Captures]]  # all else that the query found, with the number of each pattern
+
+    @property
+    def has_errors(self) -> bool:
+        return self.tree.root_node.has_error
+
+    def text(self, node: Node) -> str:
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+
+
+@dataclass(frozen=True, slots=True)
+class _Enclosing:
+    end_byte: int
+    name: str
+    kind: str
+    depth: int
+
+
+def parse(path: str, data: bytes, *, graph: bool = False) -> ParsedFile | None:
+    """None if the path is in no known language. With `graph`, `matches` has the calls, imports and bindings too."""
+    language = language_for(path)
+    if language is None:
+        return None
+    source = decode(data).encode()
+    tree = Parser(load_grammar(language.grammar)).parse(source)
+    cursor = QueryCursor(load_query(language, graph=graph))
+    cursor.set_max_start_depth(MAX_TREE_DEPTH)
+    parsed = ParsedFile(path, language, source, tree, [], [])
+    found: dict[int, tuple[int, Captures]] = {}
+    regions: list[tuple[Node, str, Captures]] = []
+    for match in cursor.matches(tree.root_node):
+        captures = match[1]
+        if "name" in captures:
+            position = captures["name"][0].start_byte
+            if position not in found or match[0] < found[position][0]:
+                found[position] = match
+            continue
+        parsed.matches.append(match)
+        if nodes := captures.get("scope") or captures.get("scope.this"):
+            regions.append((nodes[0], "scope", captures))
+        elif "extension" in captures:
+            regions.append((captures["extension"][0], "extension", captures))
+    named = [_named_region(captures) for _, captures in found.values()]
+    _define(parsed, sorted(named + regions, key=lambda region: (region[0].start_byte, -region[0].end_byte)))
+    return parsed
+
+
+def plain_name(text: str) -> str:
+    """A qualified name with dots, and with no pointer marks or type arguments: `*a::B<T>` is `a.B`."""
+    return _TYPE_ARGUMENTS.sub("", _SEPARATORS.sub(".", text)).strip(".")
+
+
+def _named_region(captures: Captures) -> tuple[Node, str, Captures]:
+    label = next(label for label in captures if label.startswith("definition."))
+    return captures[label][0], label.removeprefix("definition."), captures
+
+
+def _define(parsed: ParsedFile, regions: list[tuple[Node, str, Captures]]) -> None:
+    in_test_file = is_test_path(parsed.path)
+    stack = [_Enclosing(len(parsed.source) + 1, "", "module", 0)]
+    previous = None
+    for node, kind, captures in regions:
+        while node.start_byte >= stack[-1].end_byte:
+            stack.pop()
+        if node == previous and kind != "scope" and "name" in captures:
+            stack.pop()  # `int A = 1, B = 2;` is one node with two definitions, side by side
+        outer = stack[-1]
+        if kind == "scope":
+            if node != previous:
+                stack.append(_Enclosing(node.end_byte, outer.name, "function", outer.depth))
+        elif kind == "extension":
+            name = _join(outer.name, plain_name(parsed.text(captures["owner"][0])))
+            stack.append(_Enclosing(node.end_byte, name, "class", outer.depth + 1))
+        elif outer.depth < MAX_NESTING and not (kind in VALUE_KINDS and outer.kind in FUNCTION_KINDS):
+            definition = _definition(parsed, node, kind, captures, outer, in_test_file)
+            parsed.definitions.append(definition)
+            # A title is prose: what is defined inside such a test is not named after it.
+            name = outer.name if kind == "test" else definition.symbol.name
+            stack.append(_Enclosing(node.end_byte, name, kind, outer.depth + 1))
+            previous = node
+
+
+def _definition(
+    parsed: ParsedFile, node: Node, kind: str, captures: Captures, outer: _Enclosing, in_test_file: bool
+) -> Definition:
+    language, source = parsed.language, parsed.source
+    name_node = captures["name"][0]
+    whole = _with_wrappers(node, language)
+    leading, comments = _preceding(whole, language)
+    first = leading[0] if leading else whole
+    body_start = captures["body"][0].start_byte if "body" in captures else node.end_byte
+    header = source[first.start_byte : min(body_start, first.start_byte + 4000)].decode(errors="replace")
+    if kind in VALUE_KINDS:
+        header = source[first.start_byte : name_node.end_byte].decode(errors="replace")
+    marks = frozenset(mark for mark, pattern in _patterns(language) if pattern.search(header))
+
+    name = " ".join(parsed.text(name_node).strip("\"'`").split())[:MAX_NAME_CHARACTERS] or "(untitled)"
+    if kind != "test":
+        owner = plain_name(parsed.text(captures["owner"][0])) if "owner" in captures else ""
+        if kind == "function" and (owner or outer.kind in CLASS_KINDS):
+            kind = "method"
+        named_as_test = in_test_file and language.test_names and re.match(language.test_names, name)
+        if kind in FUNCTION_KINDS and ("test" in marks or (named_as_test and outer.kind not in FUNCTION_KINDS)):
+            kind = "test"
+        name = _join(outer.name, owner, name if name.startswith("operator") else _SEPARATORS.sub(".", name))
+
+    deprecated = "deprecated" in marks or any(_DEPRECATION_COMMENT.search(note.text or b"") for note in comments)
+    if not deprecated and language.deprecated_body and "body" in captures:
+        opening = source[body_start : min(node.end_byte, body_start + 2000)]
+        if b"eprecat" in opening or b"Warning" in opening or b"DEPRECAT" in opening:
+            deprecated = bool(re.match(language.deprecated_body, opening.decode(errors="replace")))
+
+    end_row, end_column = whole.end_point
+    line = first.start_point[0] + 1
+    signature = _signature(source, whole, name_node, body_start)
+    is_test = in_test_file or kind == "test"
+    symbol = Symbol(
+        parsed.path, name, kind, line, max(line, end_row + bool(end_column)), signature, is_test, deprecated
+    )
+    return Definition(symbol, whole, name_node, leading, marks, captures)
+
+
+def _with_wrappers(node: Node, language: Language) -> Node:
+    while language.wrappers and (parent := node.parent) and parent.type in language.wrappers:
+        if parent.named_child_count > 16 or sum(child.type == node.type for child in parent.named_children) > 1:
+            break  # `const a = 1, b = 2` belongs to neither
+        node = parent
+    return node
+
+
+def _preceding(node: Node, language: Language) -> tuple[tuple[Node, ...], list[Node]]:
+    """The attributes and the comments that stand right before a definition."""
+    attributes, comments = [], []
+    while (before := node.prev_named_sibling) and len(comments) < 40:
+        if before.type in language.attributes:
+            attributes.append(before)
+        elif "comment" in before.type and before.end_point[0] + 1 >= node.start_point[0]:
+            comments.append(before)
+        else:
+            break
+        node = before
+    return tuple(reversed(attributes)), comments
+
+
+def _signature(source: bytes, whole: Node, name_node: Node, body_start: int) -> str:
+    """From the line that holds the name up to the body, on one line."""
+    name_start = name_node.start_byte
+    earliest = max(whole.start_byte, name_start - MAX_SIGNATURE_CHARACTERS // 2)
+    start = max(earliest, source.rfind(b"\n", earliest, name_start) + 1)
+    text = source[start : min(max(body_start, name_node.end_byte), start + 1000)].decode(errors="replace")
+    lines = [line for line in text.split("\n") if not line.lstrip().startswith(("# ", "// "))]
+    text = " ".join(" ".join(lines).split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
+    text = text.rstrip(":;{= ")
+    return text if len(text) <= MAX_SIGNATURE_CHARACTERS else text[: MAX_SIGNATURE_CHARACTERS - 1] + "…"
+
+
+@cache
+def _patterns(language: Language) -> list[tuple[str, re.Pattern[str]]]:
+    return [(mark, re.compile(pattern)) for mark, pattern in language.marks.items()]
+
+
+def _join(*names: str) -> str:
+    return ".".join(filter(None, names))

@@ -1,0 +1,21 @@
+"""What a path says about its file: whether it holds tests or documentation."""
+
+from __future__ import annotations
+
+import re
+
+_TEST_FOLDER = re.compile(
+    r"(?:^|/)(?:tests|specs?|__tests__|testdata|e2e|[^/]+\.tests?)/|^test/|(?:src|packages/[^/]+)/test/", re.I
+)
+_TEST_FILE = re.compile(
+    r"(?:^|/)(?:(?i:test_[^/]*|tests?|conftest|[^/]*[._-](?:tests?|spec|unittest))|[^/]*[a-z0-9](?:Tests?|Spec))\.\w+$"
+)
+_DOCUMENT_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
+
+
+def is_test_path(path: str) -> bool:
+    return bool(_TEST_FOLDER.search(path) or _TEST_FILE.search(path))
+
+
+def is_document_path(path: str) -> bool:
+    return path.lower().endswith(_DOCUMENT_SUFFIXES)

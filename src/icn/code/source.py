@@ -1,0 +1,43 @@
+"""Read a file of the checkout, and turn its bytes into text.
+
+It prevents a link from leading out of the root, a pipe or a huge file from stalling a call, and a BOM or CRLF
+from giving another result than the clean file.
+"""
+
+from __future__ import annotations
+
+import codecs
+import os
+import stat
+
+from icn.limits import SOURCE_FILE_BYTES
+
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+# Unlike "replace", this keeps different bytes different, and most letters of an old encoding letters.
+codecs.register_error("icn-latin-1", lambda error: (error.object[error.start : error.end].decode("latin-1"), error.end))  # type: ignore[attr-defined]
+
+
+def read_source(root: str | os.PathLike[str], path: str) -> bytes | None:
+    """The bytes of a regular file inside the root. None if it is missing, unreadable or oversized."""
+    try:
+        real = os.path.realpath(os.path.join(root, path))
+        if not real.startswith(os.path.join(os.path.realpath(root), "")):
+            return None
+        status = os.stat(real)
+        if not stat.S_ISREG(status.st_mode) or status.st_size > SOURCE_FILE_BYTES:
+            return None
+        with open(real, "rb") as file:
+            return file.read()
+    except (OSError, ValueError):
+        return None
+
+
+def is_binary(data: bytes) -> bool:
+    return b"\0" in data[:8000] and not data.startswith(_UTF16_MARKS)
+
+
+def decode(data: bytes) -> str:
+    """The text, with no BOM and with `\\n` line ends."""
+    text = data.decode("utf-16" if data.startswith(_UTF16_MARKS) else "utf-8-sig", "icn-latin-1")
+    return text.replace("\r\n", "\n")
