@@ -5,6 +5,7 @@ import os
 import pytest
 
 from support.repos import Repo
+from support.shop import SHOP
 
 
 @pytest.fixture(autouse=True)
@@ -25,3 +26,11 @@ def data_home(tmp_path_factory, monkeypatch):
 def repo(tmp_path):
     """An empty git repository with no commits."""
     return Repo.create(tmp_path / "project")
+
+
+@pytest.fixture
+def shop(repo):
+    """The project of support/shop.py, committed and indexed."""
+    repo.write(SHOP).commit("Open the shop")
+    repo.call("workspace")
+    return repo

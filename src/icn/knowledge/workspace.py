@@ -10,6 +10,9 @@ from icn.code.index import CodeIndex
 from icn.repo.checkout import Checkout
 
 if TYPE_CHECKING:
+    from icn.knowledge.trust.worktree import Files
+
+if TYPE_CHECKING:
     from icn.knowledge.events import Event
 
 
@@ -18,4 +21,5 @@ class Workspace:
     checkout: Checkout
     db: sqlite3.Connection  # repo.db
     index: CodeIndex
+    vouching_files: Files | None = None  # what `trust.vouching` has read in this call
     written: list[Event] = field(default_factory=list)  # by this call's user, for sharing at its end

@@ -1,0 +1,173 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from icn.errors import IcnError
+from icn.repo.evidence import normalise_remote
+from icn.repo.identity import resolve_checkout
+from support.repos import Repo
+
+REMOTE = "https://example.com/team/shop.git"
+
+
+def repo_id(repo):
+    return resolve_checkout(repo.root).repo_id
+
+
+@pytest.fixture
+def known(repo):
+    repo.write({"a.py": "def a():\n    return 1\n"}).commit("First")
+    repo.write({"b.py": "def b():\n    return 2\n"}).commit("Second")
+    repo.git("remote", "add", "origin", REMOTE)
+    repo.id = repo_id(repo)
+    return repo
+
+
+def clone_as(known, path, url, *options):
+    known.git("clone", "-q", *options, known.root.as_uri(), str(path))
+    clone = Repo(path)
+    clone.git("remote", "set-url", "origin", url)
+    return clone
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://example.com/team/shop.git",
+        "https://user:p@ss@example.com/Team/Shop/",
+        "git@example.com:team/shop.git",
+        "ssh://git@EXAMPLE.com:22/team/shop",
+        "https://example.com/team/shop.git?access_token=abc",
+    ],
+)
+def test_spellings_of_a_remote_agree(url):
+    assert normalise_remote(url) == "example.com/team/shop"
+
+
+@pytest.mark.parametrize("url", ["/srv/shop.git", "../shop", "file:///srv/shop", r"C:\code\shop", "shop"])
+def test_a_local_path_is_no_remote(url):
+    assert normalise_remote(url) == ""
+
+
+def test_any_path_inside_names_the_checkout(known):
+    known.write({"deep/er/c.py": ""})
+    assert resolve_checkout(known.root / "deep" / "er" / "c.py").root == known.root
+
+
+def test_a_moved_clone_is_the_same_checkout_even_with_a_new_remote(known, tmp_path):
+    before = resolve_checkout(known.root)
+    moved = Repo(known.root.rename(tmp_path / "moved"))
+    moved.git("remote", "set-url", "origin", "https://elsewhere.example/new/name")
+    after = resolve_checkout(moved.root)
+    assert (after.id, after.repo_id) == (before.id, before.repo_id)
+
+
+def test_a_known_checkout_keeps_its_repository_through_rewritten_history(known):
+    known.git("checkout", "-q", "--orphan", "fresh")
+    known.commit("New root")
+    known.git("branch", "-D", "main")
+    known.git("remote", "set-url", "origin", "https://elsewhere.example/new/name")
+    assert repo_id(known) == known.id
+
+
+def test_second_clones_and_worktrees_share_the_repository(known, tmp_path):
+    known.git("worktree", "add", "-q", str(tmp_path / "tree"))
+    others = [
+        clone_as(known, tmp_path / "ssh", "git@example.com:team/shop"),
+        clone_as(known, tmp_path / "shallow", REMOTE, "--depth=1"),
+        known.clone(tmp_path / "local"),
+        Repo(tmp_path / "tree"),
+        Repo(shutil.copytree(known.root, tmp_path / "copy")),
+    ]
+    checkouts = [resolve_checkout(other.root) for other in others]
+    assert {checkout.repo_id for checkout in checkouts} == {known.id}
+    assert len({checkout.id for checkout in checkouts}) == len(others)
+
+
+def test_a_full_clone_joins_a_shallow_one_seen_first(repo, tmp_path):
+    repo.commit("First")
+    repo.commit("Second")
+    shallow = repo_id(clone_as(repo, tmp_path / "shallow", REMOTE, "--depth=1"))
+    assert repo_id(clone_as(repo, tmp_path / "full", REMOTE)) == shallow
+
+
+def test_a_remote_that_was_set_while_icn_was_not_looking_is_known(known, tmp_path):
+    known.git("remote", "set-url", "origin", "https://new.example/shop")
+    assert repo_id(clone_as(known, tmp_path / "second", "https://new.example/shop")) == known.id
+
+
+def test_a_fork_is_separate_and_names_its_relative(known, tmp_path):
+    reply = clone_as(known, tmp_path / "fork", "https://example.com/other/shop").call("workspace")
+    assert reply["repo_id"] != known.id
+    assert known.id in reply["notes"][0] and "import" in reply["notes"][0]
+
+
+def test_a_project_id_joins_a_fork_but_not_a_stranger(known, tmp_path):
+    known.write({".icn.toml": 'project_id = "shop"\n'}).commit()
+    assert repo_id(known) == known.id
+    assert repo_id(clone_as(known, tmp_path / "fork", "https://example.com/other/shop")) == known.id
+    stranger = Repo.create(tmp_path / "stranger").write({".icn.toml": 'project_id = "shop"\n'})
+    stranger.commit("Unrelated")
+    assert repo_id(stranger) != known.id
+    assert "same project id" in stranger.text("workspace")
+
+
+def test_another_project_at_the_same_path_does_not_inherit(known, tmp_path):
+    known.root.rename(tmp_path / "away")
+    newcomer = Repo.create(known.root)
+    newcomer.commit("Unrelated")
+    assert repo_id(newcomer) != known.id
+    assert repo_id(Repo(tmp_path / "away")) == known.id
+
+
+def test_knowledge_survives_the_arrival_of_git(tmp_path):
+    folder = Repo(tmp_path / "plain").write({"a.py": "def a():\n    return 1\n"})
+    memory_id = folder.remember("a stays pure", "a")
+    folder.git("init", "-q")
+    assert folder.memory(memory_id)["anchor_status"] == "ACTIVE"
+    folder.commit()
+    assert folder.memory(memory_id)["anchor_status"] == "ACTIVE"
+    assert folder.clone(tmp_path / "second").memory(memory_id)["anchor_status"] == "ACTIVE"
+
+
+@pytest.mark.parametrize("place", [Path.home, lambda: Path(Path.home().anchor)])
+def test_home_and_a_drives_root_are_refused(place):
+    with pytest.raises(IcnError, match="not a project"):
+        resolve_checkout(place())
+
+
+def test_a_project_below_a_home_that_is_under_git_is_its_own(tmp_path):
+    Repo(Path.home()).git("init", "-q")
+    project = Repo(Path.home() / "project").write({"a.py": "def a():\n    return 1\n"})
+    assert project.call("workspace")["index"]["symbols"] == 1
+    assert resolve_checkout(project.root).root == project.root
+
+
+def test_credentials_are_never_stored(repo, data_home):
+    repo.commit()
+    repo.git("remote", "add", "origin", "https://me:hunter2secret@example.com/team/shop.git")
+    repo.call("workspace")
+    assert not [path for path in data_home.rglob("*") if path.is_file() and b"hunter2secret" in path.read_bytes()]
+
+
+def test_an_inherited_git_dir_is_ignored(known, tmp_path, monkeypatch):
+    other = Repo.create(tmp_path / "other")
+    other.commit("Unrelated")
+    monkeypatch.setenv("GIT_DIR", str(known.root / ".git"))
+    assert repo_id(other) != known.id
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the planted commands are shell scripts")
+def test_opening_runs_nothing_from_the_repository(known, tmp_path):
+    proof = tmp_path / "ran"
+    known.write({".gitattributes": "*.py filter=a=b diff=trap\n"}).commit()
+    for key in ("core.fsmonitor", "filter.a=b.clean", "diff.trap.textconv", "diff.external"):
+        known.git("config", key, f"touch '{proof}'; cat")
+    known.remember("a is one", "a")
+    known.write({"a.py": "def a():\n    return 3\n"})
+    known.call("workspace")
+    known.call("investigate", action="change")
+    known.call("investigate", action="history", symbol="a")
+    assert not proof.exists()
