@@ -42,6 +42,7 @@ def _neighbours(ws: Workspace, memory: Memory) -> list[tuple[str, str]]:
             "kind = :kind AND status = 'ACTIVE' AND NOT EXISTS (SELECT 1 FROM anchors WHERE memory_id = memories.id)"
         )
     return ws.db.execute(
-        f"SELECT id, title FROM memories WHERE {where} AND +status = 'ACTIVE' AND id != :id ORDER BY seq DESC LIMIT :most",
+        f"""SELECT id, title FROM memories WHERE {where} AND +status = 'ACTIVE' AND id != :id
+            ORDER BY seq DESC LIMIT :most""",
         {"id": memory.id, "kind": memory.kind, "checkout": ws.checkout.id, "most": _MOST_COMPARED},
     ).fetchall()
