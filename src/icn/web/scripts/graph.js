@@ -1,0 +1,98 @@
+// Reads the graph that the page carries, and ties its nodes and edges together. docs/sharing.md has the format.
+"use strict";
+
+/** The JSON in a data element. A large one is stored as gzip in base64. */
+async function readData(id) {
+  const element = byId(id);
+  if (!element) return null;
+  if (element.type === "application/json") return JSON.parse(element.textContent);
+  const binary = atob(element.textContent);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+const isMemory = (node) => node.type === "memory";
+const isHub = (node) => node.type === "folder" || node.type === "repository";
+const isLive = (memory) => memory.data.status === "ACTIVE";
+const isStale = (memory) => !["ACTIVE", "UNANCHORED"].includes(memory.data.anchor_status);
+const otherEnd = (edge, node) => (edge.source === node ? edge.target : edge.source);
+const placeOf = ({ path, line }) => (line ? `${path}:${line}` : path);
+const severityRank = (memory) => Object.keys(SEVERITIES).indexOf(memory.data.severity);
+const statusRank = (memory) => Object.keys(ANCHOR_STATUSES).indexOf(memory.data.anchor_status);
+
+function worstFirst(a, b) {
+  return isLive(b) - isLive(a) || isStale(b) - isStale(a) || severityRank(a) - severityRank(b);
+}
+
+/** One line that says what a node is and where. */
+function describe(node) {
+  if (isHub(node)) return `${counted(node.files, "file")} · ${counted(node.knowledge, "memory", "memories")}`;
+  if (!isMemory(node)) return placeOf(node.data);
+  const [anchor] = node.data.anchors;
+  return [words(node.data.kind), anchor && (anchor.symbol || anchor.path)].filter(Boolean).join(" · ");
+}
+
+class GraphNode {
+  edges = [];
+  children = [];
+  parent = null; // what contains it; for a memory, its first anchor
+  files = 0;
+  knowledge = 0; // memories at or below it
+  callDegree = 0;
+  passes = true; // the filters
+  matches = true; // the search
+  body = null; // in the layout, while it is unfolded
+  x = 0;
+  y = 0;
+
+  constructor(data) {
+    this.data = data;
+    this.id = data.id;
+    this.type = data.type;
+    this.name = data.name;
+  }
+
+  *ancestors() {
+    for (let node = this.parent; node; node = node.parent) yield node;
+  }
+}
+
+class Graph {
+  constructor(data) {
+    this.data = data;
+    this.nodes = data.nodes.map((node) => new GraphNode(node));
+    this.byId = new Map(this.nodes.map((node) => [node.id, node]));
+    this.root = this.nodes.find((node) => node.type === "repository");
+    this.memories = this.nodes.filter(isMemory).sort(worstFirst);
+    this.edges = data.edges.map((edge) => this.#connect(edge));
+    for (const memory of this.memories) memory.parent ??= this.root;
+    for (const node of this.nodes) this.#countInAncestors(node);
+    for (const node of this.nodes) {
+      node.look = lookOf(node);
+      node.radius = radiusOf(node);
+    }
+  }
+
+  #connect(data) {
+    const [source, target] = [this.byId.get(data.source), this.byId.get(data.target)];
+    const edge = { source, target, data, kind: data.kind, style: EDGE_KINDS[data.kind] };
+    source.edges.push(edge);
+    if (target !== source) target.edges.push(edge);
+    if (edge.style.tree) {
+      target.parent = source;
+      source.children.push(target);
+    } else if (edge.kind === "ANCHORED_TO") {
+      source.parent ??= target;
+    } else if (edge.kind === "CALLS") {
+      source.callDegree++;
+      target.callDegree++;
+    }
+    return edge;
+  }
+
+  #countInAncestors(node) {
+    if (node.type === "file") for (const ancestor of node.ancestors()) ancestor.files++;
+    if (isMemory(node)) for (const ancestor of node.ancestors()) ancestor.knowledge++;
+  }
+}

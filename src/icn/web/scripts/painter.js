@@ -1,0 +1,120 @@
+// Draws one frame: islands, then edges, nodes and labels. Code is dim and knowledge bright, and edges that
+// leave their island grow fainter as they grow many, so that they never bury the nodes.
+"use strict";
+
+const FADED = 0.16;
+const MOST_CROSSINGS = 500; // code edges between islands; past this, one line stands for each pair of islands
+
+/** Sorts edges into strands that are each drawn in one style. */
+function strandsOf(edges) {
+  const strands = [];
+  for (const [style, ofKind] of Map.groupBy(edges, (edge) => edge.style)) {
+    const groups = Map.groupBy(ofKind, (edge) => edge.source.island === edge.target.island);
+    const [near, far] = [groups.get(true) ?? [], groups.get(false) ?? []];
+    const alpha = style.tree ? 0.5 : style.dim ? 0.3 : 0.9;
+    const thinning = (count, few) => clamp(Math.sqrt(few / count), 0.2, 1);
+    const crossings = style.dim && !style.tree && far.length > MOST_CROSSINGS ? betweenIslands(far) : far;
+    strands.push({ style, edges: crossings, curved: !style.tree, alpha: alpha * thinning(crossings.length, style.tree ? 30 : 8) });
+    strands.push({ style, edges: near, alpha: style.dim && !style.tree ? alpha * thinning(near.length, 300) : alpha });
+  }
+  return strands.sort((a, b) => Boolean(b.style.dim) - Boolean(a.style.dim));
+}
+
+/** The busiest routes, as edges from hub to hub. */
+function betweenIslands(edges) {
+  const routes = Map.groupBy(edges, ({ source, target }) => `${source.island.hub.id} ${target.island.hub.id}`);
+  const busiest = [...routes.values()].sort((a, b) => b.length - a.length).slice(0, MOST_CROSSINGS / 4);
+  return busiest.map(([{ source, target }]) => ({ source: source.island.hub, target: target.island.hub }));
+}
+
+class Painter {
+  constructor(canvas, camera) {
+    this.canvas = canvas;
+    this.camera = camera;
+    this.context = canvas.getContext("2d", { alpha: false });
+    this.labels = new Labels(this.context, camera);
+  }
+
+  /** Returns the nodes that are on screen. */
+  paint(scene) {
+    const { context, camera } = this;
+    this.ratio = this.canvas.width / camera.width;
+    context.setTransform(this.ratio, 0, 0, this.ratio, 0, 0);
+    Object.assign(context, { globalAlpha: 1, fillStyle: COLOUR.ground });
+    context.fillRect(0, 0, camera.width + 1, camera.height + 1);
+    for (const node of scene.placed) {
+      node.screenX = camera.screenX(node.x);
+      node.screenY = camera.screenY(node.y);
+    }
+    const onScreen = scene.nodes.filter((node) => this.#spans(node, node, 40));
+    for (const island of scene.islands) this.#island(island, scene.lit);
+    for (const strand of scene.strands) this.#strand(strand, scene.lit ? FADED : 1);
+    this.#nodes(onScreen.filter((node) => scene.lit && !scene.lit.has(node)), FADED * 1.5);
+    for (const strand of scene.litStrands) this.#strand(strand, 1);
+    this.#nodes(onScreen.filter((node) => !scene.lit || scene.lit.has(node)), 1);
+    for (const node of [scene.hovered, scene.selected]) if (node?.body && node.passes) this.#halo(node);
+    this.labels.paint(scene.nodes.filter((node) => isHub(node) || this.#spans(node, node, 0)), scene);
+    return onScreen;
+  }
+
+  /** Whether the box between two nodes touches the screen. */
+  #spans(a, b, margin) {
+    return (
+      Math.max(a.screenX, b.screenX) > -margin &&
+      Math.max(a.screenY, b.screenY) > -margin &&
+      Math.min(a.screenX, b.screenX) < this.camera.width + margin &&
+      Math.min(a.screenY, b.screenY) < this.camera.height + margin
+    );
+  }
+
+  #island({ x, y, radius, nodes }, lit) {
+    if (nodes.length < 2) return;
+    const { context, camera } = this;
+    Object.assign(context, { fillStyle: lit ? "#181e36" : COLOUR.card, strokeStyle: lit ? "#222a4a" : "#2e3862" });
+    context.lineWidth = 1 / this.ratio;
+    circle(context, camera.screenX(x), camera.screenY(y), radius * camera.scale);
+    context.fill();
+    context.stroke();
+  }
+
+  #strand({ style, edges, alpha, curved, bold }, fade) {
+    const { context } = this;
+    // A line of one device pixel takes a much faster way through the rasteriser.
+    const wide = bold || (!style.dim && !curved && this.camera.scale > 0.9);
+    context.lineWidth = wide ? 1.5 : 1 / this.ratio;
+    context.globalAlpha = Math.min(1, alpha * fade * (wide ? 1 : Math.sqrt(this.ratio)));
+    context.strokeStyle = style.colour;
+    context.setLineDash(style.dashed ? [5, 4] : []);
+    context.beginPath();
+    for (const { source, target } of edges) {
+      if (!this.#spans(source, target, 60)) continue;
+      const [dx, dy] = [target.screenX - source.screenX, target.screenY - source.screenY];
+      context.moveTo(source.screenX, source.screenY);
+      if (!curved) context.lineTo(target.screenX, target.screenY);
+      else context.quadraticCurveTo(source.screenX + dx / 2 - dy / 6, source.screenY + dy / 2 + dx / 6, target.screenX, target.screenY);
+    }
+    context.stroke();
+    context.setLineDash([]);
+  }
+
+  /** The most telling nodes come first in the list, and are drawn last. */
+  #nodes(nodes, alpha) {
+    const { context, ratio } = this;
+    const scale = this.camera.nodeScale * ratio;
+    context.save();
+    context.resetTransform();
+    context.globalAlpha = alpha;
+    for (const node of nodes.reverse()) {
+      const glyph = glyphOf(node, node.radius * scale);
+      const half = glyph.width / 2;
+      context.drawImage(glyph, Math.round(node.screenX * ratio) - half, Math.round(node.screenY * ratio) - half);
+    }
+    context.restore();
+  }
+
+  #halo(node) {
+    Object.assign(this.context, { strokeStyle: COLOUR.text, lineWidth: 1.5, globalAlpha: 0.9 });
+    circle(this.context, node.screenX, node.screenY, node.radius * this.camera.nodeScale * (node.look.ring ? 1.6 : 1) + 3);
+    this.context.stroke();
+  }
+}

@@ -1,0 +1,89 @@
+// Live search over names, paths and bodies, folded or not. Every word must occur, and no character is syntax.
+"use strict";
+
+const MOST_RESULTS = 30;
+const plain = (text) => text.normalize("NFKC").toLowerCase();
+
+function searchText({ data }) {
+  const places = (data.anchors ?? [data]).map((place) => `${place.path}::${place.symbol ?? place.name}`);
+  const ofMemory = data.anchors ? [data.id, data.kind, words(data.kind), data.body, data.context] : [];
+  return plain([data.name, ...places, ...ofMemory].join("\n"));
+}
+
+class Search {
+  terms = [];
+  #results = [];
+  #current = 0;
+
+  constructor(explorer) {
+    this.explorer = explorer;
+    this.input = byId("search");
+    this.list = byId("results");
+    this.input.oninput = () => this.#run();
+    this.input.onfocus = () => this.#showResults();
+    this.input.onblur = () => (this.list.hidden = true);
+    this.input.onkeydown = (event) => this.#press(event);
+    this.list.onmousedown = (event) => event.preventDefault(); // a blur would hide the row before its click
+  }
+
+  clear() {
+    this.input.value = "";
+    this.#run();
+  }
+
+  #run() {
+    this.terms = plain(this.input.value).split(/\s+/).filter(Boolean);
+    for (const node of this.explorer.graph.nodes) {
+      node.matches = this.terms.every((term) => (node.searchText ??= searchText(node)).includes(term));
+    }
+    this.explorer.filter();
+    this.explorer.select(null);
+    this.#showResults();
+  }
+
+  /** An exact name first, then knowledge, then names before paths, then what is called most. */
+  #score(node) {
+    const name = (node.plainName ??= plain(node.name));
+    const query = this.terms.join(" ");
+    const exact = name === query || (!isMemory(node) && name.endsWith(`.${query}`));
+    const named = this.terms.every((term) => name.includes(term));
+    return exact * 400 + isMemory(node) * 200 + named * 100 - (node.type === "test") * 50 + node.radius;
+  }
+
+  #showResults() {
+    this.list.hidden = !this.terms.length || this.explorer.tableShown;
+    if (this.list.hidden) return;
+    const found = this.explorer.graph.nodes.filter((node) => node.matches && node.passes);
+    const scored = found.map((node) => [this.#score(node), node]).sort(([a], [b]) => b - a);
+    this.#results = scored.slice(0, MOST_RESULTS).map(([, node]) => node);
+    const rows = this.#results.map((node) => nodeRow(node, () => this.#choose(node)));
+    const total = found.length > rows.length ? `The best ${rows.length} of ${number(found.length)}` : "";
+    fill(this.list, rows, (total || !rows.length) && el("p.muted", {}, total || "Nothing matches."));
+    this.#point(0);
+  }
+
+  #point(index) {
+    const rows = this.list.querySelectorAll(".row");
+    this.#current = (index + rows.length) % rows.length;
+    rows.forEach((row, i) => row.classList.toggle("current", i === this.#current));
+    rows[this.#current]?.scrollIntoView({ block: "nearest" });
+  }
+
+  #choose(node) {
+    this.input.blur();
+    this.explorer.jumpTo(node);
+  }
+
+  #press(event) {
+    if (event.isComposing) return;
+    if (event.key === "Escape") {
+      this.clear();
+      this.input.blur();
+    } else if (this.list.hidden || !this.#results.length) return;
+    else if (event.key === "Enter") this.#choose(this.#results[this.#current]);
+    else if (event.key === "ArrowDown") this.#point(this.#current + 1);
+    else if (event.key === "ArrowUp") this.#point(this.#current - 1);
+    else return;
+    event.preventDefault();
+  }
+}
