@@ -15,21 +15,24 @@ TABLES = [
         line INTEGER NOT NULL,
         end_line INTEGER NOT NULL,
         candidates TEXT NOT NULL DEFAULT '[]', -- an orphan's nearest, best first: [{path, symbol, line, similarity}]
-        seen TEXT NOT NULL DEFAULT '', -- the form last seen, as JSON, when it is not one that was vouched for
+        home TEXT NOT NULL DEFAULT '', -- the path where it was last vouched for, to which it may come back
         PRIMARY KEY (checkout_id, anchor_id)
     )""",
     "CREATE INDEX placements_by_place ON placements (checkout_id, path, symbol)",
+    "CREATE INDEX placements_by_home ON placements (checkout_id, home)",
     "CREATE INDEX placements_by_memory ON placements (memory_id, checkout_id)",
     "CREATE INDEX placements_by_status ON placements (checkout_id, status)",
-    # The lowest verdict seen on a branch. It yields to a vouching that arrived after `vouching_seq`.
+    # The lowest verdict seen on a branch, and the code last seen there; see `floors.py`.
     """CREATE TABLE floors (
         checkout_id TEXT NOT NULL,
         branch TEXT NOT NULL,
         anchor_id TEXT NOT NULL,
         status TEXT NOT NULL,
         confidence REAL NOT NULL,
+        reason TEXT NOT NULL,
         vouching_seq INTEGER NOT NULL,
-        seen TEXT NOT NULL DEFAULT '',
+        awaits TEXT NOT NULL,
+        seen TEXT NOT NULL,
         PRIMARY KEY (checkout_id, branch, anchor_id)
     )""",
     # What each file that holds an anchor looked like when its anchors were judged.
@@ -40,14 +43,15 @@ TABLES = [
         digest TEXT NOT NULL,
         PRIMARY KEY (checkout_id, path)
     ) WITHOUT ROWID""",
-    # What the last whole refresh of a checkout took into account.
+    # What the verdicts of a checkout have taken into account; see `marks.py`.
     """CREATE TABLE judged_checkouts (
         checkout_id TEXT PRIMARY KEY,
+        revision INTEGER NOT NULL,
         branch TEXT NOT NULL,
-        generation TEXT NOT NULL,
+        tips TEXT NOT NULL,
         vouching_seq INTEGER NOT NULL,
-        event_seq INTEGER NOT NULL,
-        version TEXT NOT NULL
+        generation TEXT NOT NULL,
+        unindexed TEXT NOT NULL
     ) WITHOUT ROWID""",
     # Each move and rename that was followed, once, with the time and the HEAD at which it was first seen.
     """CREATE TABLE moves (

@@ -1,0 +1,113 @@
+"""What is new in the tree since a form was vouched for, and what else has gone.
+
+Only new code can be a symbol's new home: that is what keeps a twin that was there all along from passing for a move.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Protocol
+
+from icn.anchors.model import Form
+from icn.anchors.pieces import Piece, SourceFile
+from icn.anchors.similarity import in_order, shared
+
+_SAME_FILE_SHARE = 0.5  # of their lines, as for git
+
+
+class Worktree(Protocol):
+    """All that the cascade asks of the world."""
+
+    def file(self, path: str) -> SourceFile | None: ...
+
+    def changes(self, form: Form) -> Changes:
+        """Among the files of the form's kind."""
+
+    def successor(self, form: Form) -> SourceFile | None:
+        """The file that the form's file was renamed to."""
+
+    def history_traces(self, piece: Piece, old_path: str, *, needed: bool) -> bool:
+        """Whether blame traces the piece to that path. Unless the answer is `needed`, it may not be sought."""
+
+
+@dataclass(eq=False)
+class Change:
+    path: str
+    before: SourceFile | None  # None when it is new, or when there is no history to ask
+    after: SourceFile | None
+    only: str = ""  # with no history, a short name that a piece must have to count as new
+
+    @property
+    def is_new_file(self) -> bool:
+        return self.before is None and self.path.endswith(self.only)
+
+    @cached_property
+    def added(self) -> list[Piece]:
+        return [piece for piece in _lacking_in(self.before, self.after) if self.only in ("", piece.place.short_name)]
+
+    @cached_property
+    def removed(self) -> list[Piece]:
+        return list(_lacking_in(self.after, self.before))
+
+    @cached_property
+    def rewritten(self) -> list[tuple[Piece, list[Piece]]]:
+        """Each piece whose name was there with other text, and what had that name."""
+        if self.before is None or self.after is None:
+            return []
+        added = set(self.added)
+        return [
+            (piece, earlier)
+            for name, pieces in self.after.by_name.items()
+            if (earlier := self.before.by_name.get(name))
+            for piece in pieces
+            if piece not in added and all(piece.data != old.data for old in earlier)
+        ]
+
+
+@dataclass(eq=False)
+class Changes:
+    files: dict[str, Change]
+    _successors: dict[str, SourceFile | None] = field(default_factory=dict)
+
+    def successor(self, path: str) -> SourceFile | None:
+        """Each must be the other's clear best, or a deleted file would claim its twin's new home."""
+        if path not in self._successors:
+            old = self._deleted.get(path)
+            new = _counterpart(old, self._created) if old else None
+            self._successors[path] = new if new and _counterpart(new, self._deleted) is old else None
+        return self._successors[path]
+
+    @cached_property
+    def _deleted(self) -> dict[str, SourceFile]:
+        return {path: change.before for path, change in self.files.items() if change.before and not change.after}
+
+    @cached_property
+    def _created(self) -> dict[str, SourceFile]:
+        return {path: change.after for path, change in self.files.items() if change.after and not change.before}
+
+
+def _counterpart(file: SourceFile, others: dict[str, SourceFile]) -> SourceFile | None:
+    name = file.path.rpartition("/")[2]
+    same_name = [other for path, other in others.items() if path.endswith(f"/{name}") or path == name]
+    for group in (same_name, others.values()):
+        alike = [
+            (share, other) for other in group if (share := shared(file.line_set, other.line_set)) >= _SAME_FILE_SHARE
+        ]
+        scores = {other: share + in_order(file.path, other.path) for share, other in alike}
+        if scores:
+            top = max(scores.values())
+            best = [other for other, score in scores.items() if score == top]
+            return best[0] if len(best) == 1 else None
+    return None
+
+
+def _lacking_in(other: SourceFile | None, file: SourceFile | None) -> Iterator[Piece]:
+    for name, pieces in file.by_name.items() if file else ():
+        known = other.by_name.get(name, []) if other else []
+        if not known:
+            yield from pieces
+        elif len(pieces) > len(known):  # another overload
+            signatures = {piece.signature for piece in known}
+            yield from (piece for piece in pieces if piece.signature not in signatures)

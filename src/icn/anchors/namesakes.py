@@ -1,0 +1,27 @@
+"""Pick a symbol out of those that share its dotted name: overloads, redefinitions, a getter and its setter.
+
+An overload that was there beside it is never taken for it, whether it was changed or deleted.
+"""
+
+from __future__ import annotations
+
+from icn.anchors.matching import match, recompute
+from icn.anchors.model import Form
+from icn.anchors.pieces import Piece, SourceFile
+from icn.anchors.similarity import body_likeness
+
+
+def pick(form: Form, file: SourceFile) -> Piece | None:
+    pieces = file.by_name.get(form.symbol, [])
+    if len(pieces) <= 1 and len(form.namesakes) <= 1:
+        return pieces[0] if pieces else None
+    own = form.namesakes[form.ordinal] if 0 <= form.ordinal < len(form.namesakes) else None
+    same_signature = [piece for piece in pieces if piece.signature == own]
+    if own and len(same_signature) == form.namesakes.count(own) > 1:
+        return same_signature[form.namesakes[: form.ordinal].count(own)]
+    eligible = [piece for piece in pieces if piece.signature == own or piece.signature not in form.namesakes]
+    likely = [piece for piece in eligible if match(form, piece)] or same_signature or eligible
+    if len(likely) <= 1 or not form.source:
+        return min(likely, key=lambda piece: abs(piece.lines[0] - form.line), default=None)
+    vouched = recompute(form, file.path)
+    return max(likely, key=lambda piece: (body_likeness(vouched, piece.fingerprint), piece.signature == own))

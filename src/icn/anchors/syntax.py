@@ -1,0 +1,80 @@
+"""What one language's syntax means to a fingerprint: what is only formatting, and which names are locals.
+
+Leaving a fact out is safe, since whatever is not known to be harmless counts as a change. The exceptions are
+`functions`, `blocks` and `members`: without one, a field or a keyword could pass for a renamed local.
+
+Facts name *slots*, separated by spaces. A slot is a node's `type`, `.field`, `parent.field`, `parent>type` or
+`grandparent/parent.field`; a node that has no field has the field ``.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+_NOT_SLOTS = ("attached", "escapes", "never_local", "mentions", "in_sight")
+
+
+@dataclass(frozen=True, eq=False)
+class Syntax:
+    # Formatting.
+    noise: str = ""  # left out whole, as comments always are
+    signal: str = ""  # exceptions to `noise`
+    transparent: str = ""  # only the children count
+    singles: str = ""  # where the comma after a single item means something
+    tuples: str = ""  # different spellings of one construct
+    strings: str = ""
+    escapes: Literal["python", "same in all quotes", "depend on quotes"] = "depend on quotes"
+    numbers: str = ""  # compared by value
+    prose: str = ""  # text whose spacing means nothing
+    attached: str = ""  # types of node that follow a definition and belong to it
+
+    # Names.
+    variables: str = "identifier"  # names that may be locals
+    members: str = ""  # names that never are
+    dots: tuple[str, ...] = (".", "?.", "::")  # nor is a name after one of these
+    labels: str = ""  # nor one of these that `=` or `:` follows
+    never_local: str = "(?!)"  # nor one that matches this expression
+    references: str = "type_identifier"  # other names that can mean a function or class by themselves
+    shorthands: str = ""  # a member and a variable at once
+    pinning: str = ""  # a name in here may be a local or not, so a local of that name is not free to change
+    mentions: str = ""  # an expression that finds such names in strings
+    reflective: tuple[str, ...] = ()  # with one of these words, no local is free to change
+
+    # Scopes.
+    functions: str = ""
+    blocks: str = ""
+    classes: str = ""  # what is declared directly in one is a member
+    binders: str = ""  # declare a local in the innermost scope
+    wide_binders: str = ""  # in the innermost function
+    assigners: str = ""  # unless one of that name is in sight
+    keywords: dict[str, tuple[str, ...]] = field(default_factory=dict)  # a parent declares only with one of these
+    patterns: str = ""  # the way from a binder down to its names
+    in_sight: Literal["whole scope", "from its name", "after its statement"] = "after its statement"
+    eager: str = ""  # evaluated before the scope's own names exist
+    implicit_self: bool = False  # a bare name in a method can mean a method, or another overload of it
+
+    # Text to put before and after a member so that it parses without its file.
+    frames: tuple[tuple[str, str], ...] = ()
+
+    _known: dict[tuple[str, ...], frozenset[str]] = field(default_factory=dict, init=False)
+
+    def roles(self, grandparent: str, parent: str, field_name: str, node_type: str) -> frozenset[str]:
+        """The names of the facts that list this slot."""
+        key = (grandparent, parent, field_name, node_type)
+        if (known := self._known.get(key)) is None:
+            slots = {
+                node_type,
+                f"{parent}>{node_type}",
+                f"{parent}.{field_name}",
+                f"{grandparent}/{parent}.{field_name}",
+            }
+            slots.add(f".{field_name}" if field_name else node_type)
+            facts = ((name, fact) for name, fact in vars(self).items() if name not in _NOT_SLOTS)
+            found = {name for name, fact in facts if isinstance(fact, str) and not slots.isdisjoint(fact.split())}
+            if "signal" in found:
+                found.discard("noise")
+            if "comment" in node_type:
+                found.add("noise")
+            known = self._known[key] = frozenset(found)
+        return known

@@ -1,0 +1,243 @@
+"""Flatten syntax trees into tokens that leave out formatting and nothing else.
+
+Every character outside a comment ends up in a token unless the language's facts excuse it, even text that the
+grammar gives no node. The walk keeps its own stack, so no nesting is too deep for it.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from icn.anchors.literals import Quoting, spell_number
+from icn.anchors.scopes import Locals, Name, Scope
+from icn.anchors.syntax import Syntax
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from tree_sitter import Node
+
+OPEN, CLOSE, TEXT = "\x01", "\x02", "\x04"  # how the tokens for structure and for the text of strings begin
+
+_BINDERS = frozenset(("binders", "wide_binders", "assigners"))
+_SCOPES = frozenset(("functions", "blocks", "classes"))
+_INHERITED = frozenset(("pinning", "eager"))
+_OPENERS, _CLOSERS = ("(", "[", "{", ","), (")", "]", "}", ">", "|")
+_STRING_TEXT = re.compile(r"content|fragment|escape|start|end|text|quote|delimiter|str_part|nowdoc_string")
+_BODIES = re.compile(r"block|body|statements")
+_PARAMETER_PROPERTY = ("accessibility_modifier", "readonly")  # TypeScript: the parameter declares a field too
+
+
+@dataclass(slots=True)
+class Tokens:
+    spelt: list[str] = field(default_factory=list)
+    numbered: list[str] = field(default_factory=list)  # the same, with a number for each local
+    starts: list[int] = field(default_factory=list)  # the byte of each
+    references: set[int] = field(default_factory=set)  # the indexes of names that stand by themselves
+    operands: list[int] = field(default_factory=list)  # the indexes of names and literals
+
+
+@dataclass(slots=True)
+class _Frame:
+    """A node that the walk is inside."""
+
+    node: Node | None
+    type: str
+    parent_type: str
+    roles: frozenset[str]
+    scope: Scope | None = None
+    binding: tuple[str, int] | None = None  # the role of the binder above, and where its names come into sight
+    quoting: Quoting | None = None
+    first: int = 0  # index of the first token inside
+    commas: int = 0
+    last_comma: int = -1
+
+
+def flatten(source: bytes, nodes: Sequence[Node], syntax: Syntax) -> Tokens:
+    walk = _Walk(source, syntax)
+    for node in nodes:
+        walk.read(node)
+    return walk.finish()
+
+
+class _Walk:
+    def __init__(self, source: bytes, syntax: Syntax) -> None:
+        self._source = source
+        self._syntax = syntax
+        self._tokens = Tokens()
+        self._spelt = self._tokens.spelt
+        self._locals = Locals(hoisted=syntax.in_sight == "whole scope")
+        self._labels: set[int] = set()
+        self._never_local = re.compile(syntax.never_local)
+        self._done = 0  # bytes accounted for
+
+    def read(self, root: Node) -> None:
+        self._done = root.start_byte
+        frames = [_Frame(None, "", "", frozenset())]
+        cursor = root.walk()
+        while node := cursor.node:
+            frame = self._enter(node, cursor.field_name or "", frames[-1])
+            if frame and cursor.goto_first_child():
+                frames.append(frame)
+                continue
+            if frame:
+                self._leave(frame)
+            while not cursor.goto_next_sibling():
+                if not cursor.goto_parent():
+                    return
+                self._leave(frames.pop())
+
+    def finish(self) -> Tokens:
+        spelt, names = self._spelt, self._locals.names
+        names[:] = [name for name in names if not self._is_member(name.index)]
+        references = self._tokens.references | {name.index for name in names}
+        self._tokens.references = {index for index in references if not self._is_member(index)}
+        reflective = not set(self._syntax.reflective).isdisjoint(spelt)
+        self._tokens.numbered = spelt if reflective else self._locals.number(spelt)
+        return self._tokens
+
+    def _enter(self, node: Node, field_name: str, parent: _Frame) -> _Frame | None:
+        """Emit what comes before the node's children. None if they are not to be walked."""
+        node_type = node.type
+        if parent.quoting:
+            if not node.is_named or _STRING_TEXT.search(node_type):
+                return None
+            self._catch_up_text(parent.quoting, node.start_byte)
+        elif node.start_byte > self._done:
+            self._catch_up(node.start_byte)
+        roles = self._syntax.roles(parent.parent_type, parent.type, field_name, node_type)
+        if "noise" in roles or (node_type == "expression_statement" and self._is_docstring(node)):
+            self._done = node.end_byte
+            return None
+        if not parent.roles.isdisjoint(_INHERITED):
+            roles |= parent.roles & _INHERITED
+        binding = self._binding(node, roles, parent) if roles else None
+        if "variables" in roles or not (node.child_count or "strings" in roles):
+            self._leaf(node, roles, parent, binding)
+            return None
+        frame = _Frame(node, node_type, parent.type, roles, parent.scope, binding)
+        for kind in roles & _SCOPES:
+            frame.scope = Scope(kind, parent.scope)
+        if "strings" in roles:
+            self._open_string(node, frame, parent)
+        elif "transparent" not in roles:
+            self._emit(OPEN + ("tuple" if "tuples" in roles else node_type), node.start_byte)
+        frame.first = len(self._spelt)
+        return frame
+
+    def _leave(self, frame: _Frame) -> None:
+        assert frame.node
+        end = frame.node.end_byte
+        if frame.quoting:
+            self._catch_up_text(frame.quoting, end - len(frame.quoting.quote))
+            self._done = end
+            return
+        if end > self._done:
+            self._catch_up(end)
+        if frame.commas and (frame.commas > 1 or "singles" not in frame.roles):
+            self._drop_trailing_comma(frame.last_comma)
+        if "transparent" not in frame.roles:
+            self._emit(CLOSE, end - 1)
+
+    def _leaf(self, node: Node, roles: frozenset[str], parent: _Frame, binding: tuple[str, int] | None) -> None:
+        start, index = node.start_byte, len(self._spelt)
+        word = self._text(start, node.end_byte)
+        self._done = node.end_byte
+        if "prose" in roles or not node.is_named:
+            word = " ".join(word.split())
+        if not word:
+            return
+        if word == ",":
+            parent.commas, parent.last_comma = parent.commas + 1, index
+        if "shorthands" in roles:
+            self._emit(word, start, operand=True)
+            index += 1
+        self._emit(spell_number(word) if "numbers" in roles else word, start, operand=node.is_named)
+        if "references" in roles:
+            self._tokens.references.add(index)
+        if "pinning" in roles:
+            self._locals.pinned.update(re.findall(r"\$?\w+", word))
+        if "variables" in roles and "members" not in roles and not self._never_local.match(word):
+            holder = self._locals.declare(word, binding[0], parent.scope, start, binding[1]) if binding else None
+            if holder or not binding:
+                self._locals.names.append(Name(index, start, holder or parent.scope, bool(holder), "eager" in roles))
+            if "labels" in roles:
+                self._labels.add(index)
+
+    def _binding(self, node: Node, roles: frozenset[str], parent: _Frame) -> tuple[str, int] | None:
+        if parent.binding and "patterns" in roles:
+            return parent.binding
+        if roles.isdisjoint(_BINDERS) or parent.node is None:
+            return None
+        keywords = self._syntax.keywords.get(parent.type)
+        if keywords and not any(child.type in keywords for child in parent.node.children):
+            return None
+        if node.type.endswith("_parameter") and any(child.type in _PARAMETER_PROPERTY for child in node.children):
+            return None
+        if not parent.roles.isdisjoint(_SCOPES):
+            body = parent.node.child_by_field_name("body") or next(
+                (child for child in parent.node.named_children if _BODIES.search(child.type)), None
+            )
+            in_sight_from = body.start_byte if body else node.end_byte
+        elif self._syntax.in_sight == "from its name":
+            in_sight_from = node.start_byte
+        else:
+            in_sight_from = parent.node.end_byte
+        return min(roles & _BINDERS), in_sight_from
+
+    def _is_member(self, index: int) -> bool:
+        if index and self._spelt[index - 1] in self._syntax.dots:
+            return True
+        following = [token for token in self._spelt[index + 1 : index + 3] if token != CLOSE]
+        return index in self._labels and following[:1] in (["="], [":"])
+
+    def _is_docstring(self, node: Node) -> bool:
+        if self._syntax.escapes != "python":
+            return False
+        parts = node.named_children
+        if len(parts) == 1 and parts[0].type == "concatenated_string":
+            parts = parts[0].named_children
+        return all(
+            part.type == "string" and all(piece.type != "interpolation" for piece in part.children) for part in parts
+        )
+
+    def _drop_trailing_comma(self, index: int) -> None:
+        after = self._spelt[index + 1 : index + 3]
+        if (not after or (len(after) == 1 and after[0] in _CLOSERS)) and self._spelt[index - 1] not in _OPENERS:
+            del self._spelt[index], self._tokens.starts[index]
+
+    def _open_string(self, node: Node, frame: _Frame, parent: _Frame) -> None:
+        frame.quoting = quoting = Quoting.of(self._source, node.start_byte, node.end_byte)
+        self._done = node.start_byte + len(quoting.prefix) + len(quoting.quote)
+        if parent.type != "concatenated_string" or len(self._spelt) == parent.first:
+            self._emit(f"{TEXT}{quoting.mark(self._syntax)}{TEXT}", node.start_byte, operand=True)
+
+    def _catch_up_text(self, quoting: Quoting, end: int) -> None:
+        text = quoting.spell(self._text(self._done, end), self._syntax)
+        if self._syntax.mentions:
+            self._locals.pinned.update(re.findall(self._syntax.mentions, text))
+        if self._spelt[-1].startswith(TEXT):
+            self._spelt[-1] += text
+        else:
+            self._emit(TEXT + text, self._done)
+        self._done = end
+
+    def _catch_up(self, end: int) -> None:
+        """Emit what the grammar passed over without making a node of it."""
+        gap = self._source[self._done : end]
+        if not gap.isspace():
+            for word in self._text(self._done, end).replace("\\\n", " ").split():
+                if word not in self._syntax.noise.split():
+                    self._emit(word, self._done)
+        self._done = end
+
+    def _emit(self, token: str, start: int, *, operand: bool = False) -> None:
+        if operand:
+            self._tokens.operands.append(len(self._spelt))
+        self._spelt.append(token)
+        self._tokens.starts.append(start)
+
+    def _text(self, start: int, end: int) -> str:
+        return self._source[start:end].decode(errors="replace")

@@ -1,0 +1,40 @@
+"""Judge the anchors of a few files for a hook: no code index, and no parser unless one of the files has changed.
+
+It leaves the rest of the checkout for the next call, and leaves nothing that would make that call skip a file.
+"""
+
+from __future__ import annotations
+
+from icn.knowledge.trust.stamps import is_current
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Sequence
+
+    from icn.knowledge.trust.judging import StatusChange
+
+
+def refresh_paths(
+    db: sqlite3.Connection, root: str, checkout_id: str, branch: str, paths: Sequence[str]
+) -> list[StatusChange]:
+    """Afterwards `placements` is true of these files on this connection, whose rows must be `sqlite3.Row`."""
+    if all(is_current(db, root, checkout_id, branch, path) for path in paths):
+        return []
+
+    from dataclasses import replace
+
+    from icn.knowledge.trust.judging import Pass
+    from icn.knowledge.trust.marks import read_mark
+    from icn.knowledge.trust.saving import judge_and_save
+    from icn.knowledge.trust.worktree import Files
+
+    def run_pass() -> Pass:
+        done = Pass(db, checkout_id, branch, read_mark(db, checkout_id), Files(root, None))
+        done.look_at(paths)
+        done.run()
+        # An edit that is undone before the next call never shows in the index's generation.
+        done.mark = replace(done.mark, unindexed=None)
+        return done
+
+    return judge_and_save(db, run_pass)

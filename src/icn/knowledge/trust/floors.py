@@ -1,0 +1,61 @@
+"""The only-lower rule: on one branch of one checkout, no edit gives back the trust that an edit took away.
+
+Otherwise a change and its undoing would leave no sign that the claim was ever in doubt. Only a later vouching
+for the very code that is there now lifts a floor.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from icn.anchors.model import BEST_TO_WORST, AnchorStatus, Form
+from icn.anchors.verdicts import Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Floor:
+    status: AnchorStatus = "ACTIVE"
+    confidence: float = 1.0
+    reason: str = ""
+    vouching_seq: int = 0  # the anchor's latest vouching when it was first lowered
+    # The tip of a branch where it was trusted, if it was lowered just by switching to a branch that lacks that tip.
+    # Code that comes with the merge is arriving here, not coming back.
+    awaits: str = ""
+    seen: Form | None = None  # the code last seen, if it is not a vouched form at its own place
+
+
+NO_FLOOR = Floor()
+
+
+def apply(
+    floor: Floor, verdict: Verdict, vouchings: dict[Form, int], awaits: str, is_merged: Callable[[str], bool]
+) -> tuple[Verdict, Floor]:
+    """The verdict to show, and the floor to keep. `vouchings` has the latest `seq` of each form, newest form first."""
+    if verdict.piece is None or verdict.provisional:
+        lower = BEST_TO_WORST.index(floor.status) > BEST_TO_WORST.index(verdict.status)
+        return replace(verdict, status=floor.status) if lower else verdict, floor
+    seen = _seen(verdict, next(iter(vouchings)))
+    if verdict.status == "ACTIVE":
+        verified_since = any(vouchings[form] > floor.vouching_seq for form in verdict.matched)
+        if floor.status == "ACTIVE" or verified_since or (floor.awaits and is_merged(floor.awaits)):
+            return verdict, Floor(seen=seen)
+        reason = "the code changed and was then reverted; verify it to trust it again"
+        return replace(verdict, status=floor.status, confidence=floor.confidence, reason=reason), replace(
+            floor, seen=seen
+        )
+    if floor.status == "ACTIVE":
+        floor = replace(floor, vouching_seq=max(vouchings.values()), awaits=awaits)
+    if floor.status == "DRIFTED" and verdict.status == "NEEDS_REVIEW":
+        verdict = replace(verdict, status=floor.status, confidence=floor.confidence, reason=floor.reason)
+    return verdict, replace(
+        floor, status=verdict.status, confidence=verdict.confidence, reason=verdict.reason, seen=seen
+    )
+
+
+def _seen(verdict: Verdict, newest: Form) -> Form | None:
+    assert verdict.piece
+    if any(form.place == verdict.piece.place for form in verdict.matched):
+        return None
+    # What counts as new code is still measured from the vouching.
+    return replace(verdict.piece.form(), commit=newest.commit, twins=newest.twins)

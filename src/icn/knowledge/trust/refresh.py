@@ -1,0 +1,82 @@
+"""Bring a checkout's verdicts up to date with its working tree, paying only for what changed.
+
+The index is only a shortcut. While it is cold, stale or deleted, the anchored files themselves are looked at, so
+no memory is ever shown ACTIVE unchecked.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+
+from icn.anchors.relocation import Search
+from icn.knowledge.trust.anchors import Anchor
+from icn.knowledge.trust.judging import Pass, StatusChange
+from icn.knowledge.trust.marks import read_mark
+from icn.knowledge.trust.saving import judge_and_save
+from icn.knowledge.trust.worktree import Files
+from icn.knowledge.workspace import Workspace
+
+_MOST_FILES_SIFTED = 50  # past this, looking for every orphan afresh is no dearer
+
+
+def refresh(ws: Workspace, *, everything: bool = False) -> list[StatusChange]:
+    """With `everything`, each anchor is judged again whether or not anything seems to have changed."""
+    if not ws.checkout.reachable:
+        return []
+    return judge_and_save(ws.db, lambda: _run_pass(ws, everything))
+
+
+def files_of(ws: Workspace) -> Files:
+    return Files(str(ws.checkout.root), ws.index.files)
+
+
+def _run_pass(ws: Workspace, everything: bool) -> Pass | None:
+    mark = read_mark(ws.db, ws.checkout.id)
+    (latest,) = ws.db.execute("SELECT max(seq) FROM vouchings").fetchone()
+    if latest is None:
+        return None
+    generation = ws.index.generation if ws.index.ready and not ws.checkout.archived else ""
+    done = Pass(ws.db, ws.checkout.id, ws.checkout.branch, mark, files_of(ws))
+    same_tree = bool(generation) and generation == mark.generation and done.branch == mark.branch and not everything
+    done.look_at(mark.unindexed if same_tree else None)
+    vouched = ws.db.execute("SELECT anchor_id FROM vouchings WHERE seq > ?", (0 if everything else mark.vouching_seq,))
+    anchor_ids = {row[0] for row in vouched}
+    if not same_tree:
+        touched = ws.index.changed_since(mark.generation) if generation and mark.generation else None
+        anchor_ids.update(_orphans_to_seek(done, touched))
+    done.run(anchor_ids)
+
+    # A file that was just judged may have changed again since the index saw it, so the next call looks once more.
+    unindexed = None
+    if generation and not (done.changed or done.outcomes):
+        unindexed = mark.unindexed if same_tree and mark.unindexed is not None else _unindexed(ws)
+    done.mark = replace(done.mark, vouching_seq=latest, generation=generation, unindexed=unindexed)
+    return done
+
+
+def _unindexed(ws: Workspace) -> list[str]:
+    rows = ws.db.execute("SELECT path FROM judged_files WHERE checkout_id = ?", (ws.checkout.id,))
+    return sorted({row[0] for row in rows}.difference(ws.index.files()))
+
+
+def _orphans_to_seek(done: Pass, touched: set[str] | None) -> Iterator[str]:
+    rows = done.db.execute(
+        """SELECT anchor_id FROM main.placements p JOIN memories m ON m.id = p.memory_id
+           WHERE p.checkout_id = ? AND p.status = 'ORPHANED' AND +m.status = 'ACTIVE'""",
+        (done.checkout_id,),
+    )
+    orphan_ids = [row[0] for row in rows]
+    if touched is None or len(touched) > _MOST_FILES_SIFTED:
+        yield from orphan_ids
+    elif touched:
+        yield from (orphan.id for orphan in done.load(orphan_ids) if _may_concern(orphan, touched, done.files))
+
+
+def _may_concern(orphan: Anchor, touched: set[str], files: Files) -> bool:
+    assert orphan.placement
+    if any(candidate["path"] in touched for candidate in json.loads(orphan.placement["candidates"])):
+        return True
+    search = Search(orphan.last_known, orphan.forms, files)
+    return any(search.may_be_in(file) for file in map(files.file, touched) if file)

@@ -1,0 +1,56 @@
+"""`investigate` verify: judge every anchor again and report. It can lower trust, and never raises it."""
+
+from __future__ import annotations
+
+from icn.anchors.model import BEST_TO_WORST
+from icn.knowledge import memories
+from icn.knowledge.memories import Memory
+from icn.knowledge.trust import survey
+from icn.knowledge.trust.refresh import refresh
+from icn.tools.reply import Reply, counted, one_line
+from icn.tools.requests import InvestigateRequest
+from icn.tools.session import Call
+from icn.tools.views import anchor_place, memory_json, memory_line
+
+_MOST_SHOWN = 50
+_MOST_ANCHORS = 3
+
+
+def verify(call: Call, request: InvestigateRequest) -> Reply:
+    call.require_present()
+    ws = call.open(wait=False)
+    refresh(ws, everything=True)
+    counts = survey.anchor_counts(ws)
+    unverified_ids, followed_ids = survey.unverified(ws), survey.followed(ws)
+    unverified, followed = (memories.load(ws, ids[:_MOST_SHOWN]) for ids in (unverified_ids, followed_ids))
+
+    page = call.page(request.budget)
+    tally = ", ".join(f"{counts[status]:,} {status}" for status in BEST_TO_WORST if counts[status])
+    page.line(f"Checked {counted(sum(counts.values()), 'anchor')} against the working tree{tally and ': '}{tally}.")
+    listed = page.section(
+        "Not to be trusted until verified, worst first:",
+        [*map(_entry, unverified)],
+        noun="unverified memories",
+        more='memory(action="list", anchor_status=…)',
+        total=len(unverified_ids),
+        priority=1,
+    )
+    moved = page.section(
+        "Followed through a move or a rename:", [*map(_entry, followed)], noun="followed", total=len(followed_ids)
+    )
+    if unverified:
+        page.line('Next: memory(action="review") shows what changed; memory(action="verify") restores trust.')
+    text = page.render()
+    data = {
+        "anchors": counts,
+        "memories": [*map(memory_json, unverified[: listed.shown])],
+        "total": len(unverified_ids),
+        "followed": [*map(memory_json, followed[: moved.shown])],
+    }
+    return Reply(data, text)
+
+
+def _entry(memory: Memory) -> str:
+    noteworthy = sorted((anchor for anchor in memory.anchors if anchor.confidence < 1), key=lambda a: a.confidence)
+    lines = [f"  {anchor_place(anchor)}: {one_line(anchor.reason)}" for anchor in noteworthy[:_MOST_ANCHORS]]
+    return "\n".join([f"- {memory_line(memory, place=False)}", *lines])

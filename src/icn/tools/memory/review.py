@@ -1,0 +1,153 @@
+"""`memory` review: the unverified rules and decisions with the diff behind each, then what could be tidied away.
+
+Without a queue, stale rules pile up unread. Each entry holds what is needed to settle it without another call.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from itertools import combinations
+from typing import Any
+
+from icn.knowledge import memories
+from icn.knowledge.claims import relation
+from icn.knowledge.events import timestamp
+from icn.knowledge.kinds import PASSING_KINDS
+from icn.knowledge.memories import Memory, Placement
+from icn.knowledge.trust import survey
+from icn.knowledge.trust.vouching import diff_since_vouched
+from icn.knowledge.workspace import Workspace
+from icn.tools.reply import Reply, clip, counted, one_line
+from icn.tools.requests import MemoryRequest
+from icn.tools.session import Call
+from icn.tools.views import anchor_json, anchor_place, memory_json, memory_line
+
+_MOST_GROUPS = 100
+_MOST_IN_GROUP = 20
+_MOST_TO_TIDY = 10
+_MOST_COMPARED = 40  # the latest memories on one piece of code
+_DIFF_LINES, _DIFF_WIDTH = 60, 200
+_OLD_AFTER = timedelta(days=30)
+_NEXT_STEP = (
+    'Settle each with memory(memory_id=…): action="verify" and a reason if it still holds (ids can be joined by '
+    'commas), "supersede" if the rule has changed, "resolve" if it no longer applies, "reanchor" with symbol if it '
+    "is on the wrong code."
+)
+
+
+@dataclass
+class _Group:
+    """One piece of code, and the unverified memories on it."""
+
+    place: Placement
+    members: list[tuple[Memory, Placement]] = field(default_factory=list)
+
+
+def review(call: Call, request: MemoryRequest) -> Reply:
+    ws = call.open(wait=False)
+    unverified = memories.load(ws, survey.unverified(ws))
+    binding = [memory for memory in unverified if survey.binds(memory.kind)]
+    groups = _by_code(binding)[request.offset :]
+    queue = [_with_diffs(ws, group) for group in groups[: min(request.limit, _MOST_GROUPS)]]
+    duplicates = _duplicates(ws)
+    old_ids = _old_notes(ws)
+    old_notes = memories.load(ws, old_ids[:_MOST_TO_TIDY])
+
+    page = call.page()
+    page.line(f"{counted(len(binding), 'rule or decision', 'rules and decisions')} to review.")
+    shown = page.section(
+        "",
+        [text for text, _ in queue],
+        noun="places",
+        more="settle these, or raise offset by the number shown",
+        total=len(groups),
+        priority=2,
+    )
+    if binding:
+        page.line(_NEXT_STEP)
+    if others := len(unverified) - len(binding):
+        page.line(
+            f'Also unverified: {counted(others, "other memory", "other memories")} (investigate(action="verify")).'
+        )
+    pairs = [memories.load(ws, pair) for pair in duplicates[:_MOST_TO_TIDY]]
+    page.section(
+        "Near duplicates; resolve one of each pair:",
+        [f"- {memory_line(first)}\n  {memory_line(second, place=False)}" for first, second in pairs],
+        noun="pairs",
+        total=len(duplicates),
+        priority=1,
+    )
+    notes = [f"- {memory.created_at[:10]} {memory_line(memory)}" for memory in old_notes]
+    page.section("Old passing notes that could be resolved:", notes, noun="old notes", total=len(old_ids))
+    text = page.render()
+    listed = {memory.id: memory for group in groups[: shown.shown] for memory, _ in group.members[:_MOST_IN_GROUP]}
+    data = {
+        "queue": [entry for _, entry in queue[: shown.shown]],
+        "memories": [*map(memory_json, listed.values())],
+        "total": len(binding),
+        "duplicates": [[*map(memory_json, pair)] for pair in pairs],
+        "old_notes": [*map(memory_json, old_notes)],
+    }
+    return Reply(data, text)
+
+
+def _by_code(worst_first: list[Memory]) -> list[_Group]:
+    groups: dict[str, _Group] = {}
+    for memory in worst_first:
+        for anchor in memory.anchors:
+            if anchor.status != "ACTIVE":
+                groups.setdefault(anchor_place(anchor), _Group(anchor)).members.append((memory, anchor))
+    return list(groups.values())
+
+
+def _with_diffs(ws: Workspace, group: _Group) -> tuple[str, dict[str, Any]]:
+    """As text and as JSON. Memories that were verified on the same code share one diff."""
+    by_diff: dict[str, list[Memory]] = {}
+    for memory, anchor in group.members[:_MOST_IN_GROUP]:
+        by_diff.setdefault(_bounded(diff_since_vouched(ws, anchor.anchor_id)), []).append(memory)
+    lines = [f"{anchor_place(group.place)} {group.place.status}: {one_line(group.place.reason, 400)}"]
+    for diff, sharing in by_diff.items():
+        lines += [f"- {memory_line(memory, place=False)}" for memory in sharing]
+        lines += [f"    {line}" for line in diff.splitlines()]
+    if len(group.members) > _MOST_IN_GROUP:
+        lines.append(f"- and {len(group.members) - _MOST_IN_GROUP} more, shown once these are settled")
+    entries = [{"id": memory.id, "diff": diff} for diff, sharing in by_diff.items() for memory in sharing]
+    return "\n".join(lines), anchor_json(group.place) | {"memories": entries}
+
+
+def _bounded(diff: str) -> str:
+    lines = [clip(line, _DIFF_WIDTH) for line in diff.splitlines()]
+    rest = [f"… {len(lines) - _DIFF_LINES} more lines of diff"] if len(lines) > _DIFF_LINES else []
+    return "\n".join(lines[:_DIFF_LINES] + rest)
+
+
+def _duplicates(ws: Workspace) -> list[tuple[str, str]]:
+    """Among live memories on the same code, and among unanchored ones. A summary may restate its own entries."""
+    rows = ws.db.execute(
+        """SELECT p.path, p.symbol, m.id, m.event_id, m.title FROM memories m
+           LEFT JOIN placements p ON p.memory_id = m.id AND p.checkout_id = ?
+           WHERE m.status = 'ACTIVE' ORDER BY m.seq DESC""",
+        (ws.checkout.id,),
+    )
+    by_place: dict[tuple[str, str], list[list[str]]] = {}
+    for path, symbol, *claim in rows:
+        by_place.setdefault((path, symbol), []).append(claim)
+    pairs = (pair for claims in by_place.values() for pair in combinations(claims[:_MOST_COMPARED], 2))
+    found = (
+        (old_id, new_id)
+        for (new_id, new_event, new_title), (old_id, old_event, old_title) in pairs
+        if new_event != old_event and relation(old_title, new_title) == "duplicate"
+    )
+    return list(dict.fromkeys(found))
+
+
+def _old_notes(ws: Workspace) -> list[str]:
+    """Oldest first. One that has entries under it is their context, and one that is linked explains something."""
+    rows = ws.db.execute(
+        f"""SELECT id FROM memories m WHERE kind IN ({", ".join("?" * len(PASSING_KINDS))}) AND status = 'ACTIVE'
+            AND updated_at < ? AND NOT EXISTS (SELECT 1 FROM memories WHERE parent_id = m.id AND +status = 'ACTIVE')
+            AND NOT EXISTS (SELECT 1 FROM links WHERE target = m.id) ORDER BY updated_at""",
+        (*PASSING_KINDS, timestamp(datetime.now(UTC) - _OLD_AFTER)),
+    )
+    return [row[0] for row in rows]
