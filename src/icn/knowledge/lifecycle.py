@@ -132,7 +132,7 @@ def pin(ws: Workspace, memory: Memory, target: Target, reason: str, authority: A
         reason=reason,
         unanchorings=[Unanchoring(memory_id=memory.id, anchor_id=anchor.anchor_id) for anchor in replaced],
     )
-    event.vouch(memory.id, there if is_vouched else replace(there, source="", content="", skeleton=""))
+    event.vouch(memory.id, there if is_vouched else replace(there, source="", content="", skeleton="", logic=""))
     write(ws, event)
     refresh(ws)
 

@@ -160,4 +160,4 @@ def last_vouched(db: sqlite3.Connection, anchor_id: str) -> Form:
         "SELECT data FROM vouchings JOIN forms ON forms.id = form_id WHERE anchor_id = ? ORDER BY at DESC LIMIT 1",
         (anchor_id,),
     ).fetchone()
-    return Form(**json.loads(data))
+    return Form.from_json(data)

@@ -10,10 +10,8 @@ from icn.code.index import CodeIndex
 from icn.repo.checkout import Checkout
 
 if TYPE_CHECKING:
-    from icn.knowledge.trust.worktree import Files
-
-if TYPE_CHECKING:
     from icn.knowledge.events import Event
+    from icn.knowledge.trust.worktree import Files
 
 
 @dataclass
