@@ -3,7 +3,6 @@
 
 const ZOOM = { least: 0.03, most: 8, fit: 3 };
 const CALM = matchMedia("(prefers-reduced-motion: reduce)").matches;
-const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 
 class Camera {
   x = 0;

@@ -2,6 +2,7 @@
 "use strict";
 
 const byId = (id) => document.getElementById(id);
+const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 
 /** el("span.badge", {title: "…"}, ...children). Empty children are left out. */
 function el(selector, properties, ...children) {
@@ -22,7 +23,7 @@ function tinted(element, colour) {
 }
 
 const badge = (text, colour) => tinted(el("span.badge", {}, text), colour);
-const number = (count) => count.toLocaleString("en-US");
+const number = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 const heading = (text, count) => el("h3", {}, text, count && el("span.count", {}, number(count)));
 const day = (timestamp) => timestamp.slice(0, 10);

@@ -4,10 +4,11 @@
 
 class Facet {
   off = new Set();
+  #counts = new Map();
   #rows = new Map();
 
-  constructor(title, values, valueOf, swatch) {
-    Object.assign(this, { title, values, valueOf, swatch });
+  constructor(title, values, read, swatch) {
+    Object.assign(this, { title, values, read, swatch });
   }
 
   render(onchange) {
@@ -28,34 +29,42 @@ class Facet {
     return el("section", { role: "group", ariaLabel: this.title }, el("h3", {}, this.title, this.reset), rows);
   }
 
-  display(counts) {
+  count(item) {
+    const value = this.read(item);
+    this.#counts.set(value, (this.#counts.get(value) ?? 0) + 1);
+  }
+
+  /** Shows the counts, and starts them afresh. */
+  display() {
     this.reset.hidden = !this.off.size;
     for (const [value, { box, count }] of this.#rows) {
       box.checked = !this.off.has(value);
-      count.textContent = number(counts.get(value) ?? 0);
+      count.textContent = number(this.#counts.get(value) ?? 0);
     }
+    this.#counts.clear();
   }
 }
 
 class Filters {
   constructor(graph, onchange) {
     this.graph = graph;
-    const ofMemory = (field) => (node) => (isMemory(node) ? node.data[field] : undefined);
+    const ofMemory = (field) => (memory) => memory.data[field];
     const dot = (colours) => (value) => tinted(el("span.dot"), colours[value]);
     const stroke = (kind) => tinted(el(EDGE_KINDS[kind].dashed ? "span.stroke.dashed" : "span.stroke"), EDGE_KINDS[kind].colour);
     const statuses = ["ACTIVE", "NEEDS_REVIEW", "DRIFTED", "ORPHANED", "UNANCHORED"];
     const lives = { ACTIVE: COLOUR.memory, SUPERSEDED: COLOUR.muted, RESOLVED: COLOUR.muted };
     const present = new Set(graph.edges.map((edge) => edge.kind));
     const kinds = Object.keys(EDGE_KINDS).filter((kind) => present.has(kind));
-    this.nodeFacets = [
+    this.memoryFacets = [
       new Facet("Node type", Object.keys(NODE_TYPES), (node) => node.type, (type) => glyphElement(NODE_TYPES[type])),
       new Facet("Severity", Object.keys(SEVERITIES), ofMemory("severity"), dot(SEVERITIES)),
       new Facet("Anchor status", statuses, ofMemory("anchor_status"), dot(ANCHOR_STATUSES)),
       new Facet("Memory status", Object.keys(lives), ofMemory("status"), dot(lives)),
     ];
     this.edgeFacet = new Facet("Edge kind", kinds, (edge) => edge.kind, stroke);
-    const facets = this.nodeFacets.toSpliced(3, 0, this.edgeFacet);
-    fill(byId("filters"), facets.map((facet) => facet.render(onchange)));
+    this.codeFacets = this.memoryFacets.slice(0, 1);
+    this.facets = this.memoryFacets.toSpliced(3, 0, this.edgeFacet);
+    fill(byId("filters"), this.facets.map((facet) => facet.render(onchange)));
   }
 
   allows(edge) {
@@ -64,30 +73,30 @@ class Filters {
 
   /** Sets `passes` on every node, and brings the counts up to date. */
   apply() {
-    const counts = new Map([...this.nodeFacets, this.edgeFacet].map((facet) => [facet, new Map()]));
-    const count = (facet, item) => {
-      const [tally, value] = [counts.get(facet), facet.valueOf(item)];
-      tally.set(value, (tally.get(value) ?? 0) + 1);
-    };
     for (const node of this.graph.nodes) {
       const against = this.#against(node);
       node.passes = !against.length;
-      if (node.matches && against.length < 2) for (const facet of node.passes ? this.nodeFacets : against) count(facet, node);
+      if (!node.matches || against.length > 1) continue;
+      for (const facet of node.passes ? this.#facetsOf(node) : against) facet.count(node);
     }
     for (const edge of this.graph.edges) {
       const { source, target } = edge;
-      if (source.passes && target.passes && (source.matches || target.matches)) count(this.edgeFacet, edge);
+      if (source.passes && target.passes && (source.matches || target.matches)) this.edgeFacet.count(edge);
     }
-    for (const [facet, tally] of counts) facet.display(tally);
+    for (const facet of this.facets) facet.display();
   }
 
   /** Turns on whatever hides this node. */
   admit(node) {
-    for (const facet of this.#against(node)) facet.off.delete(facet.valueOf(node));
+    for (const facet of this.#against(node)) facet.off.delete(facet.read(node));
     this.apply();
   }
 
   #against(node) {
-    return this.nodeFacets.filter((facet) => facet.off.has(facet.valueOf(node)));
+    return this.#facetsOf(node).filter((facet) => facet.off.has(facet.read(node)));
+  }
+
+  #facetsOf(node) {
+    return isMemory(node) ? this.memoryFacets : this.codeFacets;
   }
 }

@@ -48,10 +48,9 @@ const SHAPES = {
   },
 };
 
-function drawGlyph({ shape, colour, ring }, radius, size = 2 * Math.ceil(radius * (shape === "orb" ? GLOW : 1.4) + 1)) {
-  const canvas = el("canvas", { width: size, height: size });
+function drawGlyph(canvas, { shape, colour, ring }, radius) {
   const context = canvas.getContext("2d");
-  context.translate(size / 2, size / 2);
+  context.translate(canvas.width / 2, canvas.height / 2);
   Object.assign(context, { fillStyle: colour, strokeStyle: colour, lineWidth: Math.max(1, radius * 0.24) });
   SHAPES[shape](context, radius, colour);
   if (ring) {
@@ -74,11 +73,14 @@ function glyphsOf(look) {
 function glyphOf(node, radius) {
   const quarters = Math.max(3, Math.round(radius * 4));
   node.glyphs ??= glyphsOf(node.look);
-  return (node.glyphs[quarters] ??= drawGlyph(node.look, quarters / 4));
+  return (node.glyphs[quarters] ??= bitmapOf(node.look, quarters / 4));
+}
+
+function bitmapOf(look, radius) {
+  const size = 2 * Math.ceil(radius * (look.shape === "orb" ? GLOW : 1.3) + 0.5);
+  return { image: drawGlyph(new OffscreenCanvas(size, size), look, radius).transferToImageBitmap(), half: size / 2 };
 }
 
 function glyphElement(look) {
-  const canvas = drawGlyph(look, look.shape === "hub" ? 18 : 13, 54);
-  canvas.className = "glyph";
-  return canvas;
+  return drawGlyph(el("canvas.glyph", { width: 54, height: 54 }), look, look.shape === "hub" ? 18 : 13);
 }

@@ -43,8 +43,16 @@ class GraphNode {
   passes = true; // the filters
   matches = true; // the search
   body = null; // in the layout, while it is unfolded
-  x = 0;
-  y = 0;
+  island = null;
+  look = null;
+  glyphs = null;
+  label = null;
+  // Every field is declared, and with a number of its final kind, so that all nodes keep one fast shape.
+  radius = NaN;
+  x = NaN;
+  y = NaN;
+  screenX = NaN;
+  screenY = NaN;
 
   constructor(data) {
     this.data = data;
@@ -62,7 +70,8 @@ class Graph {
   constructor(data) {
     this.data = data;
     this.nodes = data.nodes.map((node) => new GraphNode(node));
-    this.byId = new Map(this.nodes.map((node) => [node.id, node]));
+    this.byId = new Map();
+    for (const node of this.nodes) this.byId.set(node.id, node);
     this.root = this.nodes.find((node) => node.type === "repository");
     this.memories = this.nodes.filter(isMemory).sort(worstFirst);
     this.edges = data.edges.map((edge) => this.#connect(edge));
@@ -75,7 +84,8 @@ class Graph {
   }
 
   #connect(data) {
-    const [source, target] = [this.byId.get(data.source), this.byId.get(data.target)];
+    const source = this.byId.get(data.source);
+    const target = this.byId.get(data.target);
     const edge = { source, target, data, kind: data.kind, style: EDGE_KINDS[data.kind] };
     source.edges.push(edge);
     if (target !== source) target.edges.push(edge);

@@ -4,7 +4,7 @@
 const MOST_LABELS = 110;
 const MOST_TRIES = 400;
 const LABEL_HEIGHT = 17;
-const LARGE_ISLAND = 30; // nodes
+const LARGE_ISLAND = 33; // pixels of radius, as seen from afar
 // The zoom from which each type is named without being selected.
 const NAMED_FROM = { repository: 0, folder: 0, file: 1.1, memory: 1.4, symbol: 1.6, test: 1.8 };
 const INKS = {
@@ -17,7 +17,8 @@ const INKS = {
 };
 
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-const isLandmark = (node) => node.type === "repository" || (isHub(node) && node.island.nodes.length > LARGE_ISLAND);
+const isLandmark = ({ type, island }, { scale }) =>
+  type === "repository" || (type === "folder" && island.radius * Math.min(scale, 0.5) > LARGE_ISLAND);
 
 /** A method is drawn beside its class, so it needs its full name only when it is singled out. */
 function labelText(node, inFull) {
@@ -65,7 +66,7 @@ class Labels {
 
   #label(node, emphasis) {
     const { context } = this;
-    const bold = emphasis === "selected" || isLandmark(node);
+    const bold = emphasis === "selected" || isLandmark(node, this.camera);
     const font = `${bold ? "600 12" : "450 11"}px ${FONT}`;
     if (node.label?.key !== font + emphasis) {
       const text = labelText(node, emphasis !== "plain");
@@ -101,7 +102,7 @@ class Labels {
     const clear = open.find((box) => !covered(box).length && (!isHub(node) || this.#isAtSea(box, node)));
     if (clear) return clear;
     if (emphasis === "selected") return open[0] ?? places[0];
-    const insists = isLandmark(node) || isMemory(node) || (isHub(node) && emphasis === "lit");
+    const insists = isLandmark(node, this.camera) || isMemory(node) || (isHub(node) && emphasis === "lit");
     return insists && open.find((box) => !covered(box).some((obstacle) => obstacle.vital));
   }
 
@@ -111,7 +112,7 @@ class Labels {
     const { island } = node;
     const [x, y, gap] =
       node.type === "folder" && island.nodes.length > 1
-        ? [camera.screenX(island.x), camera.screenY(island.y), island.radius * camera.scale - 3]
+        ? [camera.screenX(island.x), camera.screenY(island.y), island.radius * camera.scale - 7]
         : [node.screenX, node.screenY, node.radius * camera.nodeScale * (node.look.ring ? 1.7 : 1) + 4];
     const sides = [x + gap, x - gap - width].map((left) => [left, y - LABEL_HEIGHT / 2]);
     const ends = [y - gap - LABEL_HEIGHT, y + gap].map((top) => [x - width / 2, top]);

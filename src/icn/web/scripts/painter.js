@@ -3,6 +3,9 @@
 "use strict";
 
 const FADED = 0.16;
+const SHORTEST_EDGE = 5; // pixels; a shorter one is hidden by its own ends
+const CROWD = 2000; // nodes; in more, the smallest are drawn as plain squares, at a fifth of the cost
+const SPECK = 2.4; // pixels of radius
 const MOST_CROSSINGS = 500; // code edges between islands; past this, one line stands for each pair of islands
 
 /** Sorts edges into strands that are each drawn in one style. */
@@ -88,10 +91,13 @@ class Painter {
     context.beginPath();
     for (const { source, target } of edges) {
       if (!this.#spans(source, target, 60)) continue;
-      const [dx, dy] = [target.screenX - source.screenX, target.screenY - source.screenY];
-      context.moveTo(source.screenX, source.screenY);
-      if (!curved) context.lineTo(target.screenX, target.screenY);
-      else context.quadraticCurveTo(source.screenX + dx / 2 - dy / 6, source.screenY + dy / 2 + dx / 6, target.screenX, target.screenY);
+      const { screenX: x, screenY: y } = source;
+      const dx = target.screenX - x;
+      const dy = target.screenY - y;
+      if (dx * dx + dy * dy < SHORTEST_EDGE ** 2) continue;
+      context.moveTo(x, y);
+      if (curved) context.quadraticCurveTo(x + dx / 2 - dy / 6, y + dy / 2 + dx / 6, x + dx, y + dy);
+      else context.lineTo(x + dx, y + dy);
     }
     context.stroke();
     context.setLineDash([]);
@@ -104,10 +110,17 @@ class Painter {
     context.save();
     context.resetTransform();
     context.globalAlpha = alpha;
+    let ink = null;
     for (const node of nodes.reverse()) {
-      const glyph = glyphOf(node, node.radius * scale);
-      const half = glyph.width / 2;
-      context.drawImage(glyph, Math.round(node.screenX * ratio) - half, Math.round(node.screenY * ratio) - half);
+      const radius = node.radius * scale;
+      if (nodes.length > CROWD && radius < SPECK * ratio && node.look.shape !== "orb") {
+        if (ink !== node.look.colour) context.fillStyle = ink = node.look.colour;
+        const half = radius * 0.85;
+        context.fillRect(node.screenX * ratio - half, node.screenY * ratio - half, 2 * half, 2 * half);
+      } else {
+        const { image, half } = glyphOf(node, radius);
+        context.drawImage(image, Math.round(node.screenX * ratio) - half, Math.round(node.screenY * ratio) - half);
+      }
     }
     context.restore();
   }

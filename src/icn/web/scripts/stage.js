@@ -1,7 +1,7 @@
 // The canvas: keeps what is drawn in step with the layout and the camera, and draws only while something changes.
 "use strict";
 
-const SETTLE_MS = 700; // the longest that a first layout may hold up the page; the rest is animated
+const SETTLE_MS = 400; // the longest that a first layout may hold up the page; the rest is animated
 
 /** A node's own edges, and the way up from it to its folder. A folder's neighbourhood is its whole island. */
 function inNeighbourhoodOf(node) {
