@@ -1,0 +1,181 @@
+"""Read the working tree as it is on disk.
+
+Git only names the files. Their bytes are read here, so no filter, attribute or line-end setting can change
+what is saved, and no link is followed out of the root.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+import stat
+import time
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from icn import git, limits
+from icn.agit import folder as agit_folder
+from icn.agit.snapshot import IGNORED, Entry, Snapshot, folders_of
+
+TOO_LARGE = f"larger than {limits.CHECKPOINT_FILE_BYTES // limits.MB} MB"
+SECRET = "likely secret"
+NESTED = "nested repository"
+UNREADABLE = "not a readable file"
+
+# Shared knowledge is a log of its own: rolling back code must not take back what was learned.
+_OWN_FOLDERS = (agit_folder.NAME, ".icn")
+_SECRET_NAME = re.compile(
+    r"(?:^|/)(?:[^/]*\.env|\.env[.-](?![^/]*(?:example|sample|template|dist|defaults|\.ts)$)[^/]*"
+    r"|[^/]*\.(?:pem|key|p12|pfx|ppk|jks|keystore|kdbx)|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?"
+    r"|[._]netrc|\.pypirc|\.pgpass|\.htpasswd|\.git-credentials|credentials(?:\.json)?|secrets\.(?:json|toml|ya?ml))$",
+    re.IGNORECASE,
+)
+_KEY_FILE = re.compile(rb'\W{0,20}-----BEGIN [A-Z ]{0,20}PRIVATE KEY|\W{0,20}\{[^{]{0,400}"private_key": "-----BEGIN ')
+_JUNCTION = 0xA0000003  # Windows' other kind of link to a folder
+_CLOCK_TICK_NS = 2_000_000_000  # FAT's, the coarsest
+
+
+class Worktree:
+    def __init__(self, root: Path, is_git: bool, folder: Path) -> None:
+        self.root = root
+        self.folder = folder
+        self._git_env = {} if is_git else {"GIT_DIR": str(folder), "GIT_WORK_TREE": str(root)}
+
+    def snapshot(self, also: Iterable[str] = ()) -> Snapshot:
+        """The files that git tracks or would track, and those of `also` even if they are ignored."""
+        ignored = [path.rstrip("/") for path in self._list("--others", "--ignored", "--directory")]
+        # Git also lists a folder that merely holds nothing but ignored files.
+        holders = {folder for path in ignored for folder in folders_of(path)}
+        snapshot = Snapshot(left_out={path: IGNORED for path in ignored if path not in holders})
+        listed = {path.rstrip("/") for path in self._list("--cached", "--others")}
+        cache = _StatCache(self.folder)
+        obstacles: dict[str, str | None] = {}
+        for path in sorted(listed.union(also)):
+            parent = path.rpartition("/")[0]
+            if parent not in obstacles:
+                obstacles[parent] = self.obstacle(path)
+            if obstacle := obstacles[parent]:
+                if self._is_repository(obstacle):
+                    snapshot.left_out[obstacle] = NESTED
+            elif isinstance(found := self._look(path, cache), Entry):
+                snapshot.files[path] = found
+            elif found:
+                snapshot.left_out[path] = found
+        cache.save()
+        return snapshot
+
+    def in_the_way_of(self, target: Snapshot, paths: Collection[str]) -> set[str]:
+        """All that restoring could replace: what stands at its files, in their stead or where it needs a folder."""
+        places = target.places(paths)
+        for path in places & target.files.keys():
+            place = self.root / path
+            if os.path.isdir(place) and not place.is_symlink() and not self.obstacle(path):
+                for folder, folders, files in os.walk(place):
+                    places.update(Path(folder, name).relative_to(self.root).as_posix() for name in folders + files)
+        return places
+
+    def read(self, path: str) -> tuple[Entry, bytes] | str | None:
+        """A file or link with its content, or why it is left out; None if it is absent or a plain folder."""
+        place = self.root / path
+        try:
+            status = place.lstat()
+            if stat.S_ISDIR(status.st_mode):
+                return NESTED if self._is_repository(path) else None
+            if stat.S_ISLNK(status.st_mode):
+                mode, content = stat.S_IFLNK, os.fsencode(os.readlink(place))
+            elif reason := _why_not_read(path, status):
+                return reason
+            else:
+                mode, content = status.st_mode, place.read_bytes()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError:
+            return UNREADABLE
+        if _KEY_FILE.match(content):
+            return SECRET
+        blob = hashlib.sha1(b"blob %d\0" % len(content), usedforsecurity=False)
+        blob.update(content)
+        return Entry(blob.hexdigest(), mode, len(content)), content
+
+    def obstacle(self, path: str) -> str | None:
+        """The outermost folder of this path that is really a file, a link or another repository."""
+        for folder in reversed(list(folders_of(path))):
+            try:
+                status = (self.root / folder).lstat()
+            except (FileNotFoundError, PermissionError):
+                return None
+            if not _is_plain_folder(status) or self._is_repository(folder):
+                return folder
+        return None
+
+    def _look(self, path: str, cache: _StatCache) -> Entry | str | None:
+        try:
+            status = os.lstat(os.path.join(self.root, path))
+        except OSError:
+            status = None
+        if status and (known := cache.get(path, status)):
+            return known
+        found = self.read(path)
+        if not isinstance(found, tuple):
+            return found
+        if status:
+            cache.put(path, status, found[0])
+        return found[0]
+
+    def _list(self, *options: str) -> list[str]:
+        paths = git.fields(self.root, "ls-files", "-z", "--exclude-standard", *options, env=self._git_env)
+        return [path for path in paths if path.partition("/")[0] not in _OWN_FOLDERS]
+
+    def _is_repository(self, folder: str) -> bool:
+        """A checkout, or a bare git folder: the user's own may lie inside the root under any name."""
+        place = self.root / folder
+        if os.path.islink(place):
+            return False
+        is_bare = os.path.isfile(place / "HEAD") and os.path.isdir(place / "refs")
+        return is_bare or os.path.lexists(place / ".git")
+
+
+class _StatCache:
+    """Spares reading files that have not changed. A file touched within a clock tick of the scan is not cached."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = folder / "stat-cache.json"
+        self._settled_before = time.time_ns() - _CLOCK_TICK_NS
+        self._kept: dict[str, list[str]] = {}
+        try:
+            self._known: dict[str, list[str]] = json.loads(self._file.read_bytes())
+        except (OSError, ValueError):
+            self._known = {}
+
+    def get(self, path: str, status: os.stat_result) -> Entry | None:
+        stamp, blob = self._known.get(path, ("", ""))
+        if stamp != _stamp(status):
+            return None
+        self._kept[path] = [stamp, blob]
+        return Entry(blob, status.st_mode, status.st_size)
+
+    def put(self, path: str, status: os.stat_result, entry: Entry) -> None:
+        if not entry.is_link and max(status.st_mtime_ns, status.st_ctime_ns) < self._settled_before:
+            self._kept[path] = [_stamp(status), entry.blob]
+
+    def save(self) -> None:
+        if self._kept != self._known:
+            self._file.write_text(json.dumps(self._kept), encoding="ascii")
+
+
+def _stamp(status: os.stat_result) -> str:
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
+def _is_plain_folder(status: os.stat_result) -> bool:
+    return stat.S_ISDIR(status.st_mode) and getattr(status, "st_reparse_tag", 0) != _JUNCTION
+
+
+def _why_not_read(path: str, status: os.stat_result) -> str | None:
+    if not stat.S_ISREG(status.st_mode):
+        return UNREADABLE
+    if status.st_size > limits.CHECKPOINT_FILE_BYTES:
+        return TOO_LARGE
+    return SECRET if _SECRET_NAME.search(path) else None
