@@ -33,11 +33,6 @@ from icn.knowledge.workspace import Workspace
 from icn.redact import redact
 
 
-def write(ws: Workspace, event: Event) -> None:
-    if log.append(ws.db, event):
-        ws.written.append(event)
-
-
 def verify(ws: Workspace, checked: Sequence[Memory], reason: str, authority: Authority) -> None:
     """Vouch for the code as it is now, for all of these memories or for none."""
     event = Event(type="verify", authority=authority, reason=reason)
@@ -50,7 +45,7 @@ def verify(ws: Workspace, checked: Sequence[Memory], reason: str, authority: Aut
             )
         for anchor_id, form in present_forms(ws, memory.id).items():
             event.vouch(memory.id, form, anchor_id)
-    write(ws, event)
+    log.append(ws.db, event)
     refresh(ws)
 
 
@@ -64,7 +59,7 @@ def correct(ws: Workspace, memory: Memory, body: str, severity: str, reason: str
     just_after = timestamp(datetime.fromisoformat(memory.updated_at) + timedelta(microseconds=1))
     text = Correction(memory_id=memory.id, title=title, body=body or memory.body, severity=severity or memory.severity)
     at = max(timestamp(), just_after)
-    write(ws, Event(type="correct", at=at, authority=authority, reason=reason, corrections=[text]))
+    log.append(ws.db, Event(type="correct", at=at, authority=authority, reason=reason, corrections=[text]))
 
 
 def raise_severity(ws: Workspace, memory: Memory, severity: str, authority: Authority) -> None:
@@ -92,7 +87,7 @@ def supersede(ws: Workspace, old: Memory, body: str, severity: str, reason: str,
     )
     for form in _forms_for_successor(ws, old):
         event.vouch(memory_id, form)
-    write(ws, event)
+    log.append(ws.db, event)
     refresh(ws)
     return memory_id
 
@@ -101,7 +96,7 @@ def resolve(ws: Workspace, done: Sequence[Memory], reason: str, authority: Autho
     for memory in done:
         _require_authority(memory, authority, "resolve")
     retirements = [Retirement(memory_id=memory.id, status="RESOLVED") for memory in done if memory.is_live]
-    write(ws, Event(type="resolve", authority=authority, reason=reason, retirements=retirements))
+    log.append(ws.db, Event(type="resolve", authority=authority, reason=reason, retirements=retirements))
 
 
 def guard(ws: Workspace, memory: Memory, test: Memory, authority: Authority) -> None:
@@ -111,7 +106,7 @@ def guard(ws: Workspace, memory: Memory, test: Memory, authority: Authority) -> 
             f"{test.id} is a {test.kind} that cannot guard it. Give a test_evidence id or a test's reference."
         )
     link = Link(memory_id=memory.id, kind="GUARDED_BY", target=test.id)
-    write(ws, Event(type="guard", authority=authority, links=[link]))
+    log.append(ws.db, Event(type="guard", authority=authority, links=[link]))
 
 
 def pin(ws: Workspace, memory: Memory, target: Target, reason: str, authority: Authority) -> None:
@@ -133,7 +128,7 @@ def pin(ws: Workspace, memory: Memory, target: Target, reason: str, authority: A
         unanchorings=[Unanchoring(memory_id=memory.id, anchor_id=anchor.anchor_id) for anchor in replaced],
     )
     event.vouch(memory.id, there if is_vouched else replace(there, source="", content="", skeleton="", logic=""))
-    write(ws, event)
+    log.append(ws.db, event)
     refresh(ws)
 
 

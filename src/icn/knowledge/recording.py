@@ -14,10 +14,10 @@ from icn.anchors.model import Form
 from icn.code.model import Target, Unresolved
 from icn.db import transaction
 from icn.errors import IcnError
-from icn.knowledge import kinds, memories
+from icn.knowledge import kinds, log, memories
 from icn.knowledge.claims import claim_key, headline
 from icn.knowledge.events import Authority, Contract, ContractKind, Event, Link, NewMemory, new_id
-from icn.knowledge.lifecycle import raise_severity, write
+from icn.knowledge.lifecycle import raise_severity
 from icn.knowledge.links import refuse_cycle
 from icn.knowledge.memories import Memory
 from icn.knowledge.mentions import Subject, resolve_subjects, subjects_of, tests_named
@@ -75,7 +75,7 @@ def record(ws: Workspace, draft: Draft) -> Recorded:
             else:
                 _add_memory(event, claim, claims[0], draft)
         _add_relations(ws, event, claims, causes, draft)
-        write(ws, event)
+        log.append(ws.db, event)
     refresh(ws)
     return Recorded(memories.load(ws, [claim.id for claim in claims]), repeated, unresolved)
 

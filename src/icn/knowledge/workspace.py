@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import sqlite3
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from icn.code.index import CodeIndex
 from icn.repo.checkout import Checkout
 
 if TYPE_CHECKING:
-    from icn.knowledge.events import Event
     from icn.knowledge.trust.worktree import Files
 
 
@@ -20,4 +19,3 @@ class Workspace:
     db: sqlite3.Connection  # repo.db
     index: CodeIndex
     vouching_files: Files | None = None  # what `trust.vouching` has read in this call
-    written: list[Event] = field(default_factory=list)  # by this call's user, for sharing at its end

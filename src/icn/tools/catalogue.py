@@ -119,8 +119,7 @@ def call(name: str, arguments: Mapping[str, Any], caller: Caller | None = None) 
     )
     current = Call(request.root, getattr(request, "repo_id", ""), caller)
     try:
-        with current:
-            reply = action(current, request)
+        reply = current.carry_out(lambda: action(current, request))
     except (sqlite3.Error, OSError) as error:
         raise explain(error, current) from error
     if request.format == "text":

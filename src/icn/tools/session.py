@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
+import zlib
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -24,7 +25,7 @@ from icn.knowledge.workspace import Workspace
 from icn.repo import folders
 from icn.repo.checkout import Checkout
 from icn.repo.identity import checkout_of, resolve_checkout
-from icn.tools.reply import DEFAULT_BUDGET, Page, one_line
+from icn.tools.reply import DEFAULT_BUDGET, Page, Reply, one_line
 
 _MOST_NOTES = 5
 
@@ -48,6 +49,7 @@ class Call(ExitStack):
         self.repo_id = repo_id
         self.caller = caller or Caller()
         self.notes: list[str] = []
+        self._indexes: list[CodeIndex] = []
 
     @cached_property
     def checkout(self) -> Checkout:
@@ -60,11 +62,22 @@ class Call(ExitStack):
         """The resolved root; or the one given, for an action that concerns no one repository."""
         return str(self.checkout.root) if "checkout" in vars(self) else os.path.realpath(self.root)
 
+    def carry_out(self, action: Callable[[], Reply]) -> Reply:
+        """Run the action and close what it opened. If it trips over a damaged index, run it again on a new one."""
+        with self:
+            try:
+                return action()
+            except (sqlite3.DatabaseError, zlib.error):
+                if not sum(index.heal() for index in self._indexes):
+                    raise
+                return action()
+
     def open(self, *, wait: bool = True, rebuild: bool = False) -> Workspace:
         """The workspace, current with the working tree. Without `wait`, a first index is not waited for."""
         checkout = self.checkout
         index = CodeIndex(checkout.root, checkout.cache, checkout.settings.exclude)
         self.callback(index.close)
+        self._indexes.append(index)
         ws = Workspace(checkout, self.enter_context(closing(self._open_store())), index)
         if checkout.reachable:
             self.notes += team.sync(ws)
@@ -109,8 +122,7 @@ class Call(ExitStack):
     def _publish_at_end(self, ws: Workspace) -> None:
         def publish(error_type: object, *_: object) -> None:
             if error_type is None:
-                for event in ws.written:
-                    team.share_if_always(ws, event)
+                self.notes += team.share_if_always(ws)
                 publish_contracts(ws)
 
         self.push(publish)
