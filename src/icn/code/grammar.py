@@ -32,3 +32,15 @@ def load_query(language: Language, *, graph: bool) -> tree_sitter.Query:
             text = file.read()
         parts.append(text if graph else text.partition(_GRAPH_MARKER)[0])
     return tree_sitter.Query(load_grammar(language.grammar), "\n".join(parts))
+
+
+def check_grammars() -> dict[str, str]:
+    """For each language, what stops its grammar or its query from loading; "" if nothing does."""
+    problems = {}
+    for name in languages.SUFFIXES:
+        try:
+            load_query(languages.language_named(name), graph=True)
+            problems[name] = ""
+        except (ImportError, LookupError, OSError, ValueError) as error:
+            problems[name] = str(error) or type(error).__name__
+    return problems

@@ -71,3 +71,17 @@ class IndexState:
     symbols: int
     edges: int
     skipped: dict[str, int]  # files, by reason
+
+
+@dataclass(frozen=True, slots=True)
+class SymbolChanges:
+    vanished: list[Symbol]  # as they were last seen
+    appeared: list[Symbol]
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    kind: Literal["DEFINES", "IMPORTS", "INHERITS", "CALLS"]
+    source: int  # a symbol's id
+    target: int
+    certain: bool

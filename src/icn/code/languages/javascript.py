@@ -41,6 +41,7 @@ LANGUAGE = Language(
     item_methods=names("at find findLast get pop shift"),
     view_methods=names("concat filter reverse slice sort values"),
     import_functions=names("require import"),
+    invoke_methods=names("call apply"),
     this_names=names("this"),
     super_names=names("super"),
     builtins=names(_GLOBALS),

@@ -72,6 +72,7 @@ class Language:
     constructors: tuple[str, ...] = ()  # methods that making an instance runs; "" is the class's own name
     new_method: str = ""  # the class method that makes an instance: Store.new
     call_method: str = ""  # what calling an instance runs
+    invoke_methods: frozenset[str] = frozenset()  # methods of a function that call it: save.apply(...)
     enter_method: str = ""  # what gives the value of an `@entered` capture
     implicit_this: bool = False  # a bare name may be a member of the enclosing class
     overloads: bool = False  # functions of one name coexist, and the number of arguments chooses

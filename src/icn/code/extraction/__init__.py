@@ -1,0 +1,1 @@
+"""From one parsed file to its facts. Nothing here looks at another file."""

@@ -1,0 +1,192 @@
+"""Turn a parsed file into its facts: its interface, its call sites and its imports."""
+
+from __future__ import annotations
+
+import posixpath
+from collections import Counter
+from dataclasses import dataclass
+from itertools import count
+
+from tree_sitter import Node
+
+from icn.code import chains as c
+from icn.code import facts as f
+from icn.code.chains import Chain, Chains
+from icn.code.extraction.bindings import BoundFile
+from icn.code.extraction.scopes import Scope
+from icn.code.parsing import Definition, ParsedFile, plain_name
+
+_MANY_ARGUMENTS = 255
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    slots: list[int]  # of each definition
+    parents: list[int]  # the slot of the symbol around each definition
+    interface: f.Interface
+    calls: list[f.CallSite]
+    imports: list[f.ImportSite]
+    declarations: list[str]
+
+
+def extract(parsed: ParsedFile, previous: f.Interface) -> Facts:
+    """A symbol keeps the slot that it has in the previous interface, so that edges to it outlive an edit."""
+    keys = _keys(parsed.definitions)
+    slots = _slots(keys, previous)
+    file = BoundFile(parsed, keys, slots)
+    interface: f.Interface = {("", f.SYMBOL): (0, "module", False, 0, 0)}
+    for definition, scope in zip(parsed.definitions, file.defined, strict=True):
+        arguments = _argument_range(parsed, definition)
+        interface[scope.key or "", f.SYMBOL] = (
+            scope.slot,
+            definition.symbol.kind,
+            "property" in scope.marks,
+            *arguments,
+        )
+    for scope in (file.module, *file.defined, *file.extensions.values()):
+        _publish_names(file, scope, interface)
+    _publish_bases(file, interface)
+    _publish_returns(file, interface)
+    if file.opened:
+        interface["", f.EVERYTHING] = tuple(dict.fromkeys(binding.chains[0] for binding in file.opened))
+    declarations = _declare(file, interface)
+    parents = [scope.parent.slot if scope.parent else 0 for scope in file.defined]
+    return Facts(slots, parents, interface, _call_sites(file), list(dict.fromkeys(file.imports)), declarations)
+
+
+def _keys(definitions: list[Definition]) -> list[str]:
+    seen: Counter[str] = Counter()
+    keys = []
+    for definition in definitions:
+        name = definition.symbol.name
+        keys.append(f"{name}\n{seen[name]}" if name in seen else name)
+        seen[name] += 1
+    return keys
+
+
+def _slots(keys: list[str], previous: f.Interface) -> list[int]:
+    kept = {key: previous[key, f.SYMBOL][0] for key in keys if (key, f.SYMBOL) in previous}
+    taken = set(kept.values())
+    free = (slot for slot in count(1) if slot not in taken)
+    return [kept.get(key) or next(free) for key in keys]
+
+
+def _argument_range(parsed: ParsedFile, definition: Definition) -> tuple[int, int]:
+    if "parameters" not in definition.captures:
+        return 0, _MANY_ARGUMENTS
+    parameters = [parsed.text(node) for node in _listed(definition.captures["parameters"][0])]
+    parameters = [text for text in parameters if text != "void"]
+    variadic = sum("..." in text or text.startswith(("params ", "vararg ")) for text in parameters)
+    optional = sum("=" in text.rpartition(")")[2] or (text.endswith(")") and "=" in text) for text in parameters)
+    return len(parameters) - optional - variadic, _MANY_ARGUMENTS if variadic else len(parameters)
+
+
+def _listed(node: Node) -> list[Node]:
+    return [child for child in node.named_children if not child.is_extra]
+
+
+def _publish_names(file: BoundFile, scope: Scope, interface: f.Interface) -> None:
+    key, scopes = scope.key or "", file.scopes
+    if scope.kind != "function":
+        for name, bindings in scope.bindings.items():
+            if bindings[0].role != "type_parameter" and (scope.kind == "module" or name not in scope.members):
+                interface[key, name] = scopes.combine(bindings, scope.end - 1)
+    for name, members in scope.members.items():
+        bindings = members if scope.kind in ("module", "function") else scope.bindings.get(name, []) + members
+        methods = [binding for binding in bindings if binding.role in ("function", "secondary")]
+        # `this.save = this.save.bind(this)` does not make the method uncertain.
+        interface[key, name] = scopes.combine(methods, scope.end - 1) if methods else scopes.combine(bindings)
+    if scope in file.values:
+        interface[key, f.VALUE] = scopes.combine(file.values[scope])
+    if scope.extends:
+        interface[key, f.EXTENDS] = scopes.value(scope.extends)
+
+
+def _publish_bases(file: BoundFile, interface: f.Interface) -> None:
+    for node in sorted((captures["base"][0] for captures in file.matches["base"]), key=lambda node: node.start_byte):
+        scope = file.scopes.at(node.start_byte).nearest("class")
+        key = (scope.owner or scope).key
+        types = file.reader.type(node)
+        if key and types and types[0][-1] not in file.parsed.language.empty_bases:
+            bound = file.scopes.bind(types, scope.parent or scope, scope.start)
+            interface[key, f.BASES] = (*interface.get((key, f.BASES), ()), bound)
+
+
+def _publish_returns(file: BoundFile, interface: f.Interface) -> None:
+    scopes = file.scopes
+    declared = [captures["returns"][0] for captures in file.matches["returns"]]
+    declared += [item.captures["returns"][0] for item in file.parsed.definitions if "returns" in item.captures]
+    for node in declared:
+        scope = scopes.at(node.start_byte).nearest("function")
+        types = file.reader.type(node)
+        if scope.key and types != (c.UNKNOWN,):
+            interface[scope.key, f.RETURNS] = scopes.bind(c.instances(types), scope, node.start_byte)
+    inferred: dict[str, list[Chain]] = {}
+    for captures in file.matches["return"]:
+        node = captures["return"][0]
+        scope = scopes.at(node.start_byte)
+        key = scope.nearest("function").key
+        if key and (key, f.RETURNS) not in interface and not node.is_extra:
+            inferred.setdefault(key, []).extend(scopes.bind(file.reader.value(node), scope, node.start_byte))
+    for key, chains in inferred.items():
+        if any(chain[0] != c.UNKNOWN[0] for chain in chains):
+            interface[key, f.RETURNS] = c.union(chains)
+
+
+def _declare(file: BoundFile, interface: f.Interface) -> list[str]:
+    """Publish the file's namespaces, and list what it adds to them."""
+    language, end = file.parsed.language, file.module.end
+    declared = {f.declaration(language.family, f.EXTENSION, name.rpartition(".")[2]) for name in file.extensions}
+    for name in file.extensions:
+        entry = (f.EXTENSION, name.rpartition(".")[2])
+        interface[entry] = (*interface.get(entry, ()), f.EXTENSION + name)
+    if language.visibility == "file":
+        return sorted(declared)
+    regions = []
+    for captures in file.matches["namespace"]:
+        node = captures["namespace"][0]
+        start, stop = captures["body"][0].byte_range if "body" in captures else (node.start_byte, end)
+        regions.append((start, stop, plain_name(file.parsed.text(node))))
+    regions.sort()
+
+    def namespace_at(position: int) -> str:
+        if language.visibility == "folder":
+            return posixpath.dirname(file.parsed.path)
+        return ".".join(name for start, stop, name in regions if start <= position < stop)
+
+    for name, bindings in file.module.bindings.items():
+        for binding in bindings:
+            if binding.chains and binding.chains[0][0] != c.IMPORT:
+                declared.add(f.declaration(language.family, namespace_at(binding.start), name))
+    namespaces = [namespace_at(start) for start, _, _ in regions] or [namespace_at(0)]
+    interface["", f.NAMESPACES] = tuple(dict.fromkeys(namespaces))
+    return sorted(declared)
+
+
+def _call_sites(file: BoundFile) -> list[f.CallSite]:
+    language, scopes, read = file.parsed.language, file.scopes, file.reader.callee
+    sites: dict[tuple[int, Chains, str, bool, int], list[int]] = {}
+    for label in ("call", "invocation"):
+        for captures in file.matches[label]:
+            node = captures[label][0]
+            written = read(node) if label == "call" else tuple(chain[:-1] or c.UNKNOWN for chain in read(node))
+            if not written or written[0][0] == c.BUILTIN[0]:
+                continue
+            name, position = written[0][-1], node.start_byte
+            if name in language.super_names and name in language.builtins:
+                continue
+            scope = scopes.at(position)
+            if language.separate_functions and len(written[0]) == 1:
+                callee = tuple(chain[:-1] for chain in scopes.bind(((name, c.CALL),), scope, position))
+            else:
+                callee = scopes.bind(written, scope, position)
+            arguments = captures.get("arguments")
+            given = len(_listed(arguments[0])) if arguments else f.ANY_COUNT
+            row = (
+                arguments[0].start_point[0]
+                if arguments
+                else (node.end_point if label == "call" else node.start_point)[0]
+            )
+            site = sites.setdefault((scope.slot, callee, name, len(written[0]) > 1, given), [row + 1, 0])
+            site[0], site[1] = min(site[0], row + 1), site[1] + 1
+    return [(slot, line, *call, number) for (slot, *call), (line, number) in sites.items()]  # type: ignore[misc]

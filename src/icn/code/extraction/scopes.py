@@ -1,0 +1,188 @@
+"""The scopes of one file, and what a name means at a point in them.
+
+It prevents a parameter or a local from being taken for the function that it hides, and a variable that is assigned
+twice from being taken for certain to be the first.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from icn.code import chains as c
+from icn.code.chains import Chain, Chains
+from icn.code.languages.record import Language
+
+_MAX_ALIAS_DEPTH = 24
+_MAX_BINDINGS_READ = 64
+
+
+@dataclass(slots=True, eq=False)
+class Scope:
+    kind: Literal["module", "namespace", "class", "function", "value", "block"]
+    start: int
+    end: int
+    body_start: int = 0  # before it stand decorators, defaults and annotations, which see the scope outside
+    key: str | None = None  # of its definition
+    slot: int = -1  # of the symbol that calls in here belong to
+    marks: frozenset[str] = frozenset()
+    has_own_this: bool = False
+    owner: Scope | None = None  # for a method: its class, object or extension
+    extends: Binding | None = None  # for an extension: the class
+    parent: Scope | None = None
+    bindings: dict[str, list[Binding]] = field(default_factory=dict)  # seen by the code inside
+    members: dict[str, list[Binding]] = field(default_factory=dict)  # seen only through a dot
+
+    def outward(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope is not None:
+            yield scope
+            scope = scope.parent
+
+    def nearest(self, *kinds: str) -> Scope:
+        """The innermost scope of one of these kinds, or else the module."""
+        scope = self
+        while scope.kind not in kinds and scope.parent is not None:
+            scope = scope.parent
+        return scope
+
+
+@dataclass(slots=True, eq=False)
+class Binding:
+    chains: Chains  # as written
+    scope: Scope  # where they are written
+    start: int
+    effective: int  # from this byte on, the name has this value
+    role: Literal["value", "declared", "function", "secondary", "type_parameter"] = "value"
+    bound: Chains | None = None
+    in_progress: bool = False
+
+
+class Scopes:
+    def __init__(self, language: Language, module: Scope, inner: list[Scope]) -> None:
+        self._language = language
+        self._special = language.this_names | language.super_names | language.own_class_names
+        self._depth = 0
+        self._starts = [0]
+        self._scopes = [module]
+        current = module
+        for scope in sorted(inner, key=lambda scope: (scope.start, -scope.end)):
+            current = self._leave(current, scope.start)
+            scope.parent, scope.end = current, min(scope.end, current.end)
+            if scope.slot < 0:
+                scope.slot = current.slot
+            self._starts.append(scope.start)
+            self._scopes.append(scope)
+            current = scope
+        self._leave(current, module.end)
+
+    def at(self, position: int) -> Scope:
+        return self._scopes[bisect_right(self._starts, position) - 1]
+
+    def bind(self, chains: Chains, scope: Scope, position: int) -> Chains:
+        """The chains with each root name replaced by what it means at this point."""
+        if len(chains) == 1:
+            return self._bind(chains[0], scope, position)
+        return c.union([bound for chain in chains for bound in self._bind(chain, scope, position)])
+
+    def value(self, binding: Binding) -> Chains:
+        if binding.bound is None:
+            if binding.in_progress or self._depth > _MAX_ALIAS_DEPTH:
+                return (c.UNKNOWN,)
+            binding.in_progress, self._depth = True, self._depth + 1
+            binding.bound = self.bind(binding.chains, binding.scope, binding.start)
+            binding.in_progress, self._depth = False, self._depth - 1
+        return binding.bound
+
+    def combine(self, bindings: list[Binding], position: int | None = None) -> Chains:
+        """What a name with these bindings may be: at a position, or with None at any time."""
+        if len(bindings) == 1:
+            return self.value(bindings[0])
+        bindings = bindings[-_MAX_BINDINGS_READ:]
+        if declared := [binding for binding in bindings if binding.role == "declared"]:
+            return self.value(declared[-1])
+        bindings = [binding for binding in bindings if binding.role != "secondary"] or bindings
+        chains: list[Chain] = []
+        for binding in reversed(bindings):
+            chains += self.value(binding)
+            always_ran = position is not None and binding.scope.start <= position < binding.scope.end
+            if always_ran and not (binding.role == "function" and self._language.overloads):
+                break
+        return c.union(chains[::-1]) if not self._language.overloads else tuple(dict.fromkeys(chains[::-1]))
+
+    def own_class(self, scope: Scope) -> tuple[Scope | None, bool]:
+        """The class that `this` belongs to here, and whether `this` is the class itself."""
+        for around in scope.outward():
+            if around.owner is not None:
+                return around.owner, "static" in around.marks or "class_method" in around.marks
+            if around.kind == "class":
+                return around, False
+            if around.has_own_this:
+                break
+        return None, False
+
+    def class_chains(self, owner: Scope) -> Chains:
+        return self.value(owner.extends) if owner.extends else ((c.DEFINED, owner.key or ""),)
+
+    def _bind(self, chain: Chain, scope: Scope, position: int) -> Chains:
+        name, steps = chain[0], chain[1:]
+        if name.startswith("<"):
+            return (chain,)
+        if name in self._special:
+            return self._bind_special(name, steps, scope)
+        wants_function = self._language.separate_functions and steps[:1] == (c.CALL,)
+        return c.extend(self._look_up(name, scope, position, wants_function), steps)
+
+    def _bind_special(self, name: str, steps: Chain, scope: Scope) -> Chains:
+        owner, is_static = self.own_class(scope)
+        if owner is None:
+            return ((*c.UNKNOWN, *steps),)
+        if name in self._language.super_names:
+            is_function = name in self._language.builtins  # `super().save()`
+            steps = (c.SUPER, *steps[is_function:])
+        elif name in self._language.this_names and not is_static:
+            steps = (c.INSTANCE, *steps)
+        return c.extend(self.class_chains(owner), steps)
+
+    def _look_up(self, name: str, start: Scope, position: int, wants_function: bool) -> Chains:
+        implicit_this = self._language.implicit_this
+        deferred = False  # inside a function that runs later, when the scope around it has bound all its names
+        within: Scope | None = None
+        scope: Scope | None = start
+        while scope is not None:
+            in_header = position < scope.body_start
+            bindings = scope.bindings.get(name)
+            if implicit_this and within is None and (scope.owner or (scope.kind == "class" and not in_header)):
+                within = scope.owner or scope
+            if bindings and not (within and scope.kind in ("module", "namespace", "class")):
+                if in_header or (deferred and scope.kind == "class"):
+                    bindings = [binding for binding in bindings if binding.role == "type_parameter"]
+                if wants_function:
+                    bindings = [binding for binding in bindings if binding.role in ("function", "secondary")]
+                if bindings and (found := self._choose(bindings, scope, position, deferred)):
+                    return found
+            deferred = deferred or (scope.kind == "function" and not in_header)
+            scope = scope.parent
+        return ((c.WITHIN, within.key or "", name),) if within else ((c.FREE, name),)
+
+    def _choose(self, bindings: list[Binding], scope: Scope, position: int, deferred: bool) -> Chains:
+        if deferred or (self._language.overloads and bindings[0].role == "function"):
+            return self.combine(bindings, scope.end - 1) or (c.UNKNOWN,)
+        count = bisect_right(bindings, position, key=lambda binding: binding.effective)
+        earlier = [
+            binding for binding in bindings[max(0, count - _MAX_BINDINGS_READ) : count] if not binding.in_progress
+        ]
+        if earlier:
+            return self.combine(earlier, position) or (c.UNKNOWN,)
+        # Hoisted, or bound in an earlier turn of a loop. But `name = name()` reads the name outside.
+        later = [binding for binding in bindings[count : count + _MAX_BINDINGS_READ] if binding.start > position]
+        return (self.combine(later) or (c.UNKNOWN,)) if later and scope.kind != "class" else ()
+
+    def _leave(self, scope: Scope, position: int) -> Scope:
+        while scope.end <= position and scope.parent is not None:
+            self._starts.append(scope.end)
+            scope = scope.parent
+            self._scopes.append(scope)
+        return scope

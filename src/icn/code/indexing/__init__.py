@@ -1,0 +1,1 @@
+"""Keeping the stored graph equal to the working tree."""

@@ -1,0 +1,35 @@
+"""Tell from `stat` whether a file has changed.
+
+It prevents missing an edit of the same size within the same tick of the file system's clock: a stamp that new is
+not believed, and the file is read again next time.
+"""
+
+from __future__ import annotations
+
+import os
+
+UNSETTLED = 0  # equal to no real stamp
+_SECOND_NS = 1_000_000_000
+_FINE_TICK_NS = _SECOND_NS // 20
+_COARSE_TICK_NS = 2 * _SECOND_NS  # FAT, and others that keep whole seconds
+
+
+def stamp_of(status: os.stat_result) -> int:
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)) | 1
+
+
+def stamp_at(path: str) -> int | None:
+    """None if nothing is there. Links are not followed."""
+    try:
+        return stamp_of(os.lstat(path))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError:
+        return 1
+
+
+def settled_stamp(status: os.stat_result, read_at_ns: int) -> int:
+    """The stamp, if any write after `read_at_ns` is sure to change it."""
+    tick = _FINE_TICK_NS if status.st_mtime_ns % _SECOND_NS else _COARSE_TICK_NS
+    changed_at = status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns
+    return stamp_of(status) if changed_at + tick < read_at_ns else UNSETTLED

@@ -1,0 +1,214 @@
+"""Find the code that a reference names.
+
+It prevents a memory from landing on the wrong code: an ambiguous reference gives its candidates, a misspelt one its
+near misses, and neither is guessed. While the index is not ready it parses just the files that contain the name, so
+that recording never waits.
+"""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+from icn.code import graph
+from icn.code.index import CodeIndex
+from icn.code.indexing.skipping import reason_to_skip
+from icn.code.languages import language_name
+from icn.code.model import Symbol, Target, Unresolved
+from icn.code.source import decode, is_binary, read_source
+from icn.limits import MB, SOURCE_FILE_BYTES
+
+MOST_CANDIDATES = 8
+_LINES = re.compile(r"(?P<path>.+?)(?::L?|#L)(?P<first>\d{1,9})(?:-L?(?P<last>\d{1,9})|:\d+)?")
+_NEAR_MISS = 72  # out of 100
+
+
+def resolve_reference(index: CodeIndex, text: str) -> Target | Unresolved:
+    """`name`, `Class.method`, `path::Class.method`, `path:line`, `path:first-last` or `path`."""
+    reference = text.encode(errors="replace").decode().strip().strip("`").removesuffix("()")
+    found = _resolve(index, reference) if reference else Unresolved("", "is empty. Name a symbol or a file")
+    return replace(found, reference=text) if isinstance(found, Unresolved) else found
+
+
+def symbols_of(index: CodeIndex, path: str) -> list[Symbol]:
+    """A file's symbols as they are now, whether or not the index is ready."""
+    if index.ready or not index.root.is_dir():
+        return graph.symbols_in(index, path)
+    return _parse(path, read_source(index.root, path))
+
+
+def _resolve(index: CodeIndex, reference: str) -> Target | Unresolved:
+    head, separator, name = reference.partition("::")
+    if separator and _is_like_path(head):
+        path = _find_file(index, head)
+        return path if isinstance(path, Unresolved) else _in_file(index, path, name)
+    lines = _LINES.fullmatch(reference)
+    path = _find_file(index, lines["path"] if lines else reference, suggest=False)
+    if isinstance(path, str) and lines:
+        return _at_lines(index, path, int(lines["first"]), int(lines["last"]) if lines["last"] else None)
+    if isinstance(path, str) and (_is_like_path(reference) or not _named(index, reference)):
+        return _at_lines(index, path, None, None)
+    symbol = _anywhere(index, reference)
+    if isinstance(symbol, Target) or symbol.reason.startswith("is ambiguous"):
+        return symbol
+    head, _, name = reference.rpartition(":")
+    if language_name(head) and isinstance(path := _find_file(index, head), str):
+        return _in_file(index, path, name)
+    if lines or re.search(r"[/\\]", reference) or language_name(reference) or not symbol.candidates:
+        file = _find_file(index, lines["path"] if lines else reference)
+        if isinstance(file, Unresolved) and (file.candidates or lines or re.search(r"[/\\]", reference)):
+            return file
+    return symbol
+
+
+def _is_like_path(text: str) -> bool:
+    return bool(re.search(r"[/\\.]", text))
+
+
+def _find_file(index: CodeIndex, given: str, *, suggest: bool = True) -> str | Unresolved:
+    path = given.replace("\\", "/")
+    if "\0" in path:
+        return Unresolved(given, "is not a path")
+    if os.path.isabs(path):
+        real, root = os.path.realpath(path), os.path.join(os.path.realpath(index.root), "")
+        path = real.removeprefix(root).replace(os.sep, "/") if real.startswith(root) else ".."
+    path = posixpath.normpath(path)
+    if path.split("/")[0] == "..":
+        return Unresolved(given, "is outside the repository. Give a path inside it")
+    if index.ready and index.db.execute("SELECT 1 FROM files WHERE path = ?", (path,)).fetchone():
+        return path
+    if "." not in path and "/" not in path and not os.path.isfile(index.root / path[:255]):
+        return Unresolved(given, "names no file")
+    files = index.files()
+    if path in files:
+        return path
+    matches = [file for file in files if file.endswith(f"/{path}")]
+    matches = matches or [file for file in files if f"/{file}".lower().endswith(f"/{path}".lower())]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        return _ambiguous(given, matches)
+    if os.path.isdir(os.path.join(index.root, path)):
+        inside = [file for file in files if file.startswith(f"{path}/")]
+        return Unresolved(given, "is a folder, not a file", tuple(inside[:MOST_CANDIDATES]))
+    if os.path.lexists(os.path.join(index.root, path)):
+        return Unresolved(given, "is ignored by git or excluded in .icn.toml, so it is not indexed")
+    parts = path.count("/") + 1
+    tails = {file: "/".join(file.split("/")[-parts:]) for file in files} if suggest else {}
+    return Unresolved(given, "names no file in the repository", tuple(_nearest(path, tails)))
+
+
+def _at_lines(index: CodeIndex, path: str, first: int | None, last: int | None) -> Target | Unresolved:
+    data = read_source(index.root, path)
+    if data is None or is_binary(data):
+        problem = f"is unreadable, a link out of the repository or over {SOURCE_FILE_BYTES // MB} MB"
+        return Unresolved(path, f"{'is binary' if data else problem}, so nothing can be anchored to it")
+    length = decode(data).removesuffix("\n").count("\n") + 1
+    if first is None:
+        return Target("file", path, 1, length)
+    if not 1 <= first <= (first if last is None else last) <= length:
+        return Unresolved(path, f"is not a range of lines in {path}, which has {length}")
+    symbol = graph.innermost(symbols_of(index, path), first) if last is None else None
+    return _target(symbol) if symbol else Target("span", path, first, last or first)
+
+
+def _in_file(index: CodeIndex, path: str, name: str) -> Target | Unresolved:
+    symbols = symbols_of(index, path)
+    for spelling in _spellings(name):
+        exact = [symbol for symbol in symbols if symbol.name == spelling]
+        if matches := exact or [symbol for symbol in symbols if graph.is_named(symbol, spelling)]:
+            return _only(index, name, matches)
+    dotted = "." in name
+    near = _nearest(name, {symbol.reference: symbol.name if dotted else symbol.short_name for symbol in symbols})
+    elsewhere = [symbol.reference for symbol in _named(index, name)]
+    return Unresolved(name, f"names no symbol in {path}", tuple(dict.fromkeys(near + elsewhere))[:MOST_CANDIDATES])
+
+
+def _anywhere(index: CodeIndex, name: str) -> Target | Unresolved:
+    if matches := _named(index, name):
+        return _only(index, name, matches)
+    short = _spellings(name)[-1].rpartition(".")[2]
+    known = {row[0]: row[0] for row in index.db.execute("SELECT DISTINCT short_name FROM symbols")}
+    near = [symbol for other in _nearest(short, known) for symbol in graph.find(index, other)]
+    from rapidfuzz import fuzz
+
+    near.sort(key=lambda symbol: (-fuzz.ratio(name, symbol.name if "." in name else symbol.short_name), symbol.is_test))
+    return Unresolved(
+        name, "names no symbol", tuple(dict.fromkeys(symbol.reference for symbol in near))[:MOST_CANDIDATES]
+    )
+
+
+def _named(index: CodeIndex, name: str) -> list[Symbol]:
+    """By dotted name, or by module and dotted name: `billing.invoice.Invoice.total`."""
+    spellings = _spellings(name)
+    short = spellings[-1].rpartition(".")[2]
+    if index.ready or not index.root.is_dir():
+        symbols = list(dict.fromkeys(graph.find(index, short) + graph.find(index, name)))
+    else:
+        symbols = [symbol for path in index.files() for symbol in _parse_if_it_has(index, path, short.encode())]
+    for spelling in spellings:
+        if matches := [symbol for symbol in symbols if graph.is_named(symbol, spelling)]:
+            return matches
+    return [symbol for symbol in symbols if f".{_module(symbol.path)}.{symbol.name}".endswith(f".{spellings[-1]}")]
+
+
+def _module(path: str) -> str:
+    return posixpath.splitext(path)[0].removesuffix("/__init__").replace("/", ".")
+
+
+def _spellings(name: str) -> list[str]:
+    """As given, for the title of a test; and with dots for the separators of other languages and of pytest."""
+    return [name, re.sub(r"::|->|(?<=\w)#|\.prototype\.", ".", re.sub(r"\[.*\]$", "", name))]
+
+
+def _only(index: CodeIndex, name: str, matches: list[Symbol]) -> Target | Unresolved:
+    places = Counter(symbol.reference for symbol in matches)
+    if len(places) == 1 and len(matches) > 1:
+        matches = _primary(index, matches)
+    if len(matches) == 1:
+        return _target(matches[0])
+    matches = sorted(matches, key=lambda symbol: (symbol.is_test, symbol.name != name))
+    by_line = len(places) == 1
+    return _ambiguous(name, [f"{s.path}:{s.line}" if by_line else s.reference for s in matches])
+
+
+def _primary(index: CodeIndex, same: list[Symbol]) -> list[Symbol]:
+    """Of definitions that share a place, those that are not mere stubs or setters."""
+    from icn.code.parsing import parse
+
+    parsed = parse(same[0].path, read_source(index.root, same[0].path) or b"")
+    secondary = {item.symbol.line for item in parsed.definitions if "secondary" in item.marks} if parsed else set()
+    return [symbol for symbol in same if symbol.line not in secondary] or same
+
+
+def _ambiguous(reference: str, candidates: list[str]) -> Unresolved:
+    distinct = tuple(dict.fromkeys(candidates))
+    return Unresolved(reference, f"is ambiguous: it has {len(distinct)} matches", distinct[:MOST_CANDIDATES])
+
+
+def _target(symbol: Symbol) -> Target:
+    return Target("symbol", symbol.path, symbol.line, symbol.end_line, symbol)
+
+
+def _nearest(wanted: str, choices: Mapping[str, str]) -> list[str]:
+    """The keys whose values are spelt most like it."""
+    from rapidfuzz import fuzz, process
+
+    best = process.extract(wanted[:200], choices, scorer=fuzz.ratio, processor=str.lower, score_cutoff=_NEAR_MISS)
+    return [key for _, _, key in best]
+
+
+def _parse_if_it_has(index: CodeIndex, path: str, name: bytes) -> list[Symbol]:
+    data = read_source(index.root, path) if language_name(path) and not os.path.islink(index.root / path) else None
+    return _parse(path, data) if data and name in decode(data).encode() else []
+
+
+def _parse(path: str, data: bytes | None) -> list[Symbol]:
+    from icn.code.parsing import parse
+
+    parsed = parse(path, data) if data and not is_binary(data) and not reason_to_skip(path, data) else None
+    return [definition.symbol for definition in parsed.definitions] if parsed else []

@@ -1,0 +1,105 @@
+"""The members of a class: its own, those that other blocks and files add to it, and those that it inherits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import count
+from typing import NamedTuple
+
+from icn.code import facts as f
+from icn.code.chains import Chains
+from icn.code.languages.record import Language
+from icn.code.resolution.project import Project
+from icn.code.resolution.values import UNKNOWN, Place, Value, Values, distinct
+
+_LONGEST_LINEAGE = 64
+
+
+class Lineage(NamedTuple):
+    classes: tuple[Place, ...]  # in the order that members are looked up, the class itself first
+    leaves_repository: bool  # some base is a library's, which may well have the member
+
+
+class Classes:
+    def __init__(
+        self,
+        project: Project,
+        language: Language,
+        evaluate: Callable[[str, Chains], Values],
+        plain: Callable[[Value], Values],
+    ) -> None:
+        self._project = project
+        self._language = language
+        self._evaluate = evaluate
+        self._plain = plain
+
+    def member(self, place: Place, name: str, *, inherited_only: bool = False) -> Values:
+        """Nothing if no class of the lineage has it."""
+        if not inherited_only and not self._language.overloads and (own := self.own_member(place, name)):
+            return own  # without asking for the bases, which may be named through this very class
+        found: list[Value] = []
+        for ancestor in self.lineage(place).classes[inherited_only:]:
+            values = self.own_member(ancestor, name)
+            if not self._language.overloads and values:
+                return values
+            # An overload of a base class stays callable, unless a nearer one takes as many arguments.
+            hidden = {self._arguments(value) for value in found}
+            found += [value for value in values if self._arguments(value) not in hidden]
+        return distinct(found)
+
+    def own_member(self, place: Place, name: str) -> Values:
+        found: list[Value] = []
+        for path, key in self._project.remember(self._parts, place):
+            chains = self._project.entry(path, key, name)
+            if chains is not None:
+                found += self._evaluate(path, chains) or (UNKNOWN,)
+        return distinct(found)
+
+    def lineage(self, place: Place) -> Lineage:
+        return self._project.remember(self._lineage, place)
+
+    def bases(self, place: Place) -> list[Values]:
+        """What each direct base may be."""
+        return [
+            distinct([plain for value in self._evaluate(path, base) for plain in self._plain(value)])
+            for path, key in self._project.remember(self._parts, place)
+            for base in self._project.entry(path, key, f.BASES) or ()
+        ]
+
+    def _arguments(self, value: Value) -> tuple[int, ...]:
+        return tuple((self._project.entry(value.path, value.key, f.SYMBOL) or ())[3:])
+
+    def _lineage(self, place: Place) -> Lineage:
+        bases = [value for base in self.bases(place) for value in base]
+        known = [(base.path, base.key) for base in bases if base.tag == "symbol" and (base.path, base.key) != place]
+        lineages = [self.lineage(base) for base in known]
+        # Depth first, with a shared base after all that derive from it: Python's order, for all but odd hierarchies.
+        visited = [ancestor for lineage in lineages for ancestor in lineage.classes]
+        ancestors = list(dict.fromkeys(reversed(visited)))[::-1]
+        outside = any(base.tag == "outside" for base in bases) or any(item.leaves_repository for item in lineages)
+        return Lineage((place, *ancestors[:_LONGEST_LINEAGE]), outside)
+
+    def _parts(self, place: Place) -> list[Place]:
+        """The class's definition, its other definitions if classes are open, and the blocks that extend it."""
+        project, family = self._project, self._language.family
+        path, key = place
+        dotted = key.partition("\n")[0]
+        parts = [place]
+        if self._language.open_classes:
+            top = dotted.partition(".")[0]
+            namespaces = project.entry(path, "", f.NAMESPACES) or ()
+            for other in dict.fromkeys(
+                [path, *(p for space in namespaces for p in project.declaring(family, space, top))]
+            ):
+                for number in count():
+                    same = f"{dotted}\n{number}" if number else dotted
+                    if not project.entry(other, same, f.SYMBOL):
+                        break
+                    parts.append((other, same))
+        name = dotted.rpartition(".")[2]
+        for other in project.declaring(family, f.EXTENSION, name):
+            for extension in project.entry(other, f.EXTENSION, name) or ():
+                extended = self._evaluate(other, project.entry(other, extension, f.EXTENDS))
+                if any((value.path, value.key) in parts for value in extended):
+                    parts.append((other, extension))
+        return list(dict.fromkeys(parts))

@@ -1,0 +1,166 @@
+"""Follow a chain across files, to the definitions that it may be.
+
+What cannot be followed is UNKNOWN, and what leaves the repository is OUTSIDE. The difference keeps `certain` honest:
+only an unknown callee is counted as unresolved and matched by name.
+"""
+
+from __future__ import annotations
+
+from icn.code import chains as c
+from icn.code import facts as f
+from icn.code.chains import Chain, Chains
+from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Language
+from icn.code.resolution.classes import Classes
+from icn.code.resolution.modules import Modules
+from icn.code.resolution.project import Project
+from icn.code.resolution.values import OUTSIDE, UNKNOWN, Value, Values, distinct
+
+
+class Evaluator:
+    """For the files of one language."""
+
+    def __init__(self, project: Project, language: Language) -> None:
+        self.project = project
+        self.language = language
+        self.classes = Classes(project, language, self.evaluate_all, self.plain)
+        self.modules = Modules(project, language, self.evaluate_all, self.member)
+
+    def evaluate_all(self, path: str, chains: Chains) -> Values:
+        if len(chains) == 1:
+            return self.evaluate(path, chains[0])
+        return distinct([value for chain in chains for value in self.evaluate(path, chain)])
+
+    def evaluate(self, path: str, chain: Chain) -> Values:
+        return self.project.remember(self._evaluate, path, chain)
+
+    def symbol(self, value: Value) -> f.SymbolFacts | None:
+        entry = self.project.entry(value.path, value.key, f.SYMBOL) if value.key else None
+        return entry and f.SymbolFacts(*entry)  # type: ignore[no-any-return]
+
+    def kind(self, value: Value) -> str:
+        entry = self.project.entry(value.path, value.key, f.SYMBOL) if value.tag == "symbol" else None
+        return entry[1] if entry else ""
+
+    def plain(self, value: Value) -> Values:
+        """What a constant holds, or a module exports as a whole; any other value as it is."""
+        if value.tag == "module" or self.kind(value) in VALUE_KINDS:
+            return self.project.remember(self._plain, value)
+        return (value,)
+
+    def member(self, value: Value, name: str) -> Values:
+        return self.project.remember(self._step, value, name)
+
+    def _plain(self, value: Value) -> Values:
+        if value.tag == "module":
+            chains = self.project.entry(value.path, "", "=") or self.project.entry(value.path, "", "default")
+        else:
+            chains = self.project.entry(value.path, value.key, f.VALUE)
+        held = self.evaluate_all(value.path, chains) if chains else (UNKNOWN,)
+        return distinct([final for inner in held for final in ((UNKNOWN,) if inner == value else self.plain(inner))])
+
+    def _evaluate(self, path: str, chain: Chain) -> Values:
+        root = chain[0]
+        if len(chain) > (3 if root == c.WITHIN else 2 if root in (c.DEFINED, c.IMPORT, c.FREE) else 1):
+            values = self.evaluate(path, chain[:-1])
+            if len(values) == 1:
+                return self.member(values[0], chain[-1])
+            return distinct([result for value in values for result in self.member(value, chain[-1])])
+        if root == c.DEFINED:
+            return (Value("symbol", path, chain[1]),)
+        if root == c.IMPORT:
+            return (self.modules.imported(path, chain[1]),)
+        if root == c.FREE:
+            return self.modules.free_name(path, chain[1])
+        if root == c.WITHIN:
+            return self._within(path, chain[1], chain[2])
+        return {c.BUILTIN: (OUTSIDE,), c.NOTHING: ()}.get(chain, (UNKNOWN,))
+
+    def _within(self, path: str, key: str, name: str) -> Values:
+        """A bare name inside a class: a member of it or of a class around it, or else a name of the file."""
+        outside = False
+        while key:
+            extended = self.project.entry(path, key, f.EXTENDS)
+            for owner in self.evaluate_all(path, extended) if extended else (Value("symbol", path, key),):
+                own = owner if owner.tag == "symbol" else Value("symbol", path, key)
+                if found := self.classes.member((own.path, own.key), name):
+                    is_constructor = "" in self.language.constructors and name == own.key.rpartition(".")[2]
+                    return (own,) if is_constructor else self._through_properties(found)
+                outside = outside or self.classes.lineage((own.path, own.key)).leaves_repository
+            key = key.rpartition(".")[0]
+        found = self.modules.file_name(path, name) or self.modules.free_name(path, name)
+        return (OUTSIDE,) if found == (UNKNOWN,) and outside else found
+
+    def _step(self, value: Value, step: str) -> Values:
+        tag = value.tag
+        if tag == "unknown":
+            return (UNKNOWN,)
+        if tag == "outside":  # what an outside function returns may well be the repository's
+            return (UNKNOWN,) if step in (c.CALL, c.INDEX, c.EACH) else (OUTSIDE,)
+        if step in (c.SEQUENCE, c.MAPPING):
+            return (Value(step.strip("<>"), item=value),)
+        if value.item is not None:
+            return self._collection_step(value, value.item, step)
+        if c.is_name(step):
+            return self._named_member(value, step)
+        if step == c.INSTANCE and self.kind(value) in VALUE_KINDS and self.plain(value) == (UNKNOWN,):
+            return (value,)  # `this` in an object literal
+        plain = self.plain(value)
+        if plain != (value,):
+            return distinct([result for inner in plain for result in self.member(inner, step)])
+        return self._symbol_step(value, step) if tag == "symbol" else self._instance_step(value, step)
+
+    def _collection_step(self, value: Value, item: Value, step: str) -> Values:
+        if value.tag in ("item", "view"):
+            return (UNKNOWN if step != c.CALL else item if value.tag == "item" else Value("sequence", item=item),)
+        if step == c.INSTANCE:
+            return (value,)
+        if step == c.INDEX or (step in (c.EACH, c.ENTER) and value.tag == "sequence"):
+            return (item,)
+        if step in self.language.item_methods or step in self.language.view_methods:
+            return (Value("item" if step in self.language.item_methods else "view", item=item),)
+        return (OUTSIDE if c.is_name(step) else UNKNOWN,)
+
+    def _named_member(self, value: Value, name: str) -> Values:
+        if value.tag in ("module", "namespace"):
+            return self.modules.member(value, name)
+        place = value.path, value.key
+        if found := self.classes.member(place, name, inherited_only=value.tag == "super"):
+            return self._through_properties(found)
+        kind = self.kind(value)
+        if kind in VALUE_KINDS:
+            return distinct([result for inner in self.plain(value) for result in self.member(inner, name)])
+        if kind in CLASS_KINDS and name == self.language.new_method:
+            return (value,)
+        if kind in FUNCTION_KINDS:
+            return (value,) if name in self.language.invoke_methods else (UNKNOWN,)
+        return (OUTSIDE if self.classes.lineage(place).leaves_repository else UNKNOWN,)
+
+    def _through_properties(self, values: Values) -> Values:
+        results: list[Value] = []
+        for value in values:
+            symbol = self.symbol(value) if value.tag == "symbol" else None
+            results += self.member(value, c.CALL) if symbol and symbol.is_property else (value,)
+        return distinct(results)
+
+    def _symbol_step(self, value: Value, step: str) -> Values:
+        if step == c.SUPER:
+            return (value._replace(tag="super"),)
+        if step in (c.CLASS, c.INDEX):  # `Store[int]` is still the class
+            return (value if step == c.CLASS or self.kind(value) in CLASS_KINDS else UNKNOWN,)
+        if step in (c.INSTANCE, c.NEW) or (step == c.CALL and self.kind(value) in CLASS_KINDS):
+            return (Value("instance", value.path, value.key, exact=step != c.INSTANCE),)
+        returns = self.project.entry(value.path, value.key, f.RETURNS) if step == c.CALL else None
+        return (self.evaluate_all(value.path, returns) if returns else ()) or (UNKNOWN,)
+
+    def _instance_step(self, value: Value, step: str) -> Values:
+        if step in (c.INSTANCE, c.CLASS):
+            return (value,)
+        method = {c.CALL: self.language.call_method, c.ENTER: self.language.enter_method}.get(step)
+        if not method:
+            return (value,) if step == c.ENTER else (UNKNOWN,)
+        results = distinct([result for found in self.member(value, method) for result in self.member(found, c.CALL)])
+        if step == c.ENTER and len(results) == 1 and results[0].tag == "instance":
+            # `return self` in a base class gives the object that was entered, not an instance of the base.
+            lineage = self.classes.lineage((value.path, value.key))
+            return (value,) if (results[0].path, results[0].key) in lineage.classes else results
+        return results

@@ -1,0 +1,31 @@
+"""Split text into the words that full-text search matches.
+
+It prevents `refreshToken` from missing `refresh_token`, and Chinese or Japanese text from being one long word.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+_CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
+_WORD = re.compile(r"\w+")
+_PART = re.compile(rf"[{_CJK}]+|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z{_CJK}]+|\d+")
+_IS_CJK = re.compile(f"[{_CJK}]")
+
+
+def split_words(text: str) -> str:
+    """The words, with each identifier both in parts and whole, and CJK text as overlapping pairs."""
+    return " ".join(map(_split, _WORD.findall(text)))
+
+
+@lru_cache(maxsize=100_000)
+def _split(word: str) -> str:
+    parts = _PART.findall(word)
+    if _IS_CJK.search(word):
+        return " ".join(_pairs(part) if _IS_CJK.match(part) else part for part in parts)
+    return " ".join([*parts, "".join(parts)] if len(parts) > 1 else parts)
+
+
+def _pairs(run: str) -> str:
+    return " ".join(run[start : start + 2] for start in range(max(1, len(run) - 1)))
