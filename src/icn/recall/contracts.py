@@ -1,0 +1,68 @@
+"""Find the other side of a contract between repositories, whichever side recorded it.
+
+The other repository may be unknown here, or gone. That is an answer, never a failure.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cache
+
+from icn.code.index import CodeIndex
+from icn.code.model import Unresolved
+from icn.code.references import resolve_reference
+from icn.errors import IcnError
+from icn.knowledge.workspace import Workspace
+from icn.repo import catalog as cat
+from icn.repo.identity import checkout_of
+
+
+@dataclass(frozen=True, slots=True)
+class Tie:
+    """A live contract, as one repository sees it."""
+
+    outgoing: bool  # recorded here; otherwise the other repository recorded it about this one
+    memory_id: str  # in the store of the side that recorded it
+    kind: str
+    entity: str  # in the side that did not record it
+    repo: str  # the other side's name
+    repo_id: str  # empty when this machine does not know it
+
+
+def ties(ws: Workspace) -> list[Tie]:
+    own = ws.db.execute(
+        """SELECT memory_id, c.kind, entity, repo FROM contracts c CROSS JOIN memories ON id = memory_id
+           WHERE status = 'ACTIVE'"""
+    ).fetchall()
+    with cat.open_catalog() as catalog:
+        named = cache(lambda name: cat.repositories_named(catalog, name))
+        theirs = catalog.execute(
+            """SELECT memory_id, kind, entity, name, repo_id, other FROM contracts JOIN repositories USING (repo_id)
+               WHERE repo_id != ?""",
+            (ws.checkout.repo_id,),
+        ).fetchall()
+        return [
+            *(Tie(True, row[0], row[1], row[2], row[3], next(iter(named(row["repo"])), "")) for row in own),
+            *(Tie(False, *row[:5]) for row in theirs if ws.checkout.repo_id in named(row["other"])),
+        ]
+
+
+def why_unverifiable(repo: str, entity: str) -> str:
+    """Why the entity cannot be found in that repository's code just now; empty if it can."""
+    with cat.open_catalog() as catalog:
+        repo_ids = cat.repositories_named(catalog, repo)
+    if not repo_ids:
+        return f"the repository {repo!r} has never been opened on this machine"
+    try:
+        checkout = checkout_of(repo_ids[0])
+        if not checkout.reachable:
+            return f"the repository {repo!r} is {checkout.state}"
+        with closing(CodeIndex(checkout.root, checkout.cache, checkout.settings.exclude)) as index:
+            if entity and index.exists and not checkout.archived:
+                index.refresh(0)
+            found = resolve_reference(index, entity) if entity else None
+    except (IcnError, sqlite3.Error, OSError) as error:
+        return f"the repository {repo!r} cannot be read: {error}"
+    return f"in {repo!r}, {entity!r} {found.reason}" if isinstance(found, Unresolved) else ""

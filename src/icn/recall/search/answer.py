@@ -1,0 +1,84 @@
+"""Answer one question from one repository: memories lift their code, and the best code brings its memories."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from icn.knowledge.kinds import SEVERITIES
+from icn.knowledge.workspace import Workspace
+from icn.recall.search import code, weights
+from icn.recall.search.bridge import lifted_symbols, rules_on
+from icn.recall.search.capsules import Capsule, Surroundings
+from icn.recall.search.code import Hit
+from icn.recall.search.knowledge import Recalled, match_memories, recall
+from icn.recall.search.query import Query
+from icn.recall.search.recency import recent_files
+from icn.recall.search.terms import Table, choose_terms
+
+CAPSULES = 10
+DETAILED = 3  # capsules whose tests are looked for
+_LEAST_FILES = 5
+_KEPT_FOR_KNOWLEDGE = 3
+_CLEAR_LIFT = 0.2
+_LEAST_SHARE_OF_BEST = 0.3
+_TESTS = 3
+
+
+@dataclass
+class Answer:
+    ws: Workspace
+    capsules: list[Capsule]
+    memories: list[Recalled] = field(default_factory=list)  # matches under no capsule
+    further: list[Hit] = field(default_factory=list)  # the next best code
+    corrections: dict[str, str] = field(default_factory=dict)  # words with no hit, and what was searched instead
+    strength: float = 0.0  # of the match, from 0 to 1; unlike the scores, it compares between repositories
+
+
+def answer(ws: Workspace, query: Query, depth: int, capsules: int = CAPSULES) -> Answer:
+    terms = choose_terms(query, [Table(ws.index.db, "file_words"), Table(ws.db, "memory_text")])
+    matches = match_memories(ws, terms)
+    matched = recall(ws, matches, matches, query.intent)
+    lifted = lifted_symbols(ws, (item.memory for item in matched.values()), matches)
+    candidates = code.find_candidates(ws.index, query, terms, lifted)
+    _add_standing(ws, candidates)
+    hits = code.rank(ws.index, query, candidates)
+    chosen = _choose(hits, capsules)
+
+    surroundings = Surroundings(ws, query.intent, depth, matches)
+    built = [surroundings.capsule(hit, tests=_TESTS * (place < DETAILED)) for place, hit in enumerate(chosen)]
+    attached = {item.memory.id for capsule in built for item in capsule.memories if not item.distance}
+    best = max([*matches.values(), *(hit.signals["coverage"] for hit in chosen)], default=0)
+    found = {term.corrects or term.word for term in terms}
+    return Answer(
+        ws,
+        built,
+        sorted((item for item in matched.values() if item.memory.id not in attached), key=lambda item: item.order),
+        [hit for hit in hits if hit not in chosen],
+        {term.corrects: term.word for term in terms if term.corrects},
+        best * len(found) / max(1, len(query.words)),
+    )
+
+
+def _add_standing(ws: Workspace, hits: list[Hit]) -> None:
+    """Rules and recent commits lift code only as far as its text matches, so neither brings in a stranger."""
+    governed: dict[int, float] = {}
+    for found in rules_on(ws, [hit.symbol for hit in hits]):
+        weight = (found.weight + 1) / len(SEVERITIES) * (weights.HARVESTED_SHARE if found.harvested else 1)
+        governed[found.symbol.id] = max(governed.get(found.symbol.id, 0), weight)
+    recent = recent_files(ws.checkout)
+    for hit in hits:
+        hit.signals["governed"] = governed.get(hit.symbol.id, 0) * hit.signals["text"]
+        hit.signals["recent"] = recent.get(hit.symbol.path, 0) * hit.signals["text"]
+
+
+def _choose(hits: list[Hit], count: int) -> list[Hit]:
+    """The best, with the code of the best memories, and a few more if those are all from the same files."""
+    known = sorted(hits, key=lambda hit: -hit.signals["knowledge"])[:_KEPT_FOR_KNOWLEDGE]
+    kept = [hit for hit in known if hit.signals["knowledge"] >= _CLEAR_LIFT]
+    near = [hit for hit in hits if hit.score >= _LEAST_SHARE_OF_BEST * hits[0].score] or hits[:1]
+    files = {hit.symbol.path for hit in near[:count]}
+    for hit in near[count:]:
+        if len(files) < _LEAST_FILES * count // CAPSULES and hit.symbol.path not in files:
+            files.add(hit.symbol.path)
+            kept.append(hit)
+    return [hit for hit in hits if hit in near[:count] or hit in kept]

@@ -1,0 +1,45 @@
+"""Tell what a question is for, and which of its words say only that.
+
+It prevents the verb of "change how sessions expire" from finding a constant called CHANGE.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Literal
+
+Intent = Literal["locate", "understand", "modify", "debug", "audit"]
+
+_EDITS = "add|change|modify|edit|update|rename|remove|delete|replace|refactor|implement|make|rewrite|migrate|move"
+_OPENINGS: dict[Intent, str] = {
+    "locate": "where|find|locate|which|show",
+    "modify": f"(?:(?:how (?:do|can|should) (?:i|we)|how to|can (?:i|we)|(?:i|we) (?:want|need) to) )?(?:{_EDITS})",
+    "debug": "fix|debug",
+    "audit": "audit|review",
+}
+_CUES: dict[Intent, str] = {
+    "modify": r"what (?:\w+ )?breaks?|safe to|impact of",
+    "debug": r"traceback|\w*(?:error|exception)s?|bugs?|crash\w*|fail(?:s|ed|ing|ure)?|broken|panic\w*|regression|"
+    r"wrong|incorrect\w*|hangs?|(?:doesn't|does not|not) work\w*",
+    "audit": r"audit|security|vulnerab\w+|risks?|untested|unverified|stale|invariants",
+    "understand": r"how|why|what|explain|understand",
+}
+_FRAMING = re.compile(
+    rf"^\W*(?:{'|'.join(_OPENINGS.values())}|explain)\s|\b(?:{_CUES['modify']})\b|\b(?:defined|implemented)\W*$", re.I
+)
+_MOST_WORDS_OF_A_NAME = 3
+
+
+def infer_intent(text: str) -> Intent:
+    """From how the question opens, or else from its words. A bare name is a thing to locate."""
+    for intent, opening in _OPENINGS.items():
+        if re.match(rf"\s*(?:{opening})\s", text, re.I):
+            return intent
+    for intent, cue in _CUES.items():
+        if re.search(rf"\b(?:{cue})\b", text, re.I):
+            return intent
+    return "locate" if len(text.split()) <= _MOST_WORDS_OF_A_NAME else "understand"
+
+
+def without_framing(line: str) -> str:
+    return _FRAMING.sub(" ", line)

@@ -1,0 +1,69 @@
+"""Remember what a search found, so that `expand` works after a restart and from another command.
+
+It is cache: only the latest are kept, and losing one costs a second search. It holds places and ids, never the
+question or a memory's text, so erasing a memory leaves no trace here.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from icn.errors import IcnError
+from icn.recall.search.intent import Intent
+from icn.repo import folders
+from icn.repo.checkout import Checkout
+
+MOST_KEPT = 100  # for each checkout
+_FOLDER = "investigations"
+_ID = re.compile(r"i[0-9a-f]{8}")
+
+
+class Place(BaseModel):
+    root: str
+    path: str
+    symbol: str
+    line: int
+    end_line: int
+
+
+class Investigation(BaseModel):
+    intent: Intent
+    roots: list[str]
+    shown: list[Place]
+    further: list[Place]
+    memories: dict[str, list[str]]  # by root, the ids of the matches under no capsule
+
+    @property
+    def id(self) -> str:
+        return f"i{hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:8]}"
+
+
+def save(checkout: Checkout, investigation: Investigation) -> None:
+    folder = checkout.cache / _FOLDER
+    with suppress(OSError):  # a full disk must not cost the answer itself
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / investigation.id).write_text(investigation.model_dump_json(), "utf-8")
+        saved = list(folder.iterdir())
+        if len(saved) > MOST_KEPT:
+            for old in sorted(saved, key=lambda file: file.stat().st_mtime_ns)[: -MOST_KEPT * 3 // 4]:
+                old.unlink()
+
+
+def load(investigation_id: str) -> Investigation:
+    """From whichever checkout's cache has it, since a search of several roots belongs to none of them."""
+    wanted = investigation_id.strip().lower()
+    if not wanted:
+        raise IcnError('Give investigation_id, from the first lines of an earlier investigate(query="…").')
+    if _ID.fullmatch(wanted):
+        for file in Path(folders.cache_folder("")).glob(f"*/*/{_FOLDER}/{wanted}"):
+            with suppress(OSError, ValidationError):
+                return Investigation.model_validate_json(file.read_bytes())
+    raise IcnError(
+        f"No investigation has the id {investigation_id[:40]!r}: it is mistyped, or old enough to have been dropped. "
+        'Search again with investigate(query="…"), and use the id that it gives.'
+    )

@@ -1,0 +1,111 @@
+"""Read a question, which may be three words or a pasted bug report, into what can be looked up.
+
+Nothing in it is syntax: only its words reach the full-text tables. Every list is capped, so that a huge paste costs
+no more than a long report.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from icn.code.words import split_words
+from icn.recall.search.intent import Intent, infer_intent, without_framing
+
+FIRST_LINE_WEIGHT = 3
+PHRASE_WORDS = 4
+_MOST_WORDS = 200
+_MOST_MENTIONS = 150
+_MOST_FRAMES = 40
+_LONGEST_TOKEN = 300
+
+_STOP_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """a about actually after again all also am an and another any anything are aren as at be because been before
+        being both but by can cannot could currently d did didn do does doesn doing don e each eg either else etc even
+        expected following for from g get gets getting had happens has have having he hello here hi how however i if in
+        instead into is isn issue it its just like ll looks m may maybe me might more most much must my no nor not now
+        of on once one only or other our out over please problem really reproduce s same see seems she should shouldn
+        since so some something still such t than thank thanks that the their them then there these they think this
+        those though through to too under until up us use used uses using ve very want was way we well were what when
+        where whether which while who why will with without won would you your""",
+    )
+)
+_NOISE = re.compile(rf"<!--(?:(?!<!--).)*?-->|(?<![\w+/])[A-Za-z0-9+/]{{{_LONGEST_TOKEN},}}", re.S)
+_NAME = re.compile(r"(?<!\w)[^\W\d]\w*(?:(?:\.|::|->|#)[^\W\d]\w*)*")
+_SEPARATOR = re.compile(r"\.|::|->|#")
+_LIKE_CODE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]")
+_PATH = re.compile(
+    r"(?<![\w./\\@-])(?P<path>[\w./\\@-]*\.[A-Za-z]\w{0,9})\b"
+    r"""(?:(?:", line |:line |:|\(|#L| on line )(?P<line>\d{1,7})(?::? in |, in |:in [`'])?(?P<name>(?<=[ `'])\w+)?)?"""
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """A place in a stack trace, or any `path:line`."""
+
+    path: str  # as written, with forward slashes
+    line: int
+    name: str  # of the function, where the trace gives it
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    intent: Intent
+    words: dict[str, float]  # lower case, each with its weight
+    headline: frozenset[str]  # the words of the first line
+    names: dict[str, float]  # that could be a symbol's, dotted or not: 1 if written like code, less for a plain word
+    paths: tuple[str, ...]
+    frames: tuple[Frame, ...]  # innermost first
+    phrases: frozenset[tuple[str, ...]]
+    subject: str  # the one name or path that the whole question is about, if there is one
+
+
+def read_query(text: str, intent: Intent | None = None) -> Query:
+    text = _NOISE.sub(" ", text).strip()
+    first, _, rest = text.partition("\n")
+    topic = without_framing(first)
+    headline = _words(topic) or _words(first) or split_words(first).lower().split()
+    counts = Counter(headline + _words(rest))
+    leading = frozenset(headline)
+    weights = {word: 4 * n / (n + 3) * (FIRST_LINE_WEIGHT if word in leading else 1) for word, n in counts.items()}
+    places = [Frame(m["path"].replace("\\", "/"), int(m["line"] or 0), m["name"] or "") for m in _PATH.finditer(text)]
+    frames = [place for place in places if place.line]
+    if "most recent call last" in text or any(frame.name and frame.path.endswith(".py") for frame in frames):
+        frames.reverse()
+    telling = [token for token in topic.split() if token.lower().strip("?") not in _STOP_WORDS] or first.split()
+    return Query(
+        intent or infer_intent(text),
+        dict(Counter(weights).most_common(_MOST_WORDS)),
+        leading,
+        _names(f"{topic}\n{rest}"),
+        tuple(dict.fromkeys(place.path for place in places))[:_MOST_MENTIONS],
+        tuple(dict.fromkeys(frames))[:_MOST_FRAMES],
+        phrases_of(text),
+        "" if rest else " ".join(telling).strip("`'\"?()"),
+    )
+
+
+def phrases_of(text: str) -> frozenset[tuple[str, ...]]:
+    words = re.findall(r"\w+", text.lower())
+    return frozenset(zip(*(words[start:] for start in range(PHRASE_WORDS)), strict=False))
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in split_words(text).lower().split() if word not in _STOP_WORDS and not word.isdigit()]
+
+
+def _names(text: str) -> dict[str, float]:
+    """Each name, each of its parts and each pair of neighbouring parts."""
+    names: dict[str, float] = {}
+    for found in _NAME.finditer(text):
+        parts = _SEPARATOR.split(found[0])
+        marked = len(parts) > 1 or text[found.end() : found.end() + 1] in ("(", "`") or _LIKE_CODE.search(found[0])
+        if marked or found[0].lower() not in _STOP_WORDS:
+            for name in (*parts, *map(".".join, pairwise(parts)), ".".join(parts)):
+                names[name] = max(names.get(name, 0), 1 if marked else 0.5)
+    return dict(Counter(names).most_common(_MOST_MENTIONS))

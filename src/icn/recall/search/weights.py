@@ -1,0 +1,66 @@
+"""The ranking formula: a score is the sum of each signal times its weight, and the intent picks the weights."""
+
+from __future__ import annotations
+
+from icn.recall.search.intent import Intent
+
+# BM25 weights of a row's name, class, path and body.
+SYMBOL_FIELDS = (10.0, 4.0, 10.0, 1.0)
+FILE_FIELDS = (3.0, 1.0, 1.0, 1.0)
+ASIDE_SHARE = 0.4  # of its text scores that a test, a document, an example or vendored code keeps
+
+CODE = {
+    "text": 1.0,
+    "file": 0.4,
+    "size": 0.4,
+    "name": 0.15,
+    "class": 0.15,
+    "member": 0.25,
+    "frame": 0.2,
+    "path": 0.35,
+    "module": 0.17,
+    "phrases": 0.3,
+    "called": 0.2,
+    "aside": -0.2,
+    "subject": 2.0,
+    "knowledge": 1.5,
+    "governed": 0.15,
+    "recent": 0.05,
+}
+SAME_FILE = 0.03  # taken off for each better capsule from the same file
+
+MEMORY = {
+    "match": 1.0,
+    "severity": 0.3,
+    "rule": 0.1,
+    "lesson": 0.1,
+    "reason": 0.05,
+    "passing": -0.1,
+    "unverified": -0.1,
+    "harvested": -0.4,
+    "use": 1.0,
+}
+
+# What a term is worth to a memory's match, against 1 for the very word in its title.
+IN_BODY = 0.7
+AS_PREFIX = 0.85
+LEAST_MATCH = 0.25
+LINKED_SHARE = 0.5  # of a match that passes to the memory's causes, effects and claims
+SUCCESSOR_SHARE = 0.9  # and to what superseded it
+HARVESTED_SHARE = 0.5  # of the lift that a memory gives its code
+
+BY_INTENT: dict[Intent, dict[str, float]] = {
+    "locate": {"knowledge": 1.0, "governed": 0.05},
+    "understand": {"reason": 0.25},
+    "modify": {"governed": 0.3, "rule": 0.25, "lesson": 0.2},
+    "debug": {"recent": 0.12, "lesson": 0.3},
+    "audit": {"governed": 0.4, "rule": 0.25, "unverified": 0.2},
+}
+
+
+def weights_for(intent: Intent) -> dict[str, float]:
+    return CODE | MEMORY | BY_INTENT[intent]
+
+
+def score(signals: dict[str, float], weights: dict[str, float]) -> float:
+    return sum(weights.get(name, 0) * value for name, value in signals.items())

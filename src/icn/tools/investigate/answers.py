@@ -1,0 +1,93 @@
+"""Write the answers of one or several repositories on one page, under one budget."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from icn.code.model import Neighbour
+from icn.recall.search.answer import DETAILED, Answer
+from icn.recall.search.capsules import Capsule
+from icn.tools.investigate import capsule_view as view
+from icn.tools.investigate.outline import Entry, Outline
+from icn.tools.views import symbol_json
+
+_LOOSE_MEMORIES = 8
+_MEMORIES_BY_PLACE = (10, 6, 5, 3, 3, 2)  # the last holds for all later capsules
+_CALLERS_BY_PLACE = (3, 2, 2, 1)
+
+
+@dataclass
+class WrittenCapsule:
+    capsule: Capsule
+    entry: Entry
+    lists: dict[str, tuple[Entry, list[Neighbour]]] = field(default_factory=dict)  # callers and tests
+
+
+class AnswerView:
+    def __init__(self, outline: Outline, answer: Answer, *, titled: bool, bodies: bool = False) -> None:
+        self.answer = answer
+        self.root = str(answer.ws.checkout.root)
+        self.memories = view.MemoryLines(outline, answer.ws, bodies)
+        self.capsules: list[WrittenCapsule] = []
+        self._outline = outline
+        self._title = outline.add(f"In {self.root}:", 0) if titled else None
+
+    def write_capsule(self, capsule: Capsule, *, callers: int = 0) -> Entry:
+        place, outline = len(self.capsules), self._outline
+        priority = view.CAPSULE - 2 * place if place else view.CRITICAL_RULE + 1
+        entry = outline.add(view.heading(capsule.symbol), priority, noun="symbols", under=self._title)
+        # A rule on a neighbour that has a capsule of its own is written there, unless that could cost its delivery.
+        elsewhere = {item.memory.id for other in self.answer.capsules for item in other.memories if not item.distance}
+        items = [i for i in capsule.memories if not i.distance or i.is_critical_rule or i.memory.id not in elsewhere]
+        self.memories.write(items, entry, place=place, limit=_at(_MEMORIES_BY_PLACE, place))
+        outline.omit("memories", capsule.memories_left_out)
+
+        written = WrittenCapsule(capsule, entry)
+        shown = [caller for caller in capsule.callers if caller.symbol.kind != "test"]
+        shown = sorted(shown, key=lambda caller: caller.symbol.is_test) or capsule.callers[: not capsule.tests]
+        shown = shown[: callers or _at(_CALLERS_BY_PLACE, place)]
+        detail = (view.DETAIL if place < DETAILED else view.EXTRA) - place
+        if (shown or not capsule.callers) and (line := view.callers_line(capsule, shown)):
+            written.lists["callers"] = outline.add(line, detail, under=entry), shown
+        if tests := capsule.tests:
+            line = f"  tests: {', '.join(map(view.neighbour_text, tests))}"
+            written.lists["tests"] = outline.add(line, detail - 5, under=entry), tests
+        self.capsules.append(written)
+        return entry
+
+    def write_loose_memories(self) -> None:
+        loose, already = self.answer.memories, {item.memory.id for item in self.memories.written()}
+        if any(item.memory.id not in already for item in loose):
+            title = self._outline.add("Memories that match:", 0, under=self._title)
+            self.memories.write(loose, title, place=1, limit=_LOOSE_MEMORIES, placed=True)
+        self.memories.count_unwritten([*loose, *(item for c in self.answer.capsules for item in c.memories)])
+
+    def shown_capsules(self) -> list[WrittenCapsule]:
+        return [written for written in self.capsules if written.entry.shown]
+
+    def capsule_json(self, written: WrittenCapsule) -> dict[str, Any]:
+        capsule = written.capsule
+        lists = {name: [*map(view.neighbour_json, found)] for name, (at, found) in written.lists.items() if at.shown}
+        return {
+            "root": self.root,
+            **symbol_json(capsule.symbol),
+            "kind": capsule.symbol.kind,
+            "signature": capsule.symbol.signature,
+            "score": round(capsule.hit.score, 3),
+            "signals": {name: round(value, 2) for name, value in capsule.hit.signals.items() if value},
+            "memories": self.memories.json(capsule.memories),
+            "callers": lists.get("callers", []),
+            "total_callers": len(capsule.callers),
+            "unresolved_calls": capsule.unresolved_calls,
+            "tests": lists.get("tests", []),
+        }
+
+    def loose_json(self) -> list[dict[str, Any]]:
+        under = {item.memory.id for written in self.shown_capsules() for item in written.capsule.memories}
+        loose = [item for item in self.answer.memories if item.memory.id not in under]
+        return [memory | {"root": self.root} for memory in self.memories.json(loose)]
+
+
+def _at(limits: tuple[int, ...], place: int) -> int:
+    return limits[min(place, len(limits) - 1)]

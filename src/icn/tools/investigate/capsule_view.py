@@ -1,0 +1,133 @@
+"""How capsules look in `search`, `expand` and `symbol`, and in what order a tight budget cuts them.
+
+The JSON is made from the entries that the text kept, so both have the same content.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from icn.code.model import Neighbour, Symbol, Target
+from icn.knowledge import uses
+from icn.knowledge.workspace import Workspace
+from icn.recall.search.capsules import Capsule
+from icn.recall.search.knowledge import Recalled
+from icn.tools.investigate.outline import Entry, Outline
+from icn.tools.reply import counted, one_line
+from icn.tools.views import memory_json, memory_line, symbol_json
+
+# Priorities. Each falls by one for every place that its capsule is below the first.
+HEADING = 900
+CRITICAL_RULE = 700
+CAPSULE = 80
+MEMORY = 76
+PROBLEM = 70
+DETAIL = 66
+EXTRA = 30
+
+ROOM_FOR_BODIES = 2000  # tokens; in a smaller budget a body would push out the next rule
+_SIGNATURE_CHARACTERS = 110
+_BODY_CHARACTERS = 600
+_MOST_CRITICAL_RULES = 40  # under one capsule
+
+
+@dataclass
+class MemoryLines:
+    """Writes the memories of one repository, each in full once."""
+
+    outline: Outline
+    ws: Workspace
+    bodies: bool = False
+    _entries: dict[str, tuple[Recalled, Entry]] = field(default_factory=dict)
+
+    def write(self, items: Sequence[Recalled], under: Entry, *, place: int, limit: int, placed: bool = False) -> None:
+        """Critical rules, and `limit` of the others. With `placed`, each says where its code is."""
+        room = {True: _MOST_CRITICAL_RULES, False: limit}
+        for number, item in enumerate(items):
+            critical = item.is_critical_rule
+            if item.memory.id in self._entries:
+                self.outline.keep(self._entries[item.memory.id][1], _priority(item, place, number))
+            elif room[critical] > 0:
+                room[critical] -= 1
+                text = self._text(item, placed)
+                noun = "critical rules" if critical else "memories"
+                entry = self.outline.add(text, _priority(item, place, number), noun=noun, under=under)
+                self._entries[item.memory.id] = item, entry
+
+    def count_unwritten(self, items: Sequence[Recalled]) -> None:
+        for item in {item.memory.id: item for item in items if item.memory.id not in self._entries}.values():
+            self.outline.omit("critical rules" if item.is_critical_rule else "memories")
+
+    def shown(self, items: Sequence[Recalled]) -> list[Recalled]:
+        return [item for item in items if item.memory.id in self._entries and self._entries[item.memory.id][1].shown]
+
+    def json(self, items: Sequence[Recalled]) -> list[dict[str, Any]]:
+        return [
+            memory_json(item.memory)
+            | ({"via": item.via} if item.via else {})
+            | ({"body": _excerpt(item)} if self.bodies else {})
+            for item in self.shown(items)
+        ]
+
+    def written(self) -> list[Recalled]:
+        return [item for item, _ in self._entries.values()]
+
+    def note_use(self) -> None:
+        uses.note_use(self.ws.db, [item.memory.id for item in self.shown(self.written())], uses.SHOWN)
+
+    def _text(self, item: Recalled, placed: bool) -> str:
+        placed = placed or bool(item.distance) or item.memory.anchor_status != "ACTIVE"
+        line = f"  - {memory_line(item.memory, place=placed, context=self.bodies)}"
+        line += f" ({item.via})" if item.via else ""
+        body = _excerpt(item) if self.bodies else ""
+        return f"{line}\n    {body}" if body else line
+
+
+def _priority(item: Recalled, place: int, number: int) -> int:
+    if item.is_critical_rule:
+        return CRITICAL_RULE - 2 * place - min(item.distance, 1) - 100 * (item.distance > 1)
+    return MEMORY - place - min(number, 20) - 5 * bool(item.distance)
+
+
+def _excerpt(item: Recalled) -> str:
+    """What the body adds to the title."""
+    body, title = item.memory.body.strip(), item.memory.title
+    return one_line(body.removeprefix(title) if one_line(title) == title else body, _BODY_CHARACTERS)
+
+
+def as_symbol(target: Target) -> Symbol:
+    """A file or a span becomes a symbol with no name."""
+    return target.symbol or Symbol(target.path, "", target.scope, target.line, target.end_line)
+
+
+def heading(symbol: Symbol) -> str:
+    """`path:first-last Class.method(parameters)`: the signature, without saying the name twice."""
+    place = f"{symbol.path}:{symbol.line}" + (f"-{symbol.end_line}" if symbol.end_line > symbol.line else "")
+    if not symbol.name:
+        return place
+    kind = "" if symbol.kind in ("function", "method") else f"{symbol.kind} "
+    rest = "" if " " in symbol.name else symbol.signature.partition(f"{symbol.short_name}(")[2]
+    rest = f"({rest}" if rest else symbol.signature.partition(f" {symbol.short_name}")[2]
+    rest = f"{' ' * rest.startswith(' ')}{one_line(rest, _SIGNATURE_CHARACTERS)}"
+    return f"{place} {kind}{one_line(symbol.name)}{rest}{' (deprecated)' * symbol.deprecated}"
+
+
+def neighbour_text(neighbour: Neighbour, *, at_call: bool = False) -> str:
+    """A question mark follows one that was matched by name alone."""
+    symbol = neighbour.symbol
+    line = neighbour.site_line if at_call else symbol.line
+    return f"{symbol.path}:{line} {one_line(symbol.name, 120) or '(top level)'}{'' if neighbour.certain else '?'}"
+
+
+def neighbour_json(neighbour: Neighbour) -> dict[str, Any]:
+    return symbol_json(neighbour.symbol) | {"certain": neighbour.certain, "call_line": neighbour.site_line}
+
+
+def callers_line(capsule: Capsule, shown: Sequence[Neighbour]) -> str:
+    others = len(capsule.callers) - len(shown)
+    parts = [neighbour_text(caller, at_call=True) for caller in shown] + [f"{others:,} more"] * bool(others)
+    if not parts and capsule.unresolved_calls:
+        parts = [f"unknown; {counted(capsule.unresolved_calls, 'call')} of this name did not resolve"]
+    return f"  callers: {', '.join(parts)}" if parts else ""

@@ -1,0 +1,132 @@
+"""`cross_repos`: follow the contracts that bear on an answer, and show what their other side knows.
+
+A change that is safe here can break a repository that nobody has open, so the side that is gone is shown too.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from dataclasses import dataclass, field
+from typing import Any
+
+from icn.code.model import Symbol, Target
+from icn.code.references import resolve_reference
+from icn.errors import IcnError
+from icn.knowledge.workspace import Workspace
+from icn.recall.contracts import Tie, ties
+from icn.recall.search.answer import Answer
+from icn.recall.search.capsules import Surroundings
+from icn.recall.search.code import Hit
+from icn.recall.search.knowledge import Recalled, match_memories, recall
+from icn.recall.search.query import Query, read_query
+from icn.recall.search.terms import Table, choose_terms
+from icn.tools.investigate import capsule_view as view
+from icn.tools.investigate.outline import Entry, Outline
+from icn.tools.reply import one_line
+from icn.tools.session import Call
+from icn.tools.views import symbol_json
+
+_MOST_CONTRACTS = 8
+_MEMORIES_EACH = 4
+_PLACE = 2  # they are cut as the third capsule is
+
+
+@dataclass
+class OtherSide:
+    tie: Tie
+    state: str  # PRESENT, MISSING, OFFLINE, UNKNOWN or UNREADABLE
+    ws: Workspace | None = None
+    symbol: Symbol | None = None
+    memories: list[Recalled] = field(default_factory=list)
+
+
+class Crossings:
+    def __init__(self, call: Call, outline: Outline, query: Query) -> None:
+        self._call, self._outline, self._query = call, outline, query
+        self._opened: dict[str, Workspace | None] = {}
+        self._written: list[tuple[OtherSide, Entry, view.MemoryLines | None]] = []
+
+    def write(self, answer: Answer) -> None:
+        known = ties(answer.ws)
+        relevant = [tie for tie in known if self._bears_on(tie, answer)]
+        self._outline.omit("contracts", len(relevant) - _MOST_CONTRACTS)
+        if not relevant:
+            self._outline.add(f"None of the {len(known)} contracts with other repositories bears on this.", view.DETAIL)
+        for side in map(self._follow, relevant[:_MOST_CONTRACTS]):
+            entry = self._outline.add(_line(side), view.CAPSULE - _PLACE, noun="contracts")
+            lines = view.MemoryLines(self._outline, side.ws) if side.ws else None
+            if lines:
+                lines.write(side.memories, entry, place=_PLACE, limit=_MEMORIES_EACH, placed=True)
+                lines.count_unwritten(side.memories)
+            self._written.append((side, entry, lines))
+
+    def json(self) -> list[dict[str, Any]]:
+        return [_json(side, lines) for side, entry, lines in self._written if entry.shown]
+
+    def _bears_on(self, tie: Tie, answer: Answer) -> bool:
+        if self._query.words.keys() & read_query(f"{tie.repo} {tie.entity}").words.keys():
+            return True
+        if tie.outgoing:
+            recalled = [*answer.memories, *(item for capsule in answer.capsules for item in capsule.memories)]
+            return any(item.memory.id == tie.memory_id for item in recalled)
+        target = resolve_reference(answer.ws.index, tie.entity)
+        if not isinstance(target, Target):
+            return True  # it may be about any of this code
+        return any(
+            s.path == target.path and s.line <= target.end_line and s.end_line >= target.line
+            for s in (capsule.symbol for capsule in answer.capsules)
+        ) or tie.memory_id in self._matches(tie.repo_id)
+
+    def _matches(self, repo_id: str) -> dict[str, float]:
+        ws = self._open(repo_id)
+        return match_memories(ws, choose_terms(self._query, [Table(ws.db, "memory_text")])) if ws else {}
+
+    def _follow(self, tie: Tie) -> OtherSide:
+        ws = self._open(tie.repo_id) if tie.repo_id else None
+        if ws is None:
+            return OtherSide(tie, "UNREADABLE" if tie.repo_id else "UNKNOWN")
+        side, intent, matches = OtherSide(tie, ws.checkout.state, ws), self._query.intent, self._matches(tie.repo_id)
+        if not tie.outgoing:
+            side.memories = list(recall(ws, [tie.memory_id], matches, intent).values())
+        elif isinstance(target := resolve_reference(ws.index, tie.entity), Target):
+            side.symbol = view.as_symbol(target)
+            side.memories = Surroundings(ws, intent, 0, matches).capsule(Hit(side.symbol), tests=0).memories
+        taken = {item.memory.id for item in side.memories}
+        side.memories += sorted(recall(ws, matches.keys() - taken, matches, intent).values(), key=lambda i: i.order)
+        return side
+
+    def _open(self, repo_id: str) -> Workspace | None:
+        if repo_id not in self._opened:
+            other = self._call.enter_context(Call(repo_id=repo_id, caller=self._call.caller))
+            try:
+                self._opened[repo_id] = other.open(wait=False)
+            except (IcnError, sqlite3.Error, OSError):  # reported as UNREADABLE; this repository still answers
+                self._opened[repo_id] = None
+        return self._opened[repo_id]
+
+
+def _line(side: OtherSide) -> str:
+    tie = side.tie
+    where = f"{side.ws.checkout.root}, " if side.ws else ""
+    state = {"PRESENT": "present", "UNKNOWN": "not known on this machine", "UNREADABLE": "its store cannot be read"}
+    other = f"{one_line(tie.repo, 80)} ({where}{state.get(side.state, f'{side.state}: as last known')})"
+    entity = view.heading(side.symbol) if side.symbol else one_line(tie.entity, 120)
+    if tie.outgoing:
+        return f"Contract [{tie.memory_id}]: this repository {tie.kind} {other} {entity}".rstrip()
+    return f"Contract [{tie.memory_id}]: {other} {tie.kind} {entity or 'this repository'}{' here' * bool(entity)}"
+
+
+def _json(side: OtherSide, lines: view.MemoryLines | None) -> dict[str, Any]:
+    tie, root = side.tie, str(side.ws.checkout.root) if side.ws else None
+    return {
+        "memory_id": tie.memory_id,
+        "direction": "outgoing" if tie.outgoing else "incoming",
+        "kind": tie.kind,
+        "repo": tie.repo,
+        "repo_id": tie.repo_id or None,
+        "root": root,
+        "state": side.state,
+        "entity": tie.entity,
+        "code": symbol_json(side.symbol) if side.symbol else None,
+        "memories": [memory | {"root": root} for memory in lines.json(side.memories)] if lines else [],
+    }

@@ -1,0 +1,139 @@
+"""`investigate` expand: more of an earlier search, with source.
+
+Only places were kept, so the code and the memories are read as they are now, never as they were then.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from icn.code import graph
+from icn.code.model import Symbol, Target
+from icn.code.references import resolve_reference, symbols_of
+from icn.code.source import decode, is_binary, read_source
+from icn.errors import IcnError
+from icn.knowledge.workspace import Workspace
+from icn.recall.search import investigations
+from icn.recall.search.answer import Answer, answer
+from icn.recall.search.capsules import Surroundings
+from icn.recall.search.code import Hit
+from icn.recall.search.investigations import Investigation, Place
+from icn.recall.search.knowledge import recall
+from icn.recall.search.query import read_query
+from icn.redact import redact
+from icn.tools.investigate import capsule_view as view
+from icn.tools.investigate.answers import AnswerView
+from icn.tools.investigate.outline import Entry, Outline
+from icn.tools.investigate.roots import note_if_indexing, open_roots
+from icn.tools.reply import Reply, clip, one_line
+from icn.tools.requests import InvestigateRequest
+from icn.tools.session import Call
+from icn.tools.views import symbol_json
+
+_WITH_SOURCE = 3
+_SOURCE_LINES = 240  # shared by the capsules
+_LINES_PER_ENTRY = 10
+_LINE_CHARACTERS = 200
+_NEIGHBOURS = 6
+
+
+def expand(call: Call, request: InvestigateRequest) -> Reply:
+    earlier = investigations.load(request.investigation_id)
+    focus = (request.focus or request.symbol or request.query).strip()
+    workspaces = open_roots(call, earlier.roots)
+    answers = [_more(ws, earlier, focus, request.depth) for ws in workspaces]
+    if focus and not any(found.capsules or found.memories for found in answers):
+        names = ", ".join(place.symbol or place.path for place in earlier.shown[:8])
+        raise IcnError(f"Nothing matches the focus {one_line(focus, 80)!r}. Leave it out, or give one of: {names}.")
+    for ws in workspaces:
+        note_if_indexing(call, ws)
+
+    outline = Outline(call.page(request.budget))
+    outline.add(f"investigation {earlier.id}" + (f", focus {one_line(focus, 80)!r}" if focus else ""), view.HEADING)
+    views, sources, further = [], {}, []
+    bodies = request.budget >= view.ROOM_FOR_BODIES
+    lines_each = _SOURCE_LINES // max(1, sum(len(found.capsules) for found in answers))
+    for found in answers:
+        views.append(written := AnswerView(outline, found, titled=len(answers) > 1, bodies=bodies))
+        for place, capsule in enumerate(found.capsules):
+            entry = written.write_capsule(capsule, callers=_NEIGHBOURS)
+            sources[capsule.hit] = _write_source(outline, entry, found.ws, capsule.symbol, lines_each, place)
+        written.write_loose_memories()
+        title = outline.add("Other matches:", 0) if found.further else None
+        for hit in found.further:
+            line = f"  {view.heading(hit.symbol)}"
+            further.append((written.root, hit.symbol, outline.add(line, view.EXTRA - 10, noun="symbols", under=title)))
+    text = outline.render('focus on one symbol, or read it with action="symbol"')
+    for written in views:
+        written.memories.note_use()
+    data = {
+        "investigation_id": earlier.id,
+        "intent": earlier.intent,
+        "capsules": [
+            written.capsule_json(shown) | {"source": _shown_source(sources[shown.capsule.hit])}
+            for written in views
+            for shown in written.shown_capsules()
+        ],
+        "memories": [memory for written in views for memory in written.loose_json()],
+        "further": [symbol_json(symbol) | {"root": root} for root, symbol, entry in further if entry.shown],
+        "left_out": outline.left_out(),
+    }
+    return Reply(data, text)
+
+
+def _more(ws: Workspace, earlier: Investigation, focus: str, depth: int) -> Answer:
+    root = str(ws.checkout.root)
+    symbols = _as_they_are_now(ws, (place for place in earlier.shown + earlier.further if place.root == root))
+    if not focus:
+        recalled = recall(ws, earlier.memories.get(root, []), {}, earlier.intent).values()
+        found = Answer(ws, [], [item for item in recalled if item.memory.is_live])
+    elif named := _named(ws, symbols, focus):
+        found, symbols = Answer(ws, []), named
+    else:
+        found = answer(ws, read_query(focus, earlier.intent), depth=0)
+        symbols = sorted((capsule.symbol for capsule in found.capsules), key=lambda symbol: symbol not in symbols)
+    surroundings = Surroundings(ws, earlier.intent, depth)
+    found.capsules = [surroundings.capsule(Hit(symbol), tests=_NEIGHBOURS) for symbol in symbols[:_WITH_SOURCE]]
+    found.further = [Hit(symbol) for symbol in symbols[_WITH_SOURCE:]]
+    return found
+
+
+def _as_they_are_now(ws: Workspace, places: Iterable[Place]) -> list[Symbol]:
+    symbols = []
+    for place in places:
+        if not place.symbol:
+            symbols.append(Symbol(place.path, "", "text", place.line, place.end_line))
+        elif same := [symbol for symbol in symbols_of(ws.index, place.path) if symbol.name == place.symbol]:
+            symbols.append(min(same, key=lambda symbol: abs(symbol.line - place.line)))
+    return symbols
+
+
+def _named(ws: Workspace, symbols: list[Symbol], focus: str) -> list[Symbol]:
+    """The search's own results come first, so a name that is ambiguous in the repository need not be here."""
+    if among := [s for s in symbols if graph.is_named(s, focus) or f"/{s.path}".endswith(f"/{focus}")]:
+        return among
+    target = resolve_reference(ws.index, focus)
+    return [view.as_symbol(target)] if isinstance(target, Target) else []
+
+
+def _write_source(
+    outline: Outline, under: Entry, ws: Workspace, symbol: Symbol, most_lines: int, place: int
+) -> list[tuple[str, Entry]]:
+    """In short entries, so that a tight budget keeps the first lines."""
+    data = read_source(ws.checkout.root, symbol.path) or b""
+    source = "" if is_binary(data) else "\n".join(decode(data).split("\n")[symbol.line - 1 : symbol.end_line])
+    lines = [clip(line, _LINE_CHARACTERS) for line in redact(source).splitlines()]
+    outline.omit("source lines", len(lines) - most_lines)
+    entries = []
+    for start in range(0, min(len(lines), most_lines), _LINES_PER_ENTRY):
+        part = lines[start : min(start + _LINES_PER_ENTRY, most_lines)]
+        numbered = "\n".join(f"{number:5}| {line}" for number, line in enumerate(part, symbol.line + start))
+        priority = view.MEMORY - 2 - 3 * place - start // _LINES_PER_ENTRY
+        entries.append(
+            ("\n".join(part), outline.add(numbered, priority, noun="source lines", count=len(part), under=under))
+        )
+    return entries
+
+
+def _shown_source(entries: list[tuple[str, Entry]]) -> str:
+    return "\n".join(source for source, entry in entries if entry.shown)
