@@ -107,7 +107,7 @@ def _check_data_folder(name: str, found: Registration, server: Server) -> Findin
 
 
 def _set_by(command: str) -> dict[str, str]:
-    words = _words(re.sub(r"--data[ =]+", f"{entries.HOME_VARIABLE}=", command))
+    words = _words(re.sub(r"--data +", f"{entries.HOME_VARIABLE}=", command))
     return _variables(dict(word.split("=", 1) for word in words if "=" in word))
 
 

@@ -1,0 +1,165 @@
+"""The real Claude Code and Codex, offline against a mock model, after nothing but `icn setup`.
+
+Install them with: export ICN_TEST_CLIENTS="$(.ci/install-clients)"
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from support import mock_model
+
+TOOLS = ["agit", "investigate", "memory", "record", "workspace"]
+RULE = "Never retry a charge"
+MODEL = f"http://127.0.0.1:{mock_model.PORT}"
+OFFLINE = ["unshare", "--map-root-user", "--net"]
+PROGRAMS = {"claude": "@anthropic-ai/claude-code-*/claude", "codex": "@openai/codex-*/vendor/*/bin/codex"}
+OWN_SETTINGS = {
+    ".claude/settings.json": '{\n    "cleanupPeriodDays": 20\n}\n',
+    ".claude/CLAUDE.md": "Be brief.\n",
+    ".codex/config.toml": f"""\
+model_provider = "mock"  # mine
+check_for_update_on_startup = false
+
+[analytics]
+enabled = false
+
+[model_providers.mock]
+name = "mock"
+base_url = "{MODEL}/v1"
+env_key = "MOCK_KEY"
+wire_api = "responses"
+""",
+}
+
+
+@pytest.fixture(scope="module")
+def programs():
+    folder = os.environ.get("ICN_TEST_CLIENTS")
+    if not folder or not shutil.which("unshare") or subprocess.run([*OFFLINE, "true"]).returncode:
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("needs Linux network namespaces, and ICN_TEST_CLIENTS set to what .ci/install-clients prints")
+    return {name: next(Path(folder, "node_modules").glob(pattern)) for name, pattern in PROGRAMS.items()}
+
+
+class Machine:
+    """A home folder and an environment of their own, with no network."""
+
+    def __init__(self, folder, repo, programs):
+        self.folder, self.repo, self.home = folder, repo, folder / "home"
+        for name, text in OWN_SETTINGS.items():
+            (self.home / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.home / name).write_text(text)
+        (folder / "tmp").mkdir()
+        folders = [sysconfig.get_path("scripts"), *(str(program.parent) for program in programs.values())]
+        self.env = {
+            "HOME": str(self.home),
+            "CODEX_HOME": str(self.home / ".codex"),
+            "TMPDIR": str(folder / "tmp"),
+            "INFINITE_CODE_HOME": os.environ["INFINITE_CODE_HOME"],
+            "PATH": os.pathsep.join([*folders, os.environ["PATH"], "/usr/sbin"]),
+            "ANTHROPIC_BASE_URL": MODEL,
+            "ANTHROPIC_API_KEY": "dummy",
+            "MOCK_KEY": "dummy",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "DISABLE_TELEMETRY": "1",
+            "DISABLE_AUTOUPDATER": "1",
+        }
+
+    def run(self, *command):
+        options = {"cwd": self.repo.root, "env": self.env, "stdin": subprocess.DEVNULL, "timeout": 180}
+        done = subprocess.run([*OFFLINE, *command], capture_output=True, text=True, **options)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def converse(self, calls, *client):
+        """The last request that the model got, which holds the whole conversation."""
+        script, log = self.folder / "script.json", self.folder / "log.jsonl"
+        script.write_text(json.dumps(calls))
+        self.run(sys.executable, mock_model.__file__, script, log, *client)
+        return log.read_text().splitlines()[-1]
+
+    def claude(self, server):
+        path = str(self.repo.root / "billing.py")
+        calls = [
+            {"name": "Read", "input": {"file_path": path}},
+            {"name": "Edit", "input": {"file_path": path, "old_string": "retries=0", "new_string": "retries=3"}},
+            {"name": f"{server}__memory", "input": {"action": "list"}},
+        ]
+        options = ["--permission-mode", "manual", "--allowedTools", f"{server} Read Edit Bash"]
+        request = self.converse(calls, "claude", "-p", "hi", *options)
+        names = [tool["name"] for tool in json.loads(request)["tools"] if not tool.get("defer_loading")]
+        return request, [name.removeprefix(f"{server}__") for name in names if name.startswith(server)]
+
+    def codex(self, server):
+        hunk = "@@\n-    send(retries=0)\n+    send(retries=3)"
+        patch = f"*** Begin Patch\n*** Update File: billing.py\n{hunk}\n*** End Patch"
+        scripts = ["exec_command({cmd: 'cat billing.py'})", f"apply_patch({json.dumps(patch)})"]
+        calls = [{"type": "custom_tool_call", "name": "exec", "input": f"text(await tools.{each})"} for each in scripts]
+        calls.append({"type": "function_call", "namespace": server, "name": "memory", "arguments": '{"action":"list"}'})
+        # The flag stands for the user's approval in /hooks, which needs a terminal.
+        request = self.converse(
+            calls, "codex", "exec", "-s", "workspace-write", "--dangerously-bypass-hook-trust", "hi"
+        )
+        return request, [tool["name"] for group in namespaces(json.loads(request), server) for tool in group["tools"]]
+
+
+def namespaces(node, name):
+    if isinstance(node, dict) and node.get("type") == "namespace" and node["name"] == name:
+        yield node
+    elif isinstance(node, dict | list):
+        for child in node.values() if isinstance(node, dict) else node:
+            yield from namespaces(child, name)
+
+
+@pytest.fixture
+def machine(programs, repo, tmp_path):
+    repo.write({"billing.py": "def charge():\n    send(retries=0)\n"}).commit()
+    repo.remember(RULE, "charge", kind="invariant")
+    return Machine(tmp_path, repo, programs)
+
+
+def assert_knowledge_arrived(request, tools):
+    assert sorted(tools) == TOOLS
+    for heading in ("Briefing on", "on the code that was read", "so they are stale", "root: "):
+        assert heading in request
+        assert RULE in request.rpartition(heading)[2][:400]
+    assert "NEEDS_REVIEW" in request.partition("so they are stale")[2][:400]
+    assert "edited code and recorded nothing" in request
+
+
+@pytest.mark.parametrize("client", PROGRAMS)
+def test_after_setup_the_model_gets_tools_briefing_warning_and_stale_notice(machine, client):
+    machine.run("icn", "setup")
+    request, tools = getattr(machine, client)("mcp__icn")
+
+    assert_knowledge_arrived(request, tools)
+    assert "this codebase's memory" in request
+
+    machine.run("icn", "setup", "--remove")
+    for name, text in OWN_SETTINGS.items():
+        assert (machine.home / name).read_text() == text
+    assert not (machine.home / ".codex/hooks.json").exists()
+    state = machine.home / ".claude.json"
+    assert not state.exists() or "icn" not in json.loads(state.read_text()).get("mcpServers", {})
+
+
+@pytest.mark.parametrize(
+    ("client", "verb", "server"), [("claude", "install", "mcp__plugin_icn_icn"), ("codex", "add", "mcp__icn")]
+)
+def test_the_plugin_does_the_same(machine, client, verb, server):
+    machine.run(client, "plugin", "marketplace", "add", Path(__file__).parents[2])
+    machine.run(client, "plugin", verb, "icn@infinite-code-next")
+
+    assert_knowledge_arrived(*getattr(machine, client)(server))
+
+
+def test_doctor_learns_from_codex_that_the_hooks_await_approval(machine):
+    machine.run("icn", "setup")
+    assert "sessionStart" in machine.run("icn", "doctor", "--client", "codex").partition("not approved")[2]
