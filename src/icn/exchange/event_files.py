@@ -14,7 +14,6 @@ from dataclasses import replace
 
 from icn.exchange import formats
 from icn.exchange.formats import Json, Refusal
-from icn.knowledge.claims import headline
 from icn.knowledge.events import Event
 from icn.limits import SOURCE_FILE_BYTES
 from icn.redact import redact
@@ -36,28 +35,24 @@ def encode(event: Event, checkout: Checkout, shared_by: str) -> tuple[str, bytes
     return f"{event.at[:10]}-{event.type}-{event.id}-{hashlib.sha256(content).hexdigest()[:8]}.json", content
 
 
-def decode(document: object) -> Event:
-    """The event as this machine will hold it."""
-    checked = formats.check_header(document, formats.EVENT)
-    event = formats.read_event(checked.get("event"))
+def decode(document: Json) -> Event:
+    """The event as its writer held it."""
+    event = formats.read_event(document.get("event"))
     forms, size = {}, 0
     for key, form in event.forms.items():
         # Read from the document: the event's own copy has been through redaction, which may not spare base64.
-        source = _unpack(checked["event"]["forms"][key].get("source", ""))
+        source = _unpack(document["event"]["forms"][key].get("source", ""))
         formats.check_size(size := size + len(source))
         forms[key] = replace(form, source=redact(source))
-    authority = "harvested" if event.authority == "harvested" else "imported"
-    return event.model_copy(update={"forms": forms, "authority": authority, "origin": _origin(checked, event)})
+    return event.model_copy(update={"forms": forms})
 
 
-def _origin(document: Json, event: Event) -> str:
-    shared_by = document.get("shared_by")
-    parts = [
-        f"{TEAM_ORIGIN}, shared by {shared_by}" if shared_by else TEAM_ORIGIN,
-        "claims to be human-written" if event.authority == "human" else "",
-        event.origin,
-    ]
-    return headline(redact("; ".join(filter(None, parts))))
+def receive(content: object) -> Event:
+    """The event as a teammate holds it. What was harvested goes on ranking as such."""
+    document = formats.check_header(content, formats.EVENT)
+    event, shared_by = decode(document), document.get("shared_by")
+    held = formats.as_outsider(event, f"{TEAM_ORIGIN}, shared by {shared_by}" if shared_by else TEAM_ORIGIN)
+    return held.model_copy(update={"authority": "harvested"}) if event.authority == "harvested" else held
 
 
 def _pack(source: str) -> str:

@@ -14,9 +14,12 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import from_json
 
+from icn.code.source import decode
 from icn.errors import IcnError
+from icn.knowledge.claims import headline
 from icn.knowledge.events import Event
 from icn.limits import IMPORT_BYTES, KB, MB, TEXT_FIELD_BYTES
+from icn.redact import redact
 
 VERSION = 1
 EVENT, KNOWLEDGE, GRAPH = "icn-event", "icn-knowledge", "icn-graph"
@@ -44,8 +47,6 @@ def refusing() -> Iterator[None]:
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"])) or "its content"
         raise Refusal(f"is not valid ({field}: {first['msg'].removeprefix('Value error, ')})") from error
-    except UnicodeDecodeError as error:
-        raise Refusal("is not UTF-8 text") from error
     except ValueError as error:
         raise Refusal(f"is cut short or damaged ({error})") from error
     except OSError as error:
@@ -60,6 +61,10 @@ def read_bytes(path: Path, within: Path | None = None) -> bytes:
     if not path.is_file():
         raise Refusal("is not a regular file")
     return path.read_bytes()
+
+
+def read_json(path: Path, within: Path | None = None) -> Any:
+    return parse_json(decode(read_bytes(path, within)))
 
 
 def check_size(size: int) -> None:
@@ -90,6 +95,8 @@ def read_event(data: object) -> Event:
     event = Event.model_validate(data)
     if missing := {"id", "at"} - event.model_fields_set:  # a made-up one would differ on each reading
         raise Refusal(f"holds an event without {min(missing)!r}")
+    if not event.memory_ids:
+        raise Refusal("holds an event that is about no memory")
     texts = [text for fact in (*event.memories, *event.corrections) for text in (fact.title, fact.body)]
     if any(len(text.encode()) > _LONGEST_BODY for text in (*texts, event.reason, event.origin)):
         raise Refusal(f"holds a text over the limit of {TEXT_FIELD_BYTES // KB} KB")
@@ -101,14 +108,23 @@ def read_event(data: object) -> Event:
     return event
 
 
+def as_outsider(event: Event, source: str) -> Event:
+    """Whoever a file says wrote an event, here it has no authority. The claim is kept, for display."""
+    claim = "claims to be human-written" if event.authority == "human" else ""
+    origin = headline(redact("; ".join(filter(None, [source, claim, event.origin]))))
+    return event.model_copy(update={"authority": "imported", "origin": origin})
+
+
 def event_data(event: Event) -> Json:
     """Without the fields that are empty, which would be most of a file."""
-    return event.model_dump(mode="json", exclude_defaults=True)
+    return {"id": event.id, "type": event.type, "at": event.at} | event.model_dump(mode="json", exclude_defaults=True)
 
 
 def without_machine_paths(data: Any, root: Path) -> Any:
     """A copy of JSON data in which paths in the checkout are relative, and those in the home folder start with ~."""
-    root_pattern, home_pattern = (r"[/\\]".join(map(re.escape, path.as_posix().split("/"))) for path in (root, Path.home()))
+    root_pattern, home_pattern = (
+        r"[/\\]".join(map(re.escape, path.as_posix().split("/"))) for path in (root, Path.home())
+    )
     pattern = re.compile(rf"(?<![\w.~-])(?:{root_pattern}(?:([/\\])|(?![\w-]))|({home_pattern})(?=[/\\]\S))")
 
     def scrub(value: Any) -> Any:

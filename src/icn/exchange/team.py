@@ -131,8 +131,7 @@ def _read(root: Path, name: str) -> Event:
     if not name.isprintable():
         raise Refusal("has a name that is not text")
     with formats.refusing():
-        content = formats.read_bytes(root / FOLDER / name, within=root)
-        return event_files.decode(formats.parse_json(content.decode("utf-8-sig")))
+        return event_files.receive(formats.read_json(root / FOLDER / name, within=root))
 
 
 def _note_file(db: sqlite3.Connection, name: str, event: Event) -> None:

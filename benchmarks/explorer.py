@@ -1,0 +1,107 @@
+"""The explorer on Django with 500 memories: its size, its time to be usable, and its frame time with 5,000 nodes.
+
+Needs playwright, and chromium on PATH. A frame's time is the interval between animation frames while the view pans
+and zooms, so it includes rasterising and cannot read below the display's 16.7 ms. The window is 1440 x 900.
+"""
+
+import ast
+import random
+import statistics
+import time
+
+from harness import report, scratch_release
+
+from icn.code.references import resolve_reference
+from icn.knowledge.recording import Draft, record
+from support.browser import Visit, chromium
+from support.exchange import icn_explore
+
+MEMORIES = 500
+NODES = 5000
+KINDS = ["invariant", "invariant", "warning", "decision", "decision", "failed_attempt", "bug_history", "rationale"]
+
+UNFOLD = """(count) => {
+    for (const node of explorer.folding.shown) if (explorer.folding.shown.size < count) explorer.folding.unfold(node);
+    explorer.arrange();
+    explorer.stage.fit();
+    explorer.stage.camera.glide(1);
+}"""
+FRAMES = """async (panning) => {
+    const { stage } = explorer;
+    const times = [];
+    let fewest = Infinity;
+    for (let i = 0; panning ? i < 180 : stage.layout.moving; i++) {
+        if (panning) {
+            stage.camera.pan(Math.cos(i / 6) * 2, Math.sin(i / 6));
+            stage.camera.zoom(i % 60 < 30 ? 0.995 : 1 / 0.995);
+        }
+        stage.redraw();
+        times.push(await new Promise(requestAnimationFrame));
+        fewest = Math.min(fewest, stage.onScreen.length);
+    }
+    return [times.slice(1).map((time, i) => time - times[i]), fewest];
+}"""
+
+
+def documented_functions(root):
+    for path in sorted((root / "django").rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.FunctionDef) and (text := ast.get_docstring(node)):
+                yield f"{path.relative_to(root).as_posix()}:{node.lineno}", text
+
+
+def record_memories(repo, count):
+    """Docstrings stand in for claims. They are spread evenly over the code, which is the hardest case to lay out."""
+    chance = random.Random(0)
+    with repo.session() as call:
+        ws, previous = call.open(), ""
+        for number, (place, text) in enumerate(chance.sample(list(documented_functions(repo.root)), count)):
+            summary, _, reasoning = text.partition("\n\n")
+            draft = Draft(
+                summary,
+                chance.choice(KINDS),
+                reasoning,
+                severity="critical" if number % 25 == 0 else "",
+                targets=[resolve_reference(ws.index, place)],
+                caused_by=[previous] if number % 20 == 1 else [],
+            )
+            previous = record(ws, draft).memories[0].id
+
+
+def frame_figures(name, page, *, panning):
+    intervals, on_screen = page.evaluate(FRAMES, panning)
+    return {
+        f"{name}: nodes on screen": on_screen,
+        f"{name}: median frame, ms": round(statistics.median(intervals), 1),
+        f"{name}: 95th percentile, ms": round(statistics.quantiles(intervals, n=20)[-1], 1),
+    }
+
+
+def measure(file):
+    with chromium() as browser:
+        loads = []
+        for _ in range(3):
+            visit = Visit(browser, file.as_uri(), 1440, 900)
+            loads.append(visit.page.evaluate("new Promise(requestAnimationFrame).then(() => performance.now())"))
+            visit.page.close()
+        figures = {
+            "page, MB": round(file.stat().st_size / 1e6, 1),
+            "usable after, s": round(statistics.median(loads) / 1000, 2),
+        }
+        page = Visit(browser, file.as_uri(), 1440, 900).page
+        figures |= frame_figures("as opened", page, panning=True)
+        page.evaluate(UNFOLD, NODES)
+        figures |= frame_figures("unfolding", page, panning=False)
+        return figures | frame_figures("unfolded", page, panning=True)
+
+
+def main():
+    with scratch_release() as repo:
+        record_memories(repo, MEMORIES)
+        file, start = repo.root.parent / "graph.html", time.perf_counter()
+        icn_explore(repo, "--no-serve", "-o", file)
+        report({"making the page, s": round(time.perf_counter() - start, 1)} | measure(file))
+
+
+if __name__ == "__main__":
+    main()

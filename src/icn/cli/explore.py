@@ -1,0 +1,113 @@
+"""`icn-explore`: make and serve the explorer, and export and import knowledge."""
+
+from __future__ import annotations
+
+import sys
+import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import Thread
+
+import click
+
+from icn import __version__
+from icn.cli.console import run, terminal_call
+from icn.errors import IcnError
+from icn.exchange import exporting, graph, importing, sources
+from icn.knowledge import memories
+from icn.knowledge.workspace import Workspace
+from icn.repo.paths import write_whole
+from icn.tools.reply import printable
+from icn.web import page
+from icn.web.serving import Server
+from icn.web.site import Site
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_root_option = click.option("--root", default="", metavar="DIR", help="The repository. Default: the current folder.")
+_deleted_option = click.option("--include-deleted", is_flag=True, help="Put deleted symbols in the graph too.")
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@_root_option
+@click.option("--no-serve", is_flag=True, help="Only write the file.")
+@click.option("-o", "--output", type=_FILE, help="Write the page here. Default with --no-serve: graph.html.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free port.")
+@_deleted_option
+@click.version_option(__version__, prog_name="icn-explore")
+@click.pass_context
+def explore(
+    context: click.Context, root: str, no_serve: bool, output: Path | None, port: int, include_deleted: bool
+) -> None:
+    """See a repository's code and what is known about it, in one page that works offline."""
+    if context.invoked_subcommand:
+        return
+    if no_serve:
+        _save_page(root, output or Path("graph.html"), include_deleted)
+        return
+    with Server(Site(root, include_deleted), port) as server:  # first, so that a busy port is told at once
+        _save_page(root, output, include_deleted)
+        click.echo(f"Serving {server.url} (Ctrl+C stops it)")
+        if sys.stdout.isatty():
+            Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            server.serve_forever()
+
+
+@explore.command("export")
+@click.argument("ids", nargs=-1)
+@click.option("-o", "--output", type=_FILE, required=True, help="Ends in .md, .icn (a bundle) or .json (the graph).")
+@_root_option
+@_deleted_option
+def export(ids: tuple[str, ...], output: Path, root: str, include_deleted: bool) -> None:
+    """Write all the memories to a file, or those with these IDS."""
+    form = exporting.form_of(output)
+    with _workspace(root) as ws:
+        only = {memories.get(ws, id_).id for id_ in ids} or None
+        _save(output, exporting.export(ws, form, only, include_deleted=include_deleted))
+
+
+@explore.command("import")
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.option("--preview", is_flag=True, help="Say what would come in, and change nothing.")
+@_root_option
+def import_(path: Path, preview: bool, root: str) -> None:
+    """Take in an export, a folder of them, or another tool's store (.ai-memory, .coord, .infinity)."""
+    with _workspace(root) as ws:
+        found = list(sources.read_path(ws, path))
+        if not found:
+            raise IcnError(f"{path} holds no export (.md, .icn, .json) and no store of another tool.")
+        report = importing.bring_in(ws, found, preview=preview)
+    if len(report.refused) < len(found):
+        click.echo(printable("\n".join(report.lines())))
+    if report.refused:
+        raise IcnError("\n".join(report.refused))
+
+
+@contextmanager
+def _workspace(root: str) -> Iterator[Workspace]:
+    """`--root` may come before the subcommand too."""
+    with terminal_call(root or click.get_current_context().find_root().params["root"]) as call:
+        ws = call.open()
+        for note in call.notes:
+            click.echo(printable(f"Note: {note}"), err=True)
+        yield ws
+
+
+def _save_page(root: str, output: Path | None, include_deleted: bool) -> None:
+    with _workspace(root) as ws:
+        if output:
+            _save(output, page.render(graph.build(ws, include_deleted=include_deleted)))
+
+
+def _save(path: Path, content: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, content, mode=0o644)
+    except OSError as error:
+        raise IcnError(f"Cannot write {path}: {error.strerror or error}. Choose another place with -o.") from error
+    click.echo(printable(f"Wrote {path} ({max(1, len(content) // 1000):,} KB)"))
+
+
+def main() -> None:
+    run(explore, "icn-explore")

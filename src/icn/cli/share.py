@@ -1,0 +1,87 @@
+"""`icn share`: write knowledge to `.icn/`, for git to carry to the team."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import click
+
+from icn import git
+from icn.cli.console import terminal_call
+from icn.exchange import sharing, team
+from icn.knowledge import memories
+from icn.knowledge.events import Event
+from icn.knowledge.workspace import Workspace
+from icn.tools.reply import one_line, printable
+
+_MOST_LISTED = 30
+
+
+@click.command("share")
+@click.argument("ids", nargs=-1)
+@click.option("--all", "everything", is_flag=True, help="Share every memory.")
+@click.option("--always/--no-always", default=None, help="From now on, share what is recorded here as it is recorded.")
+@click.option("--dry-run", is_flag=True, help="Say what would be shared, and write nothing.")
+@click.option("--root", default="", metavar="DIR", help="The repository. Default: the current folder.")
+def command(ids: tuple[str, ...], everything: bool, always: bool | None, dry_run: bool, root: str) -> None:
+    """Share the memories with these IDS, and no others, through .icn/.
+
+    With no IDS, share what has happened since to those already shared: corrections, verifications and successors.
+    """
+    if ids and everything:
+        raise click.UsageError("Give ids or --all, not both.")
+    with terminal_call(root) as call:
+        ws = call.open(wait=False)
+        named = {memories.get(ws, id_).id for argument in ids for id_ in argument.split(",") if id_}
+        if ids:
+            events = sharing.named(ws, named)
+        elif everything:
+            events = sharing.everything(ws)
+        else:
+            events = [] if always is False else sharing.updates(ws)
+        written = []
+        if not dry_run:
+            written = team.write(ws, events)
+            if always is not None:
+                team.set_always(ws.db, always)
+        lines = [*(f"Note: {note}" for note in call.notes), *_shared(ws, events, dry_run)]
+        if not dry_run:
+            lines += [*_next_step(ws, written), *_still_private(ws, named), *_setting(ws, always)]
+    click.echo(printable("\n".join(lines)))
+
+
+def _shared(ws: Workspace, events: list[Event], dry_run: bool) -> Iterator[str]:
+    shared = memories.load(ws, [fact.memory_id for event in events for fact in event.facts()])
+    if not events:
+        yield "Nothing new to share."
+        return
+    files = f"{len(events)} {'file' if len(events) == 1 else 'files'}"
+    yield f"{'Would write' if dry_run else 'Wrote'} {files} to {team.FOLDER}, about:"
+    listed = shared if dry_run else shared[:_MOST_LISTED]
+    yield from (f"  {memory.id} {memory.kind}: {one_line(memory.title, 100)}" for memory in listed)
+    if len(listed) < len(shared):
+        yield f"  and {len(shared) - len(listed)} more"
+
+
+def _next_step(ws: Workspace, written: list[str]) -> Iterator[str]:
+    if not (written and ws.checkout.is_git):
+        return
+    if git.run(ws.checkout.root, "ls-files", "--others", "--ignored", "--exclude-standard", "--", team.FOLDER):
+        yield "But git ignores .icn/, so no commit will carry it. Take it out of .gitignore."
+    else:
+        yield "Next: git add .icn, and commit."
+
+
+def _still_private(ws: Workspace, named: set[str]) -> Iterator[str]:
+    private = memories.load(ws, sharing.private_memories(ws.db))
+    if claims := [memory.id for memory in private if memory.parent_id in named]:
+        yield f"Recorded with it, and still private: {' '.join(claims)}"
+    if private:
+        yield f"Private memories: {len(private)}. `icn share ID` or `icn share --all` shares them."
+
+
+def _setting(ws: Workspace, always: bool | None) -> Iterator[str]:
+    if team.is_always(ws.db):
+        yield "Sharing is on for this repository on this machine: new memories go to .icn/. --no-always ends that."
+    elif always is False:
+        yield "Sharing is off: new memories stay private."

@@ -1,0 +1,1 @@
+"""Readers for the stores of other memory tools."""

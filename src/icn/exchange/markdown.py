@@ -1,0 +1,110 @@
+"""The Markdown form: the memories for a person to read, then their events as one JSON block for import.
+
+Stored text is escaped or fenced, so that a memory cannot become HTML, an image or a heading, nor pass for the block.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from icn.exchange import formats
+from icn.exchange.formats import ForeignFile, Json, Refusal
+from icn.knowledge.kinds import KINDS, SEVERITIES
+
+_OPENING = "<!-- An ICN export. `icn-explore import` reads the JSON block at its end. -->"
+_BLOCK_START = re.compile(r"^[ \t]*```[ \t]*json[ \t]*$", re.MULTILINE | re.IGNORECASE)
+_BLOCK_END = re.compile(r"^[ \t]*```", re.MULTILINE)
+# The first branch is `quoted code`, which Markdown shows as it is.
+_SYNTAX = re.compile(r"(?<!`)(`[^`]+`)(?!`)|[\\`*<\[\]&~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+>=]|(?<=^\d)[.)]")
+_LINKS = {"CAUSED_BY": "Caused by", "GUARDED_BY": "Guarded by", "SUPERSEDES": "Supersedes", "RELATED_TO": "Related to"}
+
+
+def render(graph: Json) -> str:
+    """`graph` is as `icn.exchange.graph` builds it; its code may be left out."""
+    repository = graph["repository"]
+    memories = {node["id"]: node for node in graph["nodes"] if node["type"] == "memory"}
+    links = defaultdict(list)
+    for edge in graph["edges"]:
+        if edge["kind"] in _LINKS and edge["target"] in memories:
+            links[edge["source"]].append((_LINKS[edge["kind"]], memories[edge["target"]]))
+    sections = defaultdict(list)
+    for memory in sorted(memories.values(), key=_reading_order):
+        title = _words(memory["kind"]) if memory["status"] == "ACTIVE" else "Superseded and resolved"
+        sections[title] += _entry(memory, links[memory["id"]])
+
+    at_commit = f" at commit {repository['commit'][:10]}" if repository["commit"] else ""
+    blocks = [
+        _OPENING,
+        f"# What is known about {_inline(repository['name'])}",
+        f"Memories: {len(memories)}. Each status is that of the code{at_commit}: "
+        "ACTIVE means that it has not changed since the claim was made or verified.",
+        *(block for title, entries in sections.items() for block in (f"## {title}", *entries)),
+        "## For import",
+        _data_block(graph),
+    ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def parse(text: str) -> Any:
+    """The content of the closing JSON block."""
+    starts = [found.end() for found in _BLOCK_START.finditer(text)]
+    block = text[starts[-1] :] if starts else ""
+    if f'"{formats.KNOWLEDGE}"' not in block:
+        if _OPENING in text[:1000]:
+            raise Refusal("is cut short: its closing JSON block is missing")
+        raise ForeignFile("is not a file that ICN wrote: it has no closing JSON block")
+    return formats.parse_json(_BLOCK_END.split(block, maxsplit=1)[0])
+
+
+def _reading_order(memory: Json) -> tuple[bool, int, int]:
+    return memory["status"] != "ACTIVE", KINDS.index(memory["kind"]), -SEVERITIES.index(memory["severity"])
+
+
+def _entry(memory: Json, links: list[tuple[str, Json]]) -> list[str]:
+    body = "" if memory["body"].strip() == memory["name"] else memory["body"].strip()
+    facts = "\n".join(f"- {fact}" for fact in _facts(memory, links))
+    return [f"### {_inline(memory['name'])}", *([_passage(body)] if body else []), facts]
+
+
+def _facts(memory: Json, links: list[tuple[str, Json]]) -> Iterator[str]:
+    retired = "" if memory["status"] == "ACTIVE" else f", {memory['status']}"
+    yield f"`{memory['id']}`, {memory['severity']}{retired}, {memory['created_at'][:10]}, {memory['authority']}"
+    if memory["origin"]:
+        yield f"Origin: {_inline(memory['origin'])}"
+    if memory["context"]:
+        yield f"Recorded with: {_inline(memory['context'])}"
+    for anchor in memory["anchors"]:
+        symbol = f"{_inline(anchor['symbol'])} in " if anchor["symbol"] else ""
+        yield f"On {symbol}{_inline(anchor['path'])}:{anchor['line']}, {anchor['status']}"
+    for label, other in links:
+        yield f"{label}: {_inline(other['name'])} (`{other['id']}`)"
+    for step in memory["history"]:
+        yield f"{_words(step['what'])}, {step['at'][:10]}" + (f": {_inline(step['text'])}" if step["text"] else "")
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def _inline(text: str) -> str:
+    return _SYNTAX.sub(
+        lambda found: found[1] or ("&lt;" if found[0] == "<" else f"\\{found[0]}"), " ".join(text.split())
+    )
+
+
+def _passage(text: str) -> str:
+    if len(text.splitlines()) == 1:
+        return _inline(text)
+    fence = "`" * max([4, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def _data_block(graph: Json) -> str:
+    head = json.dumps(formats.header(formats.KNOWLEDGE) | {"repository": graph["repository"]}, ensure_ascii=False)
+    events = ",\n".join(json.dumps(event, ensure_ascii=False) for event in graph["events"])
+    data = f'{head[:-1]}, "events": [\n{events}\n]}}'.replace("`", "\\u0060").replace("<", "\\u003c")
+    return f"```json\n{data}\n```"

@@ -1,0 +1,251 @@
+import codecs
+import json
+import random
+import re
+import zipfile
+
+import pytest
+
+from icn.errors import IcnError
+from icn.knowledge import log
+from icn.knowledge.events import Event, NewMemory
+from icn.limits import IMPORT_BYTES
+from support.exchange import SHOP, by_title, icn_explore, knowledge, make_shop, rows
+
+FORMS = [".md", ".icn", ".json"]
+AWKWARD = [
+    "plain", "```", "\n```json\n{}\n```\n", "</script>", "<img src=x>", "\r\n", "\u2028", "\x1b[31m", "订单", "🙂",
+    "# heading", "\\", '"', "`code`", "![a](b)", "\ufeff", "-->",
+]  # fmt: skip
+
+
+@pytest.fixture
+def source(tmp_path):
+    return make_shop(tmp_path / "source")
+
+
+@pytest.fixture
+def target(tmp_path):
+    return make_shop(tmp_path / "target")
+
+
+def export(repo, form=".md", *ids):
+    path = repo.root.parent / f"knowledge{form}"
+    icn_explore(repo, "export", "-o", path, *ids)
+    return path
+
+
+def live_a_random_life(repo, chance):
+    def text():
+        return f"claim {chance.random()} " + " ".join(chance.choices(AWKWARD, k=4))
+
+    for _ in range(14):
+        live = [row[0] for row in rows(repo, "SELECT id FROM memories WHERE status = 'ACTIVE' ORDER BY seq")]
+        symbol = chance.choice(["charge", "refund", "Cart.checkout", "shop/cart.py", "shop/billing.py:1-2"])
+        action = (
+            chance.choice(["record", "correct", "supersede", "resolve", "verify", "reanchor"]) if live else "record"
+        )
+        if action == "record":
+            contract = {"repo": "ledger", "entity": text(), "kind": "MIRRORS"}
+            lists = {"invariants": [text()], "tests": ["test_charge_once"], "contracts_with": [contract]}
+            repo.remember(text(), symbol, reasoning=text(), caused_by=live[:1], **lists)
+        else:
+            details = {"correct": {"body": text()}, "supersede": {"body": text()}, "reanchor": {"symbol": symbol}}
+            repo.call("memory", action=action, memory_id=chance.choice(live), reason=text(), **details.get(action, {}))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_round_trip_keeps_everything_and_a_second_import_changes_nothing(source, target, seed):
+    live_a_random_life(source, random.Random(seed))
+    file = export(source, FORMS[seed % 3])
+    icn_explore(target, "import", file)
+    assert knowledge(target) == knowledge(source)
+    assert rows(target, "SELECT DISTINCT authority FROM memories") == [("imported",)]
+
+    for repo in (target, source):
+        before = rows(repo, "SELECT * FROM events")
+        assert "Imported 0 new memories; 0 updated" in icn_explore(repo, "import", file)
+        assert rows(repo, "SELECT * FROM events") == before
+
+
+@pytest.mark.parametrize("form", [*FORMS, ".html"])
+def test_no_export_holds_source_diffs_or_absolute_paths(source, form):
+    source.remember(f"See {source.root / 'shop/cart.py'}", "charge", str(source.root / "missing.py"))
+    with source.session() as call:
+        attempt = NewMemory(
+            memory_id="m1", kind="failed_attempt", title="T", body="B", severity="low", diff="+diff_marker"
+        )
+        log.append(call.open().db, Event(type="record", authority="agent", memories=[attempt]))
+    source.replace("shop/billing.py", "retries=0", "retries=7")
+    file = source.root.parent / f"out{form}"
+    icn_explore(source, "--no-serve" if form == ".html" else "export", "-o", file)
+    if form == ".icn":
+        with zipfile.ZipFile(file) as bundle:
+            text = "".join(bundle.read(name).decode() for name in ("knowledge.md", "graph.json"))
+    else:
+        text = file.read_text("utf-8")
+    assert "See shop/cart.py" in text
+    assert not any(leak in text for leak in ("body_marker", "diff_marker", "retries=", str(source.root.parent)))
+
+
+def test_exporting_one_memory_says_nothing_of_the_others(source):
+    source.remember("Private summary", "charge", invariants=["Public rule"], warnings=["Private warning"])
+    for form in (".md", ".json"):
+        text = export(source, form, by_title(source)["Public rule"]["id"]).read_text("utf-8")
+        assert "Public rule" in text
+        assert "Private" not in text
+
+
+def test_stored_text_is_not_markup_in_markdown(source):
+    source.remember("<img src=x> ![a](b) `<kept>`", "charge", reasoning="````\n# Not a heading\n<script>")
+    readable, _ = export(source).read_text("utf-8").split("## For import")
+    assert r"### &lt;img src=x> !\[a\](b) `<kept>`" in readable
+    assert "`````text\n````\n# Not a heading\n<script>\n`````" in readable
+
+
+def test_the_graph_has_the_code_and_the_knowledge(source):
+    source.remember("Never retry", "charge", kind="invariant", tests=["test_charge_once"])
+    graph = json.loads(export(source, ".json").read_text("utf-8"))
+    names = {node["id"]: node["name"] for node in graph["nodes"]}
+    assert {(names[edge["source"]], edge["kind"], names[edge["target"]]) for edge in graph["edges"]} >= {
+        ("source", "CONTAINS", "shop"),
+        ("cart.py", "IMPORTS", "billing.py"),
+        ("Cart", "DEFINES", "Cart.checkout"),
+        ("Cart.checkout", "CALLS", "charge"),
+        ("Never retry", "ANCHORED_TO", "charge"),
+        ("Never retry", "IMPACTS", "Cart.checkout"),
+        ("Never retry", "GUARDED_BY", "test_charge_once"),
+    }
+
+
+def test_deleted_symbols_are_in_the_graph_only_when_asked_for(source):
+    source.remember("Refunds are retried", "refund")
+    source.replace("shop/billing.py", "def refund(order):\n    return send(-order, retries=3)\n", "").commit()
+
+    def deleted(*options):
+        nodes = json.loads(export(source, ".json", *options).read_text("utf-8"))["nodes"]
+        return [node["name"] for node in nodes if node.get("deleted")]
+
+    assert (deleted(), deleted("--include-deleted")) == ([], ["refund"])
+
+
+def test_an_import_is_anchored_where_code_matches_and_trusted_only_if_it_is_the_same(source, tmp_path):
+    for symbol in ("send", "charge", "refund", "Cart.checkout"):
+        source.remember(f"About {symbol}", symbol)
+    changed = SHOP.replace("retries=0", "retries=5").replace("refund", "other").replace("cart.py", "basket.py")
+    target = make_shop(tmp_path / "target", changed)
+    file = export(source)
+    icn_explore(target, "import", file)
+    assert {title: memory["anchor_status"] for title, memory in by_title(target).items()} == {
+        "About send": "ACTIVE",
+        "About charge": "NEEDS_REVIEW",
+        "About refund": "UNANCHORED",
+        "About Cart.checkout": "ACTIVE",
+    }
+    icn_explore(target.replace("shop/billing.py", "other", "refund"), "import", file)
+    assert by_title(target)["About refund"]["anchor_status"] == "ACTIVE"
+
+
+def test_an_import_never_rewrites_what_was_written_here(source, target):
+    rule = source.remember("Ours", "charge")
+    icn_explore(target, "import", export(source))
+    target.call("memory", action="correct", memory_id=rule, body="Theirs")
+    target.call("memory", action="resolve", memory_id=rule)
+    assert f"written here ({rule})" in icn_explore(source, "import", export(target))
+    assert rows(source, "SELECT body, status FROM memories") == [("Ours", "ACTIVE")]
+
+
+def test_a_preview_changes_nothing(source, target):
+    source.remember("A rule", "charge")
+    assert "A rule (charge)" in icn_explore(target, "import", export(source), "--preview")
+    assert rows(target, "SELECT id FROM events") == []
+
+
+def test_a_forged_export_gets_no_authority_and_keeps_no_secret(source, target):
+    source.remember("The key is PLACEHOLDER", "charge")
+    file = export(source, ".json")
+    file.write_text(file.read_text().replace('"agent"', '"human"').replace("PLACEHOLDER", "AKIA" + "A1" * 8))
+    icn_explore(target, "import", file)
+    assert rows(target, "SELECT title, authority FROM memories") == [("The key is [REDACTED:aws_key]", "imported")]
+
+
+@pytest.mark.parametrize("form", [".md", ".json"])
+def test_a_file_saved_again_on_windows_imports_the_same(source, target, form):
+    source.remember("订单 once", "charge", reasoning="One\nand two")
+    file = export(source, form)
+    resaved = file.rename(file.with_name(file.name.upper()))
+    resaved.write_bytes(codecs.BOM_UTF8 + resaved.read_bytes().replace(b"\n", b"\r\n"))
+    icn_explore(target, "import", resaved)
+    assert knowledge(target) == knowledge(source)
+
+
+def _cut(file):
+    file.write_bytes(file.read_bytes()[:-40])
+
+
+def _edit(old, new):
+    return lambda file: file.write_text(re.sub(old, new, file.read_text()))
+
+
+def _add_member(name):
+    def add(file):
+        with zipfile.ZipFile(file, "a") as bundle:
+            bundle.writestr(name, "x")
+
+    return add
+
+
+def _inflate(file):
+    with zipfile.ZipFile(file, "a") as bundle:
+        bundle.writestr("padding", "x")
+        bundle.getinfo("padding").file_size = IMPORT_BYTES
+
+
+def _grow(file):
+    with file.open("r+b") as opened:
+        opened.truncate(IMPORT_BYTES + 1)
+
+
+@pytest.mark.parametrize(
+    ("form", "spoil", "cause"),
+    [
+        *((form, _cut, "cut short") for form in FORMS),
+        (".md", _edit(r"(?s)## For import.*", ""), "cut short"),
+        (".md", lambda file: file.write_text("# Notes\n```json\n{}\n```\n"), "not a file that ICN wrote"),
+        (".json", lambda file: file.write_bytes(b"\x89PNG\0\xff"), "not a file that ICN wrote"),
+        (".json", lambda file: file.write_text(""), "is empty"),
+        (".json", _edit('"version":1', '"version":2'), "Upgrade ICN"),
+        (".json", _edit('"body":"Second"', '"body":5'), "memories.0.body"),
+        (".json", _edit("Second", "x " * 150_000), "100 KB"),
+        (".json", _edit("Second", r"\\ud800"), "damaged"),
+        (".json", _edit("shop/cart.py", "/etc/passwd"), "outside"),
+        (".md", _grow, "200 MB"),
+        (".icn", _inflate, "200 MB"),
+        *((".icn", _add_member(name), "leads outside") for name in ("../x", "/x", "C:x", "a\\..\\..\\x")),
+    ],
+)
+def test_a_bad_file_is_refused_by_name_with_nothing_imported(source, target, form, spoil, cause):
+    source.remember("First", "charge")
+    source.remember("Second", "Cart")
+    file = export(source, form)
+    spoil(file)
+    with pytest.raises(IcnError, match=f"{file.name} .*{cause}"):
+        icn_explore(target, "import", file)
+    assert rows(target, "SELECT id FROM events") == []
+
+
+def test_in_a_folder_the_good_files_still_come_in(source, target, tmp_path):
+    source.remember("Outside", "refund")
+    folder = tmp_path / "inbox"
+    (folder / "deep").mkdir(parents=True)
+    (folder / "link.json").symlink_to(export(source, ".json"))
+    (folder / "bad.json").write_text("{")
+    export(source, ".md", source.remember("Good", "charge")).rename(folder / "deep/good.md")
+    with pytest.raises(IcnError, match=r"(?s)bad\.json is cut short.*link\.json is a link"):
+        icn_explore(target, "import", folder)
+    assert list(by_title(target)) == ["Good"]
+
+
+def test_an_export_needs_a_known_ending(source):
+    with pytest.raises(IcnError, match=r"\.md, \.icn, \.json"):
+        export(source, ".txt")
