@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from icn.anchors import spans, verdicts
 from icn.anchors.changes import Worktree
 from icn.anchors.model import Form
-from icn.anchors.namesakes import pick
+from icn.anchors.namesakes import is_doubtful, pick
 from icn.anchors.pieces import Piece
 from icn.anchors.relocation import Search, match_elsewhere
 from icn.anchors.verdicts import Verdict
@@ -34,6 +34,8 @@ def judge(forms: Sequence[Form], seen: Form | None, tree: Worktree) -> Verdict:
     form, piece = in_place[0]
     if _newly_broken(forms[0], piece):
         return verdicts.unparsable(piece.place.path, piece)
+    if is_doubtful(form, piece) and (elsewhere := _gone(forms, form, tree)).piece not in (None, piece):
+        return elsewhere
     return verdicts.changed(forms[0] if form is seen else form, piece)
 
 
@@ -60,7 +62,7 @@ def _intact(forms: Sequence[Form], piece: Piece, tree: Worktree) -> Verdict | No
 def _gone(forms: Sequence[Form], last: Form, tree: Worktree) -> Verdict:
     search = Search(last, forms, tree)
     piece = search.home()
-    verdict = piece and _intact(forms, piece, tree)
+    verdict = _intact(forms, piece, tree) if piece and not search.is_usurper(piece) else None
     file = tree.file(last.path)
     if file and file.has_errors:
         named = last.place.short_name.encode(errors="replace") in file.data

@@ -8,7 +8,7 @@ from __future__ import annotations
 from icn.anchors.matching import match, recompute
 from icn.anchors.model import Form
 from icn.anchors.pieces import Piece, SourceFile
-from icn.anchors.similarity import body_likeness
+from icn.anchors.similarity import BAR, body_likeness
 
 
 def pick(form: Form, file: SourceFile) -> Piece | None:
@@ -25,3 +25,10 @@ def pick(form: Form, file: SourceFile) -> Piece | None:
         return min(likely, key=lambda piece: abs(piece.lines[0] - form.line), default=None)
     vouched = recompute(form, file.path)
     return max(likely, key=lambda piece: (body_likeness(vouched, piece.fingerprint), piece.signature == own))
+
+
+def is_doubtful(form: Form, piece: Piece) -> bool:
+    """Whether the piece may well be another overload, whose signature changed as this one left."""
+    if len(form.namesakes) < 2 or piece.signature in form.namesakes or not form.source:
+        return False
+    return body_likeness(recompute(form, piece.place.path), piece.fingerprint) < BAR

@@ -22,8 +22,10 @@ from icn.code.languages.record import CLASS_KINDS
 
 _INTACT_BONUS = 0.1
 _RIVAL_LEAD = 0.08  # less, and two symbols that were merged into one may both follow
+_DISPLACING_LEAD = 0.15  # how much more like it than like its own past an existing symbol must have become
 _FAMILY_SHARE = 0.5  # of its neighbours, for another class or file to count as its old one renamed
-_CONSIDERED = 5
+_CONSIDERED = 4
+_RIVAL_WORDS = 0.4  # share of words, below which a rival of another name is not worth scoring
 _MOST_TWINS = 40
 
 
@@ -39,6 +41,7 @@ class _Rival:
     place: Place
     neighbours: tuple[str, ...]
     fingerprint: Fingerprint
+    by_name_only: bool = False  # a twin whose code history cannot show
 
 
 class Search:
@@ -48,6 +51,7 @@ class Search:
         self._last = last
         self._forms = forms
         self._tree = tree
+        self._usurpers: list[Piece] = []
 
     def home(self) -> Piece | None:
         successor = self._tree.successor(self._last)
@@ -71,6 +75,10 @@ class Search:
         if len(traced) == 1:
             return traced[0]
         return best.piece if best.intact and best.score - close[0].score > similarity.CLEAR_LEAD / 10 else None
+
+    def is_usurper(self, piece: Piece) -> bool:
+        """It has another name, and one that was in use: equal code there may be that symbol's own new body."""
+        return piece.place.short_name != self._last.place.short_name and piece in self._usurpers
 
     def nearest(self) -> list[tuple[Piece, float]]:
         near = (candidate.piece for candidate in self._ranked if candidate.score >= similarity.WORTH_NAMING)
@@ -108,7 +116,8 @@ class Search:
     @cached_property
     def _ranked(self) -> list[Candidate]:
         changes = self._tree.changes(self._last).files.values()
-        pieces = [piece for piece in (*self._added(changes), *self._overwritten(changes)) if not self._is_twin(piece)]
+        self._usurpers = list(self._overwritten(changes))
+        pieces = [piece for piece in (*self._added(changes), *self._usurpers) if not self._is_twin(piece)]
         candidates = sorted(map(self._weigh, pieces), key=lambda candidate: -candidate.score)
         heirs = self._unclaimed(candidate for candidate in candidates if self._is_heir(candidate.piece))
         if heirs:  # its class or file lives on under another name; old code under a new name is then an extract
@@ -128,7 +137,7 @@ class Search:
         for change in changes:
             if change.after and self._sieve.passes(change.after.data):
                 for piece, earlier in change.rewritten:
-                    if self._is_plausible(piece) and self._is_intact(piece) and not any(map(self._was_alike, earlier)):
+                    if self._is_plausible(piece) and self._displaced(earlier, piece):
                         yield piece
 
     def _is_plausible(self, piece: Piece) -> bool:
@@ -137,8 +146,15 @@ class Search:
             return False
         return piece.place.path == last.path or self._sieve.passes(piece.data)
 
-    def _was_alike(self, earlier: Piece) -> bool:
-        return self.likeness(earlier) >= similarity.BAR
+    def _displaced(self, earlier: list[Piece], piece: Piece) -> bool:
+        name = self._last.place.short_name
+        if name != piece.place.short_name and any(name in old.text for old in earlier):
+            return False  # it was inlined into a caller, which is no new home for a claim about it alone
+        likeness = self.likeness(piece)
+        return likeness >= similarity.BAR and all(
+            likeness - similarity.body_likeness(old.fingerprint, piece.fingerprint) > _DISPLACING_LEAD
+            for old in earlier
+        )
 
     def _is_twin(self, piece: Piece) -> bool:
         return str(piece.place) in self._last.twins
@@ -174,6 +190,10 @@ class Search:
 
     def _yields(self, candidate: Candidate, rival: _Rival) -> bool:
         piece = candidate.piece
+        same_name = rival.place.short_name == piece.place.short_name
+        words = 0 if rival.by_name_only else similarity.shared(rival.fingerprint.words, piece.fingerprint.words)
+        if not same_name and words < _RIVAL_WORDS:
+            return False
         claim = similarity.score(rival.place, rival.neighbours, rival.fingerprint, piece)
         if rival.fingerprint.logic == piece.fingerprint.logic:
             claim += _INTACT_BONUS
@@ -201,7 +221,7 @@ class Search:
         for path, _, symbol in (twin.partition("::") for twin in self._last.twins):
             file = self._tree.file(path)
             if self._fingerprint and Place(path, symbol) not in known and not (file and symbol in file.by_name):
-                rivals.append(_Rival(Place(path, symbol), (), self._fingerprint))
+                rivals.append(_Rival(Place(path, symbol), (), self._fingerprint, by_name_only=True))
         return rivals
 
 

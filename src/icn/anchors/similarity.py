@@ -22,7 +22,7 @@ CLEAR_LEAD = 0.04
 WORTH_NAMING = 0.45  # as an orphan's nearest candidate, or a twin
 _LONGEST_COMPARED = 20_000  # tokens; the comparison is quadratic
 _TELLING_WORDS = 16
-_TELLING_SHARE = 0.25
+_TELLING_SHARE = 0.35
 
 
 class Sieve:

@@ -20,9 +20,10 @@ class Syntax:
     # Formatting.
     noise: str = ""  # left out whole, as comments always are
     signal: str = ""  # exceptions to `noise`
+    docstrings: str = ""  # left out if they hold only plain strings
     transparent: str = ""  # only the children count
     singles: str = ""  # where the comma after a single item means something
-    tuples: str = ""  # different spellings of one construct
+    aliases: dict[str, str] = field(default_factory=dict)  # types of node that are other spellings of one construct
     strings: str = ""
     escapes: Literal["python", "same in all quotes", "depend on quotes"] = "depend on quotes"
     numbers: str = ""  # compared by value

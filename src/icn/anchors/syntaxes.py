@@ -11,9 +11,11 @@ _IN_CLASS = ("class _ {\n", "\n}")
 
 PYTHON = Syntax(
     noise="( ) ; line_continuation pass_statement",
-    transparent="parenthesized_expression concatenated_string argument_list",
+    docstrings="expression_statement block>string block>concatenated_string module>string module>concatenated_string",
+    transparent="parenthesized_expression concatenated_string argument_list type type_parameter",
     singles="tuple tuple_pattern expression_list pattern_list subscript expression_statement",
-    tuples="tuple tuple_pattern expression_list pattern_list",
+    aliases=dict.fromkeys(("tuple_pattern", "expression_list", "pattern_list"), "tuple")
+    | {"union_type": "binary_operator", "generic_type": "subscript", "member_type": "attribute"},
     strings="string",
     escapes="python",
     numbers="integer float",

@@ -108,7 +108,7 @@ class _Walk:
         elif node.start_byte > self._done:
             self._catch_up(node.start_byte)
         roles = self._syntax.roles(parent.parent_type, parent.type, field_name, node_type)
-        if "noise" in roles or (node_type == "expression_statement" and self._is_docstring(node)):
+        if "noise" in roles or ("docstrings" in roles and _is_plain_text(node)):
             self._done = node.end_byte
             return None
         if not parent.roles.isdisjoint(_INHERITED):
@@ -123,7 +123,7 @@ class _Walk:
         if "strings" in roles:
             self._open_string(node, frame, parent)
         elif "transparent" not in roles:
-            self._emit(OPEN + ("tuple" if "tuples" in roles else node_type), node.start_byte)
+            self._emit(OPEN + self._syntax.aliases.get(node_type, node_type), node.start_byte)
         frame.first = len(self._spelt)
         return frame
 
@@ -193,16 +193,6 @@ class _Walk:
         following = [token for token in self._spelt[index + 1 : index + 3] if token != CLOSE]
         return index in self._labels and following[:1] in (["="], [":"])
 
-    def _is_docstring(self, node: Node) -> bool:
-        if self._syntax.escapes != "python":
-            return False
-        parts = node.named_children
-        if len(parts) == 1 and parts[0].type == "concatenated_string":
-            parts = parts[0].named_children
-        return all(
-            part.type == "string" and all(piece.type != "interpolation" for piece in part.children) for part in parts
-        )
-
     def _drop_trailing_comma(self, index: int) -> None:
         after = self._spelt[index + 1 : index + 3]
         if (not after or (len(after) == 1 and after[0] in _CLOSERS)) and self._spelt[index - 1] not in _OPENERS:
@@ -241,3 +231,15 @@ class _Walk:
 
     def _text(self, start: int, end: int) -> str:
         return self._source[start:end].decode(errors="replace")
+
+
+def _is_plain_text(node: Node) -> bool:
+    """Nothing but strings, with no code inside them."""
+    pending = [node]
+    while pending:
+        part = pending.pop()
+        if part.type in ("expression_statement", "concatenated_string"):
+            pending += part.named_children
+        elif part.type != "string" or any(child.type == "interpolation" for child in part.children):
+            return False
+    return True

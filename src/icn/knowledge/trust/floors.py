@@ -33,24 +33,25 @@ def apply(
 ) -> tuple[Verdict, Floor]:
     """The verdict to show, and the floor to keep. `vouchings` has the latest `seq` of each form, newest form first."""
     if verdict.piece is None or verdict.provisional:
-        lower = BEST_TO_WORST.index(floor.status) > BEST_TO_WORST.index(verdict.status)
-        return replace(verdict, status=floor.status) if lower else verdict, floor
+        return _no_higher(verdict, floor), floor
     seen = _seen(verdict, next(iter(vouchings)))
     if verdict.status == "ACTIVE":
         verified_since = any(vouchings[form] > floor.vouching_seq for form in verdict.matched)
         if floor.status == "ACTIVE" or verified_since or (floor.awaits and is_merged(floor.awaits)):
             return verdict, Floor(seen=seen)
-        reason = "the code changed and was then reverted; verify it to trust it again"
-        return replace(verdict, status=floor.status, confidence=floor.confidence, reason=reason), replace(
-            floor, seen=seen
-        )
-    if floor.status == "ACTIVE":
+        verdict = replace(verdict, reason="the code changed and was then reverted; verify it to trust it again")
+    elif floor.status == "ACTIVE":
         floor = replace(floor, vouching_seq=max(vouchings.values()), awaits=awaits)
-    if floor.status == "DRIFTED" and verdict.status == "NEEDS_REVIEW":
-        verdict = replace(verdict, status=floor.status, confidence=floor.confidence, reason=floor.reason)
-    return verdict, replace(
-        floor, status=verdict.status, confidence=verdict.confidence, reason=verdict.reason, seen=seen
-    )
+    verdict = _no_higher(verdict, floor)
+    if seen and floor.seen and (seen.place, seen.source) == (floor.seen.place, floor.seen.source) and floor.reason:
+        verdict = replace(verdict, reason=floor.reason)  # nothing has happened since
+    return verdict, Floor(verdict.status, verdict.confidence, verdict.reason, floor.vouching_seq, floor.awaits, seen)
+
+
+def _no_higher(verdict: Verdict, floor: Floor) -> Verdict:
+    if BEST_TO_WORST.index(floor.status) > BEST_TO_WORST.index(verdict.status):
+        return replace(verdict, status=floor.status, confidence=floor.confidence)
+    return verdict
 
 
 def _seen(verdict: Verdict, newest: Form) -> Form | None:

@@ -10,6 +10,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
+from icn import git
 from icn.anchors.relocation import Search
 from icn.knowledge.trust.anchors import Anchor
 from icn.knowledge.trust.judging import Pass, StatusChange
@@ -21,38 +22,47 @@ from icn.knowledge.workspace import Workspace
 _MOST_FILES_SIFTED = 50  # past this, looking for every orphan afresh is no dearer
 
 
-def refresh(ws: Workspace, *, everything: bool = False) -> list[StatusChange]:
-    """With `everything`, each anchor is judged again whether or not anything seems to have changed."""
+def refresh(ws: Workspace, *, everything: bool = False, index_is_stale: bool = False) -> list[StatusChange]:
+    """With `everything`, each anchor is judged again whether or not anything seems to have changed.
+
+    A caller that has not just refreshed the index must say so. Long searches and orphans then wait for the next call.
+    """
     if not ws.checkout.reachable:
         return []
-    return judge_and_save(ws.db, lambda: _run_pass(ws, everything))
+    return judge_and_save(ws.db, lambda: _run_pass(ws, everything, index_is_stale))
 
 
 def files_of(ws: Workspace) -> Files:
+    if ws.checkout.archived and ws.checkout.is_git:  # its index no longer learns of new files
+        listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        return Files(str(ws.checkout.root), lambda: git.fields(ws.checkout.root, *listing))
     return Files(str(ws.checkout.root), ws.index.files)
 
 
-def _run_pass(ws: Workspace, everything: bool) -> Pass | None:
+def _run_pass(ws: Workspace, everything: bool, index_is_stale: bool) -> Pass | None:
     mark = read_mark(ws.db, ws.checkout.id)
     (latest,) = ws.db.execute("SELECT max(seq) FROM vouchings").fetchone()
     if latest is None:
         return None
-    generation = ws.index.generation if ws.index.ready and not ws.checkout.archived else ""
-    done = Pass(ws.db, ws.checkout.id, ws.checkout.branch, mark, files_of(ws))
+    generation = "" if index_is_stale or ws.checkout.archived or not ws.index.ready else ws.index.generation
+    files = Files(str(ws.checkout.root), None) if index_is_stale else files_of(ws)
+    done = Pass(ws.db, ws.checkout.id, ws.checkout.branch, mark, files)
     same_tree = bool(generation) and generation == mark.generation and done.branch == mark.branch and not everything
     done.look_at(mark.unindexed if same_tree else None)
     vouched = ws.db.execute("SELECT anchor_id FROM vouchings WHERE seq > ?", (0 if everything else mark.vouching_seq,))
     anchor_ids = {row[0] for row in vouched}
-    if not same_tree:
-        touched = ws.index.changed_since(mark.generation) if generation and mark.generation else None
+    if not (same_tree or index_is_stale):
+        touched = ws.index.changed_since(mark.generation) if generation else None
         anchor_ids.update(_orphans_to_seek(done, touched))
+        done.mark = replace(done.mark, generation=generation)
     done.run(anchor_ids)
+    done.mark = replace(done.mark, vouching_seq=latest)
 
-    # A file that was just judged may have changed again since the index saw it, so the next call looks once more.
-    unindexed = None
-    if generation and not (done.changed or done.outcomes):
-        unindexed = mark.unindexed if same_tree and mark.unindexed is not None else _unindexed(ws)
-    done.mark = replace(done.mark, vouching_seq=latest, generation=generation, unindexed=unindexed)
+    if done.changed or done.outcomes or done.put_off or not (generation or index_is_stale):
+        # A file that was just judged may have changed again since the index saw it, so the next call looks once more.
+        done.mark = replace(done.mark, unindexed=None)
+    elif generation and not (same_tree and mark.unindexed is not None):
+        done.mark = replace(done.mark, unindexed=_unindexed(ws))
     return done
 
 

@@ -11,7 +11,7 @@ _LIVE = "FROM placements p JOIN memories m ON m.id = p.memory_id WHERE p.checkou
 
 def anchor_counts(ws: Workspace) -> dict[str, int]:
     rows = ws.db.execute(f"SELECT p.status, count(*) {_LIVE} GROUP BY p.status", (ws.checkout.id,))
-    return dict.fromkeys(BEST_TO_WORST, 0) | {status: count for status, count in rows}
+    return dict.fromkeys(BEST_TO_WORST, 0) | dict(rows.fetchall())
 
 
 def unverified(ws: Workspace) -> list[str]:

@@ -15,6 +15,7 @@ from icn.anchors.pieces import Piece
 from icn.anchors.relocation import Search
 from icn.anchors.spans import Span, holds
 from icn.anchors.verdicts import Verdict
+from icn.code import graph
 from icn.code.model import Target
 from icn.errors import IcnError
 from icn.knowledge.trust.anchors import Anchor
@@ -24,6 +25,8 @@ from icn.knowledge.trust.refresh import files_of
 from icn.knowledge.trust.worktree import Files
 from icn.knowledge.workspace import Workspace
 from icn.limits import MB, SOURCE_FILE_BYTES
+
+_MOST_NAMESAKES = 8
 
 
 def capture(ws: Workspace, target: Target) -> Form:
@@ -35,11 +38,11 @@ def capture(ws: Workspace, target: Target) -> Form:
             "Leave it out, or name the code that uses it."
         )
     if target.scope == "span":
-        return _form_of(Span(file, target.line, target.end_line), files)
+        return _form_of(ws, Span(file, target.line, target.end_line))
     pieces = file.by_name.get(target.symbol.name if target.symbol else "")
     if not pieces:
         raise IcnError(f"{target.path} changed while it was being read. Try again.")
-    return _form_of(min(pieces, key=lambda piece: abs(piece.lines[0] - target.line)), files)
+    return _form_of(ws, min(pieces, key=lambda piece: abs(piece.lines[0] - target.line)))
 
 
 def present_forms(ws: Workspace, memory_id: str) -> dict[str, Form]:
@@ -58,7 +61,7 @@ def present_forms(ws: Workspace, memory_id: str) -> dict[str, Form]:
                 f"{memory_id} is ORPHANED, so there is no code to verify it against: {verdict.reason}. Pin it with "
                 f'{pin}, or retire it with action="resolve". Nothing changed.'
             )
-        forms[anchor.id] = _form_of(verdict.piece, files)
+        forms[anchor.id] = _form_of(ws, verdict.piece)
     return forms
 
 
@@ -88,7 +91,8 @@ def _files_for_vouching(ws: Workspace) -> Files:
     return ws.vouching_files
 
 
-def _form_of(piece: Piece, files: Files) -> Form:
+def _form_of(ws: Workspace, piece: Piece) -> Form:
+    files = _files_for_vouching(ws)
     form = replace(piece.form(), commit=files.history.head)
     changes = files.uncommitted(form.path).files | {form.path: Change(form.path, None, piece.file)}
     if form.scope == "span":
@@ -96,4 +100,14 @@ def _form_of(piece: Piece, files: Files) -> Form:
             path for path, change in changes.items() if path != form.path and change.after and holds(form, change.after)
         ]
         return replace(form, twins=tuple(twins))
+    for path in _files_with_namesakes(ws, form):
+        changes.setdefault(path, Change(path, None, files.file(path), only=form.place.short_name))
     return replace(form, twins=Search(form, [form], files).twins(changes.values()))
+
+
+def _files_with_namesakes(ws: Workspace, form: Form) -> list[str]:
+    """A clone that lacks the commit goes by name, so it must be told of the committed twins that share the name."""
+    found = graph.find(ws.index, form.symbol) if form.symbol else []
+    others = [symbol for symbol in found if symbol.name == form.symbol and symbol.path != form.path]
+    others.sort(key=lambda symbol: abs((symbol.end_line - symbol.line) - (form.end_line - form.line)))
+    return [symbol.path for symbol in others[:_MOST_NAMESAKES]]

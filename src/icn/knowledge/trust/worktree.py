@@ -38,7 +38,7 @@ class Files:
         self.read: dict[str, tuple[str, str]] = {}  # the stamp and digest of each file that `watch` was given
         self._list_files = files
         self._files: dict[str, tuple[str, SourceFile | None]] = {}
-        self._changes: dict[tuple[str | None, str, str], Changes] = {}
+        self._changes: dict[tuple[str | None, frozenset[str], str], Changes] = {}
         self._baselines: dict[tuple[str, str, str], str | None] = {}
         self._old_files: dict[tuple[str, bytes], SourceFile] = {}
         self._confirmations = _MOST_CONFIRMATIONS if files else 0
@@ -97,7 +97,7 @@ class Files:
         family = _family(like)
         if (commit, family, module) not in self._changes:
             paths = self._counted if commit is None else self.history.differences(commit)
-            paths = {path for path in paths if path.startswith(module) and _family(path) == family}
+            paths = {path for path in paths if path.startswith(module) and _family(path) & family}
             if self._list_files is None and len(paths) > _MOST_FILES_IN_HASTE:
                 raise TooSlow
             before = self.history.read(commit, sorted(paths)) if commit else {}
@@ -110,7 +110,7 @@ class Files:
         files = dict(self._since(self.history.head, form.path).files)
         name, family = form.place.short_name, _family(form.path)
         for path in sorted(self._counted):
-            file = self.file(path) if _family(path) == family else None
+            file = self.file(path) if _family(path) & family else None
             if file and (path.endswith(name) or name.encode(errors="replace") in file.data):
                 files[path] = Change(path, None, file, only=name)
         return Changes(files)
@@ -135,7 +135,9 @@ class Files:
         return ""
 
 
-def _family(path: str) -> str:
-    """Code moves between files of one family. Other files keep their suffix."""
+def _family(path: str) -> frozenset[str]:
+    """Files whose families overlap can hold each other's content: by language, or else by suffix or by stem."""
     language = language_name(path)
-    return _FAMILIES.get(language, language) if language else os.path.splitext(path)[1].lower()
+    if language:
+        return frozenset([f"/{_FAMILIES.get(language, language)}"])
+    return frozenset(os.path.splitext(path.rpartition("/")[2].lower()))

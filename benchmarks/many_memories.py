@@ -1,0 +1,101 @@
+"""What 10,000 memories cost on Django: a warm query with and without them, one edit, and a renamed package.
+
+The two stores are queried in turn, each by its own server, so that a busy machine slows both alike.
+"""
+
+import os
+import random
+import statistics
+import time
+from unittest import mock
+
+from harness import Server, report, scratch_release
+
+from icn.anchors.pieces import SourceFile
+from icn.code.model import Target
+from icn.knowledge import log
+from icn.knowledge.events import Event, NewMemory, new_id
+from icn.knowledge.trust import judging
+from icn.knowledge.trust.refresh import refresh
+from icn.knowledge.trust.vouching import capture
+
+MEMORIES = 10_000
+EDITED = "django/db/models/query.py"
+QUERIES = ["queryset filter", "csrf token rotation", "migration autodetector renames", "cache key", "template loader"]
+CLAIMS = ["must stay idempotent", "must not touch the database", "is called with the lock held", "never returns None"]
+
+
+def remember_many(repo):
+    """One invariant on each of 10,000 functions and methods, drawn from the whole repository."""
+    files = (SourceFile(path, (repo.root / path).read_bytes()) for path in repo.git("ls-files", "*.py").splitlines())
+    symbols = [found.symbol for file in files if file.parsed for found in file.parsed.definitions]
+    rng = random.Random(0)
+    chosen = rng.sample([symbol for symbol in symbols if symbol.kind in ("function", "method")], MEMORIES)
+    chosen.sort(key=lambda symbol: symbol.path)
+    for start in range(0, MEMORIES, 200):
+        with repo.session() as call:
+            ws, event = call.open(), Event(type="record", authority="agent")
+            for symbol in chosen[start : start + 200]:
+                claim, memory_id = f"{symbol.name} {rng.choice(CLAIMS)}", new_id("m")
+                event.memories.append(
+                    NewMemory(memory_id=memory_id, kind="invariant", title=claim, body=claim, severity="high")
+                )
+                event.vouch(memory_id, capture(ws, Target("symbol", symbol.path, symbol.line, symbol.end_line, symbol)))
+            log.append(ws.db, event)
+    return chosen
+
+
+def timed(work, *args, **arguments):
+    start = time.perf_counter()
+    work(*args, **arguments)
+    return 1000 * (time.perf_counter() - start)
+
+
+def warm_queries(repo):
+    empty = os.environ | {"INFINITE_CODE_HOME": str(repo.root.parent / "no-memories")}
+    with Server(repo.root, env=empty) as without, Server(repo.root) as full:
+        times = {without: [], full: []}
+        for server in times:
+            server.open()
+        for query in QUERIES * 7:
+            for server, taken in times.items():
+                taken.append(timed(server.text, "investigate", query=query))
+    return [round(statistics.median(taken[len(QUERIES) :]), 1) for taken in times.values()]
+
+
+def next_call(repo):
+    """The milliseconds that the next call spends on trust, and the paths of the anchors that it judges."""
+    with repo.session() as call, mock.patch.object(judging, "judge", wraps=judging.judge) as judge:
+        with mock.patch("icn.tools.session.refresh"):
+            ws = call.open()
+        return round(timed(refresh, ws), 1), [judged.args[0][0].path for judged in judge.call_args_list]
+
+
+def main():
+    with scratch_release() as repo:
+        chosen = remember_many(repo)
+        without, full = warm_queries(repo)
+        idle_ms, _ = next_call(repo)
+        repo.replace(EDITED, "MAX_GET_RESULTS = 21", "MAX_GET_RESULTS = 22")
+        edit_ms, paths = next_call(repo)
+        repo.git("mv", "django/db", "django/database")
+        rename_ms, moved = next_call(repo)
+        report(
+            {
+                "warm query, no memories, ms": without,
+                "warm query, 10,000 memories, ms": full,
+                "ratio (target: at most 1.5)": round(full / without, 2),
+                "trust when nothing changed, ms": idle_ms,
+                "trust after one edit, ms": edit_ms,
+                "anchors in the edited file": sum(symbol.path == EDITED for symbol in chosen),
+                "anchors judged in it": paths.count(EDITED),
+                "anchors judged elsewhere (target: 0)": len(paths) - paths.count(EDITED),
+                "trust after renaming django/db, ms": rename_ms,
+                "anchors judged then": len(moved),
+                "memories not ACTIVE then": repo.call("investigate", action="verify")["total"],
+            }
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,83 @@
+"""File anchors follow renames and span anchors follow their text; both need review when their content changes."""
+
+import pytest
+
+CONFIG = "#: deploy.yml\nreplicas: 3\nimage: shop\nlimits:\n  memory: 512\n  cpu: 2\nregion: north\n"
+CODE = """
+    #: job.py
+    def run(job):
+        lock.acquire(job.id)
+        result = job.work(timeout=30)
+        lock.release(job.id)
+        return result
+"""
+
+
+@pytest.mark.parametrize(
+    ("after", "expect"),
+    [
+        (CONFIG.replace("shop\n", "shop  \r\n\n"), "ACTIVE deploy.yml 1.0"),
+        (CONFIG.replace("deploy.yml", "ops/shop.yml"), "ACTIVE ops/shop.yml 0.9"),
+        (CONFIG.replace("deploy.yml", "deploy.yaml"), "ACTIVE deploy.yaml 0.9"),
+        (CONFIG.replace("3", "4"), "NEEDS_REVIEW deploy.yml"),
+        (CONFIG.replace("  cpu", "cpu"), "NEEDS_REVIEW deploy.yml"),
+        (CONFIG.replace("deploy.yml", "shop.yml").replace("3", "4"), "DRIFTED shop.yml"),
+        ("#: other.yml\nname: unrelated\n", "ORPHANED deploy.yml"),
+    ],
+)
+def test_file(check_cascade, after, expect):
+    check_cascade(CONFIG, after, expect, on="deploy.yml")
+
+
+def test_copy_of_a_file_that_was_there_is_not_its_new_name(check_cascade):
+    copy = CONFIG.replace("deploy", "staging")
+    check_cascade(CONFIG + copy, copy, "ORPHANED", on="deploy.yml")
+
+
+def test_code_file_ignores_formatting(scene):
+    story = scene(CODE, on="job.py")
+    story.become(CODE.replace("(timeout=30)", "(timeout = 30,)  # slow")).expect("ACTIVE job.py 1.0")
+    story.become(CODE.replace("30", "60")).expect("NEEDS_REVIEW job.py")
+
+
+@pytest.mark.parametrize(
+    ("after", "expect"),
+    [
+        (CODE.replace("    def", "    import os\n\n    def"), "ACTIVE job.py:4 1.0"),
+        (CODE.replace("(timeout=30)", "(\n            timeout=30,  # slow\n        )"), "ACTIVE job.py:2 1.0"),
+        (CODE.replace("return result", "return None"), "ACTIVE job.py:2 1.0"),
+        (CODE.replace("job.py", "worker.py"), "ACTIVE worker.py:2 0.9"),
+        (CODE.replace("30", "60"), "NEEDS_REVIEW job.py:2"),
+        (CODE.replace("30)", "30).value"), "NEEDS_REVIEW job.py:2"),
+        (CODE.replace("result = ", "pause()\n        result = "), "NEEDS_REVIEW job.py:2"),
+        ("#: job.py\nprint(1)\n", "ORPHANED"),
+        (
+            "#: job.py\nprint(1)\n#: b.py\ndef f():\n  lock.acquire(job.id)\n  result = job.work(timeout=30)\n",
+            "ACTIVE b.py:2",
+        ),
+    ],
+)
+def test_span_of_code(check_cascade, after, expect):
+    check_cascade(CODE, after, expect, on="job.py:2-3")
+
+
+def test_span_of_text(scene):
+    story = scene(CONFIG, on="deploy.yml:3-5")
+    story.become(CONFIG.replace("replicas", "name: a\nreplicas")).expect("ACTIVE deploy.yml:4")
+    story.become(CONFIG.replace("512", "256")).expect("NEEDS_REVIEW deploy.yml:3")
+    story.verify()
+    story.expect("ACTIVE deploy.yml:3")
+
+
+def test_span_of_comments(scene):
+    code = "#: a.py\nx = 1\n# Never call this twice,\n# or the queue stalls.\ny = 2\n"
+    story = scene(code, on="a.py:2-3")
+    story.become(code.replace("x = 1", "x = 1\nz = 3")).expect("ACTIVE a.py:3")
+    story.become(code.replace("Never", "Always")).expect("NEEDS_REVIEW a.py:2")
+
+
+@pytest.mark.parametrize("line", [2, 5])
+def test_copy_of_a_span_does_not_stand_in(check_cascade, line):
+    code = "#: a.py\ndef one():\n    lock.take(key)\n    send(%s)\ndef two():\n    lock.take(key)\n    send(%s)\n"
+    after = code % (("1", "0") if line == 2 else ("0", "1"))
+    check_cascade(code % ("0", "0"), after, f"NEEDS_REVIEW a.py:{line}", on=f"a.py:{line}-{line + 1}")

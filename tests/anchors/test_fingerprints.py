@@ -1,0 +1,90 @@
+"""In each language, which edits are formatting, which are renames, and which are changes."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from icn.anchors.matching import match, recompute
+from icn.anchors.pieces import SourceFile
+from icn.anchors.syntaxes import SYNTAXES
+from icn.code.languages import SUFFIXES, language_name
+
+SAMPLES = sorted((Path(__file__).parent / "fixtures").iterdir())
+
+
+def read_sample(sample):
+    """The code, whose first symbol is judged, and after `---` its edits: `verdict: old =>> new | old =>> new`."""
+    code, _, edits = sample.read_text("utf-8").partition("\n---\n")
+    return sample.name.removesuffix(".txt"), code + "\n", edits.splitlines()
+
+
+def subject(path, code):
+    """The first symbol that is no class."""
+    file = SourceFile(path, code.encode())
+    assert not file.has_errors, code
+    return next(piece for piece in file.symbols if piece.kind != "class")
+
+
+def edited(code, edit):
+    for step in edit.split(" | "):
+        old, _, new = (part.strip().replace("⏎", "\n") for part in step.partition("=>>"))
+        pattern = rf"(?<![\w]){re.escape(old)}(?!\w)" if old.isidentifier() else re.escape(old)
+        code, count = re.subn(pattern, lambda _, new=new: new, code)
+        assert count, f"{old!r} is not in the sample"
+    return code
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.stem)
+def test_each_edit_gets_its_verdict(sample):
+    path, code, edits = read_sample(sample)
+    form = subject(path, code).form()
+    wrong = []
+    for line in edits:
+        expected, _, edit = line.partition(": ")
+        piece = subject(path, edited(code, edit))
+        for vouched in (form, replace(form, version="an older one", content="x", logic="x"), replace(form, source="")):
+            if (found := match(vouched, piece) or "changed") != expected:
+                wrong.append(f"{line} -> {found}")
+    assert not wrong, "\n".join(wrong)
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.stem)
+def test_stored_source_alone_gives_the_same_fingerprints(sample):
+    path, code, _ = read_sample(sample)
+    file = SourceFile(path, code.encode())
+    for piece in (file.whole, *file.symbols):
+        form = piece.form()
+        again = recompute(form, path)
+        assert (again.content, again.logic, again.skeleton) == (form.content, form.logic, form.skeleton), form.symbol
+
+
+def test_every_language_has_facts_and_a_sample():
+    assert set(SYNTAXES) == set(SUFFIXES) == {language_name(sample.stem) for sample in SAMPLES}
+
+
+def test_skeleton_leaves_out_names_literals_and_operators():
+    first = subject("a.py", "def f(cache, k):\n    return cache.get(k) + 30\n").fingerprint
+    second = subject("a.py", "def g(store, j):\n    return store.delete(j) - 60\n").fingerprint
+    nested = subject("a.py", "def f(cache, k):\n    return cache.get(k + 30)\n").fingerprint
+    assert first.skeleton == second.skeleton != nested.skeleton
+    assert first.logic != second.logic
+
+
+def test_secrets_are_redacted_before_fingerprints_are_taken():
+    code = "class A:\n    def f(self, a):\n        return login(a, token=%s, key='ghp_%s')\n"
+    form = subject("a.py", code % ("Ab3dEf6hIj9kLm2nOp", "a1" * 18)).form()
+    assert "a1a1" not in repr(form)
+    assert "Ab3d" not in repr(form)
+    rotated = code % ("Zy3dEf6hIj9kLm2nOp", "b2" * 18)
+    assert match(form, subject("a.py", rotated)) == "same"
+    assert match(form, subject("a.py", rotated.replace("f(self, a)", "g(self, b)").replace("(a,", "(b,"))) == "renamed"
+    assert match(form, subject("a.py", rotated.replace("login", "logout"))) is None
+
+
+def test_deep_nesting_does_not_overflow():
+    code = "function f(a) { return " + "[" * 20_000 + "%s" + "]" * 20_000 + " }"
+    form = subject("a.js", code % "a, 1").form()
+    assert match(form, subject("a.js", code % " a , 1 ")) == "same"
+    assert match(form, subject("a.js", code % "a, 2")) is None
