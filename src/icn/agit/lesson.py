@@ -27,7 +27,8 @@ _FILES_NAMED = 10
 
 def record_attempt(ws: Workspace, store: Store, rollback: Rollback, reason: str, authority: Authority) -> Memory:
     discarded = rollback.discarded
-    paths = sorted((change.path for change in discarded.changes), key=is_accompanying)
+    # A name with a line break or bytes that are not UTF-8 cannot stand in a diff.
+    paths = sorted((change.path for change in discarded.changes if change.path.isprintable()), key=is_accompanying)
     before, after = (_texts(store, snapshot, paths[:MOST_FILES]) for snapshot in (discarded.old, discarded.new))
     versions = {path: (before[path], after[path]) for path in paths if path in before and path in after}
     files = ", ".join(paths[:_FILES_NAMED]) + (" and more" if len(paths) > _FILES_NAMED else "")

@@ -6,13 +6,14 @@ what is saved, and no link is followed out of the root.
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import json
 import os
 import re
 import stat
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
 from icn import git, limits
@@ -51,12 +52,9 @@ class Worktree:
         snapshot = Snapshot(left_out={path: IGNORED for path in ignored if path not in holders})
         listed = {path.rstrip("/") for path in self._list("--cached", "--others")}
         cache = _StatCache(self.folder)
-        obstacles: dict[str, str | None] = {}
+        blocks = functools.cache(self._blocks)
         for path in sorted(listed.union(also)):
-            parent = path.rpartition("/")[0]
-            if parent not in obstacles:
-                obstacles[parent] = self.obstacle(path)
-            if obstacle := obstacles[parent]:
+            if obstacle := self.obstacle(path, blocks):
                 if self._is_repository(obstacle):
                     snapshot.left_out[obstacle] = NESTED
             elif isinstance(found := self._look(path, cache), Entry):
@@ -70,8 +68,8 @@ class Worktree:
         """All that restoring could replace: what stands at its files, in their stead or where it needs a folder."""
         places = target.places(paths)
         for path in places & target.files.keys():
-            place = self.root / path
-            if os.path.isdir(place) and not place.is_symlink() and not self.obstacle(path):
+            place = os.path.join(self.root, path)
+            if os.path.isdir(place) and not os.path.islink(place) and not self.obstacle(path):
                 for folder, folders, files in os.walk(place):
                     places.update(Path(folder, name).relative_to(self.root).as_posix() for name in folders + files)
         return places
@@ -99,16 +97,16 @@ class Worktree:
         blob.update(content)
         return Entry(blob.hexdigest(), mode, len(content)), content
 
-    def obstacle(self, path: str) -> str | None:
+    def obstacle(self, path: str, blocks: Callable[[str], bool] | None = None) -> str | None:
         """The outermost folder of this path that is really a file, a link or another repository."""
-        for folder in reversed(list(folders_of(path))):
-            try:
-                status = (self.root / folder).lstat()
-            except (FileNotFoundError, PermissionError):
-                return None
-            if not _is_plain_folder(status) or self._is_repository(folder):
-                return folder
-        return None
+        return next(filter(blocks or self._blocks, reversed([*folders_of(path)])), None)
+
+    def _blocks(self, folder: str) -> bool:
+        try:
+            status = os.lstat(os.path.join(self.root, folder))
+        except (FileNotFoundError, PermissionError):
+            return False
+        return not _is_plain_folder(status) or self._is_repository(folder)
 
     def _look(self, path: str, cache: _StatCache) -> Entry | str | None:
         try:
@@ -130,11 +128,9 @@ class Worktree:
 
     def _is_repository(self, folder: str) -> bool:
         """A checkout, or a bare git folder: the user's own may lie inside the root under any name."""
-        place = self.root / folder
-        if os.path.islink(place):
-            return False
-        is_bare = os.path.isfile(place / "HEAD") and os.path.isdir(place / "refs")
-        return is_bare or os.path.lexists(place / ".git")
+        place = os.path.join(self.root, folder)
+        is_bare = os.path.isfile(f"{place}/HEAD") and os.path.isdir(f"{place}/refs")
+        return (is_bare or os.path.lexists(f"{place}/.git")) and not os.path.islink(place)
 
 
 class _StatCache:

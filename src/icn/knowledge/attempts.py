@@ -94,7 +94,7 @@ def diff_of(versions: Mapping[str, tuple[str, str]]) -> str:
     sections, room = [], limits.TEXT_FIELD_BYTES
     for path in sorted(versions, key=lambda path: (is_accompanying(path), sum(map(len, versions[path])), path)):
         # Redact whole texts: a hunk may hold only the middle of a key.
-        hunks = [] if "\n" in path else patches.compare(*map(redact, versions[path]))
+        hunks = patches.compare(*map(redact, versions[path]))
         while hunks and len(patches.render(path, hunks).encode(errors="replace")) > room:
             hunks = hunks[: len(hunks) // 2]
         if hunks:

@@ -1,0 +1,127 @@
+"""Harvest real repositories, and try the `repeats_failed_attempt` detector on their histories.
+
+    python benchmarks/harvest.py CLONE... [--sample 50]
+
+Each clone is cloned again into a scratch folder, so it is only read. `--sample` prints that many harvested
+memories, drawn at random from all the clones together, for someone to judge.
+"""
+
+import argparse
+import json
+import keyword
+import random
+import re
+import subprocess
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+from harness import Repo, report, scratch
+
+from icn.exchange.harvest import commits
+from icn.exchange.harvest.reverts import is_revert
+from icn.knowledge.attempts import find_repeats
+
+ORDINARY = 200
+MOST_FILES = 100  # of one ordinary commit that are compared
+DECLARED = re.compile(r"\b(?:var|let|const|val|for) ([a-z]\w*)|^\s*(?:\w+ )?([a-z]\w*) :?= ", re.MULTILINE)
+
+
+def measure(clone, folder):
+    repo = Repo(clone).clone(folder / clone.name)
+    start = time.perf_counter()
+    done = subprocess.run([sys.executable, "-m", "icn", "harvest", "--json"], cwd=repo.root, capture_output=True)
+    seconds = time.perf_counter() - start
+    assert done.returncode == 0, done.stderr.decode()
+    memories = json.loads(done.stdout)["memories"]
+    with repo.session() as call:
+        rows = call.open().db.execute("SELECT id, title, diff, origin FROM attempts JOIN memories ON id = memory_id")
+        attempts = [tuple(row) for row in rows]
+    history = commits.read_history(repo.root, "HEAD")
+    figures = {
+        "commits": int(repo.git("rev-list", "--count", "HEAD")),
+        "seconds, with the first index": round(seconds, 1),
+        "memories": dict(Counter(memory["kind"] for memory in memories)),
+        "anchors": dict(Counter(memory["anchor_status"] for memory in memories)),
+        **reverted_again(repo, history, attempts),
+        **false_alarms(repo, history, attempts),
+    }
+    return {f"{clone.name}: {name}": figure for name, figure in figures.items()}, memories
+
+
+def reverted_again(repo, history, attempts):
+    """Each reverted change, made again: on today's code where git can do that, and respelt on the code of its day."""
+    by_id = {commit.id[:10]: commit for commit in history}
+    applied = raised = recognised = 0
+    for memory_id, title, diff, origin in attempts:
+        revert = by_id[origin.split()[1]]
+        texts = commits.versions(repo.root, revert, commits.changed_paths(repo.root, [revert])[revert.id])
+        again = {path: (restored, respelt(restored, tried)) for path, (tried, restored) in texts.items()}
+        recognised += bool(find_repeats([(memory_id, title, diff)], again))
+        undo = subprocess.run(["git", "revert", "--no-commit", revert.id], cwd=repo.root, capture_output=True)
+        if undo.returncode == 0 and repo.git("status", "--porcelain"):
+            problems = repo.call("investigate", action="change")["problems"]
+            applied += 1
+            raised += ("repeats_failed_attempt", memory_id) in {(it["kind"], it["memory_id"]) for it in problems}
+        repo.git("reset", "--hard", "--quiet")
+    return {
+        "raised when applied to today's code": f"{raised} of {applied}",
+        "recognised with other locals and numbers": f"{recognised} of {len(attempts)}",
+    }
+
+
+def respelt(before, after):
+    """The change with new names for the locals that it declares, and new numbers."""
+    old_lines, old_words = set(before.split("\n")), set(re.findall(r"\w+", before))
+    names = {name for pair in DECLARED.findall(after) for name in pair if name} - old_words - set(keyword.kwlist)
+
+    def respell(found):
+        word = found[0]
+        return f"{word}7" if word.isdigit() else f"other_{word}" if word in names else word
+
+    lines = after.split("\n")
+    return "\n".join(line if line in old_lines else re.sub(r"(?<![.\w])\w+\b(?!\()", respell, line) for line in lines)
+
+
+def false_alarms(repo, history, attempts):
+    """Ordinary commits are all but the reverts and those that a revert names. The hard ones edit an attempt's file."""
+    named = " ".join(f"{commit.subject} {commit.body}" for commit in history if is_revert(commit))
+    ordinary = [it for it in history if not is_revert(it) and it.id[:7] not in named and it.subject not in named]
+    paths = commits.changed_paths(repo.root, ordinary)
+    tried = set(re.findall(r"^--- a/(.*)", "".join(attempt[2] for attempt in attempts), re.MULTILINE))
+    hard = [commit for commit in ordinary if tried.intersection(paths[commit.id])]
+    figures = {}
+    for name, pool in (("ordinary commits", ordinary), ("commits to the attempts' own files", hard)):
+        chosen = random.Random(0).sample(pool, min(ORDINARY, len(pool)))
+        alarms = 0
+        for commit in chosen:
+            texts = commits.versions(repo.root, commit, paths[commit.id][:MOST_FILES])
+            if found := find_repeats([attempt[:3] for attempt in attempts], texts):
+                alarms += 1
+                print(f"  fired on {commit.id[:10]} {commit.subject!r}: {found[0].detail}", file=sys.stderr)
+        figures[f"fired on {name}"] = f"{alarms} of {len(chosen)}"
+    return figures
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("clones", nargs="+", type=Path)
+    parser.add_argument("--sample", type=int, default=0)
+    options = parser.parse_args()
+    figures, memories = {}, []
+    for clone in options.clones:
+        with scratch() as folder:
+            measured, found = measure(clone.resolve(), folder)
+        figures |= measured
+        memories += found
+    for number, memory in enumerate(random.Random(0).sample(memories, min(options.sample, len(memories))), 1):
+        places = ", ".join(f"{anchor['path']}::{anchor['symbol'] or ''}" for anchor in memory["anchors"])
+        print(
+            f"{number}. {memory['kind']}, {memory['anchor_status']}: {memory['title']}\n   {places}; {memory['origin']}"
+        )
+    report(figures)
+
+
+if __name__ == "__main__":
+    main()

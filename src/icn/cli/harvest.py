@@ -1,0 +1,79 @@
+"""`icn harvest`: give a repository knowledge on its first day."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+import click
+
+from icn.cli.console import terminal_call
+from icn.exchange.harvest.finding import Finding
+from icn.exchange.harvest.gathering import gather, take_in
+from icn.knowledge import memories
+from icn.tools.reply import counted, one_line, printable
+from icn.tools.views import memory_json
+
+_HEADINGS = {
+    "revert": "Reverted commits, as failed attempts",
+    "fix": "Fixes that explain themselves",
+    "comment": "Cautionary comments",
+    "decision": "Decision records",
+}
+_MOST_SHOWN = 10  # of each source, once they are stored and can be listed
+
+
+@click.command("harvest")
+@click.option("--preview", is_flag=True, help="List what would be taken in, and store nothing.")
+@click.option("--root", default=".", help="The repository. Default: the working directory.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def command(preview: bool, root: str, as_json: bool) -> None:
+    """Draw memories from reverted commits, fix commits, cautionary comments and decision records."""
+    with terminal_call(root) as call:
+        call.require_present()
+        ws = call.open()
+        harvest = gather(ws)
+        if not preview:
+            take_in(ws, harvest.new)
+        stored = memories.load(ws, [finding.memory_id for finding in harvest.new])
+    notes = [*call.notes, *harvest.notes]
+    if as_json:
+        listed = [*map(_preview_json, harvest.new)] if preview else [*map(memory_json, stored)]
+        facts = {"preview": preview, "commits": harvest.commits, "known": harvest.known, "memories": listed}
+        click.echo(json.dumps({"root": call.shown_root, "notes": notes, **facts}))
+        return
+    lines = [f"root: {call.shown_root}", *(f"Note: {note}" for note in notes)]
+    lines += _listing(harvest.new, None if preview else _MOST_SHOWN)
+    lines.append(
+        f"Read {counted(harvest.commits, 'commit')}. {'Would take' if preview else 'Took'} in "
+        f"{counted(len(harvest.new), 'memory', 'memories')}; {harvest.known:,} had been taken in before."
+    )
+    if stale := sum(memory.anchor_status != "ACTIVE" for memory in stored):
+        lines.append(f"The code of {stale:,} has changed since, so they are leads until someone verifies them.")
+    click.echo(printable("\n".join(lines)))
+
+
+def _listing(findings: list[Finding], limit: int | None) -> list[str]:
+    lines = []
+    for source, heading in _HEADINGS.items():
+        if found := [finding for finding in findings if finding.source == source]:
+            lines += [f"{heading} ({len(found):,}):", *map(_line, found[:limit])]
+            if limit and len(found) > limit:
+                lines.append(f"  {len(found) - limit:,} more: `icn memory list --kind {found[0].kind}`")
+    return lines
+
+
+def _line(finding: Finding) -> str:
+    places = ", ".join(f"{form.path}::{form.symbol}" if form.symbol else form.path for form in finding.forms)
+    return f"  [{finding.memory_id}] {finding.headline}\n      @ {one_line(places)}; {one_line(finding.origin)}"
+
+
+def _preview_json(finding: Finding) -> dict[str, Any]:
+    anchors = [{"path": form.path, "symbol": form.symbol or None} for form in finding.forms]
+    return {
+        "id": finding.memory_id,
+        "kind": finding.kind,
+        "title": finding.headline,
+        "origin": finding.origin,
+        "anchors": anchors,
+    }

@@ -1,0 +1,69 @@
+"""Architecture decision records that are in force, as decisions on the record and on the code that it names."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from icn.anchors.model import Form
+from icn.anchors.pieces import SourceFile
+from icn.code.model import Target
+from icn.code.paths import is_document_path, is_test_path
+from icn.code.references import resolve_reference
+from icn.exchange.harvest.finding import Finding
+from icn.exchange.harvest.present import Present
+from icn.knowledge.trust.vouching import capture
+from icn.knowledge.workspace import Workspace
+
+MOST_NAMES = 20
+MOST_ANCHORS = 5
+
+_RECORD = re.compile(
+    r"(?:^|/)(?:adrs?|decisions?|(?:architecture[-_])?decision[-_](?:records?|log))/|(?:^|/)adr[-_]?\d", re.I
+)
+_NO_RECORD = re.compile(r"readme|index|template|record.architecture.decisions|use.markdown", re.I)
+_HEADING = re.compile(r"^(?:[#=]{1,4} +(.+)|(\w.*)\n(?:={3,}|-{3,}|~{3,}) *)$", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+_STATUS = re.compile(r"^[#=*_:| -]*status\W+([^\n]*)", re.IGNORECASE | re.MULTILINE)
+_NOT_IN_FORCE = re.compile(r"(?:superseded|deprecated|obsolete|proposed|draft|rejected|withdrawn|replaced)", re.I)
+_SUPERSEDED = re.compile(r"^\W*superseded by", re.IGNORECASE | re.MULTILINE)
+_NUMBERING = re.compile(r"^(?:adr\W*)?\d+\W+", re.IGNORECASE)
+_CODE_NAME = re.compile(r"`([\w./:-]{3,200})(?:\(\))?`")
+
+
+def find_decisions(ws: Workspace, present: Present) -> Iterator[Finding]:
+    for path in filter(_is_record, present.paths):
+        text = present.text(path)
+        status = _STATUS.search(text)
+        sections = _sections(_FRONT_MATTER.sub("", text))
+        if not sections or _SUPERSEDED.search(text) or (status and _NOT_IN_FORCE.match(status[1])):
+            continue
+        title = _NUMBERING.sub("", sections[0][0])
+        decided = next(
+            (body for name, body in sections if re.fullmatch(r"(?i)(?:the )?decision(?: outcome)?", name)), ""
+        )
+        if decided or status:
+            forms = (*_named_code(ws, text), SourceFile(path, text.encode()).whole.form())
+            key = f"{posixpath.basename(path)} {title}".casefold()
+            yield Finding("decision", key, f"{title}: {decided}" if decided else title, text.strip(), path, forms)
+
+
+def _is_record(path: str) -> bool:
+    is_document = is_document_path(path) and not is_test_path(path)
+    return is_document and bool(_RECORD.search(path)) and not _NO_RECORD.search(posixpath.basename(path))
+
+
+def _sections(text: str) -> list[tuple[str, str]]:
+    """Each heading with the text under it."""
+    parts = _HEADING.split(text)[1:]
+    headings = (marked or underlined for marked, underlined in zip(parts[::3], parts[1::3], strict=True))
+    return [(heading.strip(" :#"), body.strip()) for heading, body in zip(headings, parts[2::3], strict=True)]
+
+
+def _named_code(ws: Workspace, text: str) -> list[Form]:
+    """What the record names in backticks, where that is one symbol or file. A plain word could be anything."""
+    names = [name for name in dict.fromkeys(_CODE_NAME.findall(text)) if not (name.isalpha() and name.islower())]
+    resolved = (resolve_reference(ws.index, name) for name in names[:MOST_NAMES])
+    targets = [found for found in resolved if isinstance(found, Target) and not is_document_path(found.path)]
+    return [capture(ws, target) for target in list(dict.fromkeys(targets))[:MOST_ANCHORS]]

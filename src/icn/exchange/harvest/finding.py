@@ -1,0 +1,71 @@
+"""One thing that a harvest found, and the event that stores it.
+
+Its ids come from what was found and not from where or when, so it is never taken in twice: not on a second
+run, not from a teammate's harvest, and not after someone has resolved or erased it.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from icn import limits
+from icn.anchors.model import Form
+from icn.knowledge.claims import headline
+from icn.knowledge.events import Event, NewMemory, new_id, timestamp
+from icn.redact import redact
+
+Source = Literal["revert", "fix", "comment", "decision"]
+
+_KINDS = {"revert": "failed_attempt", "fix": "bug_history", "comment": "warning", "decision": "decision"}
+# Nobody has confirmed any of it, so none is weighty enough to fail `icn check` or to stop an edit.
+_SEVERITY = "medium"
+_LONGEST_BODY = 4 * limits.KB
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    source: Source
+    key: str  # the same on every machine
+    title: str
+    body: str
+    origin: str  # the commit or the file that it cites
+    forms: tuple[Form, ...]
+    at: str = ""  # when it was written, if that is known
+    diff: str = ""
+
+    @property
+    def memory_id(self) -> str:
+        return new_id("m", f"harvest {self.source} {self.key}")
+
+    @property
+    def kind(self) -> str:
+        return _KINDS[self.source]
+
+    @property
+    def headline(self) -> str:
+        return headline(redact(self.title))
+
+    def event(self) -> Event:
+        body = redact(self.body)
+        body = body if len(body) <= _LONGEST_BODY else f"{body[:_LONGEST_BODY]}…"
+        memory = NewMemory(
+            memory_id=self.memory_id,
+            kind=self.kind,
+            title=self.headline,
+            body=f"{body}\n\nSource: {self.origin}",
+            severity=_SEVERITY,
+            diff=self.diff,
+        )
+        event = Event(
+            id=new_id("e", self.memory_id),
+            type="record",
+            at=self.at or timestamp(),
+            authority="harvested",
+            origin=self.origin,
+            memories=[memory],
+        )
+        # Numbered, so that teammates who harvest at different commits vouch for the same anchors.
+        for number, form in enumerate(self.forms):
+            event.vouch(self.memory_id, form, new_id("a", f"{self.memory_id} {number}"))
+        return event

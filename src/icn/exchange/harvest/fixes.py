@@ -1,0 +1,101 @@
+"""Fix commits that say what went wrong, as the bug history of the functions that they mended.
+
+Only a small fix whose lines are still there is taken: that is the code that looks needless, and gets removed.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from icn.anchors.model import Form
+from icn.anchors.pieces import SourceFile
+from icn.code.languages import language_name
+from icn.exchange.harvest.commits import Commit, changed_paths, versions
+from icn.exchange.harvest.finding import Finding
+from icn.exchange.harvest.present import Present, form_at, is_own_code, share_in, touched_pieces
+from icn.exchange.harvest.reverts import is_revert
+from icn.knowledge import patches
+
+LEAST_WORDS = 10
+MOST_FILES = 2
+MOST_SYMBOLS = 3
+MOST_CHANGED_LINES = 60
+LONGEST_SYMBOL = 300  # lines; in a longer one, a fix says little about the part that someone is editing
+SURVIVING_SHARE = 0.6
+MOST_PER_SYMBOL = 2
+
+_FIX = re.compile(r"\b(?:(?:bug|hot)?fix\w*|bug|prevent\w*|work ?around)\b", re.IGNORECASE)
+_CHORE = re.compile(
+    r"\b(?:typos?|lint\w*|docs?|docstrings?|documentation|comments?|tests?|spelling|grammar|style|formatting|refactor\w*"
+    r"|clean ?up|typing|type (?:hints?|annotations?)|mypy|flake8|clippy|(?:compil\w+|build|gcc) (?:warnings?|errors?)"
+    r"|wording|whitespace|feat|chore|ci|error messages?)\b",
+    re.IGNORECASE,
+)
+_CAUSE = re.compile(
+    r"\b(?:because|caus(?:e[sd]?|ing)|otherwise|result(?:s|ed|ing) in|l(?:ed|eads?|eading) to|due to|so|since"
+    r"|would|could|previously|before this|used to|the (?:problem|issue|bug) (?:is|was)|if|when|without)\b",
+    re.IGNORECASE,
+)
+_GRAVE_HARM = re.compile(
+    r"\b(?:crash\w*|panic\w*|race|deadlock\w*|leak\w*|overflow\w*|corrupt\w*|hang(?:s|ing)?|segfault\w*|regression)\b",
+    re.IGNORECASE,
+)
+_BULLET = re.compile(r"^\* ", re.MULTILINE)
+_SQUASHED_BULLETS = 3
+
+
+def find_fixes(present: Present, history: list[Commit]) -> Iterator[Finding]:
+    candidates = [commit for commit in history if _explains_a_fix(commit)]
+    paths = changed_paths(present.root, candidates)
+    taken: Counter[tuple[str, str]] = Counter()
+    for commit in candidates:
+        code = [path for path in paths[commit.id] if is_own_code(path) and language_name(path)]
+        if not 0 < len(code) <= MOST_FILES or not any(map(present.may_have, code)):
+            continue
+        forms = [form for form in _mended(present, commit, code) if taken[form.path, form.symbol] < MOST_PER_SYMBOL]
+        if forms:
+            taken.update((form.path, form.symbol) for form in forms)
+            title, body = f"{commit.subject.rstrip('.')}. {_reason(commit)}", f"{commit.subject}\n\n{commit.prose}"
+            yield Finding("fix", commit.key, title, body, commit.citation, tuple(forms), commit.at)
+
+
+def _explains_a_fix(commit: Commit) -> bool:
+    if _CHORE.search(commit.subject) or is_revert(commit) or len(_BULLET.findall(commit.body)) >= _SQUASHED_BULLETS:
+        return False
+    reason = _reason(commit)
+    return bool(reason and (_FIX.search(commit.subject) or _GRAVE_HARM.search(f"{commit.subject} {reason}")))
+
+
+def _reason(commit: Commit) -> str:
+    """The message from its first paragraph that gives a cause."""
+    paragraphs = commit.prose.split("\n\n")
+    causal = (n for n, text in enumerate(paragraphs) if len(text.split()) >= LEAST_WORDS and _CAUSE.search(text))
+    return "\n\n".join(paragraphs[next(causal, len(paragraphs)) :])
+
+
+def _mended(present: Present, commit: Commit, paths: list[str]) -> list[Form]:
+    """The symbols that still hold the fix, as the commit left them."""
+    texts = versions(present.root, commit, paths)
+    hunks = {path: patches.compare(after, before) for path, (before, after) in texts.items()}
+    if sum(len(hunk.side("-+")) for some in hunks.values() for hunk in some) > MOST_CHANGED_LINES:
+        return []
+    forms = []
+    for path, (before, after) in texts.items():
+        now = present.successor(path, after)
+        lines = patches.split_lines(after)
+        fix = {number: lines[number - 1] for hunk in hunks[path] for number in hunk.changed_lines("-")}
+        if now is None or not share_in(fix.values(), now.data.decode()):
+            continue
+        for piece in touched_pieces(SourceFile(path, after.encode()), before):
+            first, last = piece.lines
+            own = [line for number, line in fix.items() if first <= number <= last]
+            heirs = [
+                heir
+                for heir in now.by_name.get(piece.place.symbol, [])
+                if heir.lines[1] - heir.lines[0] < LONGEST_SYMBOL
+            ]
+            if any(share_in(own, heir.data.decode()) >= SURVIVING_SHARE for heir in heirs):
+                forms.append(form_at(piece, now))
+    return forms if len(forms) <= MOST_SYMBOLS else []

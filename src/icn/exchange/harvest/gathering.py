@@ -1,0 +1,56 @@
+"""Run every kind of harvest, and store what is new in one transaction."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from icn import git
+from icn.db import transaction
+from icn.exchange.harvest.comments import find_comments
+from icn.exchange.harvest.commits import read_history
+from icn.exchange.harvest.decisions import find_decisions
+from icn.exchange.harvest.finding import Finding
+from icn.exchange.harvest.fixes import find_fixes
+from icn.exchange.harvest.present import Present
+from icn.exchange.harvest.reverts import find_reverts
+from icn.knowledge import log
+from icn.knowledge.trust.refresh import refresh
+from icn.knowledge.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Harvest:
+    commits: int
+    new: list[Finding]
+    known: int  # findings that the store has, or had until they were erased
+    notes: list[str] = field(default_factory=list)
+
+
+def gather(ws: Workspace) -> Harvest:
+    """Writes nothing."""
+    root, head = ws.checkout.root, ws.checkout.head
+    skipped = {path for path, _ in ws.index.skipped_files()}
+    present = Present(root, set(ws.index.files()) - skipped)
+    history = read_history(root, head) if head else []
+    found = [*find_reverts(present, history), *find_fixes(present, history)] if history else []
+    found += [*find_comments(present), *find_decisions(ws, present)]
+    distinct = {finding.memory_id: finding for finding in found}
+    known = {row[0] for row in ws.db.execute("SELECT id FROM memories UNION SELECT memory_id FROM erased")}
+    new = [finding for memory_id, finding in distinct.items() if memory_id not in known]
+    return Harvest(len(history), new, len(distinct) - len(new), _gaps(ws))
+
+
+def take_in(ws: Workspace, findings: list[Finding]) -> None:
+    events = [finding.event() for finding in findings]
+    with transaction(ws.db):
+        for event in events:
+            log.append(ws.db, event)
+    refresh(ws)
+
+
+def _gaps(ws: Workspace) -> list[str]:
+    if not ws.checkout.head:
+        return ["There are no commits here, so only comments and decision records were read."]
+    if git.text(ws.checkout.root, "rev-parse", "--is-shallow-repository") == "true":
+        return ["This clone is shallow. For the rest of its history, run `git fetch --unshallow` and harvest again."]
+    return []

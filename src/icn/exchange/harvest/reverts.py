@@ -1,0 +1,113 @@
+"""Reverted commits, as failed attempts that hold the diff that was taken out.
+
+A change that went in again later did not fail, so it is left out: warning against code that is there, and
+working, would teach agents to ignore the warning.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from icn.anchors.model import Form
+from icn.anchors.pieces import SourceFile
+from icn.exchange.harvest.commits import Commit, changed_paths, versions
+from icn.exchange.harvest.finding import Finding
+from icn.exchange.harvest.present import Present, form_at, is_own_code, share_in, touched_pieces
+from icn.knowledge import patches
+from icn.knowledge.attempts import diff_of
+
+LEAST_WORDS = 2  # "WIP" tells nobody what was tried
+MOST_FILES = 20
+MOST_ANCHORS = 5
+BACK_SHARE = 0.6  # of an attempt's own lines in today's code, for it to have gone in again
+STANDING_SHARE = 0.3  # of the lines that it replaced, or else stood among, for it to be possible again
+
+_REVERT = re.compile(
+    r"(?:\[[^\]]*\]\s*|[\w./-]+:\s+|(?:fix(?:e[sd])?|refs) #\d+ -- )?"
+    r"(?:revert(?:s|ed|ing)?|back(?:ed)? out)\b[:\s]*(.*)",
+    re.IGNORECASE,
+)
+_REVERTED_ID = re.compile(r"(?:reverts commit|^revert\w*)\s+([0-9a-f]{7,64})\b", re.IGNORECASE)
+_NO_FAILURE = re.compile(
+    r"accidentally (?:commit|push|merg)|by (?:accident|mistake)|wrong branch"
+    r"|prepar\w+ (?:for )?(?:the |next )?(?:release|dev)"
+    r"|bump\w* (?:the )?version|version bump|typo|formatting|whitespace|already been fixed",
+    re.IGNORECASE,
+)
+
+
+def find_reverts(present: Present, history: list[Commit]) -> Iterator[Finding]:
+    reverts = [commit for commit in history if is_revert(commit)]
+    by_id = {commit.id[:7]: commit for commit in history}
+    undone = {commit.id: _undone(commit, by_id) for commit in reverts}
+    taken_back = {original.id for original in undone.values() if original}
+    paths = changed_paths(present.root, reverts)
+    for commit in reverts:
+        original = undone[commit.id]
+        if commit.id in taken_back or not _tells_of_failure(commit, _what(commit, original)):
+            continue
+        own = [path for path in paths[commit.id] if is_own_code(path)]
+        if 0 < len(own) <= MOST_FILES and (finding := _finding(present, commit, original, own)):
+            yield finding
+
+
+def is_revert(commit: Commit) -> bool:
+    return bool(_REVERT.match(commit.subject) or commit.body.startswith("This reverts commit "))
+
+
+def _tells_of_failure(revert: Commit, what: str) -> bool:
+    """Not the revert of a revert, of a stopgap or of a slip; and it says something."""
+    if _REVERT.match(what) or "temporar" in what.lower() or _NO_FAILURE.search(f"{revert.subject} {revert.prose}"):
+        return False
+    return len(f"{'' if what.startswith('Merge ') else what} {revert.prose}".split()) >= LEAST_WORDS
+
+
+def _undone(revert: Commit, by_id: dict[str, Commit]) -> Commit | None:
+    named = _REVERTED_ID.search(f"{revert.subject}\n{revert.body}")
+    return by_id.get(named[1][:7].lower()) if named else None
+
+
+def _what(revert: Commit, original: Commit | None) -> str:
+    if original:
+        return original.subject
+    said = _REVERT.match(revert.subject)
+    return re.sub(r'^"(.+)"', r"\1", said[1]) if said else revert.subject
+
+
+def _finding(present: Present, revert: Commit, original: Commit | None, paths: list[str]) -> Finding | None:
+    attempt: dict[str, tuple[str, str]] = {}
+    forms: list[Form] = []
+    for path, (tried, restored) in versions(present.root, revert, paths).items():
+        now = present.successor(path, restored)
+        attempt[now.path if now else path] = (restored, tried)
+        if now and restored:
+            if _is_back(restored, tried, now.data.decode()):
+                return None
+            forms += _standing_forms(SourceFile(path, restored.encode()), tried, now)
+    if not forms:
+        return None
+    title = f"Tried and reverted: {_what(revert, original).rstrip('.')}. {revert.prose}"
+    story = [revert.subject, revert.body.strip()]
+    if original:
+        story += [f"The change was {original.citation}: {original.subject}", original.prose]
+    symbols = [form for form in forms if form.symbol]
+    anchors = tuple(symbols or forms)[:MOST_ANCHORS]
+    body = "\n\n".join(filter(None, story))
+    return Finding("revert", revert.key, title, body, revert.citation, anchors, revert.at, diff_of(attempt))
+
+
+def _is_back(restored: str, tried: str, now: str) -> bool:
+    old, new = ({line.strip() for line in patches.split_lines(text)} for text in (restored, tried))
+    return share_in(new - old, now) >= BACK_SHARE
+
+
+def _standing_forms(then: SourceFile, tried: str, now: SourceFile) -> list[Form]:
+    """What the attempt changed and is still there to be changed again: symbols, or else the file."""
+    hunks, today = patches.compare(then.data.decode(), tried), now.data.decode()
+    removed = [line for hunk in hunks for line in hunk.side("-") if patches.is_telling(line)]
+    if share_in(removed or (line for hunk in hunks for line in hunk.side(" ")), today) < STANDING_SHARE:
+        return []
+    pieces = touched_pieces(then, tried)
+    standing = [piece for piece in pieces if piece.place.symbol in now.by_name] if pieces else [then.whole]
+    return [form_at(piece, now) for piece in standing]

@@ -1,0 +1,197 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from icn.cli.harvest import command
+from support.repos import Repo
+
+BILLING = """\
+def charge(order, gateway):
+    payload = build_payload(order)
+    return gateway.send(payload)
+
+
+def refund(order, gateway):
+    amount = order.total
+    return gateway.refund(order.id, amount)
+"""
+RETRYING = BILLING.replace(
+    "    return gateway.send(payload)\n",
+    """\
+    for attempt in range(3):
+        try:
+            return gateway.send(payload)
+        except TimeoutError:
+            time.sleep(attempt)
+""",
+)
+FIX = "Fix refunds that were too large\n\nThe gateway keeps its fee, so refunding the total made the balance negative."
+
+
+@pytest.fixture
+def project(repo):
+    repo.write({"billing.py": BILLING}).commit("Start")
+    return repo
+
+
+def harvest(repo, *options):
+    result = CliRunner().invoke(command, ["--root", str(repo.root), "--json", *options], catch_exceptions=False)
+    return json.loads(result.output)
+
+
+def harvested(repo):
+    return harvest(repo)["memories"]
+
+
+def places(memory):
+    return [(anchor["path"], anchor["symbol"]) for anchor in memory["anchors"]]
+
+
+def try_and_revert(repo, why="Retries charged customers twice."):
+    tried = repo.write({"billing.py": RETRYING}).commit("Retry charges")
+    repo.write({"billing.py": BILLING})
+    return repo.commit(f'Revert "Retry charges"\n\nThis reverts commit {tried}.\n\n{why}')
+
+
+def fix(repo, message=FIX):
+    return repo.replace("billing.py", "order.total", "order.total - order.fee").commit(message)
+
+
+def repeated(repo):
+    problems = repo.call("investigate", action="change")["problems"]
+    return [problem["memory_id"] for problem in problems if problem["kind"] == "repeats_failed_attempt"]
+
+
+def test_a_revert_is_a_failed_attempt_that_is_known_when_it_comes_back(project):
+    revert = try_and_revert(project)
+    (memory,) = harvested(project)
+    assert memory["title"] == "Tried and reverted: Retry charges. Retries charged customers twice."
+    assert (memory["kind"], memory["authority"], memory["anchor_status"]) == ("failed_attempt", "harvested", "ACTIVE")
+    assert places(memory) == [("billing.py", "charge")]
+    assert revert[:10] in memory["origin"] and revert[:10] in project.memory(memory["id"])["body"]
+
+    assert repeated(project) == []
+    project.write({"billing.py": RETRYING.replace("attempt", "n").replace("3", "5")})
+    assert repeated(project) == [memory["id"]]
+
+
+def test_a_change_that_went_in_again_did_not_fail(project):
+    try_and_revert(project)
+    project.write({"billing.py": RETRYING}).commit("Retry charges, now with idempotency keys")
+    assert harvested(project) == []
+
+
+def test_the_revert_of_a_revert_is_no_attempt(project):
+    try_and_revert(project)
+    project.git("revert", "--no-edit", "HEAD")
+    assert harvested(project) == []
+
+
+def test_a_slip_is_no_attempt(project):
+    try_and_revert(project, "Pushed to the wrong branch.")
+    assert harvested(project) == []
+
+
+def test_a_fix_is_anchored_to_what_it_mended_and_redacted(project):
+    fix(project, FIX + "\n\nSeen with AKIA" + "A" * 16 + ".\n\nSigned-off-by: Test <test@example.com>")
+    (memory,) = harvested(project)
+    assert (memory["kind"], memory["anchor_status"]) == ("bug_history", "ACTIVE")
+    assert places(memory) == [("billing.py", "refund")]
+    body = project.memory(memory["id"])["body"]
+    assert "keeps its fee" in body and "AKIA" not in body and "Signed-off-by" not in body
+
+
+@pytest.mark.parametrize(
+    "message", ["Fix refunds", "Fix refunds\n\nCloses #12", FIX.replace("refunds that", "typo that")]
+)
+def test_a_fix_that_explains_nothing_is_left(project, message):
+    fix(project, message)
+    assert harvested(project) == []
+
+
+def test_a_lesson_whose_code_has_changed_since_needs_review(project):
+    fix(project)
+    project.replace("billing.py", "order.id", "order.reference").commit("Use references")
+    assert [memory["anchor_status"] for memory in harvested(project)] == ["NEEDS_REVIEW"]
+
+
+def test_a_fix_that_is_gone_is_left(project):
+    fix(project)
+    project.replace("billing.py", "order.total - order.fee", "gateway.refundable(order)").commit("Ask the gateway")
+    assert harvested(project) == []
+
+
+def test_a_lesson_follows_its_file_to_another_folder(project):
+    fix(project)
+    project.write({"src/billing.py": project.read("billing.py"), "billing.py": None}).commit("Move")
+    (memory,) = harvested(project)
+    assert (places(memory), memory["anchor_status"]) == ([("src/billing.py", "refund")], "ACTIVE")
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_only_comments_that_caution_become_warnings(tmp_path, newline):
+    files = {
+        "store.py": """\
+# Must be called before fork(): the pool's
+# sockets cannot be shared.
+def close():
+    # don't bother when it is empty
+    text = "# WARNING: this is no comment but a string"
+    pool.drain()  # Do not remove this: the driver leaks without it.
+""",
+        "app.js": "function boot() {\n  /* IMPORTANT: cookies are parsed\n   * ahead of sessions. */\n  use(a);\n}\n",
+        "tests/test_store.py": "# WARNING: this test needs a running database\ndef test_it(): pass\n",
+        "vendor/lib.py": "# WARNING: this is somebody else's code\ndef it(): pass\n",
+    }
+    folder = Repo(tmp_path / "plain").write({path: text.replace("\n", newline) for path, text in files.items()})
+    reply = harvest(folder)
+    assert {memory["title"]: places(memory) for memory in reply["memories"]} == {
+        "Must be called before fork(): the pool's sockets cannot be shared.": [("store.py", "close")],
+        "Do not remove this: the driver leaks without it.": [("store.py", "close")],
+        "IMPORTANT: cookies are parsed ahead of sessions.": [("app.js", "boot")],
+    }
+    assert "no commits" in reply["notes"][-1]
+
+
+def test_decision_records_in_force_are_anchored_to_the_code_that_they_name(project):
+    lines = ["\ufeff# 2. Charge once", "## Status", "{}", "## Decision", "`billing.py::charge` never retries."]
+    record = "\r\n\r\n".join(lines)
+    project.write(
+        {
+            "docs/adr/0002-charge-once.md": record.format("Accepted"),
+            "docs/adr/0001-old.md": record.format("Superseded by 2"),
+            "docs/adr/template.md": record.format("Accepted"),
+        }
+    )
+    (memory,) = harvested(project)
+    assert (memory["kind"], memory["title"]) == ("decision", "Charge once: `billing.py::charge` never retries.")
+    assert places(memory) == [("billing.py", "charge"), ("docs/adr/0002-charge-once.md", None)]
+
+
+def test_preview_stores_nothing_and_nothing_is_taken_in_twice(project):
+    try_and_revert(project)
+    fix(project)
+    previewed = [memory["id"] for memory in harvest(project, "--preview")["memories"]]
+    assert project.call("memory")["total"] == 0
+    assert [memory["id"] for memory in harvested(project)] == previewed
+
+    project.call("memory", action="resolve", memory_id=previewed[0], reason="No longer so")
+    project.git("commit", "--amend", "--no-edit", "--allow-empty", "--trailer", "Reviewed-by: Test")
+    again = harvest(project)
+    assert (again["memories"], again["known"]) == ([], 2)
+    assert project.git("status", "--porcelain") == ""
+
+
+def test_another_machine_finds_the_same_ids(project, tmp_path, monkeypatch):
+    try_and_revert(project)
+    here = [memory["id"] for memory in harvested(project)]
+    monkeypatch.setenv("INFINITE_CODE_HOME", str(tmp_path / "another-machine"))
+    assert [memory["id"] for memory in harvested(project.clone(tmp_path / "clone"))] == here != []
+
+
+def test_a_shallow_clone_says_what_it_lacks(project, tmp_path):
+    fix(project)
+    project.git("clone", "-q", "--depth", "1", project.root.as_uri(), str(tmp_path / "shallow"))
+    output = CliRunner().invoke(command, ["--root", str(tmp_path / "shallow")]).output
+    assert "git fetch --unshallow" in output and "Took in 0 memories" in output
