@@ -154,6 +154,9 @@ def test_after_setup_the_model_gets_tools_briefing_warning_and_stale_notice(mach
     ("client", "verb", "server"), [("claude", "install", "mcp__plugin_icn_icn"), ("codex", "add", "mcp__icn")]
 )
 def test_the_plugin_does_the_same(machine, client, verb, server):
+    # A plugin cannot make Codex wait for its server, and the mock, unlike a model, answers at once.
+    config = machine.home / ".codex/config.toml"
+    config.write_text(f"mcp_optional_startup_grace_ms = 30000\n{config.read_text()}")
     machine.run(client, "plugin", "marketplace", "add", Path(__file__).parents[2])
     machine.run(client, "plugin", verb, "icn@infinite-code-next")
 

@@ -70,6 +70,7 @@ def test_repeats_without_change_and_removes_every_trace(setup, home, scope):
         (".claude/CLAUDE.md", "# Mine\n\nBe brief."),
         (".claude/CLAUDE.md", "# Mine\r\nmixed\nline ends\r\n\n"),
         (".codex/config.toml", 'model = "x"  # mine\n\n[mcp_servers.db]\ncommand = "db"\n\n# about tui\n[tui]\na = 1'),
+        (".codex/config.toml", "mcp_optional_startup_grace_ms = 5000\n"),
         (".codex/config.toml", 'mcp_servers.db.command = "db"\nmodel = "x"\n'),
         (".codex/config.toml", 'mcp_servers = {db = {command = "db"}}\n'),
         (".codex/config.toml", 'note = """\n[mcp_servers.icn]\n"""\n[mcp_servers]\n'),

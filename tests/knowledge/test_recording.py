@@ -123,7 +123,7 @@ def test_secrets_reach_no_file(shop, data_home):
     token = "ghp_" + "a1B2" * 9
     shop.write({"shop/keys.py": f"def key():\n    return '{token}'\n"})
     memory_id = shop.remember(
-        f"Uses {token}",
+        f"The key is {token}",
         "key",
         token,
         reasoning=token,

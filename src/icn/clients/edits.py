@@ -29,9 +29,7 @@ def add_server(
         merged = (entry.get(name) or {}) | value if isinstance(value, dict) else value
         if entry.get(name) != merged:
             document.set((*key, name), merged)
-    for name in [name for name in options if name not in entry]:
-        document.set((*key, name), options[name])
-        added[_name((*key, name))] = None
+    add_options(document, key, options, added)
 
 
 def remove_server(document: Document, table: str, added: Additions) -> None:
@@ -40,9 +38,21 @@ def remove_server(document: Document, table: str, added: Additions) -> None:
     if isinstance(entry, dict) and _name(key) in added:
         document.delete(key)
     elif isinstance(entry, dict):
-        for name in [name for name in entry if _name((*key, name)) in added]:
-            document.delete((*key, name))
+        remove_options(document, key, list(entry), added)
     _tidy(document, (table,), added)
+
+
+def add_options(document: Document, key: tuple[str, ...], options: dict[str, Any], added: Additions) -> None:
+    """Only those that the user has not set."""
+    for name in [name for name in options if name not in lookup(document.data, *key)]:
+        document.set((*key, name), options[name])
+        added[_name((*key, name))] = None
+
+
+def remove_options(document: Document, key: tuple[str, ...], names: list[str], added: Additions) -> None:
+    for name in names:
+        if _name((*key, name)) in added and name in lookup(document.data, *key):
+            document.delete((*key, name))
 
 
 def add_hooks(document: JsonDocument, events: list[str], command: str, added: Additions) -> None:

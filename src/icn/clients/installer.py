@@ -13,7 +13,7 @@ from typing import Any
 from icn.clients import edits, entries, instructions
 from icn.clients.documents import lookup, parse, parse_json, refusing
 from icn.clients.files import SettingsFile
-from icn.clients.layouts import DATA_VARIABLES, SERVER_OPTIONS, Layout
+from icn.clients.layouts import CLIENT_OPTIONS, DATA_VARIABLES, SERVER_OPTIONS, Layout
 from icn.clients.receipt import Additions, FileReceipt, Receipt
 from icn.errors import IcnError
 from icn.repo.folders import data_home
@@ -41,6 +41,7 @@ class Plan:
         layout = self._layout
         with self._adding(layout.servers) as (file, added):
             servers = parse(file, layout)
+            edits.add_options(servers, (), CLIENT_OPTIONS.get(layout.client, {}), added)
             options = SERVER_OPTIONS.get(layout.client, {})
             edits.add_server(servers, layout.servers_key, self._launch(), options, added)
             file.text = servers.text
@@ -62,6 +63,9 @@ class Plan:
             with refusing(file):
                 servers = parse(file, layout)
                 edits.remove_server(servers, layout.servers_key, added)
+                # An option that the user has changed since is theirs.
+                ours = CLIENT_OPTIONS.get(layout.client, {}).items()
+                edits.remove_options(servers, (), [name for name, value in ours if servers.data.get(name) == value], added)
                 _settle(file, servers.text, added)
         for file, added in self._released(layout.hooks):
             with refusing(file):
@@ -92,6 +96,7 @@ class Plan:
             return
         if instructions.BEGIN in (SettingsFile(layout.instructions).text or ""):
             added = edits.everything(layout.servers_key, entries.hook_events(layout.client))
+            added |= dict.fromkeys(CLIENT_OPTIONS.get(layout.client, {}))
             for path in filter(None, (layout.servers, layout.hooks, layout.instructions)):
                 receipt = FileReceipt(clients=[layout.client], added=added)
                 self._receipt.files.setdefault(os.path.realpath(path), receipt)

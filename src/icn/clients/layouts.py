@@ -27,6 +27,9 @@ SERVER_OPTIONS: dict[str, dict[str, object]] = {
     "codex": {"omit_tools_from": ["deferred", "code_mode"], "env_vars": DATA_VARIABLES},
     "vscode": {"type": "stdio"},
 }
+# Codex waits one second for servers, which importing the MCP SDK outlasts, so its first request would lack the tools.
+# The per-server `required = true` would instead stop Codex whenever ICN cannot start.
+CLIENT_OPTIONS: dict[str, dict[str, object]] = {"codex": {"mcp_optional_startup_grace_ms": 5000}}
 
 
 @dataclass(frozen=True)

@@ -32,13 +32,13 @@ class TomlDocument:
         self.data: Any = tomllib.loads(text)
 
     def set(self, key: Key, value: object) -> None:
-        """Missing parent tables are implied."""
+        """A table such as `[a.b]` goes at the end, and implies its parent. Any other value is one line."""
         statements = self._without(key)
         inside = [n for n, each in enumerate(statements) if each.table == key[:-1] and (each.name or each.is_header)]
         lines = [statement.text for statement in statements]
-        if inside and len(key) > 2:
-            lines.insert(inside[-1] + 1, _assignment(key[-1], value))
-        elif isinstance(value, dict):
+        if len(key) != 2 or not isinstance(value, dict):
+            lines.insert(inside[-1] + 1 if inside else 0, _assignment(key[-1], value))
+        else:
             lines += ["\n"] * bool(lines) + [f"[{'.'.join(key)}]\n", *(_assignment(*item) for item in value.items())]
         self._accept("".join(lines), key, value)
 
@@ -66,7 +66,8 @@ class TomlDocument:
 
 def _means(text: str, wanted: Any, key: Key) -> bool:
     try:
-        return bool({key[0]: {}} | tomllib.loads(text) == wanted)  # an implied table vanishes with its last child
+        implied = {key[0]: {}} if key[1:] else {}  # such a table vanishes with its last child
+        return bool(implied | tomllib.loads(text) == wanted)
     except tomllib.TOMLDecodeError:
         return False
 

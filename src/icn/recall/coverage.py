@@ -1,0 +1,85 @@
+"""The tests that stand behind some code: those that memories name as guards, and those that reach it by calls.
+
+A guard whose test was deleted guards nothing, so it is never counted.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from icn.code import graph
+from icn.code.index import CodeIndex
+from icn.code.languages.record import CLASS_KINDS
+from icn.code.model import Neighbour, Symbol
+from icn.knowledge import memories
+from icn.knowledge.memories import Memory
+from icn.knowledge.workspace import Workspace
+
+_MOST_MEMBERS = 10  # of a class, through which tests may reach it
+_MOST_FOLLOWED = 100  # symbols whose tests are sought
+_TESTS_EACH = 20
+# Any depth, but only so many callers: it settles the usual case without listing any of them.
+_REACHED = """
+    WITH RECURSIVE above(id) AS (
+        SELECT ? UNION SELECT target FROM edges JOIN above ON source = id WHERE kind = 'OVERRIDES'
+        UNION SELECT source FROM edges JOIN above ON target = id WHERE kind = 'CALLS' LIMIT 300)
+    SELECT 1 FROM above CROSS JOIN symbols USING (id) WHERE is_test LIMIT 1"""
+
+
+@dataclass(frozen=True, slots=True)
+class Test:
+    path: str
+    symbol: str
+    line: int
+    certain: bool = True
+    guard_id: str = ""  # the test_evidence memory that names it
+
+
+def guards(ws: Workspace, guarded: Iterable[Memory]) -> list[Memory]:
+    """The test evidence that is linked to these memories, or was recorded under them."""
+    rows = ws.db.execute(
+        """SELECT target FROM links WHERE source IN (SELECT value FROM json_each(:ids)) AND kind = 'GUARDED_BY'
+           UNION SELECT id FROM memories WHERE parent_id IN (SELECT value FROM json_each(:ids))
+           AND +kind = 'test_evidence'""",
+        {"ids": json.dumps([memory.id for memory in guarded])},
+    ).fetchall()
+    found = memories.load(ws, [row[0] for row in rows]) if rows else []
+    return [memory for memory in found if memory.is_live and memory.anchor_status != "ORPHANED"]
+
+
+def is_reached(index: CodeIndex, symbol: Symbol) -> bool:
+    ways = _ways_in(index, symbol)
+    if any(index.db.execute(_REACHED, (way.id,)).fetchone() for way in ways):
+        return True
+    return any(graph.tests_reaching(index, way, limit=1) for way in ways)
+
+
+def tests_for(ws: Workspace, symbols: Sequence[Symbol], knowledge: Iterable[Memory]) -> list[Test]:
+    """Guards first. Then each symbol's nearest test before any symbol's second, so that a cut list covers most."""
+    tests: dict[tuple[str, str], Test] = {}
+    for guard in guards(ws, knowledge):
+        for anchor in guard.anchors:
+            test = graph.symbol_at(ws.index, anchor.path, anchor.line) or graph.module_of(ws.index, anchor.path)
+            if test and test.is_test:
+                tests[anchor.path, anchor.symbol] = Test(anchor.path, anchor.symbol, anchor.line, guard_id=guard.id)
+    ranked = [
+        (not it.certain, rank, Test(it.symbol.path, it.symbol.name, it.symbol.line, it.certain))
+        for symbol in symbols[:_MOST_FOLLOWED]
+        for rank, it in enumerate(_reaching(ws.index, symbol))
+    ]
+    for *_, found in sorted(ranked, key=lambda entry: entry[:2]):
+        tests.setdefault((found.path, found.symbol), found)
+    return list(tests.values())
+
+
+def _reaching(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
+    if symbol.kind == "test":
+        return [Neighbour(symbol, True, symbol.line)]
+    reaching = (graph.tests_reaching(index, way, limit=_TESTS_EACH) for way in _ways_in(index, symbol))
+    return next(filter(None, reaching), [])
+
+
+def _ways_in(index: CodeIndex, symbol: Symbol) -> list[Symbol]:
+    return [symbol, *(graph.children(index, symbol)[:_MOST_MEMBERS] if symbol.kind in CLASS_KINDS else ())]

@@ -1,0 +1,49 @@
+"""A symbol that its source or a memory calls deprecated, and that code outside the tests still calls.
+
+A memory counts only when the symbol itself is what it deprecates, not its replacement or one of its parameters.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from icn.code.model import Symbol
+from icn.recall.problems.subgraph import Problem, Subgraph, call_sites
+
+KIND = "deprecated_with_callers"
+
+_DEPRECATED = r"(?:deprecated|obsolete)\b"
+_NOUN = r"(?: (?:function|method|class|helper|api))?"
+_IS = r"(?:[:,]| -| is| are| was| has been)?(?: now| being| officially)?"
+
+
+def detect(subgraph: Subgraph) -> Iterator[Problem]:
+    said = {
+        symbol: memory
+        for memory in subgraph.with_nearby
+        if re.search("deprecat|obsolete", memory.title, re.I)
+        for _, symbol in subgraph.anchored(memory)
+        if _deprecates(memory.title, symbol)
+    }
+    own = [*subgraph.symbols, *(symbol for symbol, memory in said.items() if subgraph.concerns(memory, symbol))]
+    for symbol in dict.fromkeys([*own, *(subgraph.edit.callees if subgraph.edit else ())]):
+        if not (symbol.deprecated or symbol in said):
+            continue
+        callers = [
+            it
+            for it in subgraph.production_callers(symbol)
+            if not (it.symbol.deprecated or it.symbol in said) and (symbol in own or it.symbol in subgraph.symbols)
+        ]
+        if callers:
+            detail = f"{symbol.reference} is deprecated, yet called by {call_sites(callers)}. Move them off it."
+            memory_id = said[symbol].id if symbol in said else None
+            yield Problem(KIND, memory_id, detail, callers[0].symbol.path, callers[0].site_line)
+
+
+def _deprecates(claim: str, symbol: Symbol) -> bool:
+    text, name = re.sub(r"`|\(\)", "", claim), rf"(?:[\w.]+\.)?{re.escape(symbol.short_name)}\b"
+    subject = rf"(?<!\bof )(?<!\bto )(?<!\bin )(?<![\w.]){name}|^this|^it"
+    if re.search(rf"(?:{subject}){_NOUN}{_IS} {_DEPRECATED}|^deprecated?:? (?:the )?{name}(?!'s)", text, re.I):
+        return True
+    return bool(re.match(rf"{_DEPRECATED}(?:\W*$|\s*[:;,.-]| since| in )", text, re.I)) and not re.search(name, text)

@@ -1,0 +1,38 @@
+"""An orphan with a plausible new home that the cascade would not choose alone. Only a reader can settle it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+
+from icn.anchors.model import Place
+from icn.knowledge.memories import Placement
+from icn.recall.problems.subgraph import Problem, Subgraph
+
+KIND = "migration_candidate"
+
+_PLAUSIBLE = 0.4  # likeness of the bodies; the cascade also lists what is merely new in the same place
+
+
+def detect(subgraph: Subgraph) -> Iterator[Problem]:
+    for memory in subgraph.memories:
+        for anchor in memory.anchors:
+            if anchor.status == "ORPHANED" and (home := _best_home(subgraph, anchor)):
+                place, line, likeness = home
+                detail = (
+                    f"{Place(anchor.path, anchor.symbol)} may have become {place} ({likeness:.0%} alike). "
+                    f'If so, memory(action="reanchor", symbol="{place}").'
+                )
+                yield Problem(KIND, memory.id, detail, place.path, line)
+
+
+def _best_home(subgraph: Subgraph, orphan: Placement) -> tuple[Place, int, float] | None:
+    (candidates,) = subgraph.ws.db.execute(
+        "SELECT candidates FROM placements WHERE checkout_id = ? AND anchor_id = ?",
+        (subgraph.ws.checkout.id, orphan.anchor_id),
+    ).fetchone()
+    for candidate in json.loads(candidates):
+        place = Place(candidate["path"], candidate["symbol"])
+        if candidate["similarity"] >= _PLAUSIBLE or place.short_name == Place(orphan.path, orphan.symbol).short_name:
+            return place, candidate["line"], candidate["similarity"]
+    return None

@@ -1,0 +1,66 @@
+"""Each folder of `fixtures` is a project whose comments say what the graph must hold for their line.
+
+    calls: Store.save, ?Cache.save     exactly these; `?` is uncertain; `path::name` where a name is not enough
+    calls: unresolved                  the site is counted as unresolved; may come with its matches by name
+    calls: nothing                     no edge and not unresolved: the callee is not the project's
+    inherits: Base                     exactly these, for the class that is defined here
+    imports: a/b.py                    exactly these files
+    defines: method Store.save         this kind and dotted name
+
+Several notes on one line are joined by `;`. A symbol has one edge to each callee, at its first call of it.
+"""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from icn.code import graph
+from icn.code.index import CodeIndex
+
+FIXTURES = Path(__file__).parent / "fixtures"
+NOTE = re.compile(r"(?:#|//|;) (calls|inherits|imports|defines): ([^;\n]+?)\s*(?=;|$)")
+
+
+def spelt(neighbours, expected):
+    def spell(neighbour):
+        mark = "" if neighbour.certain else "?"
+        whole = mark + neighbour.symbol.reference
+        return whole if whole in expected else mark + neighbour.symbol.name
+
+    return {spell(neighbour) for neighbour in neighbours}
+
+
+def observed(index, path, line, verb, expected):
+    around = [symbol for symbol in graph.symbols_in(index, path) if symbol.line <= line <= symbol.end_line]
+    if verb == "defines":
+        defined = {f"{symbol.kind} {symbol.name}" for symbol in around}
+        return expected if expected <= defined else defined
+    if verb == "imports":
+        return {item.symbol.path for item in graph.imports(index, path) if item.site_line == line}
+    if verb == "inherits":
+        return spelt([base for symbol in around for base in graph.bases(index, symbol)], expected)
+    found = set()
+    for caller in [*around, graph.module_of(index, path)]:
+        found |= spelt([item for item in graph.callees(index, caller) if item.site_line == line], expected)
+        if index.db.execute("SELECT 1 FROM open_calls WHERE source = ? AND line = ?", (caller.id, line)).fetchone():
+            found.add("unresolved")
+    return found
+
+
+@pytest.mark.parametrize("project", sorted(path.name for path in FIXTURES.iterdir()))
+def test_the_graph_agrees_with_every_note(project, tmp_path):
+    index = CodeIndex(shutil.copytree(FIXTURES / project, tmp_path / "project"), tmp_path / "cache")
+    assert index.refresh().skipped == {}
+    notes, wrong = 0, []
+    for path in index.files():
+        for line, text in enumerate((index.root / path).read_text("utf-8").splitlines(), 1):
+            for verb, listed in NOTE.findall(text):
+                notes += 1
+                expected = set(listed.split(", ")) - {"nothing"}
+                if (found := observed(index, path, line, verb, expected)) != expected:
+                    wrong.append(f"{path}:{line} {verb}: expected {sorted(expected)}, found {sorted(found)}")
+    index.close()
+    assert notes
+    assert not wrong, "\n".join(wrong)
