@@ -54,6 +54,9 @@ _KNOWLEDGE_TABLES = [
         PRIMARY KEY (memory_id, repo, entity, kind))""",
     # Private to this machine, and not part of the log.
     "CREATE TABLE uses (memory_id TEXT PRIMARY KEY, lift REAL NOT NULL, at REAL NOT NULL)",
+    # The files of `.icn/` that were read or written, on any branch: a row for each memory that one is about.
+    """CREATE TABLE shared_files (
+        name TEXT NOT NULL, event_id TEXT NOT NULL, memory_id TEXT NOT NULL, PRIMARY KEY (name, memory_id))""",
     "CREATE TABLE resume_points (checkout_id TEXT PRIMARY KEY, data TEXT NOT NULL)",
 ]
 MIGRATIONS = [[*_KNOWLEDGE_TABLES, *TRUST_TABLES, *PAST_TABLES]]
