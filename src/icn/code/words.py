@@ -1,6 +1,7 @@
 """Split text into the words that full-text search matches.
 
-It prevents `refreshToken` from missing `refresh_token`, and Chinese or Japanese text from being one long word.
+It prevents `refreshToken` from missing `refresh_token`, `reanchor` from missing `re-anchor`, and Chinese or Japanese
+text from being one long word.
 """
 
 from __future__ import annotations
@@ -9,14 +10,24 @@ import re
 from functools import lru_cache
 
 _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"\w[\w-]*")
 _PART = re.compile(rf"[{_CJK}]+|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z{_CJK}]+|\d+")
 _IS_CJK = re.compile(f"[{_CJK}]")
 
 
 def split_words(text: str) -> str:
-    """The words, with each identifier both in parts and whole, and CJK text as overlapping pairs."""
+    """The words, with each compound both in parts and whole, and CJK text as overlapping pairs."""
     return " ".join(map(_split, _WORD.findall(text)))
+
+
+def spellings(text: str) -> list[list[list[str]]]:
+    """For each word, the ways to write it: in parts and, if it is a compound, whole."""
+    words = [(word, _split(word).split()) for word in _WORD.findall(text)]
+    return [
+        [split[:-1], split[-1:]] if len(split) > 1 and not _IS_CJK.search(word) else [split]
+        for word, split in words
+        if split
+    ]
 
 
 @lru_cache(maxsize=100_000)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from icn.anchors.model import BEST_TO_WORST
-from icn.code.words import split_words
+from icn.code.words import spellings
 from icn.knowledge import memories
 from icn.knowledge.kinds import SEVERITIES
 from icn.knowledge.memories import Memory
@@ -47,7 +47,6 @@ def select(
         "m.seq IN (SELECT rowid FROM memory_text WHERE memory_text MATCH :match)": wanted.query.strip(),
     }
     where = " AND ".join(condition for condition, value in conditions.items() if value) or "1"
-    words = split_words(wanted.query).replace('"', " ").split()[:_MOST_QUERY_WORDS]
     rows = ws.db.execute(
         f"SELECT m.id FROM memories m WHERE {where} ORDER BY {_WEIGHTIEST_FIRST if by_weight else _NEWEST_FIRST}",
         {
@@ -55,10 +54,19 @@ def select(
             "kinds": json.dumps(list(wanted.kinds)),
             "status": wanted.status,
             "ranks": json.dumps([_ANCHOR_STATUSES.index(status) for status in wanted.anchor_statuses]),
-            "match": " ".join(f'"{word}"*' for word in words) or '""',
+            "match": _match(wanted.query),
         },
     ).fetchall()
     return memories.load(ws, [row[0] for row in rows[offset : offset + limit]]), len(rows)
+
+
+def _match(query: str) -> str:
+    """Every word, in any of its spellings. Quoted, so that nothing in it is syntax."""
+    words = [
+        " OR ".join(" ".join(f'"{part}"*' for part in spelling) for spelling in word)
+        for word in spellings(query)[:_MOST_QUERY_WORDS]
+    ]
+    return " AND ".join(f"({word})" for word in words) or '""'
 
 
 def count_live(ws: Workspace) -> int:

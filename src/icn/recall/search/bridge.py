@@ -57,7 +57,7 @@ def _anchored(ws: Workspace, symbols: Sequence[Symbol], kinds: Sequence[str], co
                 SELECT key, json_extract(value, '$[0]'), json_extract(value, '$[1]'), json_extract(value, '$[2]'),
                        json_extract(value, '$[3]') FROM json_each(:places))
             SELECT number, m.id, m.severity, m.authority = 'harvested', p.scope, p.symbol
-            FROM place CROSS JOIN placements p INDEXED BY placements_by_place CROSS JOIN memories m
+            FROM place CROSS JOIN placements p CROSS JOIN memories m
             WHERE p.checkout_id = :checkout AND p.path = place.path AND {condition} AND p.status != 'ORPHANED'
             AND (p.scope = 'file' OR p.line <= place.end_line AND p.end_line >= place.line)
             AND m.id = p.memory_id AND m.status = 'ACTIVE' AND +m.kind IN (SELECT value FROM json_each(:kinds))""",
