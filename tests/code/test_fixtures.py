@@ -49,7 +49,7 @@ def observed(index, path, line, verb, expected):
     return found
 
 
-@pytest.mark.parametrize("project", sorted(path.name for path in FIXTURES.iterdir()))
+@pytest.mark.parametrize("project", sorted(path.name for path in FIXTURES.iterdir() if path.is_dir()))
 def test_the_graph_agrees_with_every_note(project, tmp_path):
     index = CodeIndex(shutil.copytree(FIXTURES / project, tmp_path / "project"), tmp_path / "cache")
     assert index.refresh().skipped == {}

@@ -119,8 +119,8 @@ class Scopes:
                 return around.owner, "static" in around.marks or "class_method" in around.marks
             if around.kind == "class":
                 return around, False
-            if around.has_own_this:
-                break
+            if around.has_own_this:  # a function with a capital is a constructor
+                return (around if (around.key or "")[:1].isupper() else None), False
         return None, False
 
     def class_chains(self, owner: Scope) -> Chains:
@@ -177,7 +177,11 @@ class Scopes:
         if earlier:
             return self.combine(earlier, position) or (c.UNKNOWN,)
         # Hoisted, or bound in an earlier turn of a loop. But `name = name()` reads the name outside.
-        later = [binding for binding in bindings[count : count + _MAX_BINDINGS_READ] if binding.start > position]
+        later = [
+            binding
+            for binding in bindings[count : count + _MAX_BINDINGS_READ]
+            if binding.start > position or (binding.start < position and _is_definition(binding))
+        ]
         return (self.combine(later) or (c.UNKNOWN,)) if later and scope.kind != "class" else ()
 
     def _leave(self, scope: Scope, position: int) -> Scope:
@@ -186,3 +190,7 @@ class Scopes:
             scope = scope.parent
             self._scopes.append(scope)
         return scope
+
+
+def _is_definition(binding: Binding) -> bool:
+    return bool(binding.chains) and binding.chains[0][0] == c.DEFINED and len(binding.chains[0]) == 2
