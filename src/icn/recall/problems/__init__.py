@@ -15,6 +15,7 @@ from icn.recall.problems import (
     implementation_drifted_from_decision,
     knowledge_conflict,
     migration_candidate,
+    repeats_failed_attempt,
     stale_knowledge,
     unguarded_equivalent,
     unreviewed_caller,
@@ -29,6 +30,7 @@ __all__ = ["DETECTORS", "Edit", "Problem", "find_problems"]
 DETECTORS: dict[str, Callable[[Subgraph], Iterable[Problem]]] = {
     module.KIND: module.detect
     for module in (
+        repeats_failed_attempt,
         bypassed_wrapper,
         knowledge_conflict,
         unreviewed_caller,
