@@ -1,10 +1,12 @@
 import base64
 import json
+import time
 import zlib
 
 import pytest
 
 from icn.errors import IcnError
+from icn.exchange import team
 from icn.knowledge import erasing
 from support.exchange import by_title, icn_explore, knowledge, machine, make_shop, rows, share
 from support.repos import HUMAN, Repo
@@ -102,7 +104,7 @@ def test_nothing_is_written_until_it_is_shared(ours):
 def test_one_memory_goes_alone_and_the_rest_can_follow(ours, theirs):
     ours.remember("Private summary", "charge", "refund", invariants=["charge runs once"], warnings=["refund is risky"])
     ours.publish(by_title(ours)["charge runs once"]["id"])
-    assert not any(word in ours.shared_text() for word in ("Private", "refund"))
+    assert not any(word in ours.shared_text() for word in ("Private", "risky", '"symbol": "refund"'))
     theirs.pull(ours)
     assert list(by_title(theirs)) == ["charge runs once"]
 
@@ -185,6 +187,32 @@ def test_autocrlf_changes_nothing(ours, tmp_path):
     assert windows.memory(rule)["anchor_status"] == "ACTIVE"
     assert "Nothing new" in windows.do(share, rule)
     assert windows.git("status", "--porcelain") == ""
+
+
+def test_a_folder_that_did_not_change_is_not_listed_again(ours, theirs, monkeypatch):
+    ours.remember("First", "charge")
+    ours.publish("--all")
+    theirs.pull(ours)
+    listings, file_names = [], team.file_names
+    monkeypatch.setattr(team, "file_names", lambda root: listings.append(root) or file_names(root))
+    time.sleep(0.1)  # a stamp is believed once the file system's clock has moved on
+    assert [list(by_title(theirs)) for _ in range(3)] == [["First"]] * 3
+    assert len(listings) == 1
+
+    ours.remember("Second", "refund")
+    ours.publish("--all")
+    theirs.pull(ours)
+    assert "Second" in by_title(theirs)
+
+
+def test_a_bad_file_that_is_mended_in_place_comes_in(ours, theirs):
+    ours.remember("Mended", "charge")
+    ours.do(share, "--all")
+    theirs.write({".icn/events/a.json": "{"})
+    time.sleep(0.1)
+    assert by_title(theirs) == {}
+    theirs.write({".icn/events/a.json": ours.shared_text()})
+    assert list(by_title(theirs)) == ["Mended"]
 
 
 def test_an_erased_memory_stays_erased(ours):

@@ -21,6 +21,7 @@ from icn.repo.checkout import Checkout
 
 TEAM_ORIGIN = ".icn/"  # the origin of every event that came through git starts with this
 
+_LINE_LENGTH = 100
 _LONGEST_SOURCE = 4 * SOURCE_FILE_BYTES  # recoding to UTF-8 and redacting can both make a file longer
 
 
@@ -31,7 +32,7 @@ def encode(event: Event, checkout: Checkout, shared_by: str) -> tuple[str, bytes
     packed_forms = data.pop("forms", {})
     data = formats.without_machine_paths(data, checkout.root) | {"forms": packed_forms}
     document = formats.header(formats.EVENT) | {"shared_by": shared_by, "event": data}
-    content = f"{json.dumps(document, indent=2, ensure_ascii=False)}\n".encode()
+    content = f"{_laid_out(document)}\n".encode()
     return f"{event.at[:10]}-{event.type}-{event.id}-{hashlib.sha256(content).hexdigest()[:8]}.json", content
 
 
@@ -53,6 +54,17 @@ def receive(content: object) -> Event:
     event, shared_by = decode(document), document.get("shared_by")
     held = formats.as_outsider(event, f"{TEAM_ORIGIN}, shared by {shared_by}" if shared_by else TEAM_ORIGIN)
     return held.model_copy(update={"authority": "harvested"}) if event.authority == "harvested" else held
+
+
+def _laid_out(value: object, indent: str = "") -> str:
+    """JSON in which what is short stays on one line, so that a reviewer sees the claims and not a column of ids."""
+    line, inner = json.dumps(value, ensure_ascii=False), indent + "  "
+    if not isinstance(value, dict | list) or len(indent + line) <= _LINE_LENGTH:
+        return line
+    if isinstance(value, list):
+        return "[\n" + ",\n".join(inner + _laid_out(item, inner) for item in value) + f"\n{indent}]"
+    fields = (f"{inner}{json.dumps(key)}: {_laid_out(item, inner)}" for key, item in value.items())
+    return "{\n" + ",\n".join(fields) + f"\n{indent}}}"
 
 
 def _pack(source: str) -> str:

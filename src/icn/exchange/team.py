@@ -1,17 +1,20 @@
 """Keep the store and `.icn/` in step on every call: take in what git brought, and write out under `--always`.
 
-Files never change, so a name that was read once is not read again, and a call with nothing new costs one
-listing. No file can fail a call or keep the others out, and one that is gone deletes nothing.
+Files never change, so a name that was read once is not read again, and a call that finds the folder as it was
+costs one `stat`. No file can fail a call or keep the others out, and one that is gone deletes nothing.
 """
 
 from __future__ import annotations
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from icn import git
+from icn.code.indexing.stamps import UNSETTLED, settled_stamp
 from icn.db import is_busy, is_unwritable, transaction
 from icn.errors import IcnError
 from icn.exchange import event_files, formats, intake
@@ -24,6 +27,7 @@ from icn.repo.paths import write_whole
 FOLDER = ".icn/events"
 
 _ALWAYS = "share_always"  # in the store's `meta`, out of any repository's reach: the last event seen to
+_STAMP = "shared_stamp"  # in `meta`, for each checkout: its folder when all of it had been read
 _WAIT_FOR_WRITER_S = 1.0
 
 
@@ -106,25 +110,40 @@ def _folder(root: Path) -> Path:
 
 
 def _pick_up(ws: Workspace) -> list[str]:
-    root = ws.checkout.root
-    if names := file_names(root):
-        names -= {row[0] for row in ws.db.execute("SELECT DISTINCT name FROM shared_files")}
-    notes, arrived = [], {}
-    for name in sorted(names):
+    folder, key = _folder(ws.checkout.root), f"{_STAMP} {ws.checkout.id}"
+    if not folder.is_dir():
+        return []
+    stamp = settled_stamp(folder.stat(), time.time_ns())
+    if ws.db.execute("SELECT 1 FROM meta WHERE key = ? AND value = ?", (key, str(stamp))).fetchone():
+        return []
+    arrived, skipped = _read_new_files(ws)
+    news = _take_in(ws.db, arrived) if arrived else set()
+    # Mending a bad file in place leaves its folder's stamp as it was.
+    if stamp != UNSETTLED and not skipped:
+        with suppress(sqlite3.OperationalError), transaction(ws.db, wait_s=0):  # it only saves the next call time
+            ws.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, str(stamp)))
+    picked_up = f"Picked up {len(news)} new or changed {'memory' if len(news) == 1 else 'memories'} from .icn/."
+    return [*skipped, picked_up] if news else skipped
+
+
+def _read_new_files(ws: Workspace) -> tuple[dict[str, Event], list[str]]:
+    """The good ones by name, and a note on each of the others."""
+    root, arrived, skipped = ws.checkout.root, {}, []
+    for name in sorted(file_names(root) - {row[0] for row in ws.db.execute("SELECT DISTINCT name FROM shared_files")}):
         try:
             arrived[name] = _read(root, name)
         except Refusal as refusal:
-            notes.append(f"{FOLDER}/{name} was skipped: it {refusal}.")
-    if not arrived:
-        return notes
+            skipped.append(f"{FOLDER}/{name} was skipped: it {refusal}.")
+    return arrived, skipped
+
+
+def _take_in(db: sqlite3.Connection, arrived: dict[str, Event]) -> set[str]:
     news: set[str] = set()
-    with transaction(ws.db, wait_s=_WAIT_FOR_WRITER_S):
+    with transaction(db, wait_s=_WAIT_FOR_WRITER_S):
         for name, event in sorted(arrived.items(), key=lambda item: item[1].at):
-            news |= intake.take(ws.db, event)
-            _note_file(ws.db, name, event)
-    if news:
-        notes.append(f"Picked up {len(news)} new or changed {'memory' if len(news) == 1 else 'memories'} from .icn/.")
-    return notes
+            news |= intake.take(db, event)
+            _note_file(db, name, event)
+    return news
 
 
 def _read(root: Path, name: str) -> Event:
