@@ -23,7 +23,9 @@ RETURNS = "<returns>"
 VALUE = "<value>"  # of a constant
 EXTENDS = "<extends>"  # the class of an extension
 EVERYTHING = "<everything>"  # what `import *` and its kin open
-NAMESPACES = "<namespaces>"  # those that the file is in
+NAMESPACES = "<namespaces>"  # those that the file is in; as a declaration's namespace, that one exists
+PRIVATE = "<private>"  # the namespace of the declarations that are marked so
+CLASS_SIDE = "self."  # before the name of a class's own method, where an instance may have another of that name
 
 SLOT_BITS = 20  # a symbol's id is its file's id and its slot; slot 0 is the file's top level
 ANY_COUNT = -1

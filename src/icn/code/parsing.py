@@ -63,6 +63,10 @@ class ParsedFile:
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode(errors="replace")
 
+    def name(self, node: Node) -> str:
+        text, prefix = self.text(node), self.language.name_prefix
+        return (re.sub(f"^(?:{prefix})", "", text) if prefix else text).strip("\"'`")
+
 
 @dataclass(frozen=True, slots=True)
 class _Enclosing:
@@ -78,7 +82,7 @@ def parse(path: str, data: bytes, *, graph: bool = False) -> ParsedFile | None:
     if language is None:
         return None
     source = decode(data).encode()
-    tree = Parser(load_grammar(language.grammar)).parse(source)
+    tree = Parser(load_grammar(language.grammar)).parse(language.mask(source) if language.mask else source)
     cursor = QueryCursor(load_query(language, graph=graph))
     cursor.set_max_start_depth(MAX_TREE_DEPTH)
     parsed = ParsedFile(path, language, source, tree, [], [])
@@ -96,7 +100,7 @@ def parse(path: str, data: bytes, *, graph: bool = False) -> ParsedFile | None:
             regions.append((nodes[0], "scope", captures))
         elif "extension" in captures:
             regions.append((captures["extension"][0], "extension", captures))
-    named = [_named_region(captures) for _, captures in found.values()]
+    named = [_named_region(captures) for _, captures in found.values() if "definition.none" not in captures]
     _define(parsed, sorted(named + regions, key=lambda region: (region[0].start_byte, -region[0].end_byte)))
     return parsed
 
@@ -148,9 +152,9 @@ def _definition(
     header = source[first.start_byte : min(body_start, first.start_byte + 4000)].decode(errors="replace")
     if kind in VALUE_KINDS:
         header = source[first.start_byte : name_node.end_byte].decode(errors="replace")
-    marks = frozenset(mark for mark, pattern in _patterns(language) if pattern.search(header))
+    marks = frozenset(mark for mark, pattern in _patterns(language) if mark in captures or pattern.search(header))
 
-    name = " ".join(parsed.text(name_node).strip("\"'`").split())[:MAX_NAME_CHARACTERS] or "(untitled)"
+    name = " ".join(parsed.name(name_node).split())[:MAX_NAME_CHARACTERS] or "(untitled)"
     if kind != "test":
         owner = plain_name(parsed.text(captures["owner"][0])) if "owner" in captures else ""
         if kind == "function" and (owner or outer.kind in CLASS_KINDS):

@@ -19,3 +19,13 @@ def is_test_path(path: str) -> bool:
 
 def is_document_path(path: str) -> bool:
     return path.lower().endswith(_DOCUMENT_SUFFIXES)
+
+
+def home_first(paths: list[str], name: str) -> list[str]:
+    """Of the files that open one class, first the one that is named after it."""
+
+    def rank(path: str) -> tuple[bool, bool, str]:
+        stem = path.rpartition("/")[2].partition(".")[0]
+        return is_test_path(path), stem.replace("_", "").lower() != name.lower(), path
+
+    return sorted(paths, key=rank)

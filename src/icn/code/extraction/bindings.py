@@ -11,7 +11,7 @@ from icn.code import chains as c
 from icn.code.chains import Chains
 from icn.code.extraction.expressions import ExpressionReader, unquote
 from icn.code.extraction.scopes import Binding, Scope, Scopes
-from icn.code.facts import EXTENSION, ImportSite
+from icn.code.facts import CLASS_SIDE, EXTENSION, ImportSite
 from icn.code.grammar import load_query
 from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Language
 from icn.code.parsing import Captures, Definition, ParsedFile, plain_name
@@ -87,7 +87,11 @@ class BoundFile:
         if symbol.kind == "test" and "definition.test" in captures:
             return
         outside = (scope.parent or self.module).nearest("value", *_NOT_BLOCKS)
-        name = plain_name(self.parsed.text(definition.name_node).strip("\"'")).rpartition(".")[2]
+        language, name = self.parsed.language, self.parsed.name(definition.name_node)
+        if not language.whole_names:
+            name = plain_name(name).rpartition(".")[2]
+        if language.self_sends and "static" in definition.marks:
+            name = CLASS_SIDE + name
         binding = Binding(((c.DEFINED, scope.key or ""),), scope.parent or outside, scope.start, scope.end)
         if symbol.kind in FUNCTION_KINDS:
             binding.role = "secondary" if "secondary" in definition.marks else "function"
@@ -234,6 +238,7 @@ def _add(names: dict[str, list[Binding]], name: str, binding: Binding) -> None:
 _LABELS = (
     "call",
     "invocation",
+    "text_calls",
     "module",
     "export",
     "extension",

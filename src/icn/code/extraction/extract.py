@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import count
@@ -17,6 +18,7 @@ from icn.code.extraction.scopes import Scope
 from icn.code.parsing import Definition, ParsedFile, plain_name
 
 _MANY_ARGUMENTS = 255
+_CALL_IN_TEXT = re.compile(r'"(?:\\.|[^"\\])*"|/\*.*?\*/|(?<![\w.>#:])([A-Za-z_]\w*) ?\(', re.S)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,13 +105,17 @@ def _publish_names(file: BoundFile, scope: Scope, interface: f.Interface) -> Non
 
 
 def _publish_bases(file: BoundFile, interface: f.Interface) -> None:
-    for node in sorted((captures["base"][0] for captures in file.matches["base"]), key=lambda node: node.start_byte):
+    for captures in sorted(file.matches["base"], key=lambda captures: captures["base"][0].start_byte):
+        node = captures["base"][0]
         scope = file.scopes.at(node.start_byte).nearest("class")
         key = (scope.owner or scope).key
         types = file.reader.type(node)
         if key and types and types[0][-1] not in file.parsed.language.empty_bases:
             bound = file.scopes.bind(types, scope.parent or scope, scope.start)
-            interface[key, f.BASES] = (*interface.get((key, f.BASES), ()), bound)
+            if "mixin" in captures and len(types[0]) == 1 and types[0][0] in scope.bindings:
+                bound = file.scopes.combine(scope.bindings[types[0][0]])  # written in the body, so it sees the body
+            earlier = interface.get((key, f.BASES), ())
+            interface[key, f.BASES] = (bound, *earlier) if "mixin" in captures else (*earlier, bound)
 
 
 def _publish_returns(file: BoundFile, interface: f.Interface) -> None:
@@ -121,6 +127,10 @@ def _publish_returns(file: BoundFile, interface: f.Interface) -> None:
         types = file.reader.type(node)
         if scope.key and types != (c.UNKNOWN,):
             interface[scope.key, f.RETURNS] = scopes.bind(c.instances(types), scope, node.start_byte)
+    for scope in file.defined:
+        if "reader" in scope.marks and scope.key:
+            field = "@" + scope.key.partition("\n")[0].rpartition(".")[2]
+            interface[scope.key, f.RETURNS] = scopes.bind(((field,),), scope, scope.start)
     inferred: dict[str, list[Chain]] = {}
     for captures in file.matches["return"]:
         node = captures["return"][0]
@@ -154,11 +164,20 @@ def _declare(file: BoundFile, interface: f.Interface) -> list[str]:
             return posixpath.dirname(file.parsed.path)
         return ".".join(name for start, stop, name in regions if start <= position < stop)
 
+    private = {scope.start for scope in file.defined if "private" in scope.marks}
     for name, bindings in file.module.bindings.items():
         for binding in bindings:
             if binding.chains and binding.chains[0][0] != c.IMPORT:
-                declared.add(f.declaration(language.family, namespace_at(binding.start), name))
+                namespace = f.PRIVATE if binding.start in private else namespace_at(binding.start)
+                declared.add(f.declaration(language.family, namespace, name))
+    if language.self_sends:  # a module may be reopened in every file, so each member says where it is
+        owned = ((key.partition("\n")[0], name) for key, name in interface if key and name != f.SYMBOL)
+        declared.update(f.declaration(language.family, owner, name) for owner, name in owned)
     namespaces = [namespace_at(start) for start, _, _ in regions] or [namespace_at(0)]
+    for namespace in namespaces:
+        while namespace:
+            declared.add(f.declaration(language.family, f.NAMESPACES, namespace))
+            namespace = namespace.rpartition(".")[0]
     interface["", f.NAMESPACES] = tuple(dict.fromkeys(namespaces))
     return sorted(declared)
 
@@ -176,10 +195,14 @@ def _call_sites(file: BoundFile) -> list[f.CallSite]:
             if name in language.super_names and name in language.builtins:
                 continue
             scope = scopes.at(position)
+            if "bare" in captures and scopes.is_variable(name, scope):
+                continue
             if language.separate_functions and len(written[0]) == 1:
                 callee = tuple(chain[:-1] for chain in scopes.bind(((name, c.CALL),), scope, position))
             else:
                 callee = scopes.bind(written, scope, position)
+            if language.whole_names:  # but it is counted under the short name of its symbol
+                name = plain_name(name).rpartition(".")[2]
             arguments = captures.get("arguments")
             given = len(_listed(arguments[0])) if arguments else f.ANY_COUNT
             row = (
@@ -189,4 +212,12 @@ def _call_sites(file: BoundFile) -> list[f.CallSite]:
             )
             site = sites.setdefault((scope.slot, callee, name, len(written[0]) > 1, given), [row + 1, 0])
             site[0], site[1] = min(site[0], row + 1), site[1] + 1
+    for captures in file.matches["text_calls"]:  # the body of a macro, which has no syntax tree
+        node = captures["text_calls"][0]
+        scope, text = scopes.at(node.start_byte), file.parsed.text(node)
+        for match in _CALL_IN_TEXT.finditer(text):
+            if match[1]:
+                callee = scopes.bind(((match[1],),), scope, node.start_byte)
+                line = node.start_point[0] + text.count("\n", 0, match.start()) + 1
+                sites.setdefault((scope.slot, callee, match[1], False, f.ANY_COUNT), [line, 0])[1] += 1
     return [(slot, line, *call, number) for (slot, *call), (line, number) in sites.items()]  # type: ignore[misc]

@@ -13,6 +13,7 @@ from typing import Literal
 
 from icn.code import chains as c
 from icn.code.chains import Chain, Chains
+from icn.code.facts import CLASS_SIDE
 from icn.code.languages.record import Language
 
 _MAX_ALIAS_DEPTH = 24
@@ -123,6 +124,15 @@ class Scopes:
                 return (around if (around.key or "")[:1].isupper() else None), False
         return None, False
 
+    def is_variable(self, name: str, scope: Scope) -> bool:
+        """Whether the function or the class body around this scope has a variable of this name."""
+        for around in scope.outward():
+            if any(binding.role != "function" for binding in around.bindings.get(name, ())):
+                return True
+            if around.key is not None:
+                break
+        return False
+
     def class_chains(self, owner: Scope) -> Chains:
         return self.value(owner.extends) if owner.extends else ((c.DEFINED, owner.key or ""),)
 
@@ -130,10 +140,29 @@ class Scopes:
         name, steps = chain[0], chain[1:]
         if name.startswith("<"):
             return (chain,)
+        if self._language.self_sends and (sent := self._send(name, steps, scope, position)):
+            return sent
         if name in self._special:
             return self._bind_special(name, steps, scope)
         wants_function = self._language.separate_functions and steps[:1] == (c.CALL,)
         return c.extend(self._look_up(name, scope, position, wants_function), steps)
+
+    def _send(self, name: str, steps: Chain, scope: Scope, position: int) -> Chains:
+        """A name that stands for `self`, or for one of its methods or fields. Nothing for any other name."""
+        is_called = steps[:1] == (c.CALL,)
+        if not is_called and (name[:1].isupper() or self.is_variable(name, scope)):
+            return ()
+        if not (is_called or name.startswith("@") or name in self._language.this_names):
+            steps = (c.CALL, *steps)
+        owner, is_static = self.own_class(scope)
+        if owner is None:
+            return () if name in self._special else c.extend(self._look_up(name, scope, position, False), steps)
+        method = next((around for around in scope.outward() if around.owner and around.kind == "function"), None)
+        own = c.extend(self.class_chains(owner), () if is_static or method is None else (c.INSTANCE,))
+        if name in self._language.super_names:
+            name = (method.key or "").partition("\n")[0].rpartition(".")[2] if method else name
+            return c.extend(self.class_chains(owner), (c.SUPER, CLASS_SIDE * is_static + name, *steps))
+        return c.extend(own, steps if name in self._language.this_names else (name, *steps))
 
     def _bind_special(self, name: str, steps: Chain, scope: Scope) -> Chains:
         owner, is_static = self.own_class(scope)

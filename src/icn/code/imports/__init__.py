@@ -2,6 +2,7 @@
 
 A family's module here has `locate(project, importer, spec)` and, if modules nest, `child(project, module, name)`.
 Both return a `Module`, or None for what is outside the repository. They read other files only through `project`.
+Where no scope rule fits, `definers(project, path, name)` lists the files that a name not bound in `path` may mean.
 """
 
 from __future__ import annotations

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -45,13 +45,18 @@ class Language:
     family: str  # languages that call one another; also the module of `icn.code.imports` that finds their imports
     grammar: str
     queries: tuple[str, ...]  # the .scm files, without the suffix
+    # Rewrites, byte for byte, what the grammar cannot parse. Names and fingerprints still read the true source.
+    mask: Callable[[bytes], bytes] | None = None
 
     # Definitions.
     wrappers: frozenset[str] = frozenset()  # parent nodes that belong to a definition: `export`, its decorators
     attributes: frozenset[str] = frozenset()  # nodes that belong to the definition after them: `#[test]`
     # Patterns searched in a definition's text up to its body. The marks are `test`, `deprecated`, `static`,
     # `class_method`, `property`, and `secondary` for a stub, prototype or setter that another definition outranks.
+    # Also `private` for one that other files cannot name, and `reader` for a method that returns the field `@name`.
+    # A capture with the name of a mark listed here sets it too.
     marks: Mapping[str, str] = field(default_factory=dict)
+    name_prefix: str = ""  # pattern for what the grammar joins to a name: the colon of `:save`
     test_names: str = ""  # pattern for the functions of a test file that are test cases
     deprecated_body: str = ""  # pattern for the start of a body that announces its deprecation
 
@@ -75,6 +80,9 @@ class Language:
     invoke_methods: frozenset[str] = frozenset()  # methods of a function that call it: save.apply(...)
     enter_method: str = ""  # what gives the value of an `@entered` capture
     implicit_this: bool = False  # a bare name may be a member of the enclosing class
+    # A bare name that is no variable or constant calls a method of `self`, and a class has its own set of methods.
+    self_sends: bool = False
+    whole_names: bool = False  # `log::info` is one name, not a member of `log`
     overloads: bool = False  # functions of one name coexist, and the number of arguments chooses
     separate_functions: bool = False  # a variable never hides a function of its name
     open_classes: bool = False  # classes of one name in one namespace are one class

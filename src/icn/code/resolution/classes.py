@@ -9,6 +9,7 @@ from typing import NamedTuple
 from icn.code import facts as f
 from icn.code.chains import Chains
 from icn.code.languages.record import Language
+from icn.code.paths import home_first
 from icn.code.resolution.project import Project
 from icn.code.resolution.values import UNKNOWN, Place, Value, Values, distinct
 
@@ -49,7 +50,7 @@ class Classes:
 
     def own_member(self, place: Place, name: str) -> Values:
         found: list[Value] = []
-        for path, key in self._project.remember(self._parts, place):
+        for path, key in self._holders(place, name):
             chains = self._project.entry(path, key, name)
             if chains is not None:
                 found += self._evaluate(path, chains) or (UNKNOWN,)
@@ -62,9 +63,28 @@ class Classes:
         """What each direct base may be."""
         return [
             distinct([plain for value in self._evaluate(path, base) for plain in self._plain(value)])
-            for path, key in self._project.remember(self._parts, place)
+            for path, key in self._holders(place, f.BASES)
             for base in self._project.entry(path, key, f.BASES) or ()
         ]
+
+    def _holders(self, place: Place, name: str) -> list[Place]:
+        if self._language.self_sends:
+            return self._project.remember(self._reopenings, place[1].partition("\n")[0], name)
+        return self._project.remember(self._parts, place)
+
+    def _reopenings(self, dotted: str, name: str) -> list[Place]:
+        """The blocks, in any file, that give this member to the class of this full name."""
+        places: list[Place] = []
+        for owner in (dotted, f.EXTENSION + dotted):
+            for path in home_first(self._project.declaring(self._language.family, owner, name), name):
+                places.append((path, owner))
+                for number in count(1):
+                    if not self._project.entry(path, f"{owner}\n{number}", f.SYMBOL):
+                        break
+                    places.append((path, f"{owner}\n{number}"))
+                if name[:1].isupper():  # a nested class is one class, however often it is opened
+                    return [place for place in places if self._project.entry(*place, name)][:1]
+        return places
 
     def _arguments(self, value: Value) -> tuple[int, ...]:
         return tuple((self._project.entry(value.path, value.key, f.SYMBOL) or ())[3:])

@@ -124,6 +124,8 @@ class Evaluator:
         if value.tag in ("module", "namespace"):
             return self.modules.member(value, name)
         place = value.path, value.key
+        if self.language.self_sends and (found := self._class_side(value, name)):
+            return found
         if found := self.classes.member(place, name, inherited_only=value.tag == "super"):
             return self._through_properties(found)
         kind = self.kind(value)
@@ -134,6 +136,15 @@ class Evaluator:
         if kind in FUNCTION_KINDS:
             return (value,) if name in self.language.invoke_methods else (UNKNOWN,)
         return (OUTSIDE if self.classes.lineage(place).leaves_repository else UNKNOWN,)
+
+    def _class_side(self, value: Value, name: str) -> Values:
+        place = value.path, value.key
+        if value.tag == "symbol" and (found := self.classes.member(place, f.CLASS_SIDE + name)):
+            return found
+        if value.tag == "instance" and name == "class":
+            return (Value("item", item=Value("symbol", *place)),)  # a method that returns the class
+        is_builtin = name in self.language.builtins and not self.classes.member(place, name)
+        return (OUTSIDE,) if is_builtin else ()
 
     def _through_properties(self, values: Values) -> Values:
         results: list[Value] = []

@@ -10,6 +10,7 @@ from icn.code import facts as f
 from icn.code.chains import Chain, Chains
 from icn.code.imports import LOST, Module
 from icn.code.languages.record import Language
+from icn.code.paths import home_first
 from icn.code.resolution.project import Project
 from icn.code.resolution.values import OUTSIDE, UNKNOWN, Value, Values, distinct
 
@@ -54,6 +55,10 @@ class Modules:
         return () if chains is None else self._evaluate(path, chains) or (UNKNOWN,)
 
     def free_name(self, path: str, name: str) -> Values:
+        if definers := getattr(self._imports, "definers", None):
+            paths = definers(self._project, path, name)
+            found = distinct([value for other in paths for value in self.file_name(other, name)])
+            return found or self._undeclared(path, name)
         namespaces = self._project.entry(path, "", f.NAMESPACES) or ()
         for namespace in namespaces:
             if found := self._declared(namespace, name):
@@ -65,6 +70,9 @@ class Modules:
                 namespace = namespace.rpartition(".")[0]
                 if found := self._declared(namespace, name):
                     return found
+        return self._undeclared(path, name)
+
+    def _undeclared(self, path: str, name: str) -> Values:
         if name in self._language.builtins:
             return (OUTSIDE,)
         free_root = getattr(self._imports, "free_root", None)
@@ -83,6 +91,8 @@ class Modules:
 
     def _declared(self, namespace: str, name: str) -> Values:
         paths = self._project.declaring(self._language.family, namespace, name)
+        if self._language.self_sends and name[:1].isupper():
+            paths = home_first(paths, name)[:1]
         found = distinct([value for path in paths for value in self.file_name(path, name)])
         kinds = {(self._project.entry(value.path, value.key, f.SYMBOL) or (0, ""))[1] for value in found}
         is_one_class = self._language.open_classes and not kinds & {"function", "method", ""}
