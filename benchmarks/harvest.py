@@ -1,6 +1,6 @@
 """Harvest real repositories, and try the `repeats_failed_attempt` detector on their histories.
 
-    python benchmarks/harvest.py CLONE... [--sample 50]
+    python benchmarks/harvest.py CLONE... [--sample 50] [--seed 0] [--time-only]
 
 Each clone is cloned again into a scratch folder, so it is only read. `--sample` prints that many harvested
 memories, drawn at random from all the clones together, for someone to judge.
@@ -9,6 +9,7 @@ memories, drawn at random from all the clones together, for someone to judge.
 import argparse
 import json
 import keyword
+import os
 import random
 import re
 import subprocess
@@ -19,7 +20,9 @@ from pathlib import Path
 
 from harness import Repo, report, scratch
 
+from icn.code.languages import language_name
 from icn.exchange.harvest import commits
+from icn.exchange.harvest.present import is_own_code
 from icn.exchange.harvest.reverts import is_revert
 from icn.knowledge.attempts import find_repeats
 
@@ -28,45 +31,61 @@ MOST_FILES = 100  # of one ordinary commit that are compared
 DECLARED = re.compile(r"\b(?:var|let|const|val|for) ([a-z]\w*)|^\s*(?:\w+ )?([a-z]\w*) :?= ", re.MULTILINE)
 
 
-def measure(clone, folder):
+def measure(clone, folder, time_only):
     repo = Repo(clone).clone(folder / clone.name)
-    start = time.perf_counter()
+    start, cpu_start = time.perf_counter(), children_cpu()
     done = subprocess.run([sys.executable, "-m", "icn", "harvest", "--json"], cwd=repo.root, capture_output=True)
-    seconds = time.perf_counter() - start
+    seconds, cpu = time.perf_counter() - start, children_cpu() - cpu_start
     assert done.returncode == 0, done.stderr.decode()
     memories = json.loads(done.stdout)["memories"]
-    with repo.session() as call:
-        rows = call.open().db.execute("SELECT id, title, diff, origin FROM attempts JOIN memories ON id = memory_id")
-        attempts = [tuple(row) for row in rows]
-    history = commits.read_history(repo.root, "HEAD")
     figures = {
         "commits": int(repo.git("rev-list", "--count", "HEAD")),
         "seconds, with the first index": round(seconds, 1),
+        "CPU seconds": round(cpu, 1),
         "memories": dict(Counter(memory["kind"] for memory in memories)),
         "anchors": dict(Counter(memory["anchor_status"] for memory in memories)),
-        **reverted_again(repo, history, attempts),
-        **false_alarms(repo, history, attempts),
     }
+    if not time_only:
+        with repo.session() as call:
+            query = "SELECT id, title, diff, origin FROM attempts JOIN memories ON id = memory_id"
+            attempts = [tuple(row) for row in call.open().db.execute(query)]
+        history = commits.read_history(repo.root, "HEAD")
+        figures |= reverted_again(repo, history, attempts) | false_alarms(repo, history, attempts)
     return {f"{clone.name}: {name}": figure for name, figure in figures.items()}, memories
+
+
+def children_cpu():
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def reverted_again(repo, history, attempts):
     """Each reverted change, made again: on today's code where git can do that, and respelt on the code of its day."""
-    by_id = {commit.id[:10]: commit for commit in history}
-    applied = raised = recognised = 0
-    for memory_id, title, diff, origin in attempts:
-        revert = by_id[origin.split()[1]]
-        texts = commits.versions(repo.root, revert, commits.changed_paths(repo.root, [revert])[revert.id])
-        again = {path: (restored, respelt(restored, tried)) for path, (tried, restored) in texts.items()}
-        recognised += bool(find_repeats([(memory_id, title, diff)], again))
+    harvested = {origin.split()[1]: (memory_id, title, diff) for memory_id, title, diff, origin in attempts}
+    reverts = [commit for commit in history if is_revert(commit)]
+    paths = commits.changed_paths(repo.root, reverts)
+    applied = raised = recognised = left = 0
+    for revert in reverts:
+        attempt = harvested.get(revert.id[:10])
+        if attempt:
+            texts = commits.versions(repo.root, revert, paths[revert.id])
+            again = {path: (restored, respelt(restored, tried)) for path, (tried, restored) in texts.items()}
+            recognised += bool(find_repeats([attempt], again))
+        elif not any(is_own_code(path) and language_name(path) for path in paths[revert.id]):
+            continue
         undo = subprocess.run(["git", "revert", "--no-commit", revert.id], cwd=repo.root, capture_output=True)
         if undo.returncode == 0 and repo.git("status", "--porcelain"):
-            problems = repo.call("investigate", action="change")["problems"]
-            applied += 1
-            raised += ("repeats_failed_attempt", memory_id) in {(it["kind"], it["memory_id"]) for it in problems}
+            if attempt:
+                problems = repo.call("investigate", action="change")["problems"]
+                applied += 1
+                raised += ("repeats_failed_attempt", attempt[0]) in {(it["kind"], it["memory_id"]) for it in problems}
+            else:
+                left += 1
+                print(f"  not harvested: {revert.id[:10]} {revert.subject!r}", file=sys.stderr)
         repo.git("reset", "--hard", "--quiet")
     return {
         "raised when applied to today's code": f"{raised} of {applied}",
+        "reverts of code that still apply, not harvested": left,
         "recognised with other locals and numbers": f"{recognised} of {len(attempts)}",
     }
 
@@ -108,14 +127,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("clones", nargs="+", type=Path)
     parser.add_argument("--sample", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--time-only", action="store_true")
     options = parser.parse_args()
     figures, memories = {}, []
     for clone in options.clones:
         with scratch() as folder:
-            measured, found = measure(clone.resolve(), folder)
+            measured, found = measure(clone.resolve(), folder, options.time_only)
         figures |= measured
         memories += found
-    for number, memory in enumerate(random.Random(0).sample(memories, min(options.sample, len(memories))), 1):
+    sample = random.Random(options.seed).sample(memories, min(options.sample, len(memories)))
+    for number, memory in enumerate(sample, 1):
         places = ", ".join(f"{anchor['path']}::{anchor['symbol'] or ''}" for anchor in memory["anchors"])
         print(
             f"{number}. {memory['kind']}, {memory['anchor_status']}: {memory['title']}\n   {places}; {memory['origin']}"

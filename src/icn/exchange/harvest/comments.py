@@ -1,7 +1,6 @@
 """Comments that caution whoever edits or calls the code, as warnings on that code.
 
-A comment is seen only by someone who reads those lines; a warning also reaches whoever changes a caller. Most
-comments that say "don't" only describe the next line, so the wording has to be that of a caution.
+A comment is seen only by someone who reads those lines; a warning also reaches whoever changes a caller.
 """
 
 from __future__ import annotations
@@ -16,39 +15,15 @@ from icn.anchors.pieces import Piece, SourceFile
 from icn.anchors.spans import Span
 from icn.code.languages import language_name
 from icn.code.parsing import ParsedFile
+from icn.exchange.harvest.cautions import CUE, caution_in
 from icn.exchange.harvest.finding import Finding
 from icn.exchange.harvest.present import Present, is_own_code
-from icn.knowledge.claims import HEADLINE_CHARACTERS
 
-LEAST_WORDS = 5
 MOST_COPIES = 3  # more is boilerplate
 LONGEST_SYMBOL = 150  # lines; in a longer one, the comment is anchored to the lines after it
 SPAN_LINES = 5
 
-_CUE = re.compile(
-    r"WARNING|IMPORTANT|CAUTION|DANGER|SECURITY|(?i:must|do not|don't|never|careful|beware|safe|sync|matters)"
-)
-_CAUTION = re.compile(
-    r"""\b(?:WARNING|IMPORTANT|CAUTION|DANGER|SECURITY)[:!] | \b(?:MUST|NEVER|DO\ NOT)\b
-    | (?i: ^(?:warning|important|caution|beware|be\ careful)\b[:,!]
-        | (?:^|[,;:(-]\ ?|\b(?:so|please)\ )(?:do\ not|don't|never)\ (?:ever\ )?
-            (?:remove|delete|change|reorder|move|rename|inline|simplify|replace|touch)\ (?:this|these|the\ order)\b
-        | \bmust\ (?:not|never|only|always)\ (?:be\ )?(?:call|invok|modif|mutat|chang|block|hold|held|us|reus|free)\w*
-        | \bmust\ (?:be\ (?:called|invoked|set|done|run|the)|happen|come|run|go)
-            \ (?:\w+\ ){0,2}?\W?(?:before|after|first|last|under|while)\b
-        | \bmust\ (?:hold|be\ holding)\ .{0,40}(?:lock|mutex|mu\b) | \b(?:lock|mutex)\ must\ be\ held
-        | \b(?:keep|must|should|needs?\ to)\b.{0,40}\bin\ sync\ with\b
-        | \border(?:ing)?\ (?:\w+\ ){0,4}?(?:matters|is\ (?:important|significant|critical))
-        | ^(?:note|nb|n\.b\.|hack|xxx|safety)\b.{0,60}\b(?:must|never|do\ not|don't)\b
-        | ^(?:do\ not|don't|never)\ (?:remove|delete|change|reorder|use|call|cache|retry|log|replace)\b.*
-            (?:[:;]|\ -|\b(?:because|otherwise|or\ else|since|will|would|breaks?)\b)
-        | ^never\ (?!mind|reached|happens|returns|used)
-        | \bnot\ (?:thread|goroutine|concurrency)[-\ ]safe | \bnot\ safe\ (?:for|to)\b )""",
-    re.VERBOSE,
-)
-_NOT_A_LESSON = re.compile(r"(?i:copyright|licen[sc]e|generated|\btodo\b|\bfixme\b|experimental|subject to change)")
 _MARKERS = re.compile(r"^\s*(?:/\*+!?|//+!?|#+:?|\*+(?!/))|\*+/\s*$", re.MULTILINE)
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<=[\w)`'\"])[.!?]\s+(?=[A-Z`@])")
 
 
 @dataclass(slots=True)
@@ -62,11 +37,11 @@ class _Comment:
 def find_comments(present: Present) -> Iterator[Finding]:
     copies: defaultdict[tuple[str, str], list[tuple[str, Form]]] = defaultdict(list)
     for path in present.paths:
-        if not (is_own_code(path) and language_name(path) and _CUE.search(text := present.text(path))):
+        if not (is_own_code(path) and language_name(path) and CUE.search(text := present.text(path))):
             continue
         file = SourceFile(path, text.encode())
         for comment in _comments(file.parsed) if file.parsed else ():
-            if caution := _caution(comment.text):
+            if caution := caution_in(comment.text):
                 copies[caution, comment.text].append((f"{path}:{comment.line}", _subject(file, comment).form()))
     for (caution, text), places in copies.items():
         if len(places) <= MOST_COPIES:
@@ -89,21 +64,10 @@ def _comments(parsed: ParsedFile) -> list[_Comment]:
             comments[-1].text += f" {comment.text}"
         else:
             comments.append(comment)
-    cued = [comment for comment in comments if _CUE.search(comment.text)]
+    cued = [comment for comment in comments if CUE.search(comment.text)]
     for comment in cued:
         comment.text = " ".join(comment.text.split())
     return cued
-
-
-def _caution(text: str) -> str:
-    """The comment from its cautioning sentence on, if it has one; all of it if it is short."""
-    if len(text.split()) < LEAST_WORDS or _NOT_A_LESSON.search(text):
-        return ""
-    starts = [0, *(end.end() for end in _SENTENCE_END.finditer(text))]
-    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
-        if _CAUTION.search(text[start:end]):
-            return text if len(text) <= HEADLINE_CHARACTERS else text[start:]
-    return ""
 
 
 def _subject(file: SourceFile, comment: _Comment) -> Piece:

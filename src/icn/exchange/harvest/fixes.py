@@ -18,7 +18,7 @@ from icn.exchange.harvest.present import Present, form_at, is_own_code, share_in
 from icn.exchange.harvest.reverts import is_revert
 from icn.knowledge import patches
 
-LEAST_WORDS = 10
+LEAST_WORDS = 8
 MOST_FILES = 2
 MOST_SYMBOLS = 3
 MOST_CHANGED_LINES = 60
@@ -26,22 +26,26 @@ LONGEST_SYMBOL = 300  # lines; in a longer one, a fix says little about the part
 SURVIVING_SHARE = 0.6
 MOST_PER_SYMBOL = 2
 
-_FIX = re.compile(r"\b(?:(?:bug|hot)?fix\w*|bug|prevent\w*|work ?around)\b", re.IGNORECASE)
+_FIX = re.compile(r"\b(?:(?:bug|hot)?fix\w*|bug|prevent\w*|avoid|work ?around)\b", re.IGNORECASE)
 _CHORE = re.compile(
-    r"\b(?:typos?|lint\w*|docs?|docstrings?|documentation|comments?|tests?|spelling|grammar|style|formatting|refactor\w*"
+    r"\b(?:typos?|lint\w*|(?:java)?docs?|docstrings?|documentation|comments?|tests?|spelling|grammar|style|formatting|refactor\w*"
     r"|clean ?up|typing|type (?:hints?|annotations?)|mypy|flake8|clippy|(?:compil\w+|build|gcc) (?:warnings?|errors?)"
-    r"|wording|whitespace|feat|chore|ci|error messages?)\b",
+    r"|wording|whitespace|feat|chore|ci|(?:error|log|warning|exception) messages?|perf)\b|\((?:types|build)\)",
     re.IGNORECASE,
 )
 _CAUSE = re.compile(
     r"\b(?:because|caus(?:e[sd]?|ing)|otherwise|result(?:s|ed|ing) in|l(?:ed|eads?|eading) to|due to|so|since"
-    r"|would|could|previously|before this|used to|the (?:problem|issue|bug) (?:is|was)|if|when|without)\b",
+    r"|would|could|previously|before this|used to|the (?:problem|issue|bug) (?:is|was)|if|when|without"
+    r"|instead of|needs? to|requires?|must|necessary|failed|broke|lost|threw|raised|overwrote|twice|incorrectly|wrongly"
+    r"|(?:was|were|did)(?: not|n't| never| being))\b",
     re.IGNORECASE,
 )
 _GRAVE_HARM = re.compile(
     r"\b(?:crash\w*|panic\w*|race|deadlock\w*|leak\w*|overflow\w*|corrupt\w*|hang(?:s|ing)?|segfault\w*|regression)\b",
     re.IGNORECASE,
 )
+_CAUSE_IN_A_SUBJECT = re.compile(r"\b(?:because|otherwise|caused by|due to)\b", re.IGNORECASE)
+_TICKETS = re.compile(r"\s*\((?:(?:closes|fixes) )?#\d+\)|^\[MRG[^\]]*\]\s*", re.IGNORECASE)
 _BULLET = re.compile(r"^\* ", re.MULTILINE)
 _SQUASHED_BULLETS = 3
 
@@ -57,20 +61,22 @@ def find_fixes(present: Present, history: list[Commit]) -> Iterator[Finding]:
         forms = [form for form in _mended(present, commit, code) if taken[form.path, form.symbol] < MOST_PER_SYMBOL]
         if forms:
             taken.update((form.path, form.symbol) for form in forms)
-            title, body = f"{commit.subject.rstrip('.')}. {_reason(commit)}", f"{commit.subject}\n\n{commit.prose}"
+            title = f"{_TICKETS.sub('', commit.subject).rstrip('.')}. {_reason(commit)}"
+            body = f"{commit.subject}\n\n{commit.prose}".strip()
             yield Finding("fix", commit.key, title, body, commit.citation, tuple(forms), commit.at)
 
 
 def _explains_a_fix(commit: Commit) -> bool:
     if _CHORE.search(commit.subject) or is_revert(commit) or len(_BULLET.findall(commit.body)) >= _SQUASHED_BULLETS:
         return False
-    reason = _reason(commit)
-    return bool(reason and (_FIX.search(commit.subject) or _GRAVE_HARM.search(f"{commit.subject} {reason}")))
+    if reason := _reason(commit):
+        return bool(_FIX.search(commit.subject) or _GRAVE_HARM.search(f"{commit.subject} {reason}"))
+    return all(pattern.search(commit.subject) for pattern in (_FIX, _GRAVE_HARM, _CAUSE_IN_A_SUBJECT))
 
 
 def _reason(commit: Commit) -> str:
-    """The message from its first paragraph that gives a cause."""
-    paragraphs = commit.prose.split("\n\n")
+    """The message from its first paragraph that gives a cause. A squashed commit's bullet only says what was done."""
+    paragraphs = [text for text in commit.prose.split("\n\n") if not _BULLET.match(text)]
     causal = (n for n, text in enumerate(paragraphs) if len(text.split()) >= LEAST_WORDS and _CAUSE.search(text))
     return "\n\n".join(paragraphs[next(causal, len(paragraphs)) :])
 

@@ -23,7 +23,8 @@ from icn.knowledge.touched import touched_symbols
 
 _NOT_SHIPPED = re.compile(
     r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|node_modules)/"
-    r"|^(?:deps|external|examples?|samples?|bench\w*|testing|docs?)/|^\.|^(?:licen[sc]e|authors|change\w*|notice)$",
+    r"|^(?:deps|external|examples?|samples?|bench\w*|testing|docs?)/|^\.|^(?:licen[sc]e|authors|change\w*|notice)$"
+    r"|[.-]lock(?:\.json|\.yaml)?$|go\.sum$",
     re.IGNORECASE,
 )
 # A file of the same name in another folder is taken for the same file if it has this share of the old lines.
@@ -68,12 +69,18 @@ def is_own_code(path: str) -> bool:
 
 
 def touched_pieces(then: SourceFile, other: str) -> list[Piece]:
-    """The symbols of an old file that differ in the `other` text."""
+    """The symbols of an old file whose code, not only a comment, differs in the `other` text."""
     if not then.parsed:
         return []
     hunks = patches.compare(then.data.decode(), other)
     places = {(symbol.name, symbol.line) for symbol in touched_symbols(then.parsed, other, hunks) if not symbol.is_test}
-    return [piece for piece in then.symbols if (piece.place.symbol, piece.lines[0]) in places]
+    others = SourceFile(then.path, other.encode()).by_name
+    return [
+        piece
+        for piece in then.symbols
+        if (piece.place.symbol, piece.lines[0]) in places
+        and all(piece.fingerprint.content != twin.fingerprint.content for twin in others.get(piece.place.symbol, []))
+    ]
 
 
 def form_at(piece: Piece, now: SourceFile) -> Form:

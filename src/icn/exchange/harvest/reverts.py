@@ -18,6 +18,8 @@ from icn.knowledge import patches
 from icn.knowledge.attempts import diff_of
 
 LEAST_WORDS = 2  # "WIP" tells nobody what was tried
+LEAST_OWN_WORDS = 5  # nor does "revert bogus change", where no commit is named
+LEAST_WORDS_OF_A_REASON = 4
 MOST_FILES = 20
 MOST_ANCHORS = 5
 BACK_SHARE = 0.6  # of an attempt's own lines in today's code, for it to have gone in again
@@ -35,6 +37,8 @@ _NO_FAILURE = re.compile(
     r"|bump\w* (?:the )?version|version bump|typo|formatting|whitespace|already been fixed",
     re.IGNORECASE,
 )
+# Undoing one of these teaches nothing, unless the message says what it broke.
+_CHORE = re.compile(r"^\W*(?:chore|wip|ci|docs?|tests?|style|release|bump|build\(deps)\b|\bdebug(?:ging)?\b", re.I)
 
 
 def find_reverts(present: Present, history: list[Commit]) -> Iterator[Finding]:
@@ -45,7 +49,7 @@ def find_reverts(present: Present, history: list[Commit]) -> Iterator[Finding]:
     paths = changed_paths(present.root, reverts)
     for commit in reverts:
         original = undone[commit.id]
-        if commit.id in taken_back or not _tells_of_failure(commit, _what(commit, original)):
+        if commit.id in taken_back or not _tells_of_failure(commit, original):
             continue
         own = [path for path in paths[commit.id] if is_own_code(path)]
         if 0 < len(own) <= MOST_FILES and (finding := _finding(present, commit, original, own)):
@@ -56,11 +60,24 @@ def is_revert(commit: Commit) -> bool:
     return bool(_REVERT.match(commit.subject) or commit.body.startswith("This reverts commit "))
 
 
-def _tells_of_failure(revert: Commit, what: str) -> bool:
-    """Not the revert of a revert, of a stopgap or of a slip; and it says something."""
+def _tells_of_failure(revert: Commit, original: Commit | None) -> bool:
+    """Not the revert of a revert, of a stopgap or of a slip; and it says what was tried, or why that failed."""
+    what = _what(revert, original)
     if _REVERT.match(what) or "temporar" in what.lower() or _NO_FAILURE.search(f"{revert.subject} {revert.prose}"):
         return False
-    return len(f"{'' if what.startswith('Merge ') else what} {revert.prose}".split()) >= LEAST_WORDS
+    if _gives_a_reason(revert):
+        return True
+    words = re.findall(r"(?<!\S)\W?[^\W\d]+\S*", re.sub(r"\b[0-9a-f]{7,}\b", "", what))
+    least = LEAST_WORDS if _names_a_commit(revert, original) else LEAST_OWN_WORDS
+    return len(words) >= least and not what.startswith("Merge ") and not _CHORE.search(what)
+
+
+def _gives_a_reason(revert: Commit) -> bool:
+    return len(revert.prose.split()) >= LEAST_WORDS_OF_A_REASON
+
+
+def _names_a_commit(revert: Commit, original: Commit | None) -> bool:
+    return bool(original) or '"' in revert.subject
 
 
 def _undone(revert: Commit, by_id: dict[str, Commit]) -> Commit | None:
@@ -87,7 +104,8 @@ def _finding(present: Present, revert: Commit, original: Commit | None, paths: l
             forms += _standing_forms(SourceFile(path, restored.encode()), tried, now)
     if not forms:
         return None
-    title = f"Tried and reverted: {_what(revert, original).rstrip('.')}. {revert.prose}"
+    told = f"Tried and reverted: {_what(revert, original)}" if _names_a_commit(revert, original) else revert.subject
+    title = f"{told.rstrip('.')}. {revert.prose}"
     story = [revert.subject, revert.body.strip()]
     if original:
         story += [f"The change was {original.citation}: {original.subject}", original.prose]
