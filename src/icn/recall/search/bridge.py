@@ -24,9 +24,14 @@ class Anchored(NamedTuple):
     symbol: Symbol
     memory_id: str
     weight: int  # 0 for low severity, up to 3 for critical
+    is_rule: bool
     harvested: bool
     scope: str
     name: str  # of the symbol that it is anchored to
+
+    @property
+    def is_critical_rule(self) -> bool:
+        return self.is_rule and SEVERITIES[self.weight] == "critical"
 
 
 def lifted_symbols(ws: Workspace, memories: Iterable[Memory], matches: Mapping[str, float]) -> dict[int, float]:
@@ -56,7 +61,7 @@ def _anchored(ws: Workspace, symbols: Sequence[Symbol], kinds: Sequence[str], co
         f"""WITH place(number, path, name, line, end_line) AS MATERIALIZED (
                 SELECT key, json_extract(value, '$[0]'), json_extract(value, '$[1]'), json_extract(value, '$[2]'),
                        json_extract(value, '$[3]') FROM json_each(:places))
-            SELECT number, m.id, m.severity, m.authority = 'harvested', p.scope, p.symbol
+            SELECT number, m.id, m.severity, m.kind, m.authority = 'harvested', p.scope, p.symbol
             FROM place CROSS JOIN placements p CROSS JOIN memories m
             WHERE p.checkout_id = :checkout AND p.path = place.path AND {condition} AND p.status != 'ORPHANED'
             AND (p.scope = 'file' OR p.line <= place.end_line AND p.end_line >= place.line)
@@ -67,7 +72,10 @@ def _anchored(ws: Workspace, symbols: Sequence[Symbol], kinds: Sequence[str], co
             "kinds": json.dumps(kinds),
         },
     )
-    return [Anchored(symbols[row[0]], row[1], SEVERITIES.index(row[2]), *row[3:]) for row in rows]
+    return [
+        Anchored(symbols[number], memory_id, SEVERITIES.index(severity), kind in RULE_KINDS, *rest)
+        for number, memory_id, severity, kind, *rest in rows
+    ]
 
 
 def _symbol_under(ws: Workspace, anchor: Placement) -> int | None:

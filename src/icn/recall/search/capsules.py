@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from icn.code import graph
 from icn.code.model import Neighbour, Symbol
@@ -17,8 +18,9 @@ from icn.recall.search.code import Hit, symbols_by_id
 from icn.recall.search.intent import Intent
 from icn.recall.search.knowledge import Recalled, recall
 
-_MOST_LOADED = 250  # of a symbol's own memories
-_MOST_NEARBY_RULES = 40
+MOST_CRITICAL_RULES = 40  # under one capsule
+_MOST_IN_A_CAPSULE = 24  # of the other memories
+_MOST_IN_A_DOSSIER = 250
 _WIDEST_RING = 300  # symbols looked at for each step beyond the direct callers and callees
 _DEEPEST = 6
 
@@ -30,11 +32,17 @@ class Capsule:
     unresolved_calls: int  # sites that use its name and may be further callers
     tests: list[Neighbour] = field(default_factory=list)
     memories: list[Recalled] = field(default_factory=list)  # best first
-    memories_left_out: int = 0
+    unloaded: dict[str, bool] = field(default_factory=dict)  # further ones, and whether each is a critical rule
 
     @property
     def symbol(self) -> Symbol:
         return self.hit.symbol
+
+
+class _Tie(NamedTuple):
+    found: Anchored
+    via: str
+    distance: int
 
 
 @dataclass(frozen=True)
@@ -59,39 +67,42 @@ class Surroundings:
         return capsule
 
     def _attach_memories(self, capsule: Capsule, members: bool) -> None:
-        own: dict[str, tuple[str, int]] = {}
-        around = [(_relation(found), found) for found in memories_around(self.ws, [capsule.symbol])]
-        for (via, distance), found in sorted(around, key=lambda pair: (-pair[1].weight, pair[0][1], pair[0][0])):
-            if members or capsule.symbol.name or not distance:
-                own.setdefault(found.memory_id, (via, distance))
-        nearby: dict[str, tuple[str, int]] = {}
-        for _, distance, via, memory_id in sorted(self._nearby_rules(capsule)):
-            if memory_id not in own:
-                nearby.setdefault(memory_id, (via, distance))
-        chosen = dict([*own.items()][:_MOST_LOADED] + [*nearby.items()][:_MOST_NEARBY_RULES])
-        capsule.memories_left_out = len(own) + len(nearby) - len(chosen)
+        """Only those that have a chance of being shown are loaded. The others are counted."""
+        ties: dict[str, _Tie] = {}
+        for tie in sorted([*self._own(capsule.symbol, members), *self._nearby(capsule)], key=self._promise):
+            ties.setdefault(tie.found.memory_id, tie)
+        critical = [memory_id for memory_id, tie in ties.items() if tie.found.is_critical_rule]
+        others = [memory_id for memory_id, tie in ties.items() if not tie.found.is_critical_rule]
+        chosen = critical[:MOST_CRITICAL_RULES] + others[: _MOST_IN_A_DOSSIER if members else _MOST_IN_A_CAPSULE]
         for memory_id, item in recall(self.ws, chosen, self.matches, self.intent).items():
-            via, distance = chosen[memory_id]
-            if members or not distance or item.memory.is_rule:
-                capsule.memories.append(replace(item, via=via, distance=distance))
+            capsule.memories.append(replace(item, via=ties[memory_id].via, distance=ties[memory_id].distance))
         capsule.memories.sort(key=lambda item: item.order)
+        capsule.unloaded = {key: ties[key].found.is_critical_rule for key in critical + others if key not in chosen}
 
-    def _nearby_rules(self, capsule: Capsule) -> Iterator[tuple[int, int, str, str]]:
-        """As tuples that sort the weightiest and nearest first."""
+    def _promise(self, tie: _Tie) -> tuple[int, float, int, str]:
+        return tie.distance, -self.matches.get(tie.found.memory_id, 0), -tie.found.weight, tie.via
+
+    def _own(self, symbol: Symbol, members: bool) -> Iterator[_Tie]:
+        for tie in map(_relation, memories_around(self.ws, [symbol])):
+            if members or not tie.distance or (symbol.name and tie.found.is_rule):
+                yield tie
+
+    def _nearby(self, capsule: Capsule) -> Iterator[_Tie]:
+        """A callee counts as nearer than a caller: there are few, and an edit here decides how they are used."""
         symbol = capsule.symbol
-        if not symbol.name or not self.depth:
+        if not self.depth or not (symbol.name or symbol.kind == "module"):
             return
         for role, direct in (("caller", capsule.callers), ("callee", graph.callees(self.ws.index, symbol))):
             ring, seen = [neighbour.symbol for neighbour in direct], {symbol.id}
             guessed = {neighbour.symbol.id for neighbour in direct if not neighbour.certain}
-            for distance in range(1, min(self.depth, _DEEPEST) + 1):
-                if distance > 1:
+            for calls in range(1, min(self.depth, _DEEPEST) + 1):
+                if calls > 1:
                     ring = self._next_ring([other for other in ring if other.id not in guessed], role, seen)
                 seen.update(other.id for other in ring)
                 for found in rules_on(self.ws, [other for other in ring if other.name]):
-                    via = f"on a {'possible ' * (found.symbol.id in guessed)}{role}"
-                    via += f", {distance} calls away" if distance > 1 else ""
-                    yield -found.weight, distance, via, found.memory_id
+                    is_guess = found.symbol.id in guessed
+                    via = f"on a {'possible ' * is_guess}{role}" + (f", {calls} calls away" if calls > 1 else "")
+                    yield _Tie(found, via, 2 * calls - (role == "callee") + is_guess)
 
     def _next_ring(self, ring: list[Symbol], role: str, seen: set[int]) -> list[Symbol]:
         """Through certain calls alone, and not into tests: a guess at a guess is noise."""
@@ -105,13 +116,13 @@ class Surroundings:
         return symbols_by_id(self.ws.index, {row[0] for row in rows} - seen)
 
 
-def _relation(found: Anchored) -> tuple[str, int]:
-    """How an anchor that shares lines with the symbol bears on it, and whether it is a step away."""
+def _relation(found: Anchored) -> _Tie:
+    """How an anchor that shares lines with the symbol bears on it."""
     own = found.symbol.name
     if found.scope == "file":
-        return "on its file" if own else "", 0
+        return _Tie(found, "on its file" if own else "", 0)
     if found.scope == "span":
-        return "on lines in it", 0
+        return _Tie(found, "on lines in it", 0)
     if found.name == own:
-        return "", 0
-    return (f"on {found.name}", 0) if own.startswith(f"{found.name}.") else ("inside it", 1)
+        return _Tie(found, "", 0)
+    return _Tie(found, f"on {found.name}", 0) if own.startswith(f"{found.name}.") else _Tie(found, "inside it", 1)

@@ -34,16 +34,16 @@ class Recalled:
     memory: Memory
     score: float
     via: str = ""  # how it bears on the code that it is shown under, when it is not anchored to that very code
-    distance: int = 0  # in calls
+    distance: int = 0  # 0 on that code, 1 inside it or on a callee, 2 on a caller, and two more for each further call
 
     @property
     def is_critical_rule(self) -> bool:
         return self.memory.is_rule and self.memory.severity == "critical"
 
     @property
-    def order(self) -> tuple[bool, int, float]:
+    def order(self) -> tuple[bool, int, bool, float]:
         """Critical rules sort first whatever the scores, so that no amount of use lifts a note above one."""
-        return not self.is_critical_rule, self.distance, -self.score
+        return not self.is_critical_rule, self.distance, self.is_critical_rule and bool(self.via), -self.score
 
 
 def match_memories(ws: Workspace, terms: list[Term]) -> dict[str, float]:

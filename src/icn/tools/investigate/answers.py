@@ -31,17 +31,16 @@ class AnswerView:
         self.memories = view.MemoryLines(outline, answer.ws, bodies)
         self.capsules: list[WrittenCapsule] = []
         self._outline = outline
-        self._title = outline.add(f"In {self.root}:", 0) if titled else None
+        self.title = outline.title(f"In {self.root}:") if titled else None
 
     def write_capsule(self, capsule: Capsule, *, callers: int = 0) -> Entry:
         place, outline = len(self.capsules), self._outline
         priority = view.CAPSULE - 2 * place if place else view.CRITICAL_RULE + 1
-        entry = outline.add(view.heading(capsule.symbol), priority, noun="symbols", under=self._title)
+        entry = outline.add(view.heading(capsule.symbol), priority, noun="symbols", under=self.title)
         # A rule on a neighbour that has a capsule of its own is written there, unless that could cost its delivery.
         elsewhere = {item.memory.id for other in self.answer.capsules for item in other.memories if not item.distance}
         items = [i for i in capsule.memories if not i.distance or i.is_critical_rule or i.memory.id not in elsewhere]
         self.memories.write(items, entry, place=place, limit=_at(_MEMORIES_BY_PLACE, place))
-        outline.omit("memories", capsule.memories_left_out)
 
         written = WrittenCapsule(capsule, entry)
         shown = [caller for caller in capsule.callers if caller.symbol.kind != "test"]
@@ -59,9 +58,9 @@ class AnswerView:
     def write_loose_memories(self) -> None:
         loose, already = self.answer.memories, {item.memory.id for item in self.memories.written()}
         if any(item.memory.id not in already for item in loose):
-            title = self._outline.add("Memories that match:", 0, under=self._title)
+            title = self._outline.title("Memories that match:", under=self.title)
             self.memories.write(loose, title, place=1, limit=_LOOSE_MEMORIES, placed=True)
-        self.memories.count_unwritten([*loose, *(item for c in self.answer.capsules for item in c.memories)])
+        self.memories.count_unwritten(loose, self.answer.capsules)
 
     def shown_capsules(self) -> list[WrittenCapsule]:
         return [written for written in self.capsules if written.entry.shown]

@@ -5,20 +5,20 @@ The JSON is made from the entries that the text kept, so both have the same cont
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from icn.code.model import Neighbour, Symbol, Target
 from icn.knowledge import uses
 from icn.knowledge.workspace import Workspace
-from icn.recall.search.capsules import Capsule
+from icn.recall.search.capsules import MOST_CRITICAL_RULES, Capsule
 from icn.recall.search.knowledge import Recalled
 from icn.tools.investigate.outline import Entry, Outline
 from icn.tools.reply import counted, one_line
 from icn.tools.views import memory_json, memory_line, symbol_json
 
-# Priorities. Each falls by one for every place that its capsule is below the first.
+# Priorities. Each falls for every place that its capsule is below the first.
 HEADING = 900
 CRITICAL_RULE = 700
 CAPSULE = 80
@@ -30,7 +30,7 @@ EXTRA = 30
 ROOM_FOR_BODIES = 2000  # tokens; in a smaller budget a body would push out the next rule
 _SIGNATURE_CHARACTERS = 110
 _BODY_CHARACTERS = 600
-_MOST_CRITICAL_RULES = 40  # under one capsule
+_MOST_REPEATED = 5
 
 
 @dataclass
@@ -44,21 +44,35 @@ class MemoryLines:
 
     def write(self, items: Sequence[Recalled], under: Entry, *, place: int, limit: int, placed: bool = False) -> None:
         """Critical rules, and `limit` of the others. With `placed`, each says where its code is."""
-        room = {True: _MOST_CRITICAL_RULES, False: limit}
+        room = {True: MOST_CRITICAL_RULES, False: limit}
+        repeated = []
         for number, item in enumerate(items):
             critical = item.is_critical_rule
             if item.memory.id in self._entries:
                 self.outline.keep(self._entries[item.memory.id][1], _priority(item, place, number))
+                repeated += [f"[{item.memory.id}]"] * (not item.distance and not placed)
             elif room[critical] > 0:
                 room[critical] -= 1
                 text = self._text(item, placed)
                 noun = "critical rules" if critical else "memories"
                 entry = self.outline.add(text, _priority(item, place, number), noun=noun, under=under)
                 self._entries[item.memory.id] = item, entry
+                if critical:
+                    self.outline.name_if_cut(item.memory.id, entry)
+        if repeated:
+            self.outline.add(f"  - see above: {' '.join(repeated[:_MOST_REPEATED])}", DETAIL - place, under=under)
 
-    def count_unwritten(self, items: Sequence[Recalled]) -> None:
-        for item in {item.memory.id: item for item in items if item.memory.id not in self._entries}.values():
-            self.outline.omit("critical rules" if item.is_critical_rule else "memories")
+    def count_unwritten(self, items: Iterable[Recalled], capsules: Sequence[Capsule] = ()) -> None:
+        """Of these and of the capsules' memories, each once."""
+        items = [*items, *(item for capsule in capsules for item in capsule.memories)]
+        known = {item.memory.id: item.is_critical_rule for item in items}
+        for capsule in capsules:
+            known |= capsule.unloaded
+        for memory_id, critical in known.items():
+            if memory_id not in self._entries:
+                self.outline.omit("critical rules" if critical else "memories")
+                if critical:
+                    self.outline.name_if_cut(memory_id, None)
 
     def shown(self, items: Sequence[Recalled]) -> list[Recalled]:
         return [item for item in items if item.memory.id in self._entries and self._entries[item.memory.id][1].shown]
@@ -87,7 +101,7 @@ class MemoryLines:
 
 def _priority(item: Recalled, place: int, number: int) -> int:
     if item.is_critical_rule:
-        return CRITICAL_RULE - 2 * place - min(item.distance, 1) - 100 * (item.distance > 1)
+        return CRITICAL_RULE - 3 * place - (item.distance if item.distance <= 2 else 100)
     return MEMORY - place - min(number, 20) - 5 * bool(item.distance)
 
 
@@ -128,6 +142,5 @@ def neighbour_json(neighbour: Neighbour) -> dict[str, Any]:
 def callers_line(capsule: Capsule, shown: Sequence[Neighbour]) -> str:
     others = len(capsule.callers) - len(shown)
     parts = [neighbour_text(caller, at_call=True) for caller in shown] + [f"{others:,} more"] * bool(others)
-    if not parts and capsule.unresolved_calls:
-        parts = [f"unknown; {counted(capsule.unresolved_calls, 'call')} of this name did not resolve"]
-    return f"  callers: {', '.join(parts)}" if parts else ""
+    unresolved = counted(capsule.unresolved_calls, "unresolved call site") if capsule.unresolved_calls else ""
+    return f"  callers: {'; '.join(filter(None, [', '.join(parts), unresolved]))}" if parts or unresolved else ""

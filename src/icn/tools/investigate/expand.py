@@ -59,7 +59,7 @@ def expand(call: Call, request: InvestigateRequest) -> Reply:
             entry = written.write_capsule(capsule, callers=_NEIGHBOURS)
             sources[capsule.hit] = _write_source(outline, entry, found.ws, capsule.symbol, lines_each, place)
         written.write_loose_memories()
-        title = outline.add("Other matches:", 0) if found.further else None
+        title = outline.title("Other matches:", under=written.title)
         for hit in found.further:
             line = f"  {view.heading(hit.symbol)}"
             further.append((written.root, hit.symbol, outline.add(line, view.EXTRA - 10, noun="symbols", under=title)))

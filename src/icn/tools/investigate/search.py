@@ -14,6 +14,7 @@ from icn.recall.search.query import Query, read_query
 from icn.tools.investigate import capsule_view as view
 from icn.tools.investigate.answers import AnswerView
 from icn.tools.investigate.crossing import Crossings
+from icn.tools.investigate.findings import Findings
 from icn.tools.investigate.outline import Outline
 from icn.tools.investigate.roots import note_if_indexing, open_roots
 from icn.tools.reply import Reply
@@ -43,7 +44,14 @@ def search(call: Call, request: InvestigateRequest) -> Reply:
         outline.add(f"Some words have no hit. Searched {guesses}.", view.CAPSULE)
     if not any(found.capsules or found.memories for found in answers):
         outline.add("No code or memory matches. Try other words, a symbol's name or a path.", view.HEADING)
-    views = [_write(AnswerView(outline, found, titled=len(answers) > 1)) for found in answers]
+    views, findings = [], Findings(outline)
+    for found in answers:
+        views.append(written := AnswerView(outline, found, titled=len(answers) > 1))
+        for capsule in found.capsules:
+            written.write_capsule(capsule)
+        written.write_loose_memories()
+        if request.find_problems:
+            findings.write(written.memories, [capsule.symbol for capsule in found.capsules], written.title)
     crossings = Crossings(call, outline, query)
     for found in answers if request.cross_repos else ():
         crossings.write(found)
@@ -61,7 +69,7 @@ def search(call: Call, request: InvestigateRequest) -> Reply:
         "capsules": [written.capsule_json(capsule) for written in views for capsule in written.shown_capsules()],
         "memories": [*{m["id"]: m for m in loose + [m for side in contracts for m in side["memories"]]}.values()],
         "contracts": contracts,
-        "problems": [],
+        "problems": findings.json(),
         "left_out": outline.left_out(),
     }
     return Reply(data, text)
@@ -73,13 +81,6 @@ def _open(call: Call, request: InvestigateRequest) -> list[Workspace]:
     for ws in workspaces:
         note_if_indexing(call, ws)
     return workspaces
-
-
-def _write(written: AnswerView) -> AnswerView:
-    for capsule in written.answer.capsules:
-        written.write_capsule(capsule)
-    written.write_loose_memories()
-    return written
 
 
 def _investigation(query: Query, answers: list[Answer]) -> Investigation:

@@ -18,6 +18,7 @@ from icn.knowledge.workspace import Workspace
 from icn.recall.search.capsules import Capsule, Surroundings
 from icn.recall.search.code import Hit
 from icn.tools.investigate import capsule_view as view
+from icn.tools.investigate.findings import Findings
 from icn.tools.investigate.outline import Entry, Outline
 from icn.tools.investigate.roots import note_if_indexing
 from icn.tools.reply import Reply, counted
@@ -56,11 +57,13 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply:
     head = outline.add(view.heading(subject), view.HEADING)
     memories = view.MemoryLines(outline, ws, bodies=request.budget >= view.ROOM_FOR_BODIES)
     memories.write(capsule.memories, head, place=0, limit=limit // 2)
-    memories.count_unwritten(capsule.memories)
-    outline.omit("memories", capsule.memories_left_out)
+    memories.count_unwritten([], [capsule])
     lists = {found.key: _write_list(outline, found, limit) for found in _lists(ws, capsule)}
     if remark := _about_callers(capsule):
         outline.add(remark, view.CAPSULE)
+    findings = Findings(outline)
+    if request.find_problems:
+        findings.write(memories, [subject])
     text = outline.render('a larger budget gives more; memory(action="list") pages through memories')
     memories.note_use()
     data: dict[str, Any] = {
@@ -74,7 +77,7 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply:
         },
         "total_callers": len(capsule.callers),
         "unresolved_calls": capsule.unresolved_calls,
-        "problems": [],
+        "problems": findings.json(),
         "left_out": outline.left_out(),
     }
     return Reply(data, text)
@@ -100,7 +103,7 @@ def _write_list(outline: Outline, found: _List, limit: int) -> list[tuple[Neighb
     """A tight budget shortens all the lists alike."""
     if not found.neighbours:
         return []
-    title = outline.add(f"{found.title} ({len(found.neighbours):,}):", 0)
+    title = outline.title(f"{found.title} ({len(found.neighbours):,}):")
     outline.omit(found.key, len(found.neighbours) - limit)
     at_call = found.key in ("callers", "importers")
     return [
@@ -112,8 +115,8 @@ def _write_list(outline: Outline, found: _List, limit: int) -> list[tuple[Neighb
 def _about_callers(capsule: Capsule) -> str:
     name = capsule.symbol.short_name
     if capsule.unresolved_calls:
-        calls = counted(capsule.unresolved_calls, "call")
-        return f'{calls} of the name {name} did not resolve, so it may have other callers. "?" marks a guess.'
+        sites = counted(capsule.unresolved_calls, "unresolved call site")
+        return f'{sites} of the name {name}: it may have other callers. "?" marks a match by name alone.'
     if capsule.symbol.kind in ("function", "method") and not capsule.callers:
         return "No caller was found. It may still be used by reference, by a framework or from outside."
     return ""
