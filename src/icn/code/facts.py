@@ -20,15 +20,21 @@ EXTENSION = "+"
 SYMBOL = "<symbol>"  # a `SymbolFacts`, as a plain tuple
 BASES = "<bases>"  # one set of alternatives for each base
 RETURNS = "<returns>"
+PARAMETERS = "<parameters>"  # the declared type of each
+RECEIVES = "<receives>"  # a static method whose first argument may be written as its receiver
+OWNER = "<owner>"  # of a method of an anonymous class: the key of that class
+ADDED = "<added>"  # as an owner: for a method's name, the extensions that have it
 VALUE = "<value>"  # of a constant
 EXTENDS = "<extends>"  # the class of an extension
 EVERYTHING = "<everything>"  # what `import *` and its kin open
+SHARED = "<shared>"  # what a file opens for the whole of its project
 NAMESPACES = "<namespaces>"  # those that the file is in; as a declaration's namespace, that one exists
 PRIVATE = "<private>"  # the namespace of the declarations that are marked so
 CLASS_SIDE = "self."  # before the name of a class's own method, where an instance may have another of that name
 
 SLOT_BITS = 20  # a symbol's id is its file's id and its slot; slot 0 is the file's top level
 ANY_COUNT = -1
+MANY_ARGUMENTS = 255
 ANY_CHANGE = 0  # a topic that every change has
 
 
@@ -41,7 +47,8 @@ class SymbolFacts(NamedTuple):
 
 
 # The calling symbol's slot, line, callee, name called, whether on a receiver, arguments, number of such sites.
-CallSite = tuple[int, int, Chains, str, bool, int, int]
+Arguments = int | tuple[Chains, ...]  # how many, or each one where their types choose an overload
+CallSite = tuple[int, int, Chains, str, bool, Arguments, int]
 ImportSite = tuple[int, Chain]  # line, what is imported
 
 

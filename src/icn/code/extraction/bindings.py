@@ -32,6 +32,7 @@ class BoundFile:
         self.extensions: dict[str, Scope] = {}
         self.values: dict[Scope, list[Binding]] = {}  # of constants
         self.imports: list[ImportSite] = []
+        self.shared: list[Binding] = []  # opened for the other files too
         self.opened: list[Binding] = []  # by `import *` and its kin
         by_body_end = {
             definition.captures["body"][0].end_byte: scope
@@ -40,8 +41,12 @@ class BoundFile:
         }
         self.reader = ExpressionReader(parsed, {end: scope.key or "" for end, scope in by_body_end.items()})
         blocks = [(self._block_scope(captures), captures) for captures in self.matches["extension"]]
-        inner = self.defined + self._anonymous_scopes(by_body_end) + [scope for scope, _ in blocks]
+        self.anonymous = [_class_scope(captures) for captures in self.matches["scope.class"]]
+        inner = self.defined + self._anonymous_scopes(by_body_end) + [scope for scope, _ in blocks] + self.anonymous
         self.scopes = Scopes(parsed.language, self.module, inner)
+        for number, scope in enumerate(sorted(self.anonymous, key=lambda scope: scope.start)):
+            around, _ = self.scopes.own_class(scope.parent or self.module)
+            scope.key = f"{around.key if around else ''}.<{number}>"
         for scope, captures in blocks:
             scope.owner = self._extension(captures["owner"][0], scope)
         self._named_at: dict[int, Scope] = {}
@@ -101,6 +106,8 @@ class BoundFile:
         is_member = "definition.method" in captures or holder.extends is not None
         if symbol.kind in FUNCTION_KINDS and (holder.kind == "class" or (is_member and holder.kind == "value")):
             scope.owner = holder
+        if "extends" in captures:
+            _add(self._extension(captures["extends"][0], scope).members, name, binding)
         if not is_member:
             _add(outside.nearest(*_NOT_BLOCKS).bindings, name, binding)
         elif holder.kind in ("class", "value"):
@@ -108,7 +115,8 @@ class BoundFile:
 
     def _bind_import(self, captures: Captures) -> None:
         node = captures["module"][0]
-        module = unquote(self.parsed.text(node))
+        read_spec = self.parsed.language.import_spec
+        module = read_spec(node) if read_spec else unquote(self.parsed.text(node))
         imported = self._text(captures, "imported")
         name = self._text(captures, "alias") or imported
         if last := self._text(captures, "last"):  # the path's last segment is the "name" or the "module" to bind
@@ -121,6 +129,10 @@ class BoundFile:
         self.imports.append((node.start_point[0] + 1, chain))
         scope = self.scopes.at(node.start_byte)
         binding = Binding((chain,), scope, node.start_byte, node.start_byte)
+        if "secondary" in captures:
+            binding.role = "secondary"
+        if "shared" in captures:
+            self.shared.append(binding)
         if "everything" in captures:
             self.opened.append(binding)
         elif "export" in captures:
@@ -228,6 +240,10 @@ def _scope_of(definition: Definition, key: str, slot: int) -> Scope:
     return scope
 
 
+def _class_scope(captures: Captures) -> Scope:
+    return Scope("class", *captures["scope.class"][0].byte_range, body_start=captures["body"][0].start_byte)
+
+
 def _add(names: dict[str, list[Binding]], name: str, binding: Binding) -> None:
     bindings = names.setdefault(name, [])
     bindings.append(binding)
@@ -243,6 +259,7 @@ _LABELS = (
     "export",
     "extension",
     "scope",
+    "scope.class",
     "block",
     "base",
     "return",

@@ -25,6 +25,8 @@ class ExpressionReader:
         self._keys_by_end = keys_by_end
         self._types = {**parsed.language.values, **parsed.language.types}
         self._seen: dict[bytes, Chains] = {}
+        self._context_read = False  # by one of the language's readers: the same text may mean another thing elsewhere
+        self._depth = 0
 
     def callee(self, node: Node) -> Chains:
         """As `value`. Most callees repeat, and comparing text is cheaper than visiting nodes."""
@@ -34,20 +36,31 @@ class ExpressionReader:
         text = self._parsed.source[start:end]
         chains = self._seen.get(text)
         if chains is None:
-            chains = self._seen[text] = self.value(node)
+            self._context_read = False
+            chains = self.value(node)
+            if not self._context_read:
+                self._seen[text] = chains
         return chains
 
-    def value(self, node: Node) -> Chains:
-        return self._read(node, False, 0)
+    def value(self, node: Node | None) -> Chains:
+        return self._read(node, False, self._depth)
 
-    def type(self, node: Node) -> Chains:
-        return self._read(node, True, 0)
+    def type(self, node: Node | None) -> Chains:
+        return self._read(node, True, self._depth)
+
+    def text(self, node: Node | None) -> str:
+        return self._parsed.text(node) if node else ""
 
     def _read(self, node: Node | None, as_type: bool, depth: int) -> Chains:
         if node is None or depth > _MAX_DEPTH:
             return _UNKNOWN
         shape = (self._types if as_type else self._language.values).get(node.type)
         if shape is None:
+            if reader := self._language.readers.get(node.type):
+                outer, self._depth, self._context_read = self._depth, depth + 1, True
+                chains = reader(self, node)
+                self._depth = outer
+                return chains
             key = self._keys_by_end.get(node.end_byte)
             return ((c.DEFINED, key),) if key else _UNKNOWN
         kind, depth = shape[0], depth + 1

@@ -15,9 +15,8 @@ from icn.code import facts as f
 from icn.code.chains import Chain, Chains
 from icn.code.extraction.bindings import BoundFile
 from icn.code.extraction.scopes import Scope
-from icn.code.parsing import Definition, ParsedFile, plain_name
+from icn.code.parsing import Captures, Definition, ParsedFile, plain_name
 
-_MANY_ARGUMENTS = 255
 _CALL_IN_TEXT = re.compile(r'"(?:\\.|[^"\\])*"|/\*.*?\*/|(?<![\w.>#:])([A-Za-z_]\w*) ?\(', re.S)
 
 
@@ -45,7 +44,9 @@ def extract(parsed: ParsedFile, previous: f.Interface) -> Facts:
             "property" in scope.marks,
             *arguments,
         )
-    for scope in (file.module, *file.defined, *file.extensions.values()):
+        if parsed.language.overloads:
+            _publish_method(file, definition, scope, interface)
+    for scope in (file.module, *file.defined, *file.extensions.values(), *file.anonymous):
         _publish_names(file, scope, interface)
     _publish_bases(file, interface)
     _publish_returns(file, interface)
@@ -75,12 +76,43 @@ def _slots(keys: list[str], previous: f.Interface) -> list[int]:
 
 def _argument_range(parsed: ParsedFile, definition: Definition) -> tuple[int, int]:
     if "parameters" not in definition.captures:
-        return 0, _MANY_ARGUMENTS
-    parameters = [parsed.text(node) for node in _listed(definition.captures["parameters"][0])]
-    parameters = [text for text in parameters if text != "void"]
-    variadic = sum("..." in text or text.startswith(("params ", "vararg ")) for text in parameters)
-    optional = sum("=" in text.rpartition(")")[2] or (text.endswith(")") and "=" in text) for text in parameters)
-    return len(parameters) - optional - variadic, _MANY_ARGUMENTS if variadic else len(parameters)
+        return 0, f.MANY_ARGUMENTS
+    parameters = _parameters(definition.captures["parameters"][0])
+    texts = [" ".join(map(parsed.text, nodes)) for nodes in parameters]
+    count = len(texts) - (texts == ["void"]) - ("extends" in definition.captures)
+    variadic = sum("..." in text or bool({"params", "vararg"} & set(text.split()[:-1])) for text in texts)
+    optional = sum(any(part.type == "=" for node in nodes for part in (node, *node.children)) for nodes in parameters)
+    return count - optional - variadic, f.MANY_ARGUMENTS if variadic else count
+
+
+def _parameters(listing: Node) -> list[list[Node]]:
+    """The nodes between each pair of commas: a grammar may put a default or a modifier beside its parameter."""
+    groups: list[list[Node]] = [[]]
+    for child in listing.children:
+        if child.type == ",":
+            groups.append([])
+        elif not child.is_extra and (child.is_named or child.type not in "()[]"):
+            groups[-1].append(child)
+    return [group for group in groups if group]
+
+
+def _publish_method(file: BoundFile, definition: Definition, scope: Scope, interface: f.Interface) -> None:
+    """What tells it from its overloads, and what it overrides if its class has no name."""
+    key, captures = scope.key or "", definition.captures
+    if scope.owner is not None and scope.owner in file.anonymous:
+        interface[key, f.OWNER] = scope.owner.key
+    if "extends" in captures:
+        interface[key, f.RECEIVES] = True
+    if file.parsed.language.final_types and "parameters" in captures and scope.kind == "function":
+        declared = [bindings[0] for bindings in scope.bindings.values() if bindings[0].role == "declared"]
+        types = []
+        for nodes in _parameters(captures["parameters"][0])["extends" in captures :]:
+            inside = (binding for binding in declared if nodes[0].start_byte <= binding.start < nodes[-1].end_byte)
+            types.append(next(map(file.scopes.value, inside), (c.UNKNOWN,)))
+        if interface[key, f.SYMBOL][4] == f.MANY_ARGUMENTS:
+            del types[interface[key, f.SYMBOL][3] :]
+        if types:
+            interface[key, f.PARAMETERS] = tuple(types)
 
 
 def _listed(node: Node) -> list[Node]:
@@ -98,6 +130,8 @@ def _publish_names(file: BoundFile, scope: Scope, interface: f.Interface) -> Non
         methods = [binding for binding in bindings if binding.role in ("function", "secondary")]
         # `this.save = this.save.bind(this)` does not make the method uncertain.
         interface[key, name] = scopes.combine(methods, scope.end - 1) if methods else scopes.combine(bindings)
+        if methods and file.parsed.language.overloads and (fields := [b for b in bindings if b not in methods]):
+            interface[key, name] += scopes.combine(fields)
     if scope in file.values:
         interface[key, f.VALUE] = scopes.combine(file.values[scope])
     if scope.extends:
@@ -150,6 +184,13 @@ def _declare(file: BoundFile, interface: f.Interface) -> list[str]:
     for name in file.extensions:
         entry = (f.EXTENSION, name.rpartition(".")[2])
         interface[entry] = (*interface.get(entry, ()), f.EXTENSION + name)
+    for holder in file.extensions.values() if language.extends_outside else ():
+        for name in holder.members:
+            interface[f.ADDED, name] = (*interface.get((f.ADDED, name), ()), holder.key)
+            declared.add(f.declaration(language.family, f.ADDED, name))
+    if file.shared:
+        interface["", f.SHARED] = tuple(binding.chains[0] for binding in file.shared)
+        declared.add(f.declaration(language.family, f.SHARED, ""))
     if language.visibility == "file":
         return sorted(declared)
     regions = []
@@ -182,14 +223,21 @@ def _declare(file: BoundFile, interface: f.Interface) -> list[str]:
     return sorted(declared)
 
 
+def _arguments(file: BoundFile, captures: Captures, scope: Scope) -> f.Arguments:
+    nodes = _listed(captures["arguments"][0]) + captures.get("trailing", [])
+    if not file.parsed.language.final_types:
+        return len(nodes)
+    return tuple([file.scopes.bind(file.reader.callee(node), scope, node.start_byte) for node in nodes])
+
+
 def _call_sites(file: BoundFile) -> list[f.CallSite]:
     language, scopes, read = file.parsed.language, file.scopes, file.reader.callee
-    sites: dict[tuple[int, Chains, str, bool, int], list[int]] = {}
+    sites: dict[tuple[int, Chains, str, bool, f.Arguments], list[int]] = {}
     for label in ("call", "invocation"):
         for captures in file.matches[label]:
             node = captures[label][0]
             written = read(node) if label == "call" else tuple(chain[:-1] or c.UNKNOWN for chain in read(node))
-            if not written or written[0][0] == c.BUILTIN[0]:
+            if not written or (written[0][0] == c.BUILTIN[0] and not language.extends_outside):
                 continue
             name, position = written[0][-1], node.start_byte
             if name in language.super_names and name in language.builtins:
@@ -204,7 +252,7 @@ def _call_sites(file: BoundFile) -> list[f.CallSite]:
             if language.whole_names:  # but it is counted under the short name of its symbol
                 name = plain_name(name).rpartition(".")[2]
             arguments = captures.get("arguments")
-            given = len(_listed(arguments[0])) if arguments else f.ANY_COUNT
+            given = _arguments(file, captures, scope) if arguments else f.ANY_COUNT
             row = (
                 arguments[0].start_point[0]
                 if arguments

@@ -189,7 +189,12 @@ class Scopes:
                 if in_header or (deferred and scope.kind == "class"):
                     bindings = [binding for binding in bindings if binding.role == "type_parameter"]
                 if wants_function:
-                    bindings = [binding for binding in bindings if binding.role in ("function", "secondary")]
+                    bindings = [
+                        binding
+                        for binding in bindings
+                        if binding.role in ("function", "secondary")
+                        or (binding.chains and binding.chains[0][0] == c.IMPORT)
+                    ]
                 if bindings and (found := self._choose(bindings, scope, position, deferred)):
                     return found
             deferred = deferred or (scope.kind == "function" and not in_header)

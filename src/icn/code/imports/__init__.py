@@ -13,6 +13,7 @@ from typing import NamedTuple
 class Module(NamedTuple):
     path: str = ""  # a file, which need not exist
     namespace: str | None = None  # or a namespace, which any number of files add to
+    names: tuple[str, ...] = ()  # the way from there to something that is no file
 
 
 LOST = Module()  # should be in the repository, but was not found: its calls are matched by name

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from icn.code.chains import Chains
+    from icn.code.extraction.expressions import ExpressionReader
 
 # A child of a node: a field's name, a position among the named children, or several such steps.
 Selector = str | int | tuple[str | int, ...]
@@ -32,7 +38,7 @@ Shape = tuple[ShapeKind, *tuple[Selector, ...]]
 # Symbols of these kinds have members and instances.
 CLASS_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
 FUNCTION_KINDS = frozenset({"function", "method", "test"})
-VALUE_KINDS = frozenset({"constant", "variable"})
+VALUE_KINDS = frozenset({"constant", "variable", "property"})
 
 
 def names(text: str) -> frozenset[str]:
@@ -67,6 +73,8 @@ class Language:
     item_methods: frozenset[str] = frozenset()  # of a sequence or mapping: they return one item
     view_methods: frozenset[str] = frozenset()  # they return a sequence of its items
     import_functions: frozenset[str] = frozenset()  # require("x")
+    readers: Mapping[str, Callable[[ExpressionReader, Node], Chains]] = field(default_factory=dict)  # no shape fits
+    import_spec: Callable[[Node], str] | None = None  # the module of a `@module`, if its text is only a part
 
     # Names.
     this_names: frozenset[str] = frozenset()
@@ -84,7 +92,12 @@ class Language:
     self_sends: bool = False
     whole_names: bool = False  # `log::info` is one name, not a member of `log`
     overloads: bool = False  # functions of one name coexist, and the number of arguments chooses
+    # Outside types with no subtypes, in groups that convert to one another. With any, arguments' types choose too.
+    final_types: tuple[str, ...] = ()
+    extends_outside: bool = False  # the project can add methods to a type that it does not define
+    structural: bool = False  # a type fits an interface without saying so, and nothing overrides
     separate_functions: bool = False  # a variable never hides a function of its name
     open_classes: bool = False  # classes of one name in one namespace are one class
-    # Who sees a top-level name with no import: its file, its folder, its declared namespace, or everyone.
-    visibility: Literal["file", "folder", "namespace", "global"] = "file"
+    # Who sees a top-level name with no import: its file, its folder, its declared package, its declared namespace
+    # and those inside it, or everyone.
+    visibility: Literal["file", "folder", "package", "namespace", "global"] = "file"

@@ -10,6 +10,7 @@ from icn.code import facts as f
 from icn.code.chains import Chains
 from icn.code.languages.record import Language
 from icn.code.paths import home_first
+from icn.code.resolution.overloads import Overloads
 from icn.code.resolution.project import Project
 from icn.code.resolution.values import UNKNOWN, Place, Value, Values, distinct
 
@@ -33,6 +34,7 @@ class Classes:
         self._language = language
         self._evaluate = evaluate
         self._plain = plain
+        self.overloads = Overloads(project, language, evaluate, lambda place: self.lineage(place).classes)
 
     def member(self, place: Place, name: str, *, inherited_only: bool = False) -> Values:
         """Nothing if no class of the lineage has it."""
@@ -43,10 +45,15 @@ class Classes:
             values = self.own_member(ancestor, name)
             if not self._language.overloads and values:
                 return values
-            # An overload of a base class stays callable, unless a nearer one takes as many arguments.
-            hidden = {self._arguments(value) for value in found}
-            found += [value for value in values if self._arguments(value) not in hidden]
+            # An overload of a base class stays callable, unless a nearer one takes the same arguments.
+            found += [value for value in values if not any(self.hides(nearer, value) for nearer in found)]
         return distinct(found)
+
+    def hides(self, nearer: Value, inherited: Value) -> bool:
+        if "symbol" not in (nearer.tag, inherited.tag):
+            return True
+        same_count = nearer.tag == inherited.tag and self._arguments(nearer) == self._arguments(inherited)
+        return same_count and self.overloads.replaces(nearer, inherited)
 
     def own_member(self, place: Place, name: str) -> Values:
         found: list[Value] = []
@@ -87,7 +94,8 @@ class Classes:
         return places
 
     def _arguments(self, value: Value) -> tuple[int, ...]:
-        return tuple((self._project.entry(value.path, value.key, f.SYMBOL) or ())[3:])
+        counts = tuple((self._project.entry(value.path, value.key, f.SYMBOL) or ())[3:])
+        return counts[1:] if self._language.final_types else counts  # an override need not repeat the defaults
 
     def _lineage(self, place: Place) -> Lineage:
         bases = [value for base in self.bases(place) for value in base]
@@ -96,7 +104,9 @@ class Classes:
         # Depth first, with a shared base after all that derive from it: Python's order, for all but odd hierarchies.
         visited = [ancestor for lineage in lineages for ancestor in lineage.classes]
         ancestors = list(dict.fromkeys(reversed(visited)))[::-1]
-        outside = any(base.tag == "outside" for base in bases) or any(item.leaves_repository for item in lineages)
+        outside = any(base.tag in ("outside", "namespace") for base in bases) or any(
+            item.leaves_repository for item in lineages
+        )
         return Lineage((place, *ancestors[:_LONGEST_LINEAGE]), outside)
 
     def _parts(self, place: Place) -> list[Place]:

@@ -22,7 +22,7 @@ from icn.code.languages import language_for
 from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Language
 from icn.code.resolution.evaluation import Evaluator
 from icn.code.resolution.project import Cycle, Project
-from icn.code.resolution.values import Place, Value, Values
+from icn.code.resolution.values import UNKNOWN, Place, Value, Values
 
 _MOST_ANSWERS = 300_000  # remembered at once, which bounds the memory of a large repository
 _GIVE_UP = (Cycle, RecursionError)
@@ -62,8 +62,8 @@ class Resolver:
         file = _FileEdges(self._evaluators[language], file_id, path)
         calls, imports = unpack(data)
         file.add_calls(calls)
-        file.add_imports(imports)
         file.add_inheritance()
+        file.add_imports(imports)
         edges = [(*key, *rest) for key, rest in sorted(file.edges.items())]
         open_calls = [(*key, *rest) for key, rest in sorted(file.open_calls.items())]
         return ResolvedFile(file_id, edges, open_calls, array("I", self._project.topics).tobytes())
@@ -93,11 +93,12 @@ class _FileEdges:
         self._language = evaluator.language
         self._path = path
         self._module = f.symbol_id(file_id, 0)
+        self._used: set[str] = set()  # the files that its edges lead to
         self.edges: dict[tuple[int, str, int], tuple[bool, int, int | None]] = {}
         self.open_calls: dict[tuple[int, str, bool], tuple[int, int]] = {}
 
     def add_calls(self, sites: list[f.CallSite]) -> None:
-        known: dict[tuple[Chains, int], _Callees] = {}
+        known: dict[tuple[Chains, f.Arguments], _Callees] = {}
         for slot, line, chains, name, on_receiver, arguments, number in sites:
             callees = known.get((chains, arguments))
             if callees is None:
@@ -127,7 +128,7 @@ class _FileEdges:
             with suppress(*_GIVE_UP):
                 if name == f.SYMBOL and entry[1] in CLASS_KINDS:
                     self._add_bases(key)
-                elif name == f.SYMBOL and entry[1] == "method":
+                elif name == f.SYMBOL and entry[1] == "method" and not self._language.structural:
                     self._add_overrides(key, entry[0], interface)
 
     def _add(self, source: int, kind: str, target: int, certain: bool, line: int, via: int | None = None) -> None:
@@ -138,13 +139,17 @@ class _FileEdges:
             self.edges[source, kind, target] = known[0], known[1], via
 
     def _id(self, value: Value) -> int:
-        symbol = self._evaluator.symbol(value)
+        symbol = self._evaluator.symbol(value) if value.path else None
+        self._used.add(value.path)
         return f.symbol_id(self._project.file_id(value.path), symbol.slot) if symbol else 0
 
-    def _callees(self, chains: Chains, arguments: int) -> _Callees:
+    def _callees(self, chains: Chains, arguments: f.Arguments) -> _Callees:
         if not chains or (len(chains) == 1 and chains[0][0] == c.UNKNOWN[0]):
             return _Callees([], is_open=True)
-        values = self._fitting(self._evaluator.evaluate_all(self._path, chains), arguments)
+        values = self._evaluator.evaluate_all(self._path, chains)
+        if len(values) > 1:
+            values = self._evaluator.suited(values, called=True)
+            values = self._fitting(values, self._after_receiver(chains[0], values[0], arguments))
         targets = [
             (self._id(target), sure and len(values) == 1)
             for value in values
@@ -153,9 +158,25 @@ class _FileEdges:
         targets = [target for target in targets if target[0]]
         if not targets:
             return _Callees([], is_open=not values or any(value.tag in ("unknown", "module") for value in values))
-        return _Callees(targets, self._receiver(chains[0]))
+        return _Callees(targets, self._receiver(chains[0]), self._language.structural and self._is_abstract(values[0]))
 
-    def _run_by(self, value: Value, arguments: int) -> Iterator[tuple[Value, bool]]:
+    def _is_abstract(self, method: Value) -> bool:
+        """Any type with a method of this name may be behind the interface."""
+        return (
+            "." in method.key
+            and self._evaluator.kind(method._replace(key=method.key.rpartition(".")[0])) == "interface"
+        )
+
+    def _after_receiver(self, chain: Chain, method: Value, arguments: f.Arguments) -> f.Arguments:
+        """Without the first, if an extension method is called as the static method that it is."""
+        if isinstance(arguments, int) or not self._project.entry(method.path, method.key, f.RECEIVES):
+            return arguments
+        is_bare = len(chain) <= (3 if chain[0] == c.WITHIN else 2) and chain[0] != c.BUILTIN[0]
+        if is_bare or self._evaluator.kind(self._evaluator.evaluate(self._path, chain[:-1])[0]) in CLASS_KINDS:
+            return arguments[1:]
+        return arguments
+
+    def _run_by(self, value: Value, arguments: f.Arguments) -> Iterator[tuple[Value, bool]]:
         """The definitions that calling a value runs."""
         evaluator, place = self._evaluator, (value.path, value.key)
         kind = evaluator.kind(value)
@@ -171,6 +192,9 @@ class _FileEdges:
             found = evaluator.classes.member(place, self._language.call_method)
         elif kind in CLASS_KINDS or value.tag == "super" or (value.tag == "instance" and self._language.overloads):
             found = self._constructors(place, inherited_only=value.tag == "super")
+            symbol = evaluator.symbol(value)
+            if found and kind and symbol and symbol.most_arguments < f.MANY_ARGUMENTS:
+                found += (value,)  # the class's own header is a constructor too
         found = self._fitting(found, arguments)
         yield from ((target, len(found) == 1) for target in found if target.tag == "symbol")
 
@@ -182,14 +206,17 @@ class _FileEdges:
                     return found
         return ()
 
-    def _fitting(self, values: Values, arguments: int) -> Values:
-        """The overloads that take this many arguments."""
+    def _fitting(self, values: Values, arguments: f.Arguments) -> Values:
+        """The overloads that take these arguments."""
         if len(values) < 2 or arguments == f.ANY_COUNT or not self._language.overloads:
             return values
+        count = arguments if isinstance(arguments, int) else len(arguments)
         symbols = [(value, self._evaluator.symbol(value)) for value in values]
-        return (
-            tuple(v for v, s in symbols if s is None or s.fewest_arguments <= arguments <= s.most_arguments) or values
-        )
+        values = tuple(v for v, s in symbols if s is None or s.fewest_arguments <= count <= s.most_arguments) or values
+        if len(values) < 2 or isinstance(arguments, int) or UNKNOWN in values:
+            return values
+        overloads = self._evaluator.classes.overloads
+        return overloads.choose(values, tuple(overloads.type_of(self._path, chains) for chains in arguments))
 
     def _receiver(self, chain: Chain) -> int | None:
         """The declared class of a method call's receiver, if the object may be of a subclass."""
@@ -207,6 +234,8 @@ class _FileEdges:
         named = self._evaluator.evaluate(self._path, chain) if len(chain) > 2 else ()
         if module.tag == "module":
             return [value.path for value in named if value.tag == "module"] or [module.path]
+        if module.tag == "namespace" and not named:  # of its many files, those that this one calls or inherits from
+            return [path for path in self._used if module.key in (self._project.entry(path, "", f.NAMESPACES) or ())]
         return [value.path for value in named if value.path]
 
     def _owners(self, key: str) -> Values:
@@ -226,12 +255,19 @@ class _FileEdges:
         holder, _, name = key.partition("\n")[0].rpartition(".")
         if name in self._language.constructors:
             return
+        holder = interface.get((key, f.OWNER), holder)
         if (holder, name) not in interface:
             holder = f.EXTENSION + holder
+        classes, own = self._evaluator.classes, Value("symbol", self._path, key)
         for owner in self._owners(holder):
-            for value in self._evaluator.classes.member((owner.path, owner.key), name, inherited_only=True):
-                if self._evaluator.kind(value) in FUNCTION_KINDS and self._id(owner):
-                    self._add(self._module + slot, "OVERRIDES", self._id(value), True, 0, self._id(owner))
+            place = owner.path, owner.key
+            for value in classes.member(place, name, inherited_only=True):
+                if self._evaluator.kind(value) in FUNCTION_KINDS and (
+                    not self._language.final_types or classes.hides(own, value)
+                ):
+                    # An anonymous class is no symbol: its base stands for it.
+                    named = (self._id(Value("symbol", *ancestor)) for ancestor in classes.lineage(place).classes)
+                    self._add(self._module + slot, "OVERRIDES", self._id(value), True, 0, next(filter(None, named)))
 
 
 def _is_global(chains: Chains) -> bool:

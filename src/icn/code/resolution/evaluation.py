@@ -48,7 +48,16 @@ class Evaluator:
         return (value,)
 
     def member(self, value: Value, name: str) -> Values:
-        return self.project.remember(self._step, value, name)
+        return self.project.remember(self._step_or_added if self.language.extends_outside else self._step, value, name)
+
+    def suited(self, values: Values, *, called: bool) -> Values:
+        """Of a field and the methods that share its name, those that this use can mean."""
+        if len(values) < 2 or not self.language.overloads:
+            return values
+        fields = tuple(v for v in values if v.tag != "symbol" or self.kind(v) in VALUE_KINDS)
+        if called:
+            return tuple(value for value in values if value == UNKNOWN or value not in fields) or values
+        return fields or values
 
     def _plain(self, value: Value) -> Values:
         if value.tag == "module":
@@ -64,6 +73,7 @@ class Evaluator:
             values = self.evaluate(path, chain[:-1])
             if len(values) == 1:
                 return self.member(values[0], chain[-1])
+            values = self.suited(values, called=chain[-1] == c.CALL)
             return distinct([result for value in values for result in self.member(value, chain[-1])])
         if root == c.DEFINED:
             return (Value("symbol", path, chain[1]),)
@@ -88,7 +98,25 @@ class Evaluator:
                 outside = outside or self.classes.lineage((own.path, own.key)).leaves_repository
             key = key.rpartition(".")[0]
         found = self.modules.file_name(path, name) or self.modules.free_name(path, name)
-        return (OUTSIDE,) if found == (UNKNOWN,) and outside else found
+        return (OUTSIDE,) if found == (UNKNOWN,) and outside and not self.language.extends_outside else found
+
+    def _step_or_added(self, value: Value, step: str) -> Values:
+        """With the methods that the project adds to types that it does not define."""
+        found = self._step(value, step)
+        if not c.is_name(step) or value == UNKNOWN or any(result.path or result.item for result in found):
+            return found
+        added: list[Value] = []
+        for path in self.project.declaring(self.language.family, f.ADDED, step):
+            for key in self.project.entry(path, f.ADDED, step):
+                owners = self.evaluate_all(path, self.project.entry(path, key, f.EXTENDS))
+                if not any(self.kind(owner) in CLASS_KINDS for owner in owners):
+                    methods = self.evaluate_all(path, self.project.entry(path, key, step))
+                    if value.tag == "outside" and value.key and value.key == key[1:].rpartition(".")[2]:
+                        return methods
+                    added += methods
+        if not added or any(self.kind(method) in FUNCTION_KINDS for method in found):
+            return found
+        return distinct([*added, UNKNOWN]) if self.language.final_types else (UNKNOWN,)
 
     def _step(self, value: Value, step: str) -> Values:
         tag = value.tag
@@ -164,6 +192,8 @@ class Evaluator:
         return (self.evaluate_all(value.path, returns) if returns else ()) or (UNKNOWN,)
 
     def _instance_step(self, value: Value, step: str) -> Values:
+        if value.tag == "namespace" and self.language.final_types and step in (c.INSTANCE, c.NEW):
+            return (Value("outside", key=value.key.rpartition(".")[2]),)  # no file defines it, but its name is known
         if step in (c.INSTANCE, c.CLASS):
             return (value,)
         method = {c.CALL: self.language.call_method, c.ENTER: self.language.enter_method}.get(step)

@@ -31,7 +31,13 @@ class Modules:
 
     def imported(self, importer: str, spec: str) -> Value:
         module = self._imports.locate(self._project, importer, spec)
-        return OUTSIDE if module is None else _value(module)
+        if module is None:
+            return OUTSIDE
+        value = _value(module._replace(names=()) if module.names else module)
+        for name in module.names:
+            found = self._member(value, name)
+            value = found[0] if len(found) == 1 else UNKNOWN
+        return value
 
     def member(self, module: Value, name: str) -> Values:
         if module.tag == "namespace":
@@ -120,7 +126,12 @@ class Modules:
         return found
 
     def _opened_by(self, path: str) -> Iterator[Value]:
-        for chain in reversed(self._project.entry(path, "", f.EVERYTHING) or ()):
+        chains = self._project.entry(path, "", f.EVERYTHING) or ()
+        if self._language.visibility == "namespace":
+            for other in self._project.declaring(self._language.family, f.SHARED, ""):
+                if self._imports.shares_with(other, path):
+                    chains = (*self._project.entry(other, "", f.SHARED), *chains)
+        for chain in reversed(chains):
             yield from (value for value in self._evaluate(path, (chain,)) if value not in (UNKNOWN, OUTSIDE))
 
 

@@ -1,0 +1,80 @@
+"""Tell functions of one name apart by the declared types of their parameters.
+
+An overload is only ruled out by a type that cannot fit, or by another that takes exactly the types given. Whatever is
+not known leaves several, and so an uncertain call.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from icn.code import facts as f
+from icn.code.chains import Chains
+from icn.code.languages.record import Language
+from icn.code.resolution.project import Project
+from icn.code.resolution.values import UNKNOWN, Place, Value, Values
+
+
+class Overloads:
+    def __init__(
+        self,
+        project: Project,
+        language: Language,
+        evaluate: Callable[[str, Chains], Values],
+        ancestors: Callable[[Place], tuple[Place, ...]],
+    ) -> None:
+        self._project = project
+        self._evaluate = evaluate
+        self._ancestors = ancestors
+        self._groups = {name: group for group in language.final_types for name in group.split()}
+
+    def type_of(self, path: str, chains: Chains) -> Value:
+        """An instance of one of the project's classes, a collection of them, a named outside type, or UNKNOWN."""
+        values = [value for value in self._evaluate(path, chains) if value.tag != "symbol"]
+        if len(values) != 1:
+            return UNKNOWN
+        value = values[0]
+        is_known = value.tag in ("instance", "sequence", "mapping") or (value.tag == "outside" and value.key)
+        return value._replace(exact=False) if is_known else UNKNOWN
+
+    def replaces(self, nearer: Value, inherited: Value) -> bool:
+        """Whether a method overrides another of its name. A type variable stands for any type."""
+        pairs = zip(self._parameters(nearer), self._parameters(inherited), strict=False)
+        return all(
+            own == base or UNKNOWN in (own, base) or own.tag == base.tag == "sequence" or self._is_variable(base, own)
+            for own, base in pairs
+        )
+
+    def choose(self, candidates: Values, given: Values) -> Values:
+        """The overloads that a call with arguments of these types may mean."""
+        declared = {value: (*self._parameters(value), *[UNKNOWN] * len(given))[: len(given)] for value in candidates}
+        fitting = [value for value in candidates if all(map(self._may_pass, given, declared[value]))]
+        deciding = [at for at in range(len(given)) if len({declared[value][at] for value in fitting}) > 1]
+        exact = [
+            value
+            for value in fitting
+            if all(given[at].tag in ("instance", "outside") and given[at] == declared[value][at] for at in deciding)
+        ]
+        return tuple(exact or fitting) or candidates
+
+    def _parameters(self, function: Value) -> Values:
+        declared = self._project.entry(function.path, function.key, f.PARAMETERS) or ()
+        return tuple(self.type_of(function.path, chains) for chains in declared)
+
+    def _is_variable(self, base: Value, own: Value) -> bool:
+        """A bounded type variable is read as its bound, so a narrower parameter is taken to fill one."""
+        return own.tag == base.tag == "instance" and (base.path, base.key) in self._ancestors((own.path, own.key))
+
+    def _may_pass(self, argument: Value, parameter: Value) -> bool:
+        if UNKNOWN in (argument, parameter) or argument == parameter:
+            return True
+        if parameter.tag == "instance":
+            return argument.tag == "instance" and (parameter.path, parameter.key) in self._ancestors(
+                (argument.path, argument.key)
+            )
+        group = self._groups.get(argument.key) if argument.tag == "outside" else None
+        if parameter.tag != "outside":
+            return group is None
+        if parameter.key in self._groups:
+            return group == self._groups[parameter.key]
+        return True
