@@ -91,16 +91,22 @@ def commit_id(root: Path, revision: str) -> str | None:
 
 def read_files(root: Path, commit: str, paths: list[str]) -> dict[str, bytes]:
     """The contents of those paths that are files at the commit."""
-    paths = [path for path in paths if "\n" not in path]
-    output = run(root, "cat-file", "--batch", stdin=b"".join(os.fsencode(f"{commit}:{path}\n") for path in paths))
+    found = read_objects(root, [f"{commit}:{path}" for path in paths])
+    return {name[len(commit) + 1 :]: data for name, data in found.items()}
+
+
+def read_objects(root: Path, names: list[str]) -> dict[str, bytes]:
+    """The contents of those `revision:path` names that are files."""
+    names = [name for name in names if "\n" not in name]
+    output = run(root, "cat-file", "--batch", stdin=b"".join(os.fsencode(f"{name}\n") for name in names))
     contents, position = {}, 0
-    for path in paths:
+    for name in names:
         start = output.index(b"\n", position) + 1
         header, position = output[position:start].split(), start
         if header[-1].isdigit():
             position += int(header[-1]) + 1
             if header[-2] == b"blob":
-                contents[path] = output[start : position - 1]
+                contents[name] = output[start : position - 1]
     return contents
 
 
