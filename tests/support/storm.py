@@ -14,6 +14,7 @@ from pathlib import Path
 from support.server import Server, ToolError
 
 FUNCTIONS_PER_FILE = 8
+MOST_SECONDS_BETWEEN_KILLS = 180
 
 
 @dataclass
@@ -62,9 +63,10 @@ def storm(repo, *, servers, kills, files, seed):
 
     with ThreadPoolExecutor(servers) as pool:
         agents = [pool.submit(agent, slot) for slot in range(servers)]
-        chance = random.Random(seed)
+        chance, last_kill = random.Random(seed), time.monotonic()
         try:
             while outcome.kills < kills and not any(running.done() for running in agents):
+                assert time.monotonic() - last_kill < MOST_SECONDS_BETWEEN_KILLS, f"no progress: {outcome.errors[:3]}"
                 time.sleep(chance.uniform(0, 0.4))
                 number = chance.randrange(files)
                 repo.write({f"tasks/m{number}.py": module(number, chance.randrange(3))})
@@ -76,6 +78,7 @@ def storm(repo, *, servers, kills, files, seed):
                     victim.kill()
                     victim.wait()
                     outcome.kills += 1
+                    last_kill = time.monotonic()
         finally:
             over.set()
     for finished in agents:
