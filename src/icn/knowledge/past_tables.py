@@ -10,7 +10,6 @@ TABLES = [
         line INTEGER NOT NULL,
         end_line INTEGER NOT NULL,
         alive_at TEXT NOT NULL, -- HEAD at some time when the working tree still had it
-        removed_in TEXT NOT NULL DEFAULT '', -- the commit, once one is found
         PRIMARY KEY (checkout_id, path, symbol)
     ) WITHOUT ROWID""",
     # The CALLS and INHERITS edges of symbols that have memories.
@@ -34,3 +33,5 @@ TABLES = [
         checkout_id TEXT PRIMARY KEY, generation TEXT NOT NULL, vouching_seq INTEGER NOT NULL, head TEXT NOT NULL
     ) WITHOUT ROWID""",
 ]
+
+CHECKOUT_TABLES = ("tombstones", "dated_edges", "past_marks")  # each has a checkout_id

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from icn.recall.coverage import Test
@@ -10,16 +11,35 @@ from icn.recall.problems import Problem, implementation_drifted_from_decision, s
 from icn.tools.reply import Page, Section, one_line
 
 _LONGEST_DETAIL = 500
+_MORE = "a larger budget"
+
+
+@dataclass(frozen=True, slots=True)
+class ProblemList:
+    problems: Sequence[Problem]
+    written: Sequence[Problem]
+    section: Section
+
+    def json(self, shown_memories: Collection[str]) -> list[dict[str, Any]]:
+        """Once the page is rendered: those on it, and those that a memory's own line stands for."""
+        shown, written = set(self.written[: self.section.shown]), set(self.written)
+        kept = (it for it in self.problems if it in shown or (it not in written and it.memory_id in shown_memories))
+        return [*map(problem_json, kept)]
+
+
+def write_problems(
+    page: Page, problems: Sequence[Problem], *, more: str = _MORE, limit: int = 8, priority: int = 0
+) -> ProblemList:
+    """For a page that lists the memories too: each one's line already says that it is stale."""
+    written = [it for it in problems if it.kind != stale_knowledge.KIND]
+    lines = [f"- {problem_line(problem)}" for problem in written]
+    section = page.section("Problems:", lines, noun="problems", more=more, limit=limit, priority=priority)
+    return ProblemList(problems, written, section)
 
 
 def problem_json(problem: Problem) -> dict[str, Any]:
     place = {"path": problem.path, "line": problem.line} if problem.path else {}
     return {"kind": problem.kind, "memory_id": problem.memory_id, "detail": problem.detail, **place}
-
-
-def write_problems(page: Page, problems: Sequence[Problem], *, limit: int = 8, priority: int = 0) -> Section:
-    lines = [f"- {problem_line(problem)}" for problem in without_echoes(problems)]
-    return page.section("Problems:", lines, noun="problems", more='format="json"', limit=limit, priority=priority)
 
 
 def problem_line(problem: Problem) -> str:
@@ -31,6 +51,11 @@ def without_echoes(problems: Sequence[Problem]) -> list[Problem]:
     """A drifted decision is stale too, and a reader needs to hear that once."""
     drifted = {it.memory_id for it in problems if it.kind == implementation_drifted_from_decision.KIND}
     return [it for it in problems if not (it.kind == stale_knowledge.KIND and it.memory_id in drifted)]
+
+
+def write_tests(page: Page, tests: Sequence[Test], *, more: str = _MORE, limit: int = 12) -> Section:
+    lines = [f"- {test_line(test)}" for test in tests[:limit]]
+    return page.section("Tests:", lines, noun="tests", more=more, total=len(tests))
 
 
 def test_json(test: Test) -> dict[str, Any]:

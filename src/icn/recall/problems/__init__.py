@@ -24,7 +24,9 @@ from icn.recall.problems import (
 )
 from icn.recall.problems.subgraph import Edit, Problem, Subgraph
 
-__all__ = ["DETECTORS", "Edit", "Problem", "find_problems"]
+__all__ = ["DETECTORS", "DETECTOR_FAILED", "Edit", "Problem", "find_problems"]
+
+DETECTOR_FAILED = "detector_failed"
 
 # Those that say what nothing else in a reply does come first, since a tight budget cuts from the end.
 DETECTORS: dict[str, Callable[[Subgraph], Iterable[Problem]]] = {
@@ -59,5 +61,5 @@ def find_problems(
             found += islice(detect(subgraph), _MOST_OF_A_KIND_IN_A_CHANGE if edit else _MOST_OF_A_KIND)
         except Exception as error:
             detail = f"{kind} was not checked ({type(error).__name__}: {error}). The rest of this answer holds."
-            found.append(Problem("detector_failed", None, detail))
+            found.append(Problem(DETECTOR_FAILED, None, detail))
     return found

@@ -27,8 +27,12 @@ _ROUTES = (
     re.compile(rf"\b(?:never|not|n't) (?P<cue>bypass|go around) {_NAME}", re.I),
     re.compile(rf"{_NAME} (?:is|must be) the (?P<cue>only|single|sole) (?:way|entry|place|path|caller|gateway)", re.I),
 )
-_OBLIGES = re.compile(r"\b(?:must|always|only|all|every|should|never|directly|instead|rather|go(?:es)? through)\b", re.I)
-_FORBIDS = re.compile(r"(?:\b(?:never|not|no|avoid)\b|n't)(?!.*(?:[;:,.] |\b(?:except|unless|without|only|but)\b))", re.I)
+_OBLIGES = re.compile(
+    r"\b(?:must|always|only|all|every|should|never|directly|instead|rather|go(?:es)? through)\b", re.I
+)
+_FORBIDS = re.compile(
+    r"(?:\b(?:never|not|no|avoid)\b|n't)(?!.*(?:[;:,.] |\b(?:except|unless|without|only|but)\b))", re.I
+)
 _ITSELF = ("this", "it", "here")
 _COMMON_HELPER = frozenset(["log", "logger", "debug", "trace", "warn", "print", "format", "error", "exception", "now"])
 _VAGUE = frozenset(["get", "set", "is", "to", "do", "all", "go", "the", "a", "of", "for", "in", "use", "call", "new"])

@@ -1,0 +1,47 @@
+"""`icn check`: stop a change that leaves a rule unverified, in CI or before a commit."""
+
+from __future__ import annotations
+
+import sqlite3
+import sys
+
+import click
+
+from icn.cli.console import terminal_call
+from icn.errors import IcnError
+from icn.knowledge.kinds import SEVERITIES
+from icn.tools.check.gate import run_check
+from icn.tools.check.markdown import as_markdown
+from icn.tools.check.plain import as_json, as_text
+from icn.tools.check.sarif import as_sarif
+from icn.tools.failures import explain
+from icn.tools.reply import printable
+
+_FORMATS = {"text": as_text, "markdown": as_markdown, "sarif": as_sarif, "json": as_json}
+
+
+class _NotChecked(click.ClickException):
+    exit_code = 2  # so that a pipeline can tell it from a rule that failed
+
+
+@click.command("check")
+@click.option("--base", default="HEAD", metavar="REF", help="Compare with where HEAD left it. Default: HEAD.")
+@click.option(
+    "--format", "form", type=click.Choice(list(_FORMATS), case_sensitive=False), default="text", help="Default: text."
+)
+@click.option(
+    "--fail-on",
+    type=click.Choice(SEVERITIES, case_sensitive=False),
+    help="Exit 1 when the change leaves a rule of this severity or above unverified.",
+)
+@click.option("--root", default=".", help="The repository. Default: the working directory.")
+@click.option("--json", "wants_json", is_flag=True, help="The same as --format json.")
+def command(base: str, form: str, fail_on: str | None, root: str, wants_json: bool) -> None:
+    """Report the knowledge that a change touches, makes stale or adds. Exits 2 when it cannot check."""
+    try:
+        with terminal_call(root) as call:
+            check = run_check(call, base, fail_on or "")
+    except (IcnError, sqlite3.Error, OSError) as error:
+        raise _NotChecked(printable(str(error if isinstance(error, IcnError) else explain(error)))) from error
+    click.echo(_FORMATS["json" if wants_json else form](check))
+    sys.exit(1 if check.failing else 0)

@@ -1,0 +1,113 @@
+"""Read back the symbols and edges that a checkout has lost, as `past.py` noted them.
+
+The commit that removed a symbol is asked of git each time. It is usually made after the deletion is seen, and an
+amend or a rebase would leave a stored one pointing at nothing.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from icn import git
+from icn.anchors.model import Place
+from icn.anchors.pieces import SourceFile
+from icn.code.source import decode
+from icn.knowledge.workspace import Workspace
+
+_MOST_REVISIONS = 200  # of one file, since it was last seen with the symbol
+
+
+@dataclass(frozen=True, slots=True)
+class Tombstone:
+    path: str  # its last
+    symbol: str
+    kind: str
+    line: int
+    end_line: int
+    alive_at: str  # HEAD at some time when the working tree still had it; empty if that is not known
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.symbol)
+
+
+@dataclass(frozen=True, slots=True)
+class DatedEdge:
+    kind: str  # CALLS or INHERITS
+    source: Place
+    target: Place
+    status: str  # ACTIVE or HISTORICAL
+    valid_from_commit: str  # HEAD when it was first seen
+    valid_until_commit: str  # HEAD when it was first missed
+
+
+def every(ws: Workspace) -> list[Tombstone]:
+    """With the symbols that went before this checkout was made, and that only an orphaned anchor remembers."""
+    rows = ws.db.execute(
+        """SELECT path, symbol, 'symbol', line, end_line, '' FROM placements
+           WHERE checkout_id = :checkout AND status = 'ORPHANED' AND scope = 'symbol' UNION ALL
+           SELECT path, symbol, kind, line, end_line, alive_at FROM tombstones WHERE checkout_id = :checkout""",
+        {"checkout": ws.checkout.id},
+    )
+    return list({(row[0], row[1]): Tombstone(*row) for row in rows}.values())
+
+
+def named(ws: Workspace, reference: str) -> list[Tombstone]:
+    """By `name`, `Class.method` or `path::Class.method`."""
+    path, _, name = reference.strip().strip("`").removesuffix("()").replace("\\", "/").rpartition("::")
+    path = path.removeprefix(f"{ws.checkout.root.as_posix()}/").removeprefix("./")
+    in_file = [stone for stone in every(ws) if not path or f"/{stone.path}".endswith(f"/{path}")]
+    exact = [stone for stone in in_file if path and stone.symbol == name]
+    return exact or [stone for stone in in_file if f".{stone.symbol}".endswith(f".{name}")]
+
+
+def dated_edges(ws: Workspace, target: Place | None = None) -> list[DatedEdge]:
+    """Those of symbols that have memories, past and present; or only those that lead to `target`."""
+    condition = "AND target_path = ? AND target_symbol = ?" if target else ""
+    rows = ws.db.execute(
+        f"""SELECT kind, source_path, source_symbol, target_path, target_symbol, status, valid_from_commit,
+            valid_until_commit FROM dated_edges WHERE checkout_id = ? {condition}""",
+        (ws.checkout.id, *((target.path, target.symbol) if target else ())),
+    )
+    return [DatedEdge(row[0], Place(*row[1:3]), Place(*row[3:5]), *row[5:]) for row in rows]
+
+
+def removing_commits(ws: Workspace, stones: Iterable[Tombstone]) -> dict[Tombstone, str]:
+    """There is none for a deletion that is not committed, or for a symbol that only another branch has."""
+    if not (ws.checkout.reachable and ws.checkout.head):
+        return {}
+    root, groups = ws.checkout.root, defaultdict(list)
+    for stone in stones:
+        groups[stone.path, stone.alive_at].append(stone)
+    found = {}
+    for (path, alive_at), group in groups.items():
+        has = _reader(root, path)
+        options = ("--format=%H", f"-{_MOST_REVISIONS}", "--ignore-missing", "HEAD", *[f"^{alive_at}"] * bool(alive_at))
+        commits = git.text(root, "log", *options, "--", path).split()
+        for stone in group if commits else ():
+            if not has("HEAD", stone):
+                removals = (it for it in commits if has(f"{it}^", stone) and not has(it, stone))
+                # A merge only brings a removal in, unless both of its parents had the symbol.
+                commit = next((it for it in removals if has(f"{it}^2", stone) or not _is_merge(root, it)), "")
+                found[stone] = commit
+    return {stone: commit for stone, commit in found.items() if commit}
+
+
+def _is_merge(root: Path, commit: str) -> bool:
+    return git.commit_id(root, f"{commit}^2") is not None
+
+
+def _reader(root: Path, path: str) -> Callable[[str, Tombstone], bool]:
+    """Says whether the file has a symbol at a revision, reading each revision once."""
+    file_of = cache(lambda data: SourceFile(path, data))
+    read = cache(lambda revision: git.read_files(root, revision, [path]).get(path, b""))
+
+    def has(revision: str, stone: Tombstone) -> bool:
+        data = read(revision)
+        return stone.place.short_name in decode(data) and stone.symbol in file_of(data).by_name
+
+    return has

@@ -1,0 +1,141 @@
+"""The symbols in which the working tree differs from a commit.
+
+It compares fingerprints, as the cascade does, so a reformatted file is not a hundred changed functions.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from icn import git
+from icn.anchors.changes import Change
+from icn.anchors.model import Place
+from icn.anchors.pieces import Piece, SourceFile
+from icn.code.source import decode, read_source
+from icn.errors import IcnError
+from icn.knowledge.trust.history import History
+from icn.knowledge.workspace import Workspace
+from icn.limits import SOURCE_FILE_BYTES
+
+KNOWLEDGE_FOLDER = ".icn/"
+
+
+@dataclass(frozen=True, slots=True)
+class Base:
+    name: str  # as it was given
+    commit: str  # empty before the first commit, when every file is new
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    what: str  # changed, added, removed, moved or renamed
+    piece: Piece  # as it is now, unless it was removed
+    formerly: Piece | None = None  # for one that was moved or renamed
+    is_own: bool = True  # false for a class or a file that differs only by what is inside it
+
+
+@dataclass
+class Differences:
+    base: Base
+    files: list[Change] = field(default_factory=list)
+    pieces: list[Difference] = field(default_factory=list)
+    knowledge_paths: list[str] = field(default_factory=list)  # in .icn/
+
+
+def resolve_base(ws: Workspace, name: str) -> Base:
+    """Where HEAD left `name`: what a branch has gained since is no part of this change."""
+    root, name = ws.checkout.root, name.strip() or "HEAD"
+    if not ws.checkout.is_git:
+        raise IcnError(
+            f'{root} is not a git repository, so there is no base to compare with. investigate(action="verify") '
+            "lists the memories whose code has changed."
+        )
+    if name.startswith("-"):
+        raise IcnError(f"The base {name!r} starts with a dash. Give a branch, a tag or a commit, such as main.")
+    if name == "HEAD":
+        head = ws.checkout.head
+        return Base(name, head) if head else Base(name, "", "There is no commit yet, so every file counts as new.")
+    commit = git.commit_id(root, name)
+    if commit is None and is_shallow(ws):
+        raise IcnError(
+            f"This is a shallow clone, and it lacks the base {name!r}. Fetch the history first: "
+            "`git fetch --unshallow`, or `fetch-depth: 0` for actions/checkout."
+        )
+    if commit is None:
+        reason = "names no commit here" if ws.checkout.head else "names no commit: this repository has none yet"
+        raise IcnError(
+            f"The base {name!r} {reason}. Give a branch, a tag or a commit; a remote's may need `git fetch`."
+        )
+    fork = git.text(root, "merge-base", commit, "HEAD", ok=(0, 1, 128))
+    if not fork:
+        why = "This shallow clone lacks the commit where" if is_shallow(ws) else "There is no commit where"
+        return Base(name, commit, f"{why} HEAD left {name}, so later work on {name} counts as part of this change.")
+    return Base(name, fork, "" if fork == commit else f"{name} has moved on; compared with where HEAD left it.")
+
+
+def is_shallow(ws: Workspace) -> bool:
+    return git.text(ws.checkout.root, "rev-parse", "--is-shallow-repository") == "true"
+
+
+def differences_from(ws: Workspace, base: Base) -> Differences:
+    root, found = ws.checkout.root, Differences(base)
+    counted, skipped = set(ws.index.files()), {path for path, _ in ws.index.skipped_files()}
+    if base.commit:
+        paths = sorted(History(str(root)).differences(base.commit))
+    else:
+        paths = sorted(set(git.fields(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")))
+    found.knowledge_paths = [path for path in paths if path.startswith(KNOWLEDGE_FOLDER)]
+    paths = [it for it in paths if not it.startswith(KNOWLEDGE_FOLDER) and (it in counted or not (root / it).exists())]
+    before = git.read_files(root, base.commit, paths) if base.commit and paths else {}
+    for path in paths:
+        old, new = before.get(path), read_source(root, path)
+        if (old is None) != (new is None) or decode(old or b"") != decode(new or b""):
+            change = Change(path, _file(path, old), _file(path, new))
+            found.files.append(change)
+            found.pieces += (it for it in _compare(change) if path not in skipped or not it.piece.place.symbol)
+    found.pieces = _with_moves(found.pieces)
+    return found
+
+
+def _file(path: str, data: bytes | None) -> SourceFile | None:
+    return None if data is None or len(data) > SOURCE_FILE_BYTES else SourceFile(path, data)
+
+
+def _compare(change: Change) -> Iterator[Difference]:
+    changed = [
+        (piece, earlier[0])
+        for piece, earlier in change.rewritten
+        if all(old.fingerprint.content != piece.fingerprint.content for old in earlier)
+    ]
+    inner = [piece.place for piece in (*change.added, *change.removed, *(piece for piece, _ in changed))]
+    holders = {place.owner for place in inner if place.symbol}
+    for piece, earlier in changed:
+        name = piece.place.symbol
+        is_own = name not in holders or (bool(name) and _own_text(piece) != _own_text(earlier))
+        yield Difference("changed", piece, is_own=is_own and (bool(name) or len(inner) == 1))
+    for what, pieces in (("added", change.added), ("removed", change.removed)):
+        yield from (Difference(what, it, is_own=bool(it.place.symbol) or len(pieces) == 1) for it in pieces)
+
+
+def _own_text(piece: Piece) -> list[str]:
+    """Its words, without those of the symbols inside it."""
+    inside = [it.lines for it in piece.file.symbols if it.place.owner == piece.place.symbol]
+    left_out = {line for first, last in inside for line in range(first, last + 1)}
+    lines = enumerate(piece.text.split("\n"), piece.lines[0])
+    return [word for number, line in lines if number not in left_out for word in line.split()]
+
+
+def _with_moves(found: list[Difference]) -> list[Difference]:
+    """Code that was removed in one place and added in another, but for its name, is one difference."""
+    removed = {it.piece.fingerprint.logic: it for it in found if it.what == "removed" and it.piece.place.symbol}
+    merged, claimed = [], set[Place]()
+    for it in found:
+        old = removed.get(it.piece.fingerprint.logic) if removed and it.what == "added" else None
+        keeps_name = old is not None and old.piece.place.short_name == it.piece.place.short_name
+        if old and (keeps_name or not it.piece.fingerprint.is_trivial):
+            claimed.add(old.piece.place)
+            it = replace(it, what="moved" if keeps_name else "renamed", formerly=old.piece)
+        merged.append(it)
+    return [it for it in merged if not (it.what == "removed" and it.piece.place in claimed)]

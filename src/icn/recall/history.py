@@ -1,0 +1,210 @@
+"""The commits that changed a symbol, followed back through its renames and moves.
+
+`git log -L` follows lines, and loses a function that moves. This follows the symbol by name through each revision
+of its file, and where the name begins, runs the cascade backwards to find what it was before.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from icn import git
+from icn.anchors.cascade import judge
+from icn.anchors.changes import Change, Changes
+from icn.anchors.model import Form, Place
+from icn.anchors.pieces import Piece, SourceFile
+from icn.anchors.similarity import in_order
+from icn.code.languages import language_name
+from icn.code.source import read_source
+from icn.knowledge.trust.history import History
+from icn.knowledge.workspace import Workspace
+from icn.limits import SOURCE_FILE_BYTES
+from icn.recall.subject import Subject
+from icn.redact import redact
+
+MOST_STEPS = 30
+_MOST_REVISIONS = 1000  # of one file
+_READ_TOGETHER = 25  # commits
+_LOG_FORMAT = "--format=%H%n%as%n%aN%n%B"
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    id: str = ""  # empty for the working tree
+    date: str = ""
+    author: str = ""
+    message: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    commit: Commit
+    what: str  # added, changed, reformatted, moved, renamed or deleted
+    place: Place
+    formerly: Place | None = None
+    likeness: float = 1.0  # below 1 when it was changed as it moved, so that the link is a judgement
+
+
+@dataclass
+class Timeline:
+    steps: list[Step] = field(default_factory=list)  # newest first
+    is_cut: bool = False  # there may be older ones
+
+
+def timeline_of(ws: Workspace, subject: Subject) -> Timeline:
+    timeline = Timeline()
+    if ws.checkout.head:
+        for step in _Walk(ws.checkout.root, timeline).steps(subject):
+            if len(timeline.steps) == MOST_STEPS:
+                timeline.is_cut = True
+                break
+            timeline.steps.append(step)
+    return timeline
+
+
+def moves_seen(ws: Workspace, place: Place) -> list[tuple[Place, Place]]:
+    """Those that its anchors made, newest first, from and to. No commit need hold them."""
+    moves: list[tuple[Place, Place]] = []
+    query = "SELECT old_path, old_symbol FROM moves WHERE new_path = ? AND new_symbol = ? ORDER BY at DESC"
+    while (row := ws.db.execute(query, (place.path, place.symbol)).fetchone()) and (Place(*row), place) not in moves:
+        moves.append((Place(*row), place))
+        place = Place(*row)
+    return moves
+
+
+class _Walk:
+    def __init__(self, root: Path, timeline: Timeline) -> None:
+        self._root = root
+        self._timeline = timeline
+        self._file = lru_cache(maxsize=8)(SourceFile)
+
+    def steps(self, subject: Subject) -> Iterator[Step]:
+        place = subject.place
+        if subject.tombstone:
+            revision = f"{subject.removed_in}^" if subject.removed_in else "HEAD"
+            piece = self._pick(self._read(revision, place.path), place)
+            if piece:
+                yield Step(self._log("-1", subject.removed_in)[0] if subject.removed_in else Commit(), "deleted", place)
+            elif revision := subject.tombstone.alive_at:  # on another branch
+                piece = self._pick(self._read(revision, place.path), place)
+        else:
+            namesakes = SourceFile(place.path, read_source(self._root, place.path) or b"").by_name.get(place.symbol, [])
+            now = min(namesakes, key=lambda it: abs(it.lines[0] - subject.symbol.line), default=None)
+            revision, piece = "HEAD", None
+            if now:
+                step, piece = self._compare(Commit(), now, self._read("HEAD", place.path))
+                yield from filter(None, [step])
+        while piece:
+            start, piece = piece, None
+            for step, earlier in self._in_one_place(revision, start):
+                yield step
+                if step.formerly:
+                    revision, piece = f"{step.commit.id}^", earlier
+
+    def _in_one_place(self, revision: str, piece: Piece) -> Iterator[tuple[Step, Piece | None]]:
+        """Down to the commit that put it there."""
+        place, unchanged = piece.place, _window(piece)
+        for commit, old, new in self._revisions(revision, place.path):
+            if place.symbol and unchanged in old and unchanged in new:
+                continue  # most commits to a file leave the symbol alone, and are not worth parsing
+            if now := self._pick(new, place, piece):
+                step, earlier = self._compare(commit, now, old)
+                if step:
+                    yield step, earlier
+                if earlier is None or earlier.place != place:
+                    return
+                piece, unchanged = earlier, _window(earlier)
+
+    def _revisions(self, revision: str, path: str) -> Iterator[tuple[Commit, bytes, bytes]]:
+        commits = self._log(f"-{_MOST_REVISIONS}", "--no-merges", "--date-order", revision, "--", path)
+        for start in range(0, len(commits), _READ_TOGETHER):
+            batch = commits[start : start + _READ_TOGETHER]
+            data = git.read_objects(self._root, [f"{it.id}{side}:{path}" for it in batch for side in ("^", "")])
+            yield from ((it, data.get(f"{it.id}^:{path}", b""), data.get(f"{it.id}:{path}", b"")) for it in batch)
+        self._timeline.is_cut = len(commits) == _MOST_REVISIONS
+
+    def _compare(self, commit: Commit, now: Piece, old: bytes) -> tuple[Step | None, Piece | None]:
+        """What the commit did to the piece, and the piece before it."""
+        place = now.place
+        if earlier := self._pick(old, place, now):
+            if earlier.text == now.text:
+                return None, earlier
+            is_same = earlier.fingerprint.content == now.fingerprint.content
+            return Step(commit, "reformatted" if is_same else "changed", place), earlier
+        verdict = judge([now.form()], None, _Backwards(self._root, commit.id))
+        if verdict.piece is None or verdict.piece.place == place:
+            return Step(commit, "added", place), None
+        was = verdict.piece.place
+        what = "moved" if was.short_name == place.short_name else "renamed"
+        return Step(commit, what, place, was, 1.0 if verdict.status == "ACTIVE" else verdict.confidence), verdict.piece
+
+    def _pick(self, data: bytes, place: Place, like: Piece | None = None) -> Piece | None:
+        """Of overloads, the one with the same signature, or else the likest of those that `like` has lost."""
+        readable = 0 < len(data) <= SOURCE_FILE_BYTES
+        pieces = self._file(place.path, data).by_name.get(place.symbol, []) if readable else []
+        if like:
+            others = {it.signature for it in like.file.by_name[like.place.symbol]} - {like.signature}
+            pieces = [it for it in pieces if it.signature not in others]
+        if like and len(pieces) > 1:
+            return max(pieces, key=lambda it: (it.signature == like.signature, in_order(it.text, like.text)))
+        return next(iter(pieces), None)
+
+    def _read(self, revision: str, path: str) -> bytes:
+        return git.read_files(self._root, revision, [path]).get(path, b"")
+
+    def _log(self, *arguments: str) -> list[Commit]:
+        entries = git.text(self._root, "log", "-z", "--no-follow", _LOG_FORMAT, *arguments).split("\0")
+        return [Commit(*redact(entry).split("\n", 3)) for entry in entries if entry]
+
+
+def _window(piece: Piece) -> bytes:
+    """Its lines and those on either side, so that a decorator or a last line that was removed shows too."""
+    lines, (first, last) = piece.file.data.splitlines(keepends=True), piece.lines
+    after = re.match(rb"\s*.*", b"".join(lines[last : last + 10]))
+    return b"".join(lines[max(first - 2, 0) : last]) + (after[0] if after and after[0].strip() else b"\0")
+
+
+class _Backwards:
+    """The tree before a commit (or before the working tree's edits), shown to the cascade as what it turned into."""
+
+    def __init__(self, root: Path, commit: str) -> None:
+        self._root = root
+        self._commit = commit
+        self._parent = f"{commit}^" if commit else "HEAD"
+        self._changes: Changes | None = None
+
+    def file(self, path: str) -> SourceFile | None:
+        if self._changes and path in self._changes.files:
+            return self._changes.files[path].after
+        return self._files_at(self._parent, [path]).get(path)
+
+    def changes(self, form: Form) -> Changes:
+        if self._changes is None:
+            paths = [path for path in self._paths if bool(language_name(path)) == bool(language_name(form.path))]
+            later, earlier = self._files_at(self._commit, paths), self._files_at(self._parent, paths)
+            self._changes = Changes({path: Change(path, later.get(path), earlier.get(path)) for path in paths})
+        return self._changes
+
+    def successor(self, form: Form) -> SourceFile | None:
+        return self.changes(form).successor(form.path)
+
+    def history_traces(self, piece: Piece, old_path: str, *, needed: bool) -> bool:
+        return False
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        if not self._commit:
+            return sorted(History(str(self._root)).differences("HEAD"))
+        options = ("-r", "--name-only", "-z", "--no-renames", "--no-commit-id")
+        return git.fields(self._root, "diff-tree", *options, self._commit)
+
+    def _files_at(self, revision: str, paths: list[str]) -> dict[str, SourceFile]:
+        if revision:
+            found = git.read_files(self._root, revision, paths)
+        else:
+            found = {path: data for path in paths if (data := read_source(self._root, path))}
+        return {path: SourceFile(path, data) for path, data in found.items() if len(data) <= SOURCE_FILE_BYTES}

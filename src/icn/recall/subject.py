@@ -1,0 +1,69 @@
+"""Find the code that `why` and `history` are asked about, which may have been renamed or deleted since.
+
+Those questions are often put just after a symbol has gone, when "no such symbol" is the least useful answer.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from icn.anchors.model import Place
+from icn.code import graph
+from icn.code.model import Symbol, Target, Unresolved
+from icn.code.references import MOST_CANDIDATES, resolve_reference, symbols_of
+from icn.errors import IcnError
+from icn.knowledge import tombstones
+from icn.knowledge.tombstones import Tombstone
+from icn.knowledge.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    symbol: Symbol  # with an empty name and the kind "file" for a whole file
+    tombstone: Tombstone | None = None
+    removed_in: str = ""  # a commit
+    formerly: Place | None = None  # the place that was asked about, if the symbol has left it
+
+    @property
+    def place(self) -> Place:
+        return Place(self.symbol.path, self.symbol.name)
+
+
+def find_subject(ws: Workspace, reference: str) -> Subject:
+    if not reference.strip():
+        raise IcnError("Give symbol: name, Class.method, path::Class.method, path:line or path.")
+    target = resolve_reference(ws.index, reference)
+    if isinstance(target, Target):
+        return Subject(target.symbol or _around(ws, target))
+    stones = [] if target.reason.startswith("is ambiguous") else tombstones.named(ws, reference)
+    found = {subject.place: subject for subject in (_followed(ws, stone) for stone in stones)}
+    if len(found) > 1:
+        places = tuple(str(stone.place) for stone in stones[:MOST_CANDIDATES])
+        target = Unresolved(reference, f"is ambiguous: it matches {len(stones)} deleted symbols", places)
+    if len(found) != 1:
+        raise IcnError(f"{target}" + ("" if target.candidates else ' investigate(query="…") searches by words.'))
+    (subject,) = found.values()
+    if stone := subject.tombstone:
+        removed_in = tombstones.removing_commits(ws, [stone]).get(stone, "")
+        return Subject(subject.symbol, stone, removed_in, subject.formerly)
+    return subject
+
+
+def _around(ws: Workspace, target: Target) -> Symbol:
+    """The symbol that holds a span, or else the file."""
+    holders = [symbol for symbol in symbols_of(ws.index, target.path) if symbol.end_line >= target.end_line]
+    holder = graph.innermost(holders, target.line) if target.scope == "span" else None
+    return holder or Symbol(target.path, "", "file", 1, target.end_line)
+
+
+def _followed(ws: Workspace, stone: Tombstone) -> Subject:
+    """Through the moves that its anchors made."""
+    trail = [stone.place]
+    query = "SELECT new_path, new_symbol FROM moves WHERE old_path = ? AND old_symbol = ? ORDER BY at DESC"
+    while (row := ws.db.execute(query, (trail[-1].path, trail[-1].symbol)).fetchone()) and Place(*row) not in trail:
+        trail.append(Place(*row))
+        if alive := [symbol for symbol in symbols_of(ws.index, row[0]) if symbol.name == row[1]]:
+            return Subject(alive[0], formerly=stone.place)
+    last = next(iter(tombstones.named(ws, str(trail[-1]))), stone)
+    symbol = Symbol(last.path, last.symbol, last.kind, last.line, last.end_line)
+    return Subject(symbol, last, formerly=None if last == stone else stone.place)

@@ -1,0 +1,109 @@
+"""`investigate` change: what the working tree changed, the knowledge that it touched, its tests and its problems."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from icn.knowledge.attempts import is_accompanying
+from icn.recall.change import Impact, impact_of, is_unverified
+from icn.recall.differences import Difference
+from icn.tools.investigate.roots import note_if_indexing
+from icn.tools.investigate.subject_view import SHORT_COMMIT
+from icn.tools.problems import test_json, write_problems, write_tests
+from icn.tools.reply import Page, Reply, counted
+from icn.tools.requests import InvestigateRequest
+from icn.tools.session import Call
+from icn.tools.views import memory_json, memory_line
+
+_TOKENS_PER_ENTRY = 225  # of the budget, for each entry that one list may show
+_FEWEST_ENTRIES = 10
+_NEXT_STEP = 'Next: memory(action="review") shows each diff. Verify what still holds; supersede or resolve the rest.'
+
+
+def change(call: Call, request: InvestigateRequest) -> Reply:
+    call.require_present()
+    ws = call.open()
+    note_if_indexing(call, ws)
+    impact = impact_of(ws, request.base, with_problems=request.find_problems)
+    call.notes += filter(None, [impact.differences.base.note])
+    page = call.page(request.budget)
+    data = write_change(page, impact)
+    if any(map(is_unverified, impact.memories)):
+        page.line(_NEXT_STEP, priority=4)
+    text = page.render()
+    return Reply(data(), text)
+
+
+def write_change(page: Page, impact: Impact, more: str = "a larger budget") -> Callable[[], dict[str, Any]]:
+    """Returns what gives the same as JSON, once the page is rendered."""
+    limit = max(_FEWEST_ENTRIES, page.budget // _TOKENS_PER_ENTRY)
+    differences = [it for it in impact.differences.pieces if it.is_own]
+    differences.sort(key=lambda it: is_accompanying(it.piece.place.path))
+    stale = [memory for memory in impact.memories if is_unverified(memory)]
+    holding = [memory for memory in impact.memories if not is_unverified(memory)]
+
+    page.line(summary(impact))
+    lines = [f"- {difference_line(it)}" for it in differences[:limit]]
+    listed = page.section("", lines, noun="changes", more=more, total=len(differences), priority=1)
+    stale_list, holding_list, callee_list = (
+        page.section(title, [f"- {memory_line(it)}" for it in found], noun=noun, more=more, limit=most, priority=rank)
+        for title, found, noun, most, rank in (
+            ("Unverified after this change:", stale, "unverified memories", limit, 5),
+            ("On the changed code, and still trusted:", holding, "trusted memories", limit // 2, 2),
+            ("Rules on what it calls:", impact.callee_rules, "rules on callees", limit // 4, 2),
+        )
+    )
+    problem_list = write_problems(page, impact.problems, more=more, limit=limit // 2, priority=3)
+    test_list = write_tests(page, impact.tests, more=more, limit=limit // 3)
+
+    def as_json() -> dict[str, Any]:
+        shown = [*stale[: stale_list.shown], *holding[: holding_list.shown]]
+        return {
+            "base": impact.differences.base.commit or None,
+            "files": [it.path for it in impact.differences.files[:limit]],
+            "symbols": [*map(difference_json, differences[: listed.shown])],
+            "memories": [*map(memory_json, shown)],
+            "callee_rules": [*map(memory_json, impact.callee_rules[: callee_list.shown])],
+            "tests": [*map(test_json, impact.tests[: test_list.shown])],
+            "problems": problem_list.json({memory.id for memory in shown}),
+            "totals": {
+                "files": len(impact.differences.files),
+                "symbols": len(differences),
+                "memories": len(impact.memories),
+                "unverified": len(stale),
+            },
+        }
+
+    return as_json
+
+
+def summary(impact: Impact) -> str:
+    base, files = impact.differences.base, impact.differences.files
+    since = f"Since {base.name}" + (f" ({base.commit[:SHORT_COMMIT]})" if base.name not in base.commit else "")
+    since = since if base.commit else "So far"
+    if not files:
+        return f"{since}: no file has changed."
+    symbols = sum(it.is_own and bool(it.piece.place.symbol) for it in impact.differences.pieces)
+    if not impact.differences.pieces:
+        return f"{since}: only comments or formatting changed, in {counted(len(files), 'file')}."
+    knowledge = counted(len(impact.memories), "memory", "memories") if impact.memories else "no memory"
+    return f"{since}: {counted(symbols, 'symbol')} changed in {counted(len(files), 'file')}, touching {knowledge}."
+
+
+def difference_line(difference: Difference) -> str:
+    piece = difference.piece
+    where = f"{piece.place.path}:{piece.lines[0]} {piece.place.symbol}" if piece.place.symbol else piece.place.path
+    return f"{difference.what} {where}" + (f" (was {difference.formerly.place})" if difference.formerly else "")
+
+
+def difference_json(difference: Difference) -> dict[str, Any]:
+    piece = difference.piece
+    return {
+        "path": piece.place.path,
+        "symbol": piece.place.symbol or None,
+        "line": piece.lines[0],
+        "end_line": piece.lines[1],
+        "change": difference.what,
+        **({"formerly": str(difference.formerly.place)} if difference.formerly else {}),
+    }
