@@ -17,6 +17,7 @@ from icn.code.index import CodeIndex
 from icn.db import is_damaged
 from icn.errors import IcnError
 from icn.exchange import team
+from icn.knowledge import past
 from icn.knowledge.contracts import publish_contracts
 from icn.knowledge.events import Authority
 from icn.knowledge.schema import open_store
@@ -83,6 +84,7 @@ class Call(ExitStack):
             self.notes += team.sync(ws)
             self._refresh_index(ws, wait, rebuild)
             refresh(ws)
+            past.update(ws)
         self._publish_at_end(ws)
         return ws
 
@@ -124,6 +126,7 @@ class Call(ExitStack):
             if error_type is None:
                 self.notes += team.share_if_always(ws)
                 publish_contracts(ws)
+                past.update(ws)  # the callers of what this call vouched for, before any edit adds to them
 
         self.push(publish)
 
