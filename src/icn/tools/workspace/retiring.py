@@ -14,7 +14,7 @@ from pathlib import Path
 
 from icn.db import transaction
 from icn.errors import IcnError
-from icn.knowledge import memories
+from icn.knowledge import memories, past_tables
 from icn.knowledge.erasing import erase_memory
 from icn.knowledge.schema import open_store
 from icn.knowledge.trust.tables import CHECKOUT_TABLES
@@ -43,7 +43,7 @@ def forget_checkout(call: Call, request: WorkspaceRequest) -> Reply:
             f"{checkout.root} is still there. To forget a checkout, pass its path as root; it need not exist."
         )
     with closing(open_store(checkout.repo_id)) as db, transaction(db):
-        for table in (*CHECKOUT_TABLES, "resume_points"):
+        for table in (*CHECKOUT_TABLES, *past_tables.CHECKOUT_TABLES, "resume_points"):
             db.execute(f"DELETE FROM {table} WHERE checkout_id = ?", (checkout.id,))
     with cat.open_catalog() as catalog, cat.changing(catalog, checkout.repo_id):
         catalog.execute("DELETE FROM checkouts WHERE id = ?", (checkout.id,))
