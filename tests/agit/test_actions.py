@@ -168,3 +168,36 @@ def test_loose_objects_are_packed_and_everything_is_still_there(project, monkeyp
     assert not list((project.root / ".agit/objects").glob("??/*"))
     assert [entry["commit"] for entry in agit(project, "log")["undos"]] == [undo]
     assert agit(project, "show", target=undo, paths="a.py")["content"] == "A = 2\n"
+
+
+def test_no_reply_suggests_that_saved_files_were_left_out(project):
+    assert "Left out" not in project.write({f"{n}.txt": "" for n in range(60)}).text("agit", action="commit")
+
+
+def test_the_undo_of_some_paths_names_them_unless_more_had_to_go(project):
+    agit(project, "commit")
+    assert 'paths=["a.py"])' in project.write({"a.py": "A = 2\n"}).text("agit", action="restore", paths="a.py")
+    project.write({"lib/b.py": None})
+    (project.root / "lib").rmdir()
+    text = project.write({"lib": "now a file"}).text("agit", action="restore", paths="lib/b.py")
+    assert "removed lib" in text and "brought back lib/b.py" in text and "paths=" not in text
+
+
+def test_a_switch_says_when_it_sets_uncommitted_work_aside(project):
+    agit(project, "switch", branch="try", create=True)
+    agit(project.write({"a.py": "A = 2\n"}), "commit")
+    assert "Uncommitted" not in project.text("agit", action="switch", branch="main")
+    assert "Uncommitted changes to 1 file " in project.write({"c.py": ""}).text("agit", action="switch", branch="try")
+
+
+def test_going_back_past_a_commit_of_the_users_git_is_pointed_out(project):
+    agit(project, "commit")
+    assert "HEAD has moved" not in project.write({"a.py": "A = 2\n"}).text("agit")
+    project.commit()
+    assert "HEAD has moved" in project.text("agit")
+    assert "HEAD has moved" in project.text("agit", action="restore")
+
+
+def test_a_rollback_names_the_files_that_it_cannot_take_back(project):
+    agit(project.write({".env": "A=1"}), "commit")
+    assert "so as they were: .env." in project.write({".env": "A=2"}).text("agit", action="restore")

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from icn.agit import folder as agit_folder
@@ -26,6 +26,11 @@ class Difference:
     new: Snapshot
     changes: list[Change]
 
+    @property
+    def spans_git_commits(self) -> bool:
+        """Then it may hold a pull or a change of branch, and not only the work in hand."""
+        return bool(self.changes and self.old.git_head and self.old.git_head != self.new.git_head)
+
 
 @dataclass(frozen=True, slots=True)
 class Rollback:
@@ -33,6 +38,7 @@ class Rollback:
     undo: Checkpoint
     outcome: Outcome
     discarded: Difference  # the work that was given up, as it was made: from the target onwards
+    set_aside: int = 0  # files whose changes a switch took away though no `commit` holds them
 
 
 @contextmanager
@@ -123,7 +129,10 @@ class Checkpoints:
             known = ", ".join(list(branches)[:20]) or "none"
             raise IcnError(f"There is no branch {branch!r} (branches: {known}). Pass create=True to start it.")
         message = f"Before switching from {self.store.branch()} to {branch}"
-        return self._roll_back(branches[branch], (), message, lambda: self.store.select_branch(branch))
+        left = self.store.snapshot(self.last())
+        rollback = self._roll_back(branches[branch], (), message, lambda: self.store.select_branch(branch))
+        uncommitted = {change.path for change in changes(left, rollback.discarded.new)}
+        return replace(rollback, set_aside=sum(change.path in uncommitted for change in rollback.outcome.changed))
 
     def start_branch(self, branch: str, target: str | None) -> Rollback:
         """Switch to a new branch: at a target and with its files, or else here and with the files as they are."""
@@ -182,4 +191,4 @@ def _check_named(paths: Sequence[str], old: Snapshot, new: Snapshot) -> None:
         if path not in known:
             if reason := new.why_left_out(path) or old.why_left_out(path):
                 raise IcnError(f"{path} is left out of checkpoints ({reason}). Leave it out of paths.")
-            raise IcnError(f"{path} is neither in the checkpoint nor in the working tree. Check its spelling.")
+            raise IcnError(f"{path} is no file that checkpoints hold or would hold. Check its spelling, from the root.")

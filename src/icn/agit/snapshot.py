@@ -36,6 +36,7 @@ class Change:
 class Snapshot:
     files: dict[str, Entry] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)  # files and folders, with the reason
+    git_head: str | None = None  # the commit of the user's own git that was checked out
 
     def why_left_out(self, path: str) -> str | None:
         if path in self.files:
@@ -60,7 +61,8 @@ class Snapshot:
             for folder in folders_of(path):
                 files.pop(folder, None)  # it was a file
         files |= taken
-        return Snapshot(files, newer.left_out | {path: NOT_NAMED for path in newer.files if path not in files})
+        left_out = newer.left_out | {path: NOT_NAMED for path in newer.files if path not in files}
+        return Snapshot(files, left_out, self.git_head or newer.git_head)
 
 
 def changes(old: Snapshot, new: Snapshot, paths: Collection[str] = ()) -> list[Change]:

@@ -24,7 +24,7 @@ BATCH_BYTES = 32 * limits.MB
 PACK_AT_LOOSE_OBJECTS = 300
 PACK_AT_PACKS = 10
 
-# What a git tree cannot say: exact permissions, and what was left out. No user file can have this path.
+# What a git tree cannot say: exact permissions, what was left out, the user's HEAD. No user file can have this path.
 _MANIFEST = f"{NAME}/manifest.json"
 _NEWEST = "refs/newest"
 _UNDO = "refs/undo/"
@@ -69,7 +69,7 @@ class Store:
             path = os.fsdecode(name)
             files[path] = Entry(blob.decode(), manifest["modes"].get(path, int(mode, 8)), int(size))
         del files[_MANIFEST]
-        return Snapshot(files, manifest["left_out"])
+        return Snapshot(files, manifest["left_out"], manifest["git_head"])
 
     def contents(self, snapshot: Snapshot, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         for batch in _batches(paths, snapshot):
@@ -199,7 +199,8 @@ def _commit(snapshot: Snapshot, message: str, parent: Checkpoint | None, at: int
         yield b'M %o %s "%s"\n' % (_git_mode(entry), entry.blob.encode(), quoted)
     modes = {path: entry.mode for path, entry in snapshot.files.items() if entry.mode != _git_mode(entry)}
     yield f"M 100644 inline {_MANIFEST}\n".encode()
-    yield _data(json.dumps({"modes": modes, "left_out": snapshot.left_out}, indent=0).encode())
+    manifest = {"modes": modes, "left_out": snapshot.left_out, "git_head": snapshot.git_head}
+    yield _data(json.dumps(manifest, indent=0).encode())
     yield b"\nget-mark :1\n"
 
 

@@ -42,6 +42,7 @@ class Worktree:
     def __init__(self, root: Path, is_git: bool, folder: Path) -> None:
         self.root = root
         self.folder = folder
+        self._is_git = is_git
         self._git_env = {} if is_git else {"GIT_DIR": str(folder), "GIT_WORK_TREE": str(root)}
 
     def snapshot(self, also: Iterable[str] = ()) -> Snapshot:
@@ -50,6 +51,7 @@ class Worktree:
         # Git also lists a folder that merely holds nothing but ignored files.
         holders = {folder for path in ignored for folder in folders_of(path)}
         snapshot = Snapshot(left_out={path: IGNORED for path in ignored if path not in holders})
+        snapshot.git_head = git.commit_id(self.root, "HEAD") if self._is_git else None
         listed = {path.rstrip("/") for path in self._list("--cached", "--others")}
         cache = _StatCache(self.folder)
         blocks = functools.cache(self._blocks)

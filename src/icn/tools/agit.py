@@ -6,28 +6,24 @@ Whatever else goes wrong, a reply to a rollback names its undo checkpoint and ev
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
-from datetime import UTC, datetime
+from collections.abc import Sequence
 from typing import Any
 
 from icn.agit.checkpoints import Checkpoints, Rollback, open_checkpoints
 from icn.agit.lesson import record_attempt
-from icn.agit.snapshot import Change
-from icn.agit.store import Checkpoint
+from icn.agit.snapshot import is_within
 from icn.errors import IcnError
 from icn.knowledge.attempts import as_text
-from icn.limits import KB, MB
 from icn.repo.paths import inside
-from icn.tools.reply import Page, Reply, clip, counted, one_line
+from icn.tools import agit_view as view
+from icn.tools.reply import Page, Reply, counted, one_line
 from icn.tools.requests import AgitRequest
 from icn.tools.session import Call
 from icn.tools.views import memory_json, memory_line
 
-_MOST_LISTED = 50
 _MOST_LOGGED = 200
-_LONGEST_LINE = 400
 _LONGEST_MESSAGE = 4000
+_ROLLED_BACK = {"added": "brought back", "modified": "put back", "deleted": "removed"}
 
 
 def status(call: Call, request: AgitRequest) -> Reply:
@@ -35,19 +31,20 @@ def status(call: Call, request: AgitRequest) -> Reply:
     branch, last = checkpoints.store.branch(), checkpoints.last()
     difference = checkpoints.since(last, _paths(call, request))
     page = call.page()
-    data: dict[str, Any] = {"branch": branch, "last": _checkpoint_json(last) if last else None}
+    data: dict[str, Any] = {"branch": branch, "last": view.checkpoint_json(last) if last else None}
     if undo := checkpoints.interrupted():
-        page.line(f"A rollback was cut short. Repeat it, or go back with {_undo_call('restore', undo)}.")
+        page.line(f"A rollback was cut short. Repeat it, or go back with {view.undo_call('restore', undo)}.")
         data["interrupted"] = undo.short_id
     if last:
-        page.line(f"On {branch}. Last checkpoint: {_checkpoint_line(last)}")
-        listed = _list_changes(page, difference.changes, "changed since")
+        page.line(f"On {branch}. Last checkpoint: {view.checkpoint_line(last)}")
+        listed = view.list_changes(page, difference.changes, "changed since")
+        view.note_git_commits(page, difference, "a restore would also undo what git has changed since")
     else:
         files = counted(len(difference.changes), "file")
         page.line(f'No checkpoint yet. agit(action="commit", message="...") would save {files}.')
-        listed = _list_changes(Page(), difference.changes, "")
-    left_out = _list_reasons(page, "Not in checkpoints:", "left_out", difference.new.notably_left_out)
-    return _reply(page, data, listed, left_out, _disk_use(page, checkpoints))
+        listed = view.changes_json(difference.changes)
+    left_out = view.list_reasons(page, "Not in checkpoints:", "left_out", difference.new.notably_left_out)
+    return view.reply(page, data, listed, left_out, view.disk_use(page, checkpoints))
 
 
 def diff(call: Call, request: AgitRequest) -> Reply:
@@ -55,10 +52,10 @@ def diff(call: Call, request: AgitRequest) -> Reply:
     since = checkpoints.named(request.target) if request.target else checkpoints.last()
     difference = checkpoints.since(since, _paths(call, request))
     page = call.page()
-    page.line(f"Since {_checkpoint_line(since)}" if since else "No checkpoint yet, so every file is new.")
-    listed = _list_changes(page, difference.changes, "changed")
+    page.line(f"Since {view.checkpoint_line(since)}" if since else "No checkpoint yet, so every file is new.")
+    listed = view.list_changes(page, difference.changes, "changed")
     text = checkpoints.diff_since(since, difference, [change["path"] for change in listed["changes"]])
-    return _reply_with_text(page, "diff", text, {"target": since.short_id if since else None}, listed)
+    return view.reply_with_text(page, "diff", text, {"target": since.short_id if since else None}, listed)
 
 
 def commit(call: Call, request: AgitRequest) -> Reply:
@@ -66,11 +63,15 @@ def commit(call: Call, request: AgitRequest) -> Reply:
     message = request.message.strip() or request.reason.strip() or "Checkpoint"
     checkpoint, difference = checkpoints.commit(message, _paths(call, request))
     page, branch = call.page(), checkpoints.store.branch()
-    page.line(f"Saved on {branch}: {_checkpoint_line(checkpoint)}")
-    listed = _list_changes(page, difference.changes, "changed since the one before", limit=10)
-    left_out = _list_reasons(page, "Not saved:", "left_out", difference.new.notably_left_out)
+    page.line(f"Saved on {branch}: {view.checkpoint_line(checkpoint)}")
+    if checkpoint.parent:
+        listed = view.list_changes(page, difference.changes, "changed since the one before", limit=10)
+    else:
+        page.line(f"It holds {counted(len(difference.changes), 'file')}.")
+        listed = view.changes_json(difference.changes)
+    left_out = view.list_reasons(page, "Not saved:", "left_out", difference.new.notably_left_out)
     data = {"commit": checkpoint.short_id, "branch": branch}
-    return _reply(page, data, listed, left_out, _disk_use(page, checkpoints))
+    return view.reply(page, data, listed, left_out, view.disk_use(page, checkpoints))
 
 
 def log(call: Call, request: AgitRequest) -> Reply:
@@ -82,12 +83,16 @@ def log(call: Call, request: AgitRequest) -> Reply:
     commits, undos = history[:limit], checkpoints.store.undos(limit)
     page, branch = call.page(), checkpoints.store.branch()
     page.line(f"Checkpoints of {one_line(start or branch)}, newest first:" if commits else "No checkpoint yet.")
-    page.section("", [f"  {_checkpoint_line(commit)}" for commit in commits], noun="checkpoints")
+    page.section("", [f"  {view.checkpoint_line(commit)}" for commit in commits], noun="checkpoints")
     if len(history) > limit:
         page.line(f'Older ones: agit(action="log", target="{history[limit].short_id}").')
-    page.section("Saved before rollbacks (undo):", [f"  {_checkpoint_line(undo)}" for undo in undos], priority=1)
-    data = {"branch": branch, "commits": [*map(_checkpoint_json, commits)], "undos": [*map(_checkpoint_json, undos)]}
-    return _reply(page, data)
+    page.section("Saved before rollbacks (undo):", [f"  {view.checkpoint_line(undo)}" for undo in undos], priority=1)
+    data = {
+        "branch": branch,
+        "commits": [*map(view.checkpoint_json, commits)],
+        "undos": [*map(view.checkpoint_json, undos)],
+    }
+    return view.reply(page, data)
 
 
 def branches(call: Call, request: AgitRequest) -> Reply:
@@ -96,10 +101,10 @@ def branches(call: Call, request: AgitRequest) -> Reply:
     tips = sorted(store.branches().items(), key=lambda item: (item[0] != current, -item[1].at))
     page = call.page()
     page.line(f"On {current}." if tips else f"On {current}, which has no checkpoint yet.")
-    lines = [f"{'*' if name == current else ' '} {name}  {_checkpoint_line(tip)}" for name, tip in tips]
+    lines = [f"{'*' if name == current else ' '} {name}  {view.checkpoint_line(tip)}" for name, tip in tips]
     page.section("", lines, noun="branches", limit=_MOST_LOGGED)
-    listed = [{"name": name, **_checkpoint_json(tip)} for name, tip in tips[:_MOST_LOGGED]]
-    return _reply(page, {"branch": current, "branches": listed})
+    listed = [{"name": name, **view.checkpoint_json(tip)} for name, tip in tips[:_MOST_LOGGED]]
+    return view.reply(page, {"branch": current, "branches": listed})
 
 
 def show(call: Call, request: AgitRequest) -> Reply:
@@ -108,22 +113,24 @@ def show(call: Call, request: AgitRequest) -> Reply:
     checkpoint = checkpoints.named(request.target or request.branch)
     parent = checkpoints.named(checkpoint.parent) if checkpoint.parent else None
     difference = checkpoints.between(parent, checkpoint, paths)
-    page, data = call.page(), _checkpoint_json(checkpoint, _LONGEST_MESSAGE)
-    page.line(f"{checkpoint.short_id} {data['at']}\n{data['message']}")
+    page, data = call.page(), view.checkpoint_json(checkpoint, _LONGEST_MESSAGE)
+    page.line(f"{checkpoint.short_id} {view.local_time(checkpoint)}\n{data['message']}")
     if len(paths) == 1 and paths[0] in difference.new.files:
         ((path, content),) = checkpoints.store.contents(difference.new, paths)
         text = as_text(content)
-        page.line(f"{path} as it was then" + (f" is binary or large ({_size(len(content))})." if text is None else ":"))
-        return _reply_with_text(page, "content", text or "", data)
-    listed = _list_changes(page, difference.changes, "changed")
+        page.line(
+            f"{path} as it was then" + (f" is binary or large ({view.size(len(content))})." if text is None else ":")
+        )
+        return view.reply_with_text(page, "content", text or "", data)
+    listed = view.list_changes(page, difference.changes, "changed")
     text = checkpoints.store.diff(parent, checkpoint, [change["path"] for change in listed["changes"]])
-    return _reply_with_text(page, "diff", text, data, listed)
+    return view.reply_with_text(page, "diff", text, data, listed)
 
 
 def restore(call: Call, request: AgitRequest) -> Reply:
-    checkpoints = _open(call)
-    rollback = checkpoints.restore(request.target or request.branch, _paths(call, request))
-    return _rolled_back(call, request, checkpoints, rollback, "Restored")
+    checkpoints, paths = _open(call), _paths(call, request)
+    rollback = checkpoints.restore(request.target or request.branch, paths)
+    return _rolled_back(call, request, checkpoints, rollback, "Restored", paths)
 
 
 def reset(call: Call, request: AgitRequest) -> Reply:
@@ -163,17 +170,38 @@ def _refuse_paths(request: AgitRequest) -> None:
         raise IcnError(f'{request.action} takes the whole tree. For some paths, use agit(action="restore", paths=…).')
 
 
-def _rolled_back(call: Call, request: AgitRequest, checkpoints: Checkpoints, rollback: Rollback, done: str) -> Reply:
+def _rolled_back(
+    call: Call, request: AgitRequest, checkpoints: Checkpoints, rollback: Rollback, done: str, paths: Sequence[str] = ()
+) -> Reply:
     lesson, learned = _learn(call, request, checkpoints, rollback)
     page = call.page()
-    page.line(f"{done} {_checkpoint_line(rollback.target)}")
-    listed = _list_changes(page, rollback.outcome.changed, "changed")
-    skipped = _list_reasons(page, "NOT put back, and left as they are:", "skipped", rollback.outcome.skipped)
-    page.line(f"What was there is saved. Undo: {_undo_call(request.action, rollback.undo)}")
+    page.line(f"{done} {view.checkpoint_line(rollback.target)}")
+    listed = view.list_changes(page, rollback.outcome.changed, "changed", wording=_ROLLED_BACK)
+    skipped = view.list_reasons(page, "NOT put back, and left as they are:", "skipped", rollback.outcome.skipped)
+    untouched = _name_untouched(page, rollback, paths)
+    if rollback.outcome.changed:
+        view.note_git_commits(page, rollback.discarded, "this also undid what git had changed since")
+    if rollback.set_aside:
+        page.line(f"Uncommitted changes to {counted(rollback.set_aside, 'file')} are now only in the undo checkpoint.")
+    # A file that stood where a named path needed a folder lies outside the paths, and has to come back too.
+    is_confined = all(is_within(change.path, paths) for change in rollback.outcome.changed)
+    page.line(
+        f"What was there is saved. Undo: {view.undo_call(request.action, rollback.undo, paths if is_confined else ())}"
+    )
     if lesson:
         page.line(lesson)
     data = {"undo": rollback.undo.short_id, "target": rollback.target.short_id, "branch": checkpoints.store.branch()}
-    return _reply(page, data, listed, skipped, learned)
+    return view.reply(page, data, listed, skipped, untouched, learned)
+
+
+def _name_untouched(page: Page, rollback: Rollback, paths: Sequence[str]) -> dict[str, Any]:
+    """An edit to one of these outlives the rollback, which nobody would expect unless told."""
+    left_out = rollback.discarded.new.notably_left_out
+    reasons = {path: why for path, why in left_out.items() if is_within(path, paths)}
+    if names := [one_line(path) for path in reasons if path not in rollback.outcome.skipped]:
+        more = " and more" if len(names) > view.MOST_NAMED_IN_A_LINE else ""
+        page.line(f"Not in checkpoints, so as they were: {', '.join(names[: view.MOST_NAMED_IN_A_LINE])}{more}.")
+    return view.list_reasons(Page(), "", "left_out", reasons)
 
 
 def _learn(
@@ -188,58 +216,7 @@ def _learn(
     except (IcnError, OSError, sqlite3.Error) as error:
         call.notes.append(f"The files were rolled back, but the reason was NOT recorded: {error}")
         return "", {}
-    return f"Remembered: {memory_line(memory)}", {"memory": memory_json(memory)}
-
-
-def _undo_call(action: str, undo: Checkpoint) -> str:
-    if action == "reset":
-        return f'agit(action="reset", hard=True, target="{undo.short_id}")'
-    return f'agit(action="restore", target="{undo.short_id}")'
-
-
-def _list_changes(page: Page, changes: Sequence[Change], what: str, limit: int = _MOST_LISTED) -> dict[str, Any]:
-    page.line(f"{counted(len(changes), 'file')} {what}:" if changes else f"No file {what}.")
-    lines = [f"  {change.kind} {one_line(change.path)}" for change in changes[:limit]]
-    page.section("", lines, noun="files", total=len(changes), priority=2)
-    return {"changes": [asdict(change) for change in changes[:_MOST_LISTED]], "changed": len(changes)}
-
-
-def _list_reasons(page: Page, title: str, key: str, reasons: Mapping[str, str]) -> dict[str, Any]:
-    first = list(reasons.items())[:_MOST_LISTED]
-    lines = [f"  {one_line(path)} ({reason})" for path, reason in first]
-    page.section(title, lines, noun="more such files", total=len(reasons), priority=3)
-    return {key: [{"path": path, "reason": reason} for path, reason in first], f"{key}_total": len(reasons)}
-
-
-def _disk_use(page: Page, checkpoints: Checkpoints) -> dict[str, Any]:
-    used = checkpoints.store.disk_bytes()
-    page.line(f"Checkpoints take {_size(used)} in .agit/.")
-    return {"disk_bytes": used}
-
-
-def _reply(page: Page, *parts: dict[str, Any]) -> Reply:
-    return Reply({key: value for part in parts for key, value in part.items()}, page.render())
-
-
-def _reply_with_text(page: Page, key: str, text: str, *parts: dict[str, Any]) -> Reply:
-    """A reply that ends in as much of a long text as fits; the JSON form is cut at the same line."""
-    lines = text.split("\n") if text else []
-    fitting = [clip(line, _LONGEST_LINE) for line in lines[: page.budget]]
-    section = page.section("", fitting, noun="lines", more="name fewer paths", total=len(lines))
-    rendered = page.render()
-    shown = {key: "\n".join(fitting[: section.shown]), "truncated": fitting[: section.shown] != lines}
-    return Reply({key: value for part in (*parts, shown) for key, value in part.items()}, rendered)
-
-
-def _checkpoint_json(checkpoint: Checkpoint, longest: int = _LONGEST_LINE) -> dict[str, Any]:
-    at = datetime.fromtimestamp(checkpoint.at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    return {"commit": checkpoint.short_id, "at": at, "message": clip(checkpoint.message, longest)}
-
-
-def _checkpoint_line(checkpoint: Checkpoint) -> str:
-    at = datetime.fromtimestamp(checkpoint.at).strftime("%Y-%m-%d %H:%M")
-    return f"{checkpoint.short_id} {at} {one_line(checkpoint.message, 160)}"
-
-
-def _size(size: int) -> str:
-    return f"{size / MB:,.1f} MB" if size >= MB else f"{size / KB:,.0f} KB"
+    lesson = f"Remembered: {memory_line(memory)}"
+    if not rollback.discarded.changes:
+        lesson += '\nIt holds no diff, as nothing was rolled back. agit(action="log") lists earlier targets.'
+    return lesson, {"memory": memory_json(memory)}

@@ -42,7 +42,8 @@ _TO_AN_EDITOR = re.compile(
 )
 _RULES_OUT = re.compile(
     r"""^(?:(?:do\ not|don't)\ (?!need|bother|care|know|have|worry|forget)|never\ (?!mind|reached|happens|returns|used))
-    | (?:^|\bwe\ )(?:cannot|can't|can\ not|must\ not|mustn't)\ (?:just\ |simply\ )?(?:use|rely|call|import|reuse|cache)\b
+    | (?:^|\bwe\ )(?:cannot|can't|can\ not|must\ not|mustn't)\ (?:just\ |simply\ )?
+        (?:use|rely|call|import|reuse|cache)\b
     | \b(?:intentionally|deliberately|purposely)\b | \b(?:is|are)\ (?:intentional|deliberate)\b | \bon\ purpose\b
     | ^must\ | \bmust\ (?:not|never|remain|stay)\b | ^hack\b | ^work\ ?around\b""",
     re.VERBOSE | re.IGNORECASE,

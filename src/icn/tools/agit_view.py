@@ -1,0 +1,90 @@
+"""How checkpoints and lists of files look in a reply. Each list is bounded, and is written to a page and as JSON."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+from icn.agit.checkpoints import Checkpoints, Difference
+from icn.agit.snapshot import Change
+from icn.agit.store import Checkpoint
+from icn.limits import KB, MB
+from icn.tools.reply import Page, Reply, clip, counted, one_line
+
+MOST_NAMED_IN_A_LINE = 5
+_MOST_LISTED = 50
+_LONGEST_LINE = 400
+
+
+def note_git_commits(page: Page, difference: Difference, consequence: str) -> None:
+    if difference.spans_git_commits:
+        then = (difference.old.git_head or "")[:10]
+        page.line(f"Git's HEAD has moved since that checkpoint (it was {then}), so {consequence}.")
+
+
+def undo_call(action: str, undo: Checkpoint, paths: Sequence[str] = ()) -> str:
+    if action == "reset":
+        return f'agit(action="reset", hard=True, target="{undo.short_id}")'
+    named = f", paths={json.dumps(paths, ensure_ascii=False)}" if 0 < len(paths) <= MOST_NAMED_IN_A_LINE else ""
+    return f'agit(action="restore", target="{undo.short_id}"{named})'
+
+
+def list_changes(
+    page: Page, changes: Sequence[Change], what: str, limit: int = _MOST_LISTED, wording: Mapping[str, str] = {}
+) -> dict[str, Any]:
+    page.line(f"{counted(len(changes), 'file')} {what}:" if changes else f"No file {what}.")
+    lines = [f"  {wording.get(change.kind, change.kind)} {one_line(change.path)}" for change in changes[:limit]]
+    # Not "files": in a reply about checkpoints, "left out: 9 files" would read as files that were not saved.
+    page.section("", lines, noun="more lines of the list of changes", total=len(changes), priority=2)
+    return changes_json(changes)
+
+
+def changes_json(changes: Sequence[Change]) -> dict[str, Any]:
+    return {"changes": [asdict(change) for change in changes[:_MOST_LISTED]], "changed": len(changes)}
+
+
+def list_reasons(page: Page, title: str, key: str, reasons: Mapping[str, str]) -> dict[str, Any]:
+    first = list(reasons.items())[:_MOST_LISTED]
+    lines = [f"  {one_line(path)} ({reason})" for path, reason in first]
+    page.section(title, lines, noun="more lines of the list of reasons", total=len(reasons), priority=3)
+    return {key: [{"path": path, "reason": reason} for path, reason in first], f"{key}_total": len(reasons)}
+
+
+def disk_use(page: Page, checkpoints: Checkpoints) -> dict[str, Any]:
+    used = checkpoints.store.disk_bytes()
+    page.line(f"Checkpoints take {size(used)} in .agit/.")
+    return {"disk_bytes": used}
+
+
+def reply(page: Page, *parts: dict[str, Any]) -> Reply:
+    return Reply({key: value for part in parts for key, value in part.items()}, page.render())
+
+
+def reply_with_text(page: Page, key: str, text: str, *parts: dict[str, Any]) -> Reply:
+    """A reply that ends in as much of a long text as fits; the JSON form is cut at the same line."""
+    lines = text.split("\n") if text else []
+    fitting = [clip(line, _LONGEST_LINE) for line in lines[: page.budget]]
+    section = page.section("", fitting, noun="lines", more="name fewer paths", total=len(lines))
+    rendered = page.render()
+    shown = {key: "\n".join(fitting[: section.shown]), "truncated": fitting[: section.shown] != lines}
+    return Reply({key: value for part in (*parts, shown) for key, value in part.items()}, rendered)
+
+
+def checkpoint_json(checkpoint: Checkpoint, longest: int = _LONGEST_LINE) -> dict[str, Any]:
+    at = datetime.fromtimestamp(checkpoint.at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return {"commit": checkpoint.short_id, "at": at, "message": clip(checkpoint.message, longest)}
+
+
+def checkpoint_line(checkpoint: Checkpoint) -> str:
+    return f"{checkpoint.short_id} {local_time(checkpoint)} {one_line(checkpoint.message, 160)}"
+
+
+def local_time(checkpoint: Checkpoint) -> str:
+    return datetime.fromtimestamp(checkpoint.at).strftime("%Y-%m-%d %H:%M")
+
+
+def size(size: int) -> str:
+    return f"{size / MB:,.1f} MB" if size >= MB else f"{size / KB:,.0f} KB"
