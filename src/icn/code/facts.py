@@ -35,7 +35,6 @@ CLASS_SIDE = "self."  # before the name of a class's own method, where an instan
 SLOT_BITS = 20  # a symbol's id is its file's id and its slot; slot 0 is the file's top level
 ANY_COUNT = -1
 MANY_ARGUMENTS = 255
-ANY_CHANGE = 0  # a topic that every change has
 
 
 class SymbolFacts(NamedTuple):

@@ -13,7 +13,10 @@ _PACKAGE = "__init__.py"
 
 
 def locate(project: Project, importer: str, spec: str) -> Module | None:
-    folder = posixpath.dirname(importer)
+    return project.remember(_locate, project, importer.rpartition("/")[0], spec)
+
+
+def _locate(project: Project, folder: str, spec: str) -> Module | None:
     names = spec.lstrip(".")
     parts = names.split(".") if names else []
     module: Module | None
@@ -27,9 +30,11 @@ def locate(project: Project, importer: str, spec: str) -> Module | None:
 
 
 def child(project: Project, module: Module, name: str) -> Module | None:
-    folder, file = posixpath.split(module.path)
-    if file not in (_PACKAGE, _PACKAGE + "i"):
-        return None
+    folder, _, file = module.path.rpartition("/")
+    return project.remember(_inside, project, folder, name) if file in (_PACKAGE, _PACKAGE + "i") else None
+
+
+def _inside(project: Project, folder: str, name: str) -> Module | None:
     return _module(project, folder, name) or _namespace_package(project, folder, name)
 
 

@@ -64,7 +64,7 @@ def skipped_file(root: str, task: FileTask, reason: str) -> FileRows:
 
 
 def pack(value: Any) -> bytes:
-    return zlib.compress(marshal.dumps(value), 1)
+    return zlib.compress(marshal.dumps(value), 0)  # only for the checksum, which tells a damaged cache
 
 
 def unpack(data: bytes) -> Any:

@@ -16,6 +16,7 @@ from icn.code.resolution.edges import ResolvedFile
 from icn.code.schema import read_status
 
 _GENERATIONS_LOGGED = 200
+_TOPICS_SEARCHED_AS_BYTES = 12  # for more, it is faster to make numbers of them
 _SYMBOLS = "SELECT name, kind, line, end_line, is_test FROM symbols WHERE id BETWEEN ? AND ? AND name != ''"
 
 
@@ -29,6 +30,7 @@ class FileWriter:
         self._logging = status.logged_since is not None
         self._topics: set[int] = set()
         self._changed = False
+        self._any_resolved = db.execute("SELECT 1 FROM resolutions LIMIT 1").fetchone() is not None
 
     def write(self, rows: FileRows) -> None:
         db, file_id = self._db, rows.file_id
@@ -37,8 +39,8 @@ class FileWriter:
             return
         known = db.execute("SELECT family FROM files WHERE id = ?", (file_id,)).fetchone()
         before, declared = self._clear(file_id) if known else ([], set())
-        db.execute(
-            "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        db.execute(  # not OR REPLACE: its savepoint would make FTS5 write a segment for each file
+            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (file_id, rows.path, posixpath.basename(rows.path), rows.family, rows.stamp, rows.digest, rows.skipped,
              rows.lines, max(0, len(rows.symbols) - 1)),
         )  # fmt: skip
@@ -51,14 +53,13 @@ class FileWriter:
         self._topics |= rows.topics | {
             f.topic("declared", name) for name in declared.symmetric_difference(rows.declarations)
         }
-        if known is None or known["family"] != rows.family:
+        if self._any_resolved and (known is None or known["family"] != rows.family):
             self._topics |= f.path_topics(rows.path)
         self._note(file_id, rows.path, before, symbols_known=not rows.skipped)
 
     def remove(self, path: str) -> None:
         (file_id,) = self._db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()
         before, declared = self._clear(file_id)
-        self._db.execute("DELETE FROM files WHERE id = ?", (file_id,))
         fulltext.store(self._db, file_id, None)
         self._topics |= f.path_topics(path) | {f.topic("declared", name) for name in declared}
         self._note(file_id, path, before, symbols_known=True)
@@ -68,18 +69,20 @@ class FileWriter:
         db.execute("UPDATE status SET revision = revision + 1, generation = generation + ?", (self._changed,))
         if not self._changed:
             return
-        self._topics.add(f.ANY_CHANGE)
-        stale = [
-            (file_id,)
-            for file_id, topics in db.execute("SELECT file_id, topics FROM resolutions").fetchall()
-            if not self._topics.isdisjoint(array("I", topics))
-        ]
-        db.executemany("DELETE FROM resolutions WHERE file_id = ?", stale)
+        db.executemany("DELETE FROM resolutions WHERE file_id = ?", self._outdated())
         if self._logging:
             oldest = self._generation - _GENERATIONS_LOGGED
             db.execute("DELETE FROM file_changes WHERE generation <= ?", (oldest,))
             db.execute("DELETE FROM symbol_changes WHERE generation <= ?", (oldest,))
             db.execute("UPDATE status SET logged_since = max(logged_since, ?)", (oldest,))
+
+    def _outdated(self) -> list[tuple[int]]:
+        """The files whose resolution read something that changed."""
+        rows = self._db.execute("SELECT file_id, topics FROM resolutions")
+        if len(self._topics) > _TOPICS_SEARCHED_AS_BYTES:
+            return [(file_id,) for file_id, read in rows if not self._topics.isdisjoint(array("I", read))]
+        changed = [array("I", [topic]).tobytes() for topic in self._topics]
+        return [(file_id,) for file_id, read in rows if any(map(read.__contains__, changed))]
 
     def _clear(self, file_id: int) -> tuple[list[sqlite3.Row], set[str]]:
         """Delete what was derived from a file. Returns the symbols and the declarations that it had."""
@@ -88,6 +91,7 @@ class FileWriter:
         declared = {name for (name,) in db.execute("SELECT name FROM declarations WHERE file_id = ?", (file_id,))}
         db.execute("DELETE FROM symbols WHERE id BETWEEN ? AND ?", ids)
         _delete_edges(db, file_id)
+        db.execute("DELETE FROM files WHERE id = ?", (file_id,))
         for table in ("interfaces", "sites", "declarations", "resolutions"):
             db.execute(f"DELETE FROM {table} WHERE file_id = ?", (file_id,))
         return symbols, declared

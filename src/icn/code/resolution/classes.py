@@ -38,16 +38,19 @@ class Classes:
 
     def member(self, place: Place, name: str, *, inherited_only: bool = False) -> Values:
         """Nothing if no class of the lineage has it."""
-        if not inherited_only and not self._language.overloads and (own := self.own_member(place, name)):
-            return own  # without asking for the bases, which may be named through this very class
+        if not self._language.overloads:
+            if not inherited_only and (own := self.own_member(place, name)):
+                return own  # without asking for the bases, which may be named through this very class
+            return self._project.remember(self._nearest, self.lineage(place).classes[1:], name)
         found: list[Value] = []
         for ancestor in self.lineage(place).classes[inherited_only:]:
             values = self.own_member(ancestor, name)
-            if not self._language.overloads and values:
-                return values
             # An overload of a base class stays callable, unless a nearer one takes the same arguments.
             found += [value for value in values if not any(self.hides(nearer, value) for nearer in found)]
         return distinct(found)
+
+    def _nearest(self, classes: tuple[Place, ...], name: str) -> Values:
+        return next(filter(None, (self.own_member(place, name) for place in classes)), ())
 
     def hides(self, nearer: Value, inherited: Value) -> bool:
         if "symbol" not in (nearer.tag, inherited.tag):
@@ -61,7 +64,7 @@ class Classes:
             chains = self._project.entry(path, key, name)
             if chains is not None:
                 found += self._evaluate(path, chains) or (UNKNOWN,)
-        return distinct(found)
+        return distinct(found) if len(found) > 1 else tuple(found)
 
     def lineage(self, place: Place) -> Lineage:
         return self._project.remember(self._lineage, place)

@@ -31,11 +31,16 @@ class Evaluator:
         return distinct([value for chain in chains for value in self.evaluate(path, chain)])
 
     def evaluate(self, path: str, chain: Chain) -> Values:
-        return self.project.remember(self._evaluate, path, chain)
+        return self.project.remember(self.follow, path, chain)
 
     def symbol(self, value: Value) -> f.SymbolFacts | None:
         entry = self.project.entry(value.path, value.key, f.SYMBOL) if value.key else None
         return entry and f.SymbolFacts(*entry)  # type: ignore[no-any-return]
+
+    def id_of(self, value: Value) -> int:
+        """0 if it is no symbol, nor an instance of one."""
+        entry = self.project.entry(value.path, value.key, f.SYMBOL) if value.path and value.key else None
+        return f.symbol_id(self.project.file_id(value.path), entry[0]) if entry else 0
 
     def kind(self, value: Value) -> str:
         entry = self.project.entry(value.path, value.key, f.SYMBOL) if value.tag == "symbol" else None
@@ -67,7 +72,8 @@ class Evaluator:
         held = self.evaluate_all(value.path, chains) if chains else (UNKNOWN,)
         return distinct([final for inner in held for final in ((UNKNOWN,) if inner == value else self.plain(inner))])
 
-    def _evaluate(self, path: str, chain: Chain) -> Values:
+    def follow(self, path: str, chain: Chain) -> Values:
+        """As `evaluate`, for a chain that will not be asked for again."""
         root = chain[0]
         if len(chain) > (3 if root == c.WITHIN else 2 if root in (c.DEFINED, c.IMPORT, c.FREE) else 1):
             values = self.evaluate(path, chain[:-1])

@@ -1,0 +1,127 @@
+"""The definitions that one call site may run. A callee is certain only when the site can mean nothing else."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from icn.code import chains as c
+from icn.code import facts as f
+from icn.code.chains import Chain, Chains
+from icn.code.languages.record import CLASS_KINDS, VALUE_KINDS
+from icn.code.resolution.evaluation import Evaluator
+from icn.code.resolution.values import UNKNOWN, Place, Value, Values
+
+
+class Callees(NamedTuple):
+    targets: list[tuple[int, bool, str]]  # each with whether it is certain, and its path
+    is_open: bool  # it may run something else, which can only be matched by name
+
+
+OPEN = Callees([], True)
+
+
+class CalleeFinder:
+    """For the files of one language."""
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator = evaluator
+        self._project = evaluator.project
+        self._language = evaluator.language
+
+    def callees(self, path: str, chains: Chains, arguments: f.Arguments) -> Callees:
+        if len(chains) != 1:
+            values = self.evaluator.evaluate_all(path, chains)
+        elif chains[0][0] == c.UNKNOWN[0]:
+            return OPEN
+        else:
+            values = self.evaluator.follow(path, chains[0])
+        if len(values) > 1:
+            values = self.evaluator.suited(values, called=True)
+            values = self._fitting(path, values, self._after_receiver(path, chains[0], values[0], arguments))
+        # Only the types of arguments are read in the caller's file; without them, all files share the answer.
+        return self._project.remember(self._callees, "" if isinstance(arguments, int) else path, values, arguments)
+
+    def declared_receiver(self, path: str, chain: Chain) -> int | None:
+        """The class of a method call's receiver, if the object may be of a subclass."""
+        if chain[0] == c.WITHIN and len(chain) == 3:
+            return self.evaluator.id_of(Value("symbol", path, chain[1])) or None
+        if len(chain) < 3 or not c.is_name(chain[-1]):
+            return None
+        return self._project.remember(self._open_instance, path, chain[:-1])
+
+    def _open_instance(self, path: str, chain: Chain) -> int | None:
+        for receiver in self.evaluator.evaluate(path, chain):
+            if receiver.tag == "instance" and not receiver.exact:
+                return self.evaluator.id_of(receiver) or None
+        return None
+
+    def _callees(self, path: str, values: Values, arguments: f.Arguments) -> Callees:
+        targets = [
+            (symbol_id, sure and len(values) == 1, target.path)
+            for value in values
+            for target, sure in self._run_by(path, value, arguments)
+            if (symbol_id := self.evaluator.id_of(target))
+        ]
+        if not targets:
+            return Callees([], not values or any(value.tag in ("unknown", "module") for value in values))
+        return Callees(targets, self._language.structural and self._is_abstract(values[0]))
+
+    def _is_abstract(self, method: Value) -> bool:
+        """Any type with a method of this name may be behind the interface."""
+        return (
+            "." in method.key and self.evaluator.kind(method._replace(key=method.key.rpartition(".")[0])) == "interface"
+        )
+
+    def _after_receiver(self, path: str, chain: Chain, method: Value, arguments: f.Arguments) -> f.Arguments:
+        """Without the first, if an extension method is called as the static method that it is."""
+        if isinstance(arguments, int) or not self._project.entry(method.path, method.key, f.RECEIVES):
+            return arguments
+        is_bare = len(chain) <= (3 if chain[0] == c.WITHIN else 2) and chain[0] != c.BUILTIN[0]
+        if is_bare or self.evaluator.kind(self.evaluator.evaluate(path, chain[:-1])[0]) in CLASS_KINDS:
+            return arguments[1:]
+        return arguments
+
+    def _run_by(self, path: str, value: Value, arguments: f.Arguments) -> Iterator[tuple[Value, bool]]:
+        """The definitions that calling a value runs."""
+        evaluator, place = self.evaluator, (value.path, value.key)
+        kind = evaluator.kind(value)
+        if kind:
+            yield value, True
+        found: Values = ()
+        if kind in VALUE_KINDS or value.tag == "module":
+            held = evaluator.plain(value)
+            yield from (
+                (target, sure and len(held) == 1)
+                for inner in held
+                for target, sure in self._run_by(path, inner, arguments)
+            )
+        elif value.tag == "instance" and self._language.call_method:
+            found = evaluator.classes.member(place, self._language.call_method)
+        elif kind in CLASS_KINDS or value.tag == "super" or (value.tag == "instance" and self._language.overloads):
+            found = self._constructors(place, inherited_only=value.tag == "super")
+            symbol = evaluator.symbol(value)
+            if found and kind and symbol and symbol.most_arguments < f.MANY_ARGUMENTS:
+                found += (value,)  # the class's own header is a constructor too
+        found = self._fitting(path, found, arguments)
+        yield from ((target, len(found) == 1) for target in found if target.tag == "symbol")
+
+    def _constructors(self, place: Place, *, inherited_only: bool) -> Values:
+        classes = self.evaluator.classes
+        for name in self._language.constructors:
+            for ancestor in classes.lineage(place).classes[inherited_only:]:
+                if found := classes.own_member(ancestor, name or ancestor[1].partition("\n")[0].rpartition(".")[2]):
+                    return found
+        return ()
+
+    def _fitting(self, path: str, values: Values, arguments: f.Arguments) -> Values:
+        """The overloads that take these arguments."""
+        if len(values) < 2 or arguments == f.ANY_COUNT or not self._language.overloads:
+            return values
+        count = arguments if isinstance(arguments, int) else len(arguments)
+        symbols = [(value, self.evaluator.symbol(value)) for value in values]
+        values = tuple(v for v, s in symbols if s is None or s.fewest_arguments <= count <= s.most_arguments) or values
+        if len(values) < 2 or isinstance(arguments, int) or UNKNOWN in values:
+            return values
+        overloads = self.evaluator.classes.overloads
+        return overloads.choose(values, tuple(overloads.type_of(path, chains) for chains in arguments))
