@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from icn.code.model import Symbol
 from icn.knowledge.kinds import SEVERITIES
 from icn.knowledge.workspace import Workspace
 from icn.recall.search import code, weights
-from icn.recall.search.bridge import lifted_symbols, rules_on
+from icn.recall.search.bridge import lifted_symbols, on_unindexed_code, rules_on
 from icn.recall.search.capsules import Capsule, Surroundings
 from icn.recall.search.code import Hit
-from icn.recall.search.knowledge import Recalled, match_memories, recall
+from icn.recall.search.knowledge import MOST_MATCHES, Recalled, match_memories, recall
 from icn.recall.search.query import Query
 from icn.recall.search.recency import recent_files
 from icn.recall.search.terms import Table, choose_terms
@@ -18,10 +19,11 @@ from icn.recall.search.terms import Table, choose_terms
 CAPSULES = 10
 DETAILED = 3  # capsules whose tests are looked for
 _LEAST_FILES = 5
+_BESIDE_A_NAME = 4  # when the question is just a name, besides the symbols that have it
 _KEPT_FOR_KNOWLEDGE = 3
 _CLEAR_LIFT = 0.2
 _LEAST_SHARE_OF_BEST = 0.3
-_TESTS = 3
+_TESTS = 2
 
 
 @dataclass
@@ -36,7 +38,7 @@ class Answer:
 
 def answer(ws: Workspace, query: Query, depth: int, capsules: int = CAPSULES) -> Answer:
     terms = choose_terms(query, [Table(ws.index.db, "file_words"), Table(ws.db, "memory_text")])
-    matches = match_memories(ws, terms)
+    matches = match_memories(ws, terms) | dict.fromkeys(on_unindexed_code(ws, query)[:MOST_MATCHES], 1.0)
     matched = recall(ws, matches, matches, query.intent)
     lifted = lifted_symbols(ws, (item.memory for item in matched.values()), matches)
     candidates = code.find_candidates(ws.index, query, terms, lifted)
@@ -71,14 +73,36 @@ def _add_standing(ws: Workspace, hits: list[Hit]) -> None:
         hit.signals["recent"] = recent.get(hit.symbol.path, 0) * hit.signals["text"]
 
 
+def _distinct(hits: list[Hit]) -> list[Hit]:
+    """Without those whose lines a better one shows already, or which only hold a better one."""
+    kept: list[Hit] = []
+    for hit in hits:
+        if hit.signals["subject"] or not any(_repeats(hit.symbol, better.symbol) for better in kept):
+            kept.append(hit)
+    return kept
+
+
+def _repeats(symbol: Symbol, better: Symbol) -> bool:
+    if symbol.path != better.path:
+        return False
+    if symbol.kind in code.ROUTINE_KINDS:
+        return better.kind in code.ROUTINE_KINDS and symbol.name.startswith(f"{better.name}.")
+    return not symbol.name or better.name.startswith(f"{symbol.name}.")
+
+
 def _choose(hits: list[Hit], count: int) -> list[Hit]:
     """The best, with the code of the best memories, and a few more if those are all from the same files."""
     known = sorted(hits, key=lambda hit: -hit.signals["knowledge"])[:_KEPT_FOR_KNOWLEDGE]
     kept = [hit for hit in known if hit.signals["knowledge"] >= _CLEAR_LIFT]
-    near = [hit for hit in hits if hit.score >= _LEAST_SHARE_OF_BEST * hits[0].score] or hits[:1]
+    if not hits:
+        return []
+    floor = _LEAST_SHARE_OF_BEST * (hits[0].score - weights.CODE["subject"] * hits[0].signals["subject"])
+    near = _distinct([hit for hit in hits if hit.score >= floor] or hits[:1])
+    if named := sum(hit.signals["subject"] > 0 for hit in near):
+        count = min(count, named + _BESIDE_A_NAME)
     files = {hit.symbol.path for hit in near[:count]}
     for hit in near[count:]:
-        if len(files) < _LEAST_FILES * count // CAPSULES and hit.symbol.path not in files:
+        if not named and len(files) < _LEAST_FILES * count // CAPSULES and hit.symbol.path not in files:
             files.add(hit.symbol.path)
             kept.append(hit)
     return [hit for hit in hits if hit in near[:count] or hit in kept]

@@ -15,6 +15,7 @@ from icn.knowledge.kinds import KINDS, RULE_KINDS, SEVERITIES
 from icn.knowledge.memories import Memory, Placement
 from icn.knowledge.workspace import Workspace
 from icn.recall.search import weights
+from icn.recall.search.query import Query
 
 _ANCHORS_LIFTED_IN_FULL = 3  # a memory on more code than that says less about each piece
 _MOST_ANCHORS_LIFTED = 10
@@ -42,8 +43,25 @@ def lifted_symbols(ws: Workspace, memories: Iterable[Memory], matches: Mapping[s
         lift *= weights.HARVESTED_SHARE if memory.authority == "harvested" else 1
         for anchor in memory.anchors[:_MOST_ANCHORS_LIFTED]:
             if anchor.status != "ORPHANED" and (symbol_id := _symbol_under(ws, anchor)) is not None:
-                lifted[symbol_id] = max(lifted.get(symbol_id, 0), lift)
+                share = 1 if anchor.status == "ACTIVE" else weights.UNVERIFIED_SHARE
+                lifted[symbol_id] = max(lifted.get(symbol_id, 0), lift * share)
     return lifted
+
+
+def on_unindexed_code(ws: Workspace, query: Query) -> list[str]:
+    """Live memories on code that the question names and the index cannot give: it is deleted, or not read yet."""
+    rows = ws.db.execute(
+        f"""SELECT memory_id, path, symbol FROM placements p CROSS JOIN memories m ON m.id = memory_id
+            WHERE checkout_id = ? {"AND p.status = 'ORPHANED'" * ws.index.ready} AND m.status = 'ACTIVE'""",
+        (ws.checkout.id,),
+    )
+    names = {query.subject, *(name for name, weight in query.names.items() if weight == 1)} - {""}
+    endings = tuple(f"/{path}" for path in query.paths)
+    return [
+        memory_id
+        for memory_id, path, symbol in rows
+        if symbol in names or symbol.rpartition(".")[2] in names or f"/{path}".endswith(endings)
+    ]
 
 
 def rules_on(ws: Workspace, symbols: Sequence[Symbol]) -> list[Anchored]:

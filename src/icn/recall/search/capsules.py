@@ -13,6 +13,7 @@ from typing import NamedTuple
 from icn.code import graph
 from icn.code.model import Neighbour, Symbol
 from icn.knowledge.workspace import Workspace
+from icn.recall.coverage import guards
 from icn.recall.search.bridge import Anchored, memories_around, rules_on
 from icn.recall.search.code import Hit, symbols_by_id
 from icn.recall.search.intent import Intent
@@ -64,6 +65,10 @@ class Surroundings:
             capsule.tests = graph.tests_reaching(index, symbol, test_depth, tests) if tests else []
         if self.ws.db.execute("SELECT 1 FROM placements LIMIT 1").fetchone():
             self._attach_memories(capsule, members)
+            if tests and capsule.memories:
+                guarding = dict.fromkeys(self._guards(capsule))
+                others = [test for test in capsule.tests if test.symbol not in guarding]
+                capsule.tests = [*(Neighbour(test, True, test.line) for test in guarding), *others][:tests]
         return capsule
 
     def _attach_memories(self, capsule: Capsule, members: bool) -> None:
@@ -78,6 +83,14 @@ class Surroundings:
             capsule.memories.append(replace(item, via=ties[memory_id].via, distance=ties[memory_id].distance))
         capsule.memories.sort(key=lambda item: item.order)
         capsule.unloaded = {key: ties[key].found.is_critical_rule for key in critical + others if key not in chosen}
+
+    def _guards(self, capsule: Capsule) -> Iterator[Symbol]:
+        """The tests that its memories name. They may reach it by ways that no call shows."""
+        for guard in guards(self.ws, [item.memory for item in capsule.memories if not item.distance]):
+            for anchor in guard.anchors:
+                test = graph.symbol_at(self.ws.index, anchor.path, anchor.line)
+                if test and test.is_test and test != capsule.symbol:
+                    yield test
 
     def _promise(self, tie: _Tie) -> tuple[int, float, int, str]:
         return tie.distance, -self.matches.get(tie.found.memory_id, 0), -tie.found.weight, tie.via

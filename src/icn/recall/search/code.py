@@ -24,6 +24,7 @@ from icn.recall.search.query import Query, phrases_of
 from icn.recall.search.terms import Term
 from icn.recall.search.text import TextMatch, is_aside
 
+ROUTINE_KINDS = ("function", "method", "test")
 SHORTLIST = 60  # the hits whose source is read, and that are returned
 _LEADERS = 10  # whose callees are lifted
 _FULL_SIZE_LINES = 100

@@ -16,6 +16,7 @@ _OPENINGS: dict[Intent, str] = {
     "modify": f"(?:(?:how (?:do|can|should) (?:i|we)|how to|can (?:i|we)|(?:i|we) (?:want|need) to) )?(?:{_EDITS})",
     "debug": "fix|debug",
     "audit": "audit|review",
+    "understand": "how (?:does|do|is|are)|explain",
 }
 _CUES: dict[Intent, str] = {
     "modify": r"what (?:\w+ )?breaks?|safe to|impact of",
@@ -25,7 +26,7 @@ _CUES: dict[Intent, str] = {
     "understand": r"how|why|what|explain|understand",
 }
 _FRAMING = re.compile(
-    rf"^\W*(?:{'|'.join(_OPENINGS.values())}|explain)\s|\b(?:{_CUES['modify']})\b|\b(?:defined|implemented)\W*$", re.I
+    rf"^\W*(?:{'|'.join(_OPENINGS.values())})\s|\b(?:{_CUES['modify']})\b|\b(?:defined|implemented)\W*$", re.I
 )
 _MOST_WORDS_OF_A_NAME = 3
 

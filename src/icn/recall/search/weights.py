@@ -48,6 +48,7 @@ LEAST_MATCH = 0.25
 LINKED_SHARE = 0.5  # of a match that passes to the memory's causes, effects and claims
 SUCCESSOR_SHARE = 0.9  # and to what superseded it
 HARVESTED_SHARE = 0.5  # of the lift that a memory gives its code
+UNVERIFIED_SHARE = 0.8
 
 BY_INTENT: dict[Intent, dict[str, float]] = {
     "locate": {"knowledge": 1.0, "governed": 0.05},

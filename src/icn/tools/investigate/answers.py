@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from icn.code.model import Neighbour
+from icn.code.words import split_words
 from icn.recall.search.answer import DETAILED, Answer
 from icn.recall.search.capsules import Capsule
 from icn.tools.investigate import capsule_view as view
@@ -15,6 +16,7 @@ from icn.tools.views import symbol_json
 _LOOSE_MEMORIES = 8
 _MEMORIES_BY_PLACE = (10, 6, 5, 3, 3, 2)  # the last holds for all later capsules
 _CALLERS_BY_PLACE = (3, 2, 2, 1)
+_FEW_GUESSES = 3
 
 
 @dataclass
@@ -43,13 +45,12 @@ class AnswerView:
         self.memories.write(items, entry, place=place, limit=_at(_MEMORIES_BY_PLACE, place))
 
         written = WrittenCapsule(capsule, entry)
-        shown = [caller for caller in capsule.callers if caller.symbol.kind != "test"]
-        shown = sorted(shown, key=lambda caller: caller.symbol.is_test) or capsule.callers[: not capsule.tests]
+        shown = _telling(capsule, [caller for caller in capsule.callers if not caller.symbol.is_test])
         shown = shown[: callers or _at(_CALLERS_BY_PLACE, place)]
         detail = (view.DETAIL if place < DETAILED else view.EXTRA) - place
-        if (shown or not capsule.callers) and (line := view.callers_line(capsule, shown)):
+        if (shown or place < DETAILED) and (line := view.callers_line(capsule, shown)):
             written.lists["callers"] = outline.add(line, detail, under=entry), shown
-        if tests := capsule.tests:
+        if tests := _telling(capsule, capsule.tests):
             line = f"  tests: {', '.join(map(view.neighbour_text, tests))}"
             written.lists["tests"] = outline.add(line, detail - 5, under=entry), tests
         self.capsules.append(written)
@@ -86,6 +87,12 @@ class AnswerView:
         under = {item.memory.id for written in self.shown_capsules() for item in written.capsule.memories}
         loose = [item for item in self.answer.memories if item.memory.id not in under]
         return [memory | {"root": self.root} for memory in self.memories.json(loose)]
+
+
+def _telling(capsule: Capsule, neighbours: list[Neighbour]) -> list[Neighbour]:
+    """A match by name alone is worth its line for `bulk_create`, and is noise for `get`."""
+    is_compound = " " in split_words(capsule.symbol.short_name)
+    return [it for it in neighbours if it.certain or is_compound or capsule.unresolved_calls <= _FEW_GUESSES]
 
 
 def _at(limits: tuple[int, ...], place: int) -> int:

@@ -132,7 +132,7 @@ def neighbour_text(neighbour: Neighbour, *, at_call: bool = False) -> str:
     """A question mark follows one that was matched by name alone."""
     symbol = neighbour.symbol
     line = neighbour.site_line if at_call else symbol.line
-    return f"{symbol.path}:{line} {one_line(symbol.name, 120) or '(top level)'}{'' if neighbour.certain else '?'}"
+    return f"{symbol.path}:{line} {one_line(symbol.name, 80) or '(top level)'}{'' if neighbour.certain else '?'}"
 
 
 def neighbour_json(neighbour: Neighbour) -> dict[str, Any]:
@@ -140,7 +140,11 @@ def neighbour_json(neighbour: Neighbour) -> dict[str, Any]:
 
 
 def callers_line(capsule: Capsule, shown: Sequence[Neighbour]) -> str:
-    others = len(capsule.callers) - len(shown)
-    parts = [neighbour_text(caller, at_call=True) for caller in shown] + [f"{others:,} more"] * bool(others)
+    in_tests = sum(caller.symbol.is_test for caller in capsule.callers)
+    others = len(capsule.callers) - in_tests - len(shown)
+    parts = [neighbour_text(caller, at_call=True) for caller in shown]
+    parts += [f"{others:,} {'more' if shown else 'possible'}"] * bool(others) + [f"{in_tests:,} in tests"] * bool(
+        in_tests
+    )
     unresolved = counted(capsule.unresolved_calls, "unresolved call site") if capsule.unresolved_calls else ""
     return f"  callers: {'; '.join(filter(None, [', '.join(parts), unresolved]))}" if parts or unresolved else ""

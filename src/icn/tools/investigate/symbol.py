@@ -15,9 +15,12 @@ from icn.code.model import Neighbour, Symbol, Unresolved
 from icn.code.references import resolve_reference
 from icn.errors import IcnError
 from icn.knowledge.workspace import Workspace
+from icn.recall.search.answer import Answer
 from icn.recall.search.capsules import Capsule, Surroundings
 from icn.recall.search.code import Hit
+from icn.recall.search.query import read_query
 from icn.tools.investigate import capsule_view as view
+from icn.tools.investigate.crossing import Crossings
 from icn.tools.investigate.findings import Findings
 from icn.tools.investigate.outline import Entry, Outline
 from icn.tools.investigate.roots import note_if_indexing
@@ -59,11 +62,14 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply:
     memories.write(capsule.memories, head, place=0, limit=limit // 2)
     memories.count_unwritten([], [capsule])
     lists = {found.key: _write_list(outline, found, limit) for found in _lists(ws, capsule)}
-    if remark := _about_callers(capsule):
+    if remark := ws.index.ready and _about_callers(capsule):
         outline.add(remark, view.CAPSULE)
     findings = Findings(outline)
     if request.find_problems:
         findings.write(memories, [subject])
+    crossings = Crossings(call, outline, read_query(subject.name or subject.path, surroundings.intent))
+    if request.cross_repos:
+        crossings.write(Answer(ws, [capsule]))
     text = outline.render('a larger budget gives more; memory(action="list") pages through memories')
     memories.note_use()
     data: dict[str, Any] = {
@@ -77,6 +83,7 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply:
         },
         "total_callers": len(capsule.callers),
         "unresolved_calls": capsule.unresolved_calls,
+        "contracts": crossings.json(),
         "problems": findings.json(),
         "left_out": outline.left_out(),
     }

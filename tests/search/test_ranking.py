@@ -1,0 +1,127 @@
+import pytest
+
+from icn.recall.search import weights
+from icn.recall.search.intent import infer_intent
+from support.searching import found
+
+
+@pytest.mark.parametrize(
+    ("query", "intent"),
+    [
+        ("Cart.total", "locate"),
+        ("where is the CSRF token validated", "locate"),
+        ("why does checkout never retry", "understand"),
+        ("how are errors reported to the user", "understand"),
+        ("add a discount to the cart", "modify"),
+        ("how do I rename a field", "modify"),
+        ("if the timeout doubles, what breaks?", "modify"),
+        ("KeyError when the cart is empty", "debug"),
+        ("why does checkout crash", "debug"),
+        ("audit the refund path", "audit"),
+    ],
+)
+def test_intent_is_inferred(query, intent):
+    assert infer_intent(query) == intent
+
+
+def test_a_score_is_the_formula_applied_to_the_signals_shown(shop):
+    shop.remember("Never retry", "charge", kind="invariant")
+    scores = {}
+    for intent in ("locate", "audit"):
+        reply = shop.call("investigate", query="amount timeout", intent=intent)
+        best = reply["capsules"][0]
+        assert reply["intent"] == intent
+        assert best["score"] == pytest.approx(weights.score(best["signals"], weights.weights_for(intent)), abs=0.03)
+        scores[intent] = best["score"]
+    assert scores["audit"] > scores["locate"]
+
+
+def test_the_verb_of_the_question_finds_nothing(shop):
+    shop.write({"shop/log.py": "CHANGE = 2\n"})
+    assert "CHANGE" not in found(shop, "change how a refund works, what breaks?")
+
+
+def test_source_comes_before_its_tests_unless_tests_are_asked_for(shop):
+    assert found(shop, "empty cart total")[0] == "Cart.total"
+    assert found(shop, "tests for an empty cart")[0] == "test_empty_cart_is_free"
+
+
+@pytest.mark.parametrize("reference", ["Invoice.total", "shop/invoice.py::Invoice.total", "shop/invoice.py:3"])
+def test_a_reference_finds_its_symbol_first(shop, reference):
+    assert found(shop, reference)[0] == "Invoice.total"
+
+
+@pytest.mark.parametrize(
+    "trace",
+    [
+        'Traceback (most recent call last):\n  File "/srv/app/shop/invoice.py", line 91, in total\nTypeError',
+        "TypeError\n    at total (C:\\build\\shop\\invoice.py:3:9)",
+    ],
+)
+def test_a_trace_from_another_machine_finds_its_frame(shop, trace):
+    assert found(shop, f"It is broken\n{trace}")[0] == "Invoice.total"
+
+
+def test_a_quoted_message_finds_the_code_that_says_it(repo):
+    repo.write(
+        """
+        #: a.py
+        def first(order):
+            raise Error("this shipped order has no address left to be changed")
+
+
+        def second(order):
+            raise Error("address has to be changed: no order left this shipped")
+        """
+    )
+    assert found(repo, "address has to be changed: no order left this shipped")[0] == "second"
+
+
+@pytest.mark.parametrize("query", ["Dockerfile", "deploy/nginx.conf", "nginx", "where is the nginx config"])
+def test_a_file_that_is_not_source_is_found_by_path(shop, query):
+    shop.write({"Dockerfile": "FROM python\n", "deploy/nginx.conf": "server {}\n"})
+    assert found(shop, query)[0] == ("Dockerfile" if query == "Dockerfile" else "deploy/nginx.conf")
+
+
+def test_a_document_is_found_at_its_passage(shop):
+    shop.write({"docs/guide.md": "Filler.\n" * 120 + "Vouchers lapse in spring.\n"})
+    (capsule,) = shop.call("investigate", query="vouchers lapse")["capsules"]
+    assert (capsule["path"], capsule["line"], capsule["end_line"]) == ("docs/guide.md", 101, 121)
+
+
+def test_of_two_twins_the_one_committed_lately_comes_first(repo):
+    twin = "def settle(ledger):\n    return ledger.close()\n"
+    repo.write({"a.py": twin, "b.py": twin, "c.py": twin}).commit()
+    repo.write({"b.py": f"{twin}\n"}).commit()
+    assert repo.call("investigate", query="close the ledger")["capsules"][0]["path"] == "b.py"
+
+
+def test_a_search_sees_uncommitted_edits(shop):
+    shop.replace("shop/gateway.py", "def refund", "def reimburse")
+    assert found(shop, "reimburse") == ["reimburse"]
+    assert "refund" not in found(shop, "refund")
+
+
+def test_code_inside_a_capsule_gets_no_capsule_of_its_own(repo):
+    repo.write(
+        """
+        #: cors.py
+        def cors(origin):
+            def allow(origin):
+                return origin
+
+            return allow(origin.preflight)
+        """
+    )
+    assert found(repo, "cors origin preflight") == ["cors"]
+    assert found(repo, "allow")[0] == "cors.allow"
+
+
+def test_a_capsule_has_its_signature_callers_and_tests(shop):
+    capsule = shop.call("investigate", query="Cart.total")["capsules"][0]
+    assert "total(self, items)" in capsule["signature"]
+    assert [caller["symbol"] for caller in capsule["callers"]] == ["Cart.checkout"]
+    assert [test["symbol"] for test in capsule["tests"]] == ["test_empty_cart_is_free"]
+    text = shop.text("investigate", query="Cart.total")
+    assert text.startswith(f"root: {shop.root}\n")
+    assert "shop/cart.py:5-6 Cart.total(self, items)\n  callers: shop/cart.py:9 Cart.checkout, 1 in tests\n" in text
