@@ -9,7 +9,7 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -126,7 +126,9 @@ class Call(ExitStack):
             if error_type is None:
                 self.notes += team.share_if_always(ws)
                 publish_contracts(ws)
-                past.update(ws)  # the callers of what this call vouched for, before any edit adds to them
+                # The callers of what this call vouched for. The work is done, so a damaged index waits for the next.
+                with suppress(sqlite3.DatabaseError):
+                    past.update(ws)
 
         self.push(publish)
 
