@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from icn.anchors import spans, verdicts
 from icn.anchors.changes import Worktree
 from icn.anchors.model import Form
-from icn.anchors.namesakes import is_doubtful, pick
+from icn.anchors.namesakes import is_alike, is_doubtful, pick
 from icn.anchors.pieces import Piece
 from icn.anchors.relocation import Search, match_elsewhere
 from icn.anchors.verdicts import Verdict
@@ -29,6 +29,8 @@ def judge(forms: Sequence[Form], seen: Form | None, tree: Worktree) -> Verdict:
             if verdict := _intact(forms, piece, tree):
                 return verdict
             in_place.insert(0 if form is seen else len(in_place), (form, piece))
+            if form is forms[0] and len(forms) > 1 and (seen or form).place == form.place and is_alike(form, piece):
+                break  # it was edited where it is, so old code at an earlier place is only a twin
     if not in_place:
         return _gone(forms, seen or forms[0], tree)
     form, piece = in_place[0]

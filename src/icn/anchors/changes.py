@@ -5,6 +5,7 @@ Only new code can be a symbol's new home: that is what keeps a twin that was the
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -64,6 +65,19 @@ class Change:
             for piece in pieces
             if piece not in added and all(piece.data != old.data for old in earlier)
         ]
+
+    def names_in_place_of(self, name: bytes, own_lines: set[bytes]) -> Iterator[bytes]:
+        """From each line that used the name, and is now the same but for one other name."""
+        if not (self.before and self.after and name in self.before.data):
+            return
+        old_lines, new_lines = self.before.line_set, self.after.line_set
+        word, fresh = re.compile(rb"\b%s\b" % re.escape(name)), new_lines - old_lines
+        for line in old_lines - new_lines - own_lines:
+            if found := word.search(line):
+                start, end = line[: found.start()], line[found.end() :]
+                alike = [new for new in fresh if new.startswith(start) and new.endswith(end)]
+                if len(alike) == 1:
+                    yield alike[0][len(start) : len(alike[0]) - len(end)]
 
 
 @dataclass(eq=False)

@@ -74,6 +74,11 @@ class Fingerprint:
         return [LOCAL if token.startswith(LOCAL) else token for token in self.nameless if not is_structure(token)]
 
     @cached_property
+    def header(self) -> list[str]:
+        """The names and types before the body."""
+        return [self.tokens.spelt[at] for at in self.tokens.operands if self.tokens.starts[at] < self.body_start]
+
+    @cached_property
     def words(self) -> frozenset[str]:
         spelt = self.tokens.spelt
         return words_of(" ".join({spelt[index] for index in self.tokens.operands if self.nameless[index] != OWN_NAME}))

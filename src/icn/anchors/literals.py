@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -10,7 +11,8 @@ from icn.anchors.syntax import Syntax
 
 _OPENING = re.compile(rb"([A-Za-z]{0,2})(\"\"\"|'''|[\"'`])")
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
-_PYTHON_ESCAPE = re.compile(r"""\\(?:[\n\\'"abfnrtv]|[0-3]?[0-7]{1,2}|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4})""")
+_BYTES_ESCAPE = re.compile(r"""\\(?:[\n\\'"abfnrtv]|[0-3]?[0-7]{1,2}|x[0-9a-fA-F]{2})""")
+_PYTHON_ESCAPE = re.compile(_BYTES_ESCAPE.pattern + r"|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}|\\N\{[A-Za-z0-9 -]+\}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +40,19 @@ class Quoting:
                 text = text.replace("{{", "{").replace("}}", "}")
             if "r" in self.prefix.lower():
                 return text
-            return _PYTHON_ESCAPE.sub(lambda found: found[0].encode().decode("unicode_escape"), text)
+            escape = _BYTES_ESCAPE if "b" in self.prefix.lower() else _PYTHON_ESCAPE
+            return escape.sub(lambda found: found[0].encode().decode("unicode_escape", "backslashreplace"), text)
+        if syntax.text_blocks and self.quote == '"""':
+            text = textwrap.dedent(text + self.quote)
         same = syntax.escapes == "same in all quotes"
         quotes = "\"'`" if same else self.quote
         text = _ESCAPE.sub(lambda found: found[1] if found[1] in quotes else found[0], text)
         return text if same or "\\" not in text else self.quote + text
+
+
+def spell_prose(text: str) -> str:
+    """As JSX shows it: space at either end counts, unless it holds a line break."""
+    return re.sub(r"\s+", " ", re.sub(r"^\s*\n\s*|(?<!\s)\s*\n\s*$", "", text))
 
 
 def spell_number(text: str) -> str:

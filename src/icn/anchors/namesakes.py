@@ -8,7 +8,7 @@ from __future__ import annotations
 from icn.anchors.matching import match, recompute
 from icn.anchors.model import Form
 from icn.anchors.pieces import Piece, SourceFile
-from icn.anchors.similarity import BAR, body_likeness
+from icn.anchors.similarity import BAR, body_likeness, header_likeness
 
 
 def pick(form: Form, file: SourceFile) -> Piece | None:
@@ -24,11 +24,16 @@ def pick(form: Form, file: SourceFile) -> Piece | None:
     if len(likely) <= 1 or not form.source:
         return min(likely, key=lambda piece: abs(piece.lines[0] - form.line), default=None)
     vouched = recompute(form, file.path)
-    return max(likely, key=lambda piece: (body_likeness(vouched, piece.fingerprint), piece.signature == own))
+    return max(
+        likely,
+        key=lambda piece: body_likeness(vouched, piece.fingerprint) + header_likeness(vouched, piece.fingerprint) / 2,
+    )
 
 
 def is_doubtful(form: Form, piece: Piece) -> bool:
     """Whether the piece may well be another overload, whose signature changed as this one left."""
-    if len(form.namesakes) < 2 or piece.signature in form.namesakes or not form.source:
-        return False
-    return body_likeness(recompute(form, piece.place.path), piece.fingerprint) < BAR
+    return len(form.namesakes) > 1 and piece.signature not in form.namesakes and not is_alike(form, piece)
+
+
+def is_alike(form: Form, piece: Piece) -> bool:
+    return not form.source or body_likeness(recompute(form, piece.place.path), piece.fingerprint) >= BAR

@@ -7,7 +7,7 @@ chooses only a clear winner. Whether what it finds can be trusted is for `matchi
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
@@ -23,6 +23,7 @@ from icn.code.languages.record import CLASS_KINDS
 _INTACT_BONUS = 0.1
 _RIVAL_LEAD = 0.08  # less, and two symbols that were merged into one may both follow
 _DISPLACING_LEAD = 0.15  # how much more like it than like its own past an existing symbol must have become
+_INLINED_LIKENESS = 0.85  # below it, a caller that took in its code is more than its new home
 _FAMILY_SHARE = 0.5  # of its neighbours, for another class or file to count as its old one renamed
 _CONSIDERED = 4
 _RIVAL_WORDS = 0.4  # share of words, below which a rival of another name is not worth scoring
@@ -118,7 +119,7 @@ class Search:
         changes = self._tree.changes(self._last).files.values()
         self._usurpers = list(self._overwritten(changes))
         pieces = [piece for piece in (*self._added(changes), *self._usurpers) if not self._is_twin(piece)]
-        candidates = sorted(map(self._weigh, pieces), key=lambda candidate: -candidate.score)
+        candidates = sorted(map(self._with_callers, map(self._weigh, pieces)), key=lambda candidate: -candidate.score)
         heirs = self._unclaimed(candidate for candidate in candidates if self._is_heir(candidate.piece))
         if heirs:  # its class or file lives on under another name; old code under a new name is then an extract
             name = self._last.place.short_name
@@ -147,11 +148,9 @@ class Search:
         return piece.place.path == last.path or self._sieve.passes(piece.data)
 
     def _displaced(self, earlier: list[Piece], piece: Piece) -> bool:
-        name = self._last.place.short_name
-        if name != piece.place.short_name and any(name in old.text for old in earlier):
-            return False  # it was inlined into a caller, which is no new home for a claim about it alone
-        likeness = self.likeness(piece)
-        return likeness >= similarity.BAR and all(
+        name, likeness = self._last.place.short_name, self.likeness(piece)
+        was_caller = any(name in old.fingerprint.leaves for old in earlier)
+        return likeness >= (_INLINED_LIKENESS if was_caller else similarity.BAR) and all(
             likeness - similarity.body_likeness(old.fingerprint, piece.fingerprint) > _DISPLACING_LEAD
             for old in earlier
         )
@@ -164,6 +163,19 @@ class Search:
             bonus = similarity.setting_bonus(self._last.place, self._last.neighbours, piece)
             return Candidate(piece, 1 + _INTACT_BONUS + bonus, intact=True)
         return Candidate(piece, self._score(piece), intact=False)
+
+    def _with_callers(self, candidate: Candidate) -> Candidate:
+        name = candidate.piece.place.short_name
+        if name == self._last.place.short_name or name.encode(errors="replace") not in self._names_in_its_place:
+            return candidate
+        return replace(candidate, score=candidate.score + similarity.CALLERS_BONUS)
+
+    @cached_property
+    def _names_in_its_place(self) -> set[bytes]:
+        last = self._last
+        name, source = (text.encode(errors="replace") for text in (last.place.short_name, last.source))
+        own_lines, changes = set(map(bytes.strip, source.splitlines())), self._tree.changes(last).files.values()
+        return {new for change in changes for new in change.names_in_place_of(name, own_lines)}
 
     def _score(self, piece: Piece) -> float:
         if self._fingerprint is None:

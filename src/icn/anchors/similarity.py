@@ -16,6 +16,7 @@ from icn.anchors.pieces import Piece
 # A score is the likeness of the bodies, from 0 to 1, plus these for an equal name and the same surroundings.
 NAME_BONUS = 0.3
 SURROUNDINGS_BONUS = 0.2
+CALLERS_BONUS = 0.25  # when lines that used the old name now use this one
 # Chosen on release pairs and Java commits (docs/anchors.md): below the bar, wrong homes outnumber right ones.
 BAR = 0.72
 CLEAR_LEAD = 0.04
@@ -47,6 +48,10 @@ def body_likeness(old: Fingerprint, new: Fingerprint) -> float:
     if old.logic == new.logic:
         return 1.0
     return (in_order(old.leaves[:_LONGEST_COMPARED], new.leaves[:_LONGEST_COMPARED]) + shared(old.words, new.words)) / 2
+
+
+def header_likeness(old: Fingerprint, new: Fingerprint) -> float:
+    return in_order(old.header, new.header)
 
 
 def setting_bonus(old: Place, neighbours: tuple[str, ...], new: Piece) -> float:

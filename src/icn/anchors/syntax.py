@@ -27,7 +27,12 @@ class Syntax:
     strings: str = ""
     escapes: Literal["python", "same in all quotes", "depend on quotes"] = "depend on quotes"
     numbers: str = ""  # compared by value
-    prose: str = ""  # text whose spacing means nothing
+    text_blocks: bool = False  # the common indentation of a triple-quoted string means nothing
+    verbatim: str = ""  # where the spaces between children are text
+    echoes: str = ""  # taken whole when it has a child `=`, since it then prints its own source
+    prose: str = ""  # markup, in whose text the line breaks mean nothing
+    keys: str = ""  # where a string that is a plain name needs no quotes
+    leaders: str = ""  # where an operator before the first item means nothing
     attached: str = ""  # types of node that follow a definition and belong to it
 
     # Names.

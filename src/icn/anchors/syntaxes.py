@@ -20,7 +20,9 @@ PYTHON = Syntax(
     escapes="python",
     numbers="integer float",
     members="keyword_argument.name",
-    labels="keyword_pattern. interpolation.expression",
+    verbatim="format_specifier",
+    echoes="interpolation",
+    labels="keyword_pattern.",
     pinning="global_statement nonlocal_statement dotted_name",
     reflective=("locals", "vars", "eval", "exec"),
     functions="function_definition lambda",
@@ -36,13 +38,17 @@ PYTHON = Syntax(
 )
 
 JAVASCRIPT = Syntax(
-    noise=f"{_PARENTHESES} ; export empty_statement formal_parameters>( formal_parameters>) pair>: pair_pattern>:",
+    noise=f"{_PARENTHESES} ; export empty_statement formal_parameters>( formal_parameters>) pair>: pair_pattern>: "
+    "export_statement>default interface_body>, object_type>, parenthesized_type>( parenthesized_type>)",
     signal="for_statement>; for_statement>empty_statement .consequence .body else_clause>empty_statement",
-    transparent="parenthesized_expression export_statement formal_parameters required_parameter pair pair_pattern",
+    transparent="parenthesized_expression export_statement formal_parameters required_parameter pair pair_pattern "
+    "parenthesized_type",
     strings="string template_string",
     escapes="same in all quotes",
     numbers="number",
-    prose="jsx_text",
+    prose="jsx_element",
+    keys="pair.key pair_pattern.key property_signature.name",
+    leaders="union_type intersection_type",
     variables="identifier shorthand_property_identifier shorthand_property_identifier_pattern",
     shorthands="shorthand_property_identifier shorthand_property_identifier_pattern",
     pinning="jsx_opening_element.name jsx_self_closing_element.name jsx_closing_element.name",
@@ -98,9 +104,11 @@ RUST = Syntax(
 )
 
 JAVA = Syntax(
-    noise=f"{_PARENTHESES} inferred_parameters>( inferred_parameters>)",
-    transparent="parenthesized_expression inferred_parameters",
+    noise=f"{_PARENTHESES} inferred_parameters>( inferred_parameters>) block>; class_body>; enum_body_declarations>;",
+    transparent="parenthesized_expression inferred_parameters enum_body_declarations",
     strings="string_literal",
+    text_blocks=True,
+    numbers="hex_integer_literal decimal_floating_point_literal",
     members="method_invocation.name method_declaration.name element_value_pair.key labeled_statement>identifier "
     "break_statement. continue_statement. marker_annotation.name annotation.name",
     references="type_identifier method_invocation.name",

@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from icn.anchors.literals import Quoting, spell_number
+from icn.anchors.literals import Quoting, spell_number, spell_prose
 from icn.anchors.scopes import Locals, Name, Scope
 from icn.anchors.syntax import Syntax
 
@@ -26,6 +26,9 @@ _SCOPES = frozenset(("functions", "blocks", "classes"))
 _INHERITED = frozenset(("pinning", "eager"))
 _OPENERS, _CLOSERS = ("(", "[", "{", ","), (")", "]", "}", ">", "|")
 _STRING_TEXT = re.compile(r"content|fragment|escape|start|end|text|quote|delimiter|str_part|nowdoc_string")
+_PROSE_TEXT = ("jsx_text", "html_character_reference")
+_BLANK_PROSE = re.compile(rb"""\{\s*(?:(" "|' ')|/\*(?:(?!\*/).)*\*/)?\s*\}""", re.DOTALL)
+_PLAIN_KEY = re.compile(rb"""(["'])([A-Za-z_$][\w$]*)\1""")
 _BODIES = re.compile(r"block|body|statements")
 _PARAMETER_PROPERTY = ("accessibility_modifier", "readonly")  # TypeScript: the parameter declares a field too
 
@@ -94,9 +97,12 @@ class _Walk:
         names[:] = [name for name in names if not self._is_member(name.index)]
         references = self._tokens.references | {name.index for name in names}
         self._tokens.references = {index for index in references if not self._is_member(index)}
-        reflective = not set(self._syntax.reflective).isdisjoint(spelt)
-        self._tokens.numbered = spelt if reflective else self._locals.number(spelt)
+        self._tokens.numbered = spelt if self._is_reflective() else self._locals.number(spelt)
         return self._tokens
+
+    def _is_reflective(self) -> bool:
+        words = set(self._syntax.reflective).intersection(self._spelt)
+        return bool(words) and any(word in words and not self._is_member(at) for at, word in enumerate(self._spelt))
 
     def _enter(self, node: Node, field_name: str, parent: _Frame) -> _Frame | None:
         """Emit what comes before the node's children. None if they are not to be walked."""
@@ -105,12 +111,17 @@ class _Walk:
             if not node.is_named or _STRING_TEXT.search(node_type):
                 return None
             self._catch_up_text(parent.quoting, node.start_byte)
+        elif "prose" in parent.roles:
+            if self._is_prose(node):
+                return None
         elif node.start_byte > self._done:
-            self._catch_up(node.start_byte)
+            self._catch_up(node.start_byte, parent)
         roles = self._syntax.roles(parent.parent_type, parent.type, field_name, node_type)
-        if "noise" in roles or ("docstrings" in roles and _is_plain_text(node)):
+        if "noise" in roles or (roles and self._is_excused(node, roles)):
             self._done = node.end_byte
             return None
+        if "leaders" in roles and node.named_child_count == 1:
+            roles |= {"transparent"}
         if not parent.roles.isdisjoint(_INHERITED):
             roles |= parent.roles & _INHERITED
         binding = self._binding(node, roles, parent) if roles else None
@@ -127,6 +138,28 @@ class _Walk:
         frame.first = len(self._spelt)
         return frame
 
+    def _is_excused(self, node: Node, roles: frozenset[str]) -> bool:
+        """Whether the node needs no walk: it means nothing, or has just been emitted in another spelling."""
+        if "keys" in roles and (key := _PLAIN_KEY.fullmatch(self._source, node.start_byte, node.end_byte)):
+            self._emit(key[2].decode(), node.start_byte, operand=True)
+            return True
+        if "echoes" in roles and any(child.type == "=" for child in node.children):
+            text = self._text(node.start_byte, node.end_byte)
+            self._locals.pinned.update(re.findall(r"\w+", text))
+            self._emit(text, node.start_byte, operand=True)
+            return True
+        return "docstrings" in roles and _is_plain_text(node)
+
+    def _is_prose(self, node: Node) -> bool:
+        """Whether this child of some markup is only text. If it is not, the text before it is emitted."""
+        if node.type in _PROSE_TEXT:
+            return True
+        blank = _BLANK_PROSE.fullmatch(self._source, node.start_byte, node.end_byte)
+        if text := spell_prose(self._text(self._done, node.start_byte)) + (" " if blank and blank[1] else ""):
+            self._add_text(text)
+        self._done = node.end_byte if blank else node.start_byte
+        return bool(blank)
+
     def _leave(self, frame: _Frame) -> None:
         assert frame.node
         end = frame.node.end_byte
@@ -135,7 +168,7 @@ class _Walk:
             self._done = end
             return
         if end > self._done:
-            self._catch_up(end)
+            self._catch_up(end, frame)
         if frame.commas and (frame.commas > 1 or "singles" not in frame.roles):
             self._drop_trailing_comma(frame.last_comma)
         if "transparent" not in frame.roles:
@@ -145,9 +178,9 @@ class _Walk:
         start, index = node.start_byte, len(self._spelt)
         word = self._text(start, node.end_byte)
         self._done = node.end_byte
-        if "prose" in roles or not node.is_named:
+        if not node.is_named:
             word = " ".join(word.split())
-        if not word:
+        if not word or (not node.is_named and parent.roles >= {"leaders", "transparent"}):
             return
         if word == ",":
             parent.commas, parent.last_comma = parent.commas + 1, index
@@ -208,16 +241,21 @@ class _Walk:
         text = quoting.spell(self._text(self._done, end), self._syntax)
         if self._syntax.mentions:
             self._locals.pinned.update(re.findall(self._syntax.mentions, text))
+        self._add_text(text)
+        self._done = end
+
+    def _add_text(self, text: str) -> None:
         if self._spelt[-1].startswith(TEXT):
             self._spelt[-1] += text
         else:
             self._emit(TEXT + text, self._done)
-        self._done = end
 
-    def _catch_up(self, end: int) -> None:
+    def _catch_up(self, end: int, frame: _Frame) -> None:
         """Emit what the grammar passed over without making a node of it."""
         gap = self._source[self._done : end]
-        if not gap.isspace():
+        if "verbatim" in frame.roles:
+            self._add_text(self._text(self._done, end))
+        elif not gap.isspace():
             for word in self._text(self._done, end).replace("\\\n", " ").split():
                 if word not in self._syntax.noise.split():
                     self._emit(word, self._done)
