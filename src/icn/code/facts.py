@@ -29,6 +29,9 @@ EXTENDS = "<extends>"  # the class of an extension
 EVERYTHING = "<everything>"  # what `import *` and its kin open
 SHARED = "<shared>"  # what a file opens for the whole of its project
 NAMESPACES = "<namespaces>"  # those that the file is in; as a declaration's namespace, that one exists
+LABELS = "<labels>"  # of its parameters, with spaces between
+OPTIONAL_LABEL = "?"  # after the label of a parameter that has a default
+TRAILING_LABEL = "{"  # of a closure after the parentheses, which fits any label
 PRIVATE = "<private>"  # the namespace of the declarations that are marked so
 CLASS_SIDE = "self."  # before the name of a class's own method, where an instance may have another of that name
 
@@ -46,7 +49,7 @@ class SymbolFacts(NamedTuple):
 
 
 # The calling symbol's slot, line, callee, name called, whether on a receiver, arguments, number of such sites.
-Arguments = int | tuple[Chains, ...]  # how many, or each one where their types choose an overload
+Arguments = int | str | tuple[Chains, ...]  # how many; or their labels, or each one, where those choose an overload
 CallSite = tuple[int, int, Chains, str, bool, Arguments, int]
 ImportSite = tuple[int, Chain]  # line, what is imported
 

@@ -33,7 +33,7 @@ _TYPE_ARGUMENTS = re.compile(r"[<\[].*[>\]]|[*&\s]", re.S)
 _DEPRECATION_COMMENT = re.compile(rb"[@\\]deprecated\b|^\W*(?:Deprecated:|DEPRECATED\b)", re.M)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Definition:
     symbol: Symbol
     node: Node  # the whole definition, with its decorators
@@ -61,14 +61,17 @@ class ParsedFile:
         return self.tree.root_node.has_error
 
     def text(self, node: Node) -> str:
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    def path_name(self, nodes: list[Node]) -> str:
+        return ".".join(plain_name(self.text(node)) for node in nodes)
 
     def name(self, node: Node) -> str:
         text, prefix = self.text(node), self.language.name_prefix
         return (re.sub(f"^(?:{prefix})", "", text) if prefix else text).strip("\"'`")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Enclosing:
     end_byte: int
     name: str
@@ -88,7 +91,10 @@ def parse(path: str, data: bytes, *, graph: bool = False) -> ParsedFile | None:
     parsed = ParsedFile(path, language, source, tree, [], [])
     found: dict[int, tuple[int, Captures]] = {}
     regions: list[tuple[Node, str, Captures]] = []
-    for match in cursor.matches(tree.root_node):
+    matches = cursor.matches(tree.root_node)
+    if refine := language.refine:
+        matches = [(pattern, kept) for pattern, captures in matches if (kept := refine(parsed, captures))]
+    for match in matches:
         captures = match[1]
         if "name" in captures:
             position = captures["name"][0].start_byte
@@ -107,7 +113,7 @@ def parse(path: str, data: bytes, *, graph: bool = False) -> ParsedFile | None:
 
 def plain_name(text: str) -> str:
     """A qualified name with dots, and with no pointer marks or type arguments: `*a::B<T>` is `a.B`."""
-    return _TYPE_ARGUMENTS.sub("", _SEPARATORS.sub(".", text)).strip(".")
+    return text if text.isidentifier() else _TYPE_ARGUMENTS.sub("", _SEPARATORS.sub(".", text)).strip(".")
 
 
 def _named_region(captures: Captures) -> tuple[Node, str, Captures]:
@@ -119,6 +125,7 @@ def _define(parsed: ParsedFile, regions: list[tuple[Node, str, Captures]]) -> No
     in_test_file = is_test_path(parsed.path)
     stack = [_Enclosing(len(parsed.source) + 1, "", "module", 0)]
     previous = None
+    look_before = bool(parsed.language.attributes) or b"eprecated" in parsed.source or b"DEPRECATED" in parsed.source
     for node, kind, captures in regions:
         while node.start_byte >= stack[-1].end_byte:
             stack.pop()
@@ -132,7 +139,7 @@ def _define(parsed: ParsedFile, regions: list[tuple[Node, str, Captures]]) -> No
             name = _join(outer.name, plain_name(parsed.text(captures["owner"][0])))
             stack.append(_Enclosing(node.end_byte, name, "class", outer.depth + 1))
         elif outer.depth < MAX_NESTING and not (kind in VALUE_KINDS and outer.kind in FUNCTION_KINDS):
-            definition = _definition(parsed, node, kind, captures, outer, in_test_file)
+            definition = _definition(parsed, node, kind, captures, outer, in_test_file, look_before)
             parsed.definitions.append(definition)
             # A title is prose: what is defined inside such a test is not named after it.
             name = outer.name if kind == "test" else definition.symbol.name
@@ -141,22 +148,28 @@ def _define(parsed: ParsedFile, regions: list[tuple[Node, str, Captures]]) -> No
 
 
 def _definition(
-    parsed: ParsedFile, node: Node, kind: str, captures: Captures, outer: _Enclosing, in_test_file: bool
+    parsed: ParsedFile,
+    node: Node,
+    kind: str,
+    captures: Captures,
+    outer: _Enclosing,
+    in_test_file: bool,
+    look_before: bool,
 ) -> Definition:
     language, source = parsed.language, parsed.source
     name_node = captures["name"][0]
     whole = _with_wrappers(node, language)
-    leading, comments = _preceding(whole, language)
+    leading, comments = _preceding(whole, language) if look_before else ((), [])
     first = leading[0] if leading else whole
     body_start = captures["body"][0].start_byte if "body" in captures else node.end_byte
     header = source[first.start_byte : min(body_start, first.start_byte + 4000)].decode(errors="replace")
     if kind in VALUE_KINDS:
         header = source[first.start_byte : name_node.end_byte].decode(errors="replace")
-    marks = frozenset(mark for mark, pattern in _patterns(language) if mark in captures or pattern.search(header))
+    marks = frozenset([mark for mark, pattern in _patterns(language) if mark in captures or pattern.search(header)])
 
     name = " ".join(parsed.name(name_node).split())[:MAX_NAME_CHARACTERS] or "(untitled)"
     if kind != "test":
-        owner = plain_name(parsed.text(captures["owner"][0])) if "owner" in captures else ""
+        owner = parsed.path_name(captures["owner"]) if "owner" in captures else ""
         if kind == "function" and (owner or outer.kind in CLASS_KINDS):
             kind = "method"
         named_as_test = in_test_file and language.test_names and re.match(language.test_names, name)
@@ -164,7 +177,9 @@ def _definition(
             kind = "test"
         name = _join(outer.name, owner, name if name.startswith("operator") else _SEPARATORS.sub(".", name))
 
-    deprecated = "deprecated" in marks or any(_DEPRECATION_COMMENT.search(note.text or b"") for note in comments)
+    deprecated = "deprecated" in marks
+    if comments and not deprecated:
+        deprecated = any(_DEPRECATION_COMMENT.search(note.text or b"") for note in comments)
     if not deprecated and language.deprecated_body and "body" in captures:
         opening = source[body_start : min(node.end_byte, body_start + 2000)]
         if b"eprecat" in opening or b"Warning" in opening or b"DEPRECAT" in opening:
@@ -208,8 +223,9 @@ def _signature(source: bytes, whole: Node, name_node: Node, body_start: int) -> 
     earliest = max(whole.start_byte, name_start - MAX_SIGNATURE_CHARACTERS // 2)
     start = max(earliest, source.rfind(b"\n", earliest, name_start) + 1)
     text = source[start : min(max(body_start, name_node.end_byte), start + 1000)].decode(errors="replace")
-    lines = [line for line in text.split("\n") if not line.lstrip().startswith(("# ", "// "))]
-    text = " ".join(" ".join(lines).split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
+    if "# " in text or "// " in text:
+        text = " ".join(line for line in text.split("\n") if not line.lstrip().startswith(("# ", "// ")))
+    text = " ".join(text.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
     text = text.rstrip(":;{= ")
     return text if len(text) <= MAX_SIGNATURE_CHARACTERS else text[: MAX_SIGNATURE_CHARACTERS - 1] + "…"
 

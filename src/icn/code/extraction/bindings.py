@@ -43,12 +43,12 @@ class BoundFile:
         blocks = [(self._block_scope(captures), captures) for captures in self.matches["extension"]]
         self.anonymous = [_class_scope(captures) for captures in self.matches["scope.class"]]
         inner = self.defined + self._anonymous_scopes(by_body_end) + [scope for scope, _ in blocks] + self.anonymous
-        self.scopes = Scopes(parsed.language, self.module, inner)
+        self.scopes = Scopes(parsed.language, self.module, inner, self.reader.value)
         for number, scope in enumerate(sorted(self.anonymous, key=lambda scope: scope.start)):
             around, _ = self.scopes.own_class(scope.parent or self.module)
             scope.key = f"{around.key if around else ''}.<{number}>"
         for scope, captures in blocks:
-            scope.owner = self._extension(captures["owner"][0], scope)
+            scope.owner = self._extension(captures["owner"], scope)
         self._named_at: dict[int, Scope] = {}
         for definition, scope in zip(parsed.definitions, self.defined, strict=True):
             self._bind_definition(definition, scope)
@@ -77,9 +77,9 @@ class BoundFile:
     def _block_scope(captures: Captures) -> Scope:
         return Scope("class", *captures["extension"][0].byte_range)
 
-    def _extension(self, owner: Node, scope: Scope) -> Scope:
+    def _extension(self, owner: list[Node], scope: Scope) -> Scope:
         """The holder of the members that this file adds to a class."""
-        name = plain_name(self.parsed.text(owner))
+        name = self.parsed.path_name(owner)
         if name not in self.extensions:
             outside = scope.parent or self.module
             extends = Binding((tuple(name.split(".")),), outside, scope.start, scope.start)
@@ -98,16 +98,17 @@ class BoundFile:
         if language.self_sends and "static" in definition.marks:
             name = CLASS_SIDE + name
         binding = Binding(((c.DEFINED, scope.key or ""),), scope.parent or outside, scope.start, scope.end)
+        binding.bound = binding.chains
         if symbol.kind in FUNCTION_KINDS:
             binding.role = "secondary" if "secondary" in definition.marks else "function"
         holder = (outside.owner or outside) if outside.kind == "class" else outside
         if "owner" in captures:
-            holder = self._extension(captures["owner"][0], scope)
+            holder = self._extension(captures["owner"], scope)
         is_member = "definition.method" in captures or holder.extends is not None
         if symbol.kind in FUNCTION_KINDS and (holder.kind == "class" or (is_member and holder.kind == "value")):
             scope.owner = holder
         if "extends" in captures:
-            _add(self._extension(captures["extends"][0], scope).members, name, binding)
+            _add(self._extension(captures["extends"][:1], scope).members, name, binding)
         if not is_member:
             _add(outside.nearest(*_NOT_BLOCKS).bindings, name, binding)
         elif holder.kind in ("class", "value"):
@@ -146,15 +147,15 @@ class BoundFile:
         self.module.members[name] = [binding]
 
     def _bind_variables(self) -> None:
-        merged: dict[int, Captures] = {}
+        merged: dict[int, tuple[str, Captures]] = {}
         for label in _VARIABLES:
             for captures in self.matches[label]:
                 start = captures[label][0].start_byte
-                merged[start] = merged[start] | captures if start in merged else captures
+                first = merged.get(start)
+                merged[start] = (first[0], first[1] | captures) if first else (label, captures)
         fields = []
         for start in sorted(merged):
-            captures = merged[start]
-            label = next(label for label in _VARIABLES if label in captures)
+            label, captures = merged[start]
             named = self._named_at.get(start)
             if named is not None and named.kind != "value":
                 continue
@@ -173,7 +174,10 @@ class BoundFile:
         binding = Binding((c.UNKNOWN,), self.scopes.at(start), start, end)
         if "type" in captures and (types := self.reader.type(captures["type"][0])) != (c.UNKNOWN,):
             binding.chains, binding.role = c.instances(types), "declared"
-        else:
+        elif len(captures) == 2 and "value" in captures and binding.scope is not self.module:
+            node = binding.unread = captures["value"][0]
+            binding.start, binding.effective = min(start, node.start_byte), max(end, node.end_byte)
+        elif len(captures) > 1:
             for label, steps in (("value", ()), ("each", (c.EACH,)), ("entered", (c.ENTER,))):
                 if label in captures:
                     node = captures[label][0]
@@ -245,9 +249,12 @@ def _class_scope(captures: Captures) -> Scope:
 
 
 def _add(names: dict[str, list[Binding]], name: str, binding: Binding) -> None:
-    bindings = names.setdefault(name, [])
+    bindings = names.get(name)
+    if bindings is None:
+        names[name] = [binding]
+        return
     bindings.append(binding)
-    if len(bindings) > 1 and bindings[-2].effective > binding.effective:
+    if bindings[-2].effective > binding.effective:
         bindings.sort(key=lambda entry: entry.effective)
 
 
@@ -272,10 +279,11 @@ def _grouped(parsed: ParsedFile) -> dict[str, list[Captures]]:
     groups: dict[str, list[Captures]] = {label: [] for label in (*_LABELS, *_VARIABLES)}
     known = _patterns(parsed.language)
     for pattern, captures in parsed.matches:
-        if pattern not in known:
+        entry = known.get(pattern)
+        if entry is None:
             label = "scope" if "scope.this" in captures else next((label for label in groups if label in captures), "")
-            known[pattern] = label, load_query(parsed.language, graph=True).pattern_settings(pattern)
-        label, settings = known[pattern]
+            entry = known[pattern] = label, load_query(parsed.language, graph=True).pattern_settings(pattern)
+        label, settings = entry
         if label:
             groups[label].append(captures | settings if settings else captures)  # type: ignore[arg-type]
     return groups

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
-from collections import Counter
 from dataclasses import dataclass
 from itertools import count
 
@@ -12,12 +10,11 @@ from tree_sitter import Node
 
 from icn.code import chains as c
 from icn.code import facts as f
-from icn.code.chains import Chain, Chains
+from icn.code.chains import Chain
 from icn.code.extraction.bindings import BoundFile
+from icn.code.extraction.calls import call_sites
 from icn.code.extraction.scopes import Scope
-from icn.code.parsing import Captures, Definition, ParsedFile, plain_name
-
-_CALL_IN_TEXT = re.compile(r'"(?:\\.|[^"\\])*"|/\*.*?\*/|(?<![\w.>#:])([A-Za-z_]\w*) ?\(', re.S)
+from icn.code.parsing import Definition, ParsedFile, plain_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,23 +44,26 @@ def extract(parsed: ParsedFile, previous: f.Interface) -> Facts:
         if parsed.language.overloads:
             _publish_method(file, definition, scope, interface)
     for scope in (file.module, *file.defined, *file.extensions.values(), *file.anonymous):
-        _publish_names(file, scope, interface)
+        if scope.kind != "function" or scope.members:
+            _publish_names(file, scope, interface)
     _publish_bases(file, interface)
     _publish_returns(file, interface)
     if file.opened:
         interface["", f.EVERYTHING] = tuple(dict.fromkeys(binding.chains[0] for binding in file.opened))
     declarations = _declare(file, interface)
     parents = [scope.parent.slot if scope.parent else 0 for scope in file.defined]
-    return Facts(slots, parents, interface, _call_sites(file), list(dict.fromkeys(file.imports)), declarations)
+    calls = call_sites(file)
+    file.scopes.release()
+    return Facts(slots, parents, interface, calls, list(dict.fromkeys(file.imports)), declarations)
 
 
 def _keys(definitions: list[Definition]) -> list[str]:
-    seen: Counter[str] = Counter()
+    seen: dict[str, int] = {}
     keys = []
     for definition in definitions:
         name = definition.symbol.name
-        keys.append(f"{name}\n{seen[name]}" if name in seen else name)
-        seen[name] += 1
+        number = seen[name] = seen.get(name, -1) + 1
+        keys.append(f"{name}\n{number}" if number else name)
     return keys
 
 
@@ -101,6 +101,8 @@ def _publish_method(file: BoundFile, definition: Definition, scope: Scope, inter
     key, captures = scope.key or "", definition.captures
     if scope.owner is not None and scope.owner in file.anonymous:
         interface[key, f.OWNER] = scope.owner.key
+    if file.parsed.language.labels and scope.kind == "function":
+        interface[key, f.LABELS] = file.parsed.language.labels(definition.node)
     if "extends" in captures:
         interface[key, f.RECEIVES] = True
     if file.parsed.language.final_types and "parameters" in captures and scope.kind == "function":
@@ -113,10 +115,6 @@ def _publish_method(file: BoundFile, definition: Definition, scope: Scope, inter
             del types[interface[key, f.SYMBOL][3] :]
         if types:
             interface[key, f.PARAMETERS] = tuple(types)
-
-
-def _listed(node: Node) -> list[Node]:
-    return [child for child in node.named_children if not child.is_extra]
 
 
 def _publish_names(file: BoundFile, scope: Scope, interface: f.Interface) -> None:
@@ -221,51 +219,3 @@ def _declare(file: BoundFile, interface: f.Interface) -> list[str]:
             namespace = namespace.rpartition(".")[0]
     interface["", f.NAMESPACES] = tuple(dict.fromkeys(namespaces))
     return sorted(declared)
-
-
-def _arguments(file: BoundFile, captures: Captures, scope: Scope) -> f.Arguments:
-    nodes = _listed(captures["arguments"][0]) + captures.get("trailing", [])
-    if not file.parsed.language.final_types:
-        return len(nodes)
-    return tuple([file.scopes.bind(file.reader.callee(node), scope, node.start_byte) for node in nodes])
-
-
-def _call_sites(file: BoundFile) -> list[f.CallSite]:
-    language, scopes, read = file.parsed.language, file.scopes, file.reader.callee
-    sites: dict[tuple[int, Chains, str, bool, f.Arguments], list[int]] = {}
-    for label in ("call", "invocation"):
-        for captures in file.matches[label]:
-            node = captures[label][0]
-            written = read(node) if label == "call" else tuple(chain[:-1] or c.UNKNOWN for chain in read(node))
-            if not written or (written[0][0] == c.BUILTIN[0] and not language.extends_outside):
-                continue
-            name, position = written[0][-1], node.start_byte
-            if name in language.super_names and name in language.builtins:
-                continue
-            scope = scopes.at(position)
-            if "bare" in captures and scopes.is_variable(name, scope):
-                continue
-            if language.separate_functions and len(written[0]) == 1:
-                callee = tuple(chain[:-1] for chain in scopes.bind(((name, c.CALL),), scope, position))
-            else:
-                callee = scopes.bind(written, scope, position)
-            if language.whole_names:  # but it is counted under the short name of its symbol
-                name = plain_name(name).rpartition(".")[2]
-            arguments = captures.get("arguments")
-            given = _arguments(file, captures, scope) if arguments else f.ANY_COUNT
-            row = (
-                arguments[0].start_point[0]
-                if arguments
-                else (node.end_point if label == "call" else node.start_point)[0]
-            )
-            site = sites.setdefault((scope.slot, callee, name, len(written[0]) > 1, given), [row + 1, 0])
-            site[0], site[1] = min(site[0], row + 1), site[1] + 1
-    for captures in file.matches["text_calls"]:  # the body of a macro, which has no syntax tree
-        node = captures["text_calls"][0]
-        scope, text = scopes.at(node.start_byte), file.parsed.text(node)
-        for match in _CALL_IN_TEXT.finditer(text):
-            if match[1]:
-                callee = scopes.bind(((match[1],),), scope, node.start_byte)
-                line = node.start_point[0] + text.count("\n", 0, match.start()) + 1
-                sites.setdefault((scope.slot, callee, match[1], False, f.ANY_COUNT), [line, 0])[1] += 1
-    return [(slot, line, *call, number) for (slot, *call), (line, number) in sites.items()]  # type: ignore[misc]

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
     from icn.code.chains import Chains
     from icn.code.extraction.expressions import ExpressionReader
+    from icn.code.parsing import Captures, ParsedFile
 
 # A child of a node: a field's name, a position among the named children, or several such steps.
 Selector = str | int | tuple[str | int, ...]
@@ -53,6 +54,7 @@ class Language:
     queries: tuple[str, ...]  # the .scm files, without the suffix
     # Rewrites, byte for byte, what the grammar cannot parse. Names and fingerprints still read the true source.
     mask: Callable[[bytes], bytes] | None = None
+    refine: Callable[[ParsedFile, Captures], Captures] | None = None  # mends a match, or drops it by returning none
 
     # Definitions.
     wrappers: frozenset[str] = frozenset()  # parent nodes that belong to a definition: `export`, its decorators
@@ -94,6 +96,7 @@ class Language:
     overloads: bool = False  # functions of one name coexist, and the number of arguments chooses
     # Outside types with no subtypes, in groups that convert to one another. With any, arguments' types choose too.
     final_types: tuple[str, ...] = ()
+    labels: Callable[[Node], str] | None = None  # of a function's or a call's arguments, where they choose
     extends_outside: bool = False  # the project can add methods to a type that it does not define
     structural: bool = False  # a type fits an interface without saying so, and nothing overrides
     separate_functions: bool = False  # a variable never hides a function of its name

@@ -10,6 +10,7 @@ from icn.code import facts as f
 from icn.code.chains import Chain, Chains
 from icn.code.languages.record import CLASS_KINDS, VALUE_KINDS
 from icn.code.resolution.evaluation import Evaluator
+from icn.code.resolution.labels import accepts
 from icn.code.resolution.values import UNKNOWN, Place, Value, Values
 
 
@@ -116,6 +117,9 @@ class CalleeFinder:
 
     def _fitting(self, path: str, values: Values, arguments: f.Arguments) -> Values:
         """The overloads that take these arguments."""
+        if isinstance(arguments, str):  # even a lone function may not be the one meant
+            labels = [(value, self.evaluator.project.entry(value.path, value.key, f.LABELS)) for value in values]
+            return tuple(value for value, own in labels if own is None or accepts(own, arguments)) or (UNKNOWN,)
         if len(values) < 2 or arguments == f.ANY_COUNT or not self._language.overloads:
             return values
         count = arguments if isinstance(arguments, int) else len(arguments)

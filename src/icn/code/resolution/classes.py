@@ -55,6 +55,9 @@ class Classes:
     def hides(self, nearer: Value, inherited: Value) -> bool:
         if "symbol" not in (nearer.tag, inherited.tag):
             return True
+        if self._language.labels:
+            own, base = (self._project.entry(value.path, value.key, f.LABELS) for value in (nearer, inherited))
+            return None not in (own, base) and own.replace(f.OPTIONAL_LABEL, "") == base.replace(f.OPTIONAL_LABEL, "")
         same_count = nearer.tag == inherited.tag and self._arguments(nearer) == self._arguments(inherited)
         return same_count and self.overloads.replaces(nearer, inherited)
 
@@ -98,7 +101,7 @@ class Classes:
 
     def _arguments(self, value: Value) -> tuple[int, ...]:
         counts = tuple((self._project.entry(value.path, value.key, f.SYMBOL) or ())[3:])
-        return counts[1:] if self._language.final_types else counts  # an override need not repeat the defaults
+        return counts[1:]  # an override need not repeat the defaults
 
     def _lineage(self, place: Place) -> Lineage:
         bases = [value for base in self.bases(place) for value in base]

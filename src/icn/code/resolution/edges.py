@@ -45,6 +45,7 @@ class Resolver:
 
     def resolve(self, file_id: int) -> ResolvedFile:
         if self._project.size > _MOST_ANSWERS:
+            self._project.clear()
             self._forget()
         query = "SELECT path, data FROM files JOIN sites ON file_id = id WHERE id = ?"
         path, data = self._db.execute(query, (file_id,)).fetchone()
@@ -181,7 +182,7 @@ class _FileEdges:
             place = owner.path, owner.key
             for value in classes.member(place, name, inherited_only=True):
                 if self._evaluator.kind(value) in FUNCTION_KINDS and (
-                    not self._language.final_types or classes.hides(own, value)
+                    not self._language.overloads or classes.hides(own, value)
                 ):
                     # An anonymous class is no symbol: its base stands for it.
                     named = (self._id(Value("symbol", *ancestor)) for ancestor in classes.lineage(place).classes)

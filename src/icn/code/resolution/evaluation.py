@@ -95,12 +95,14 @@ class Evaluator:
         """A bare name inside a class: a member of it or of a class around it, or else a name of the file."""
         outside = False
         while key:
-            extended = self.project.entry(path, key, f.EXTENDS)
+            extended = self.project.entry(path, key, f.EXTENDS) or self.project.entry(path, f.EXTENSION + key, f.EXTENDS)
             for owner in self.evaluate_all(path, extended) if extended else (Value("symbol", path, key),):
                 own = owner if owner.tag == "symbol" else Value("symbol", path, key)
                 if found := self.classes.member((own.path, own.key), name):
-                    is_constructor = "" in self.language.constructors and name == own.key.rpartition(".")[2]
-                    return (own,) if is_constructor else self._through_properties(found)
+                    # The name of the class, or of a base, means that class and not its constructors.
+                    lineage = self.classes.lineage((own.path, own.key)).classes if "" in self.language.constructors else ()
+                    named = tuple(Value("symbol", *place) for place in lineage if place[1].rpartition(".")[2] == name)
+                    return named[:1] or self._through_properties(found)
                 outside = outside or self.classes.lineage((own.path, own.key)).leaves_repository
             key = key.rpartition(".")[0]
         found = self.modules.file_name(path, name) or self.modules.free_name(path, name)

@@ -127,7 +127,7 @@ class Modules:
 
     def _opened_by(self, path: str) -> Iterator[Value]:
         chains = self._project.entry(path, "", f.EVERYTHING) or ()
-        if self._language.visibility == "namespace":
+        if hasattr(self._imports, "shares_with"):
             for other in self._project.declaring(self._language.family, f.SHARED, ""):
                 if self._imports.shares_with(other, path):
                     chains = (*self._project.entry(other, "", f.SHARED), *chains)

@@ -1,0 +1,71 @@
+"""A file's call sites: who calls, on which line, and the callee as far as this file can tell."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node
+
+from icn.code import chains as c
+from icn.code import facts as f
+from icn.code.chains import Chains
+from icn.code.extraction.bindings import BoundFile
+from icn.code.extraction.scopes import Scope
+from icn.code.parsing import Captures, plain_name
+
+_CALL_IN_TEXT = re.compile(r'"(?:\\.|[^"\\])*"|/\*.*?\*/|(?<![\w.>#:])([A-Za-z_]\w*) ?\(', re.S)
+
+
+def _listed(node: Node) -> list[Node]:
+    return [child for child in node.named_children if not child.is_extra]
+
+
+def _arguments(file: BoundFile, captures: Captures, scope: Scope) -> f.Arguments:
+    if file.parsed.language.labels:
+        return file.parsed.language.labels(captures["arguments"][0])
+    nodes = _listed(captures["arguments"][0]) + captures.get("trailing", [])
+    if not file.parsed.language.final_types:
+        return len(nodes)
+    return tuple([file.scopes.bind(file.reader.callee(node), scope, node.start_byte) for node in nodes])
+
+
+def call_sites(file: BoundFile) -> list[f.CallSite]:
+    language, scopes, read = file.parsed.language, file.scopes, file.reader.callee
+    sites: dict[tuple[int, Chains, str, bool, f.Arguments], list[int]] = {}
+    for label in ("call", "invocation"):
+        for captures in file.matches[label]:
+            node = captures[label][0]
+            written = read(node) if label == "call" else tuple(chain[:-1] or c.UNKNOWN for chain in read(node))
+            if not written or (written[0][0] == c.BUILTIN[0] and not language.extends_outside):
+                continue
+            name, position = written[0][-1], node.start_byte
+            if name in language.super_names and name in language.builtins:
+                continue
+            scope = scopes.at(position)
+            if "bare" in captures and scopes.is_variable(name, scope):
+                continue
+            if language.separate_functions and len(written[0]) == 1:
+                callee = tuple(chain[:-1] for chain in scopes.bind(((name, c.CALL),), scope, position))
+            else:
+                callee = scopes.bind(written, scope, position)
+            if language.whole_names:  # but it is counted under the short name of its symbol
+                name = plain_name(name).rpartition(".")[2]
+            arguments = captures.get("arguments")
+            given = _arguments(file, captures, scope) if arguments else f.ANY_COUNT
+            point = arguments[0].start_point if arguments else node.end_point if label == "call" else node.start_point
+            site = sites.setdefault((scope.slot, callee, name, len(written[0]) > 1, given), [point[0] + 1, 0])
+            site[1] += 1
+            if point[0] < site[0]:
+                site[0] = point[0] + 1
+    for captures in file.matches["text_calls"]:  # the body of a macro, which has no syntax tree
+        node = captures["text_calls"][0]
+        scope, text = scopes.at(node.start_byte), file.parsed.text(node)
+        for match in _CALL_IN_TEXT.finditer(text):
+            if match[1]:
+                callee = scopes.bind(((match[1],),), scope, node.start_byte)
+                line = node.start_point[0] + text.count("\n", 0, match.start()) + 1
+                sites.setdefault((scope.slot, callee, match[1], False, f.ANY_COUNT), [line, 0])[1] += 1
+    return [
+        (slot, line, callee, name, on_receiver, given, number)
+        for (slot, callee, name, on_receiver, given), (line, number) in sites.items()
+    ]
