@@ -15,6 +15,8 @@ _OTHER_COMMANDS = ("doctor", "setup", "check", "harvest", "share")
 
 
 @click.command("hook")
+@click.option("--data", metavar="DIR", expose_value=False, help="The data folder.")
+@click.option("--debug", is_flag=True, expose_value=False, help="Print the failure that it would otherwise swallow.")
 def _hook() -> None:
     """Answer an agent client's hook: its payload on standard input, context on standard output. Always exits 0."""
     from icn.hooks.main import main
