@@ -5,7 +5,7 @@
     calls: nothing                     no edge and not unresolved: the callee is not the project's
     inherits: Base                     exactly these, for the class that is defined here
     imports: a/b.py                    exactly these files
-    defines: method Store.save         this kind and dotted name
+    defines: method Store.save         this kind and dotted name; `deprecated method …` if it must be so
 
 Several notes on one line are joined by `;`. A symbol has one edge to each callee, at its first call of it.
 """
@@ -36,6 +36,7 @@ def observed(index, path, line, verb, expected):
     around = [symbol for symbol in graph.symbols_in(index, path) if symbol.line <= line <= symbol.end_line]
     if verb == "defines":
         defined = {f"{symbol.kind} {symbol.name}" for symbol in around}
+        defined |= {f"deprecated {symbol.kind} {symbol.name}" for symbol in around if symbol.deprecated}
         return expected if expected <= defined else defined
     if verb == "imports":
         return {item.symbol.path for item in graph.imports(index, path) if item.site_line == line}

@@ -14,6 +14,12 @@ SUFFIXES = {
     "typescript": ("ts", "mts", "cts"),
     "tsx": ("tsx",),
     "java": ("java",),
+    "c": ("c",),
+    "cpp": ("cpp", "cc", "cxx", "c++", "h", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp"),
+    "ruby": ("rb", "rake", "gemspec", "ru"),
+    "php": ("php", "phtml"),
+    "swift": ("swift",),
+    "bash": ("sh", "bash", "bats"),
 }
 _NAME_BY_SUFFIX = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
 

@@ -1,0 +1,28 @@
+"""`use` names a namespace, wherever its files are; `require` names a file by an expression that ends in a string."""
+
+from __future__ import annotations
+
+import re
+
+from icn.code import facts as f
+from icn.code.imports import Module
+from icn.code.imports.nearby import beside, ending_with
+from icn.code.resolution.project import Project
+
+_NAMESPACE = re.compile(r"[\w\\]*")
+_LAST_STRING = re.compile(r"""/?([\w./-]+\.\w+)["')\s]*$""")
+
+
+def locate(project: Project, importer: str, spec: str) -> Module | None:
+    if _NAMESPACE.fullmatch(spec):  # `use Store;` has no namespace to capture but the keyword
+        return Module(namespace="" if spec == "use" else spec.strip("\\").replace("\\", "."))
+    file = _LAST_STRING.search(spec)
+    if file is None:
+        return None
+    return beside(project, importer, file[1]) or next(map(Module, ending_with(project, importer, file[1])), None)
+
+
+def free_root(project: Project, path: str, name: str) -> Module | None:
+    """The `Http` of `Http\\Client` is a namespace below the file's own."""
+    inner = (f"{outer}.{name}".lstrip(".") for outer in project.entry(path, "", f.NAMESPACES))
+    return next((Module(namespace=space) for space in inner if project.declaring("php", f.NAMESPACES, space)), None)

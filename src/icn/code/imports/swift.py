@@ -1,0 +1,24 @@
+"""The files of a target see one another without imports, and a package keeps each target in `Sources/NAME`."""
+
+from __future__ import annotations
+
+import re
+
+from icn.code.imports import Module
+from icn.code.paths import is_test_path
+from icn.code.resolution.project import Project
+
+_TARGET = re.compile(r"(?:.*/)?(?:Sources|Tests)/[^/]+/")
+
+
+def locate(project: Project, importer: str, spec: str) -> Module | None:
+    """All targets share one namespace, so an import leads to the files of other targets that are used."""
+    return Module(namespace="") if project.is_folder(f"Sources/{spec}") else None
+
+
+def definers(project: Project, path: str, name: str) -> list[str]:
+    """The files of its own target that declare the name, or else those of any other."""
+    paths = project.remember(project.declaring, "swift", "", name)
+    target = _TARGET.match(path)
+    own = [other for other in paths if target and other.startswith(target[0])]
+    return own or [other for other in paths if is_test_path(path) or not is_test_path(other)]

@@ -1,0 +1,95 @@
+"""Hide from the C and C++ grammars the uses of the preprocessor that they cannot parse.
+
+Without it, `class EXPORT Store {` loses the class and all its methods, and an `#else` that opens a second brace loses
+the rest of the file. Every byte keeps its place, and each rule looks only at the text around it, so that an edit
+elsewhere never changes how a function is read. What is hidden still counts in a fingerprint, word by word.
+"""
+
+from __future__ import annotations
+
+import re
+
+_MACRO = rb"(?:_*[A-Z][A-Z0-9_]{2,}|__(?!attribute|declspec|asm|extension)[a-z_]+)\b"
+_ARGUMENTS = rb"(?:[ \t]*\((?:[^()]|\([^()]*\)){0,400}\))"
+_ANNOTATION = (
+    rb"\b(?=[A-Z_]*(?:GUARDED_BY|LOCKS?_(?:REQUIRED|EXCLUDED|FUNCTION|RETURNED)|NOEXCEPT|NOTHROW|OVERRIDE|ATTRIBUTE"
+    rb"|UNUSED|DEPRECATED|NONNULL|NORETURN|__THROW))[A-Z0-9_]+\b"
+)
+_NOT_CODE = re.compile(rb"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'""", re.S)
+_DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(\w*)(?:\\\n|[^\n])*", re.M)
+
+# The first group of each is the macro.
+_BLANKED = (
+    re.compile(rb"\b(?:class|struct)\s+(%s%s?)\s+(?!final\b)\w+\s*(?:final\s*)?[:{]" % (_MACRO, _ARGUMENTS)),
+    re.compile(rb"\)\s*(?:(?:const|noexcept|override)\s+)*(%s%s?)\s*\{" % (_MACRO, _ARGUMENTS)),
+    re.compile(rb"(?:\)|\b(?!return|else|case|goto)\w+)\s+(%s%s?)\s*[;=,)]" % (_ANNOTATION, _ARGUMENTS)),
+)
+_ALONE = re.compile(rb"(?:\A|(?<=[;{}:]))\s*((?:%s%s?[ \t]*\n\s*)+)(?=[\w~}]|\Z)" % (_MACRO, _ARGUMENTS))
+_QUALIFIER = re.compile(
+    rb"^[ \t]*(?:(?:static|inline|extern|virtual|const)\s+)*(?:((?:%s%s?[ \t]+)+?)(?!const\b|%s[ \t]+\w+[\s*&]+\w)"
+    rb"(?=[\w:]+(?:<[^;(){}]*>)?[\s*&]+[A-Za-z_])|(?:unsigned |struct )?\w+[\s*&]+(%s)(?=\s+[\w:]+\s*\())"
+    % (_MACRO, _ARGUMENTS, _MACRO, _MACRO),
+    re.M,
+)
+_DEFINER = re.compile(rb"^(?:[A-Z][A-Z0-9_]{2,}|[ \t]+(?=\w*TEST|SCENARIO)[A-Z_]{3,})(%s)\s*\{" % _ARGUMENTS, re.M)
+_LOOP = re.compile(
+    rb"^[ \t]+(\w*(?i:for_?each)\w*|SECTION|SUBCASE|(?:AND_)?(?:GIVEN|WHEN|THEN))%s\s*\{" % _ARGUMENTS, re.M
+)
+_SPACES = bytes(10 if byte == 10 else 32 for byte in range(256))
+
+
+def mask(source: bytes) -> bytes:
+    masked = bytearray(source)
+    code = _NOT_CODE.sub(lambda match: match[0].translate(_SPACES) if match[0][:1] == b"/" else _fill(match), source)
+    directives = list(_DIRECTIVE.finditer(code))
+    code = _DIRECTIVE.sub(lambda match: match[0].translate(_SPACES), code)
+    rest = bytearray(code)
+
+    def write(span: tuple[int, int], text: bytes = b"") -> None:
+        start, end = span
+        for at in range(start, end):  # comments and directives in between stay what they are
+            if rest[at] > 32 or at - start < len(text):
+                masked[at] = rest[at] = text[at - start] if at - start < len(text) else 32
+
+    for match in _DEFINER.finditer(code):  # `TEST("title", "tag") {` is read as `T ST(_______       ) {`
+        name_start = match.end() - len(match[0].lstrip())
+        write((name_start + 1, name_start + 2))
+        if title := re.search(rb'"_*"', match[1]):
+            opening = match.start(1) + match[1].index(b"(")
+            write((opening + 1, match.end(1) - 1))
+            write((match.start(1) + title.start(), match.start(1) + title.end()), b"_" * len(title[0]))
+    for match in _LOOP.finditer(code):
+        write(match.span(1), b"if")
+    for match in _QUALIFIER.finditer(code):  # as a qualifier, it stays inside the definition
+        start, end = match.span(match.lastindex or 0)
+        write((start, end), b"const" if re.match(rb"\w{5}", code[start:end]) else b"")
+    for pattern in (*_BLANKED, _ALONE):
+        for match in pattern.finditer(bytes(rest)):
+            write(match.span(1))
+    _keep_first_branches(directives, rest, masked)
+    return bytes(masked)
+
+
+def _fill(literal: re.Match[bytes]) -> bytes:
+    return b'"' + b"_" * (len(literal[0]) - 2) + b'"'
+
+
+def _keep_first_branches(directives: list[re.Match[bytes]], code: bytearray, masked: bytearray) -> None:
+    """Where a conditional cuts through a statement, hide its directives and every branch but the first."""
+    groups: list[list[re.Match[bytes]]] = []
+    for directive in directives:
+        if directive[1].startswith(b"if"):
+            groups.append([directive])
+        elif groups and directive[1].startswith((b"el", b"endif")):
+            groups[-1].append(directive)
+            if directive[1] == b"endif":
+                group = groups.pop()
+                branches = [code[one.end() : other.start()].strip() for one, other in zip(group, group[1:])]
+                if not all(map(_is_whole, branches)):
+                    for start, end in (group[0].span(), (group[1].start(), directive.end())):
+                        masked[start:end] = code[start:end] = code[start:end].translate(_SPACES)
+
+
+def _is_whole(branch: bytearray) -> bool:
+    is_balanced = branch.count(b"{") == branch.count(b"}") and not branch.startswith((b"}", b"else"))
+    return is_balanced and branch[-1:] in (b"", b";", b"}")
