@@ -36,12 +36,14 @@ MAX_ALTERNATIVES = 6
 
 
 def is_name(step: str) -> bool:
-    return not step.startswith("<")
+    return step[:1] != "<"
 
 
 def extend(chains: Chains, steps: Chain) -> Chains:
     if not steps:
         return chains
+    if len(chains) == 1 and (chain := chains[0]) != NOTHING and len(chain) + len(steps) <= MAX_STEPS:
+        return (chain + steps,)
     return tuple(
         [chain + steps if len(chain) + len(steps) <= MAX_STEPS else UNKNOWN for chain in chains if chain != NOTHING]
     )

@@ -7,17 +7,18 @@ text from being one long word.
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 
 _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _WORD = re.compile(r"\w[\w-]*")
 _PART = re.compile(rf"[{_CJK}]+|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z{_CJK}]+|\d+")
 _IS_CJK = re.compile(f"[{_CJK}]")
+_PUNCTUATION_AS_SPACE = bytes(code if code > 127 or chr(code).isalnum() or code in b"_-" else 32 for code in range(256))
+_MOST_RUNS = 200_000
 
 
 def split_words(text: str) -> str:
     """The words, with each compound both in parts and whole, and CJK text as overlapping pairs."""
-    return " ".join(map(_split, _WORD.findall(text)))
+    return " ".join(map(_RUNS.__getitem__, text.encode("utf-8", "replace").translate(_PUNCTUATION_AS_SPACE).split()))
 
 
 def spellings(text: str) -> list[list[list[str]]]:
@@ -30,7 +31,19 @@ def spellings(text: str) -> list[list[list[str]]]:
     ]
 
 
-@lru_cache(maxsize=100_000)
+class _Runs(dict[bytes, str]):
+    """The words of each run of text between punctuation. A look-up here is several times faster than a pattern."""
+
+    def __missing__(self, run: bytes) -> str:
+        if len(self) > _MOST_RUNS:
+            self.clear()
+        words = self[run] = " ".join(map(_split, _WORD.findall(run.decode())))
+        return words
+
+
+_RUNS = _Runs()
+
+
 def _split(word: str) -> str:
     parts = _PART.findall(word)
     if _IS_CJK.search(word):

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from tree_sitter import Node
 
 from icn.code import chains as c
 from icn.code.chains import Chain, Chains
-from icn.code.languages.record import Selector, Shape
+from icn.code.languages.record import Language, Selector, Shape
 from icn.code.parsing import ParsedFile, plain_name
 
 _MAX_DEPTH = 40
 _REMEMBERED_BYTES = 80
+_REMEMBERED_DEPTH = 8
+_MOST_NAMES = 50_000
 _QUOTED_TYPE = re.compile(r"""["'](?:(?:\w+\.)?Optional\[)?([\w.]+)(?:\[.*\])?\]?(?: *\| *None)?["']""")
 _UNKNOWN: Chains = (c.UNKNOWN,)
 
@@ -25,21 +28,27 @@ class ExpressionReader:
         self._keys_by_end = keys_by_end
         self._types = {**parsed.language.values, **parsed.language.types}
         self._seen: dict[bytes, Chains] = {}
-        self._context_read = False  # by one of the language's readers: the same text may mean another thing elsewhere
+        self._seen_anywhere = _dotted_names(parsed.language)
+        self._contexts_read = 0  # where the same text may mean another thing elsewhere
         self._depth = 0
 
-    def callee(self, node: Node) -> Chains:
+    def callee(self, node: Node, depth: int = 0) -> Chains:
         """As `value`. Most callees repeat, and comparing text is cheaper than visiting nodes."""
         start, end = node.byte_range
-        if end - start > _REMEMBERED_BYTES:
-            return self.value(node)
+        if end - start > _REMEMBERED_BYTES or depth > _REMEMBERED_DEPTH:
+            return self._read(node, False, depth)
         text = self._parsed.source[start:end]
         chains = self._seen.get(text)
         if chains is None:
-            self._context_read = False
-            chains = self.value(node)
-            if not self._context_read:
-                self._seen[text] = chains
+            key, contexts = (node.kind_id, text), self._contexts_read
+            chains = self._seen_anywhere.get(key)
+            if chains is None:
+                chains = self._read(node, False, depth)
+                if contexts != self._contexts_read:
+                    return chains
+                if text.replace(b".", b"_").decode("latin-1").isidentifier() and len(self._seen_anywhere) < _MOST_NAMES:
+                    self._seen_anywhere[key] = chains
+            self._seen[text] = chains
         return chains
 
     def value(self, node: Node | None) -> Chains:
@@ -57,10 +66,12 @@ class ExpressionReader:
         shape = (self._types if as_type else self._language.values).get(node.type)
         if shape is None:
             if reader := self._language.readers.get(node.type):
-                outer, self._depth, self._context_read = self._depth, depth + 1, True
+                self._contexts_read += 1
+                outer, self._depth = self._depth, depth + 1
                 chains = reader(self, node)
                 self._depth = outer
                 return chains
+            self._contexts_read += 1
             key = self._keys_by_end.get(node.end_byte)
             return ((c.DEFINED, key),) if key else _UNKNOWN
         kind, depth = shape[0], depth + 1
@@ -106,7 +117,7 @@ class ExpressionReader:
         if kind == "index":
             return c.extend(self._read(operand, False, depth), (c.INDEX,))
         if kind == "call":
-            callee = self._read(operand, False, depth)
+            callee = _UNKNOWN if operand is None else self.callee(operand, depth)
             if len(callee) == 1 and len(callee[0]) == 1 and callee[0][0] in self._language.import_functions:
                 module = select(node, (-1, 0))
                 return ((c.IMPORT, unquote(self._parsed.text(module))),) if module else _UNKNOWN
@@ -135,6 +146,12 @@ class ExpressionReader:
         if role == "class":
             return c.extend(types, (c.CLASS,))
         return c.extend(c.instances(types), (c.SEQUENCE if role == "sequence" else c.MAPPING,))
+
+
+@cache
+def _dotted_names(language: Language) -> dict[tuple[int, bytes], Chains]:
+    """By the kind of node and its text. They read the same in every file."""
+    return {}
 
 
 def select(node: Node, selector: Selector) -> Node | None:

@@ -7,9 +7,11 @@ twice from being taken for certain to be the first.
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
+
+from tree_sitter import Node
 
 from icn.code import chains as c
 from icn.code.chains import Chain, Chains
@@ -59,10 +61,12 @@ class Binding:
     role: Literal["value", "declared", "function", "secondary", "type_parameter"] = "value"
     bound: Chains | None = None
     in_progress: bool = False
+    unread: Node | None = None  # gives `chains` when they are first needed: most locals are never called
 
 
 class Scopes:
-    def __init__(self, language: Language, module: Scope, inner: list[Scope]) -> None:
+    def __init__(self, language: Language, module: Scope, inner: list[Scope], read: Callable[[Node], Chains]) -> None:
+        self._read = read
         self._language = language
         self._special = language.this_names | language.super_names | language.own_class_names
         self._depth = 0
@@ -82,6 +86,12 @@ class Scopes:
     def at(self, position: int) -> Scope:
         return self._scopes[bisect_right(self._starts, position) - 1]
 
+    def release(self) -> None:
+        """Scopes and bindings refer to each other, and collecting them as cycles takes a twentieth of an index."""
+        for scope in self._scopes:
+            scope.bindings.clear()
+            scope.members.clear()
+
     def bind(self, chains: Chains, scope: Scope, position: int) -> Chains:
         """The chains with each root name replaced by what it means at this point."""
         if len(chains) == 1:
@@ -93,7 +103,8 @@ class Scopes:
             if binding.in_progress or self._depth > _MAX_ALIAS_DEPTH:
                 return (c.UNKNOWN,)
             binding.in_progress, self._depth = True, self._depth + 1
-            binding.bound = self.bind(binding.chains, binding.scope, binding.start)
+            written = binding.chains if binding.unread is None else self._read(binding.unread)
+            binding.bound = self.bind(written, binding.scope, binding.start)
             binding.in_progress, self._depth = False, self._depth - 1
         return binding.bound
 
@@ -137,9 +148,10 @@ class Scopes:
         return self.value(owner.extends) if owner.extends else ((c.DEFINED, owner.key or ""),)
 
     def _bind(self, chain: Chain, scope: Scope, position: int) -> Chains:
-        name, steps = chain[0], chain[1:]
-        if name.startswith("<"):
+        name = chain[0]
+        if name[:1] == "<":
             return (chain,)
+        steps = chain[1:]
         if self._language.self_sends and (sent := self._send(name, steps, scope, position)):
             return sent
         if name in self._special:
@@ -202,6 +214,8 @@ class Scopes:
         return ((c.WITHIN, within.key or "", name),) if within else ((c.FREE, name),)
 
     def _choose(self, bindings: list[Binding], scope: Scope, position: int, deferred: bool) -> Chains:
+        if len(bindings) == 1 and bindings[0].bound and (deferred or bindings[0].effective <= position):
+            return bindings[0].bound
         if deferred or (self._language.overloads and bindings[0].role == "function"):
             return self.combine(bindings, scope.end - 1) or (c.UNKNOWN,)
         count = bisect_right(bindings, position, key=lambda binding: binding.effective)

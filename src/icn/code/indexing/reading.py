@@ -12,7 +12,7 @@ import stat
 import time
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from icn.code import facts as f
@@ -116,9 +116,9 @@ def _analyse(task: FileTask, data: bytes, rows: FileRows) -> list[Symbol]:
     facts = extract(parsed, previous)
     base = f.symbol_id(task.file_id, 0)
     symbols = [Symbol(task.path, "", "module", 1, rows.lines, is_test=is_test_path(task.path), id=base)]
-    symbols += [
-        replace(item.symbol, id=base + slot) for item, slot in zip(parsed.definitions, facts.slots, strict=True)
-    ]
+    for definition, slot in zip(parsed.definitions, facts.slots, strict=True):
+        object.__setattr__(definition.symbol, "id", base + slot)  # nobody else has it, and a copy costs much
+        symbols.append(definition.symbol)
     parents = [None, *(base + slot for slot in facts.parents)]
     rows.symbols = [
         (s.id, task.file_id, parent, s.name, s.short_name, s.kind, s.line, s.end_line, s.signature, s.is_test, s.deprecated)

@@ -24,7 +24,8 @@ Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
 _MOST_WORKERS = 8  # beyond this, the one process that writes cannot keep up
-_BATCHES_AHEAD = 4  # for each worker; bounds the memory of results that wait
+_OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
+_BATCHES_AHEAD = 12  # for each worker; bounds the memory of results that wait
 
 
 class WorkerDied(Exception):
@@ -116,7 +117,8 @@ def _serve() -> None:
                 reply = error, None  # type: ignore[assignment]
             pickle.dump(reply, sys.stdout.buffer)
             sys.stdout.buffer.flush()
-            gc.collect(0)
+            if gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
+                gc.collect()
     os._exit(0)
 
 

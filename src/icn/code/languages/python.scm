@@ -17,7 +17,7 @@
 (return_statement (_) @return)
 
 (parameters . [(identifier) @receiver (typed_parameter . (identifier) @receiver)])
-(parameters (identifier) @parameter)
+(parameters (_) . (identifier) @parameter)
 (lambda_parameters (identifier) @parameter)
 (default_parameter name: (identifier) @parameter)
 (typed_parameter . (identifier) @parameter type: (_) @type)

@@ -71,6 +71,11 @@ class Project:
     def size(self) -> int:
         return len(self._answers)
 
+    def clear(self) -> None:
+        """Free it now. Its answers' keys refer back to it, and a worker seldom collects cycles."""
+        self._answers.clear()
+        self._files.clear()
+
     def exists(self, path: str) -> bool:
         return self.file_id(path) != 0
 
