@@ -7,6 +7,7 @@ stays as it is. Redacting twice changes nothing, and line numbers are kept.
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 # Each pattern starts with a literal or at a word boundary and has bounded or disjoint repeats: linear on any input.
 _TOKENS = {
@@ -41,13 +42,20 @@ _CODE_OR_PLACEHOLDER = re.compile(r"[\[$<{%(/]|.*(?:[(\[{]|://)")
 _NAME = re.compile(r"[a-z_]+\d{0,3}(?:\.[A-Za-z_]\w*)+[).:]*|(?:[a-z]+\d{0,3}_+)+[a-z]*\d{0,3}[).:]*")
 
 
-def redact(text: str) -> str:
+def redact(text: str, is_name: Callable[[str, int], bool] | None = None) -> str:
+    """In source code, `is_name` says whether what starts at an offset of a text is a name, which is no secret."""
     if "PRIVATE KEY" in text:
         text = _PRIVATE_KEY.sub(lambda found: _mark("private_key") + "\n" * found[0].count("\n"), text)
     text = _TOKEN.sub(lambda found: _mark(found.lastgroup or "token"), text)
     text = _URL_PASSWORD.sub(lambda found: found[1] + _mark("password"), text)
     text = _AUTHORIZATION.sub(lambda found: found[1] + _mark("token") if _looks_random(found[2]) else found[0], text)
-    return _ASSIGNED.sub(_redact_assigned, text)
+
+    def assigned(found: re.Match[str]) -> str:
+        redacted = _redact_assigned(found)
+        may_be_name = redacted != found[0] and not found["quote"]
+        return found[0] if may_be_name and is_name and is_name(text, found.start("value")) else redacted
+
+    return _ASSIGNED.sub(assigned, text)
 
 
 def _redact_assigned(found: re.Match[str]) -> str:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Literal
 from icn.anchors import fingerprints
 from icn.anchors.fingerprints import Fingerprint, digest
 from icn.anchors.model import Form, Place
+from icn.anchors.redaction import redact_source
 from icn.code.parsing import parse
 from icn.code.source import decode, is_binary
 from icn.redact import redact
@@ -95,7 +96,9 @@ class Piece:
     @cached_property
     def text(self) -> str:
         """As it is stored: redacted, with plain line ends. Binary data stands as its digest."""
-        return f"binary {digest([self.data.hex()])}" if is_binary(self.data) else redact(decode(self.data))
+        if is_binary(self.data):
+            return f"binary {digest([self.data.hex()])}"
+        return redact_source(self.file.path, decode(self.data))
 
     @cached_property
     def fingerprint(self) -> Fingerprint:
@@ -229,4 +232,4 @@ class SymbolPiece(Piece):
     @property
     def _name_bytes(self) -> tuple[int, ...]:
         prefixes = (self._parsed.source[self._start : end] for end in self._definition.name_node.byte_range)
-        return tuple(len(redact(decode(prefix)).encode()) for prefix in prefixes)
+        return tuple(len(redact_source(self.file.path, decode(prefix)).encode()) for prefix in prefixes)

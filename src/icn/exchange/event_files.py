@@ -12,11 +12,11 @@ import json
 import zlib
 from dataclasses import replace
 
+from icn.anchors.redaction import redact_source
 from icn.exchange import formats
 from icn.exchange.formats import Json, Refusal
 from icn.knowledge.events import Event
 from icn.limits import SOURCE_FILE_BYTES
-from icn.redact import redact
 from icn.repo.checkout import Checkout
 
 TEAM_ORIGIN = ".icn/"  # the origin of every event that came through git starts with this
@@ -44,7 +44,7 @@ def decode(document: Json) -> Event:
         # Read from the document: the event's own copy has been through redaction, which may not spare base64.
         source = _unpack(document["event"]["forms"][key].get("source", ""))
         formats.check_size(size := size + len(source))
-        forms[key] = replace(form, source=redact(source))
+        forms[key] = replace(form, source=redact_source(form.path, source))
     return event.model_copy(update={"forms": forms})
 
 

@@ -17,6 +17,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from icn.anchors.model import Form
+from icn.anchors.redaction import redact_source
 from icn.knowledge.kinds import KINDS, SEVERITIES
 from icn.redact import redact
 
@@ -139,7 +140,7 @@ class Event(BaseModel):
             parts = form.path.replace("\\", "/").split("/")
             if {"", ".."} & set(parts) or "\0" in form.path or parts[0].endswith(":"):
                 raise ValueError(f"the path {form.path!r} leads outside the repository")
-        return {key: replace(form, source=redact(form.source)) for key, form in forms.items()}
+        return {key: replace(form, source=redact_source(form.path, form.source)) for key, form in forms.items()}
 
     @model_validator(mode="after")
     def _check_vouchings(self) -> Event:
