@@ -53,7 +53,8 @@ def call_sites(file: BoundFile) -> list[f.CallSite]:
             arguments = captures.get("arguments")
             given = _arguments(file, captures, scope) if arguments else f.ANY_COUNT
             point = arguments[0].start_point if arguments else node.end_point if label == "call" else node.start_point
-            site = sites.setdefault((scope.slot, callee, name, len(written[0]) > 1, given), [point[0] + 1, 0])
+            on_receiver = len(written[0]) > 1 or language.self_sends
+            site = sites.setdefault((scope.slot, callee, name, on_receiver, given), [point[0] + 1, 0])
             site[1] += 1
             if point[0] < site[0]:
                 site[0] = point[0] + 1

@@ -21,7 +21,7 @@
 
 [(compound_statement) (for_statement)] @block
 
-(call_expression function: (_) @call arguments: (_) @arguments)
+((call_expression function: (_) @call arguments: (_) @arguments) (#not-match? @call "^[a-z_:]+_cast<[^(]*$"))
 (preproc_function_def value: (_) @text_calls)
 (preproc_def value: (_) @text_calls)
 

@@ -28,14 +28,13 @@
 ((call !receiver method: (_) @_include arguments: (_ [(constant) (scope_resolution)] @base @mixin))
   (#match? @_include "^(include|extend|prepend)$"))
 
-(call) @invocation
+(call method: (_) @arguments) @invocation ; for the line of the name
 (_primary/identifier) @call @bare
 (_primary/super) @call
 (return (argument_list . (_) @return .))
-(method body: (body_statement (_) @return .))
-(singleton_method body: (body_statement (_) @return .))
-(method body: [(call) (identifier) (instance_variable)] @return)
-((call !receiver method: (_) @_let block: (_ body: (_ (_) @return .))) (#match? @_let "^(let!?|subject)$"))
+(method body: (_) @return)
+(singleton_method body: (_) @return)
+((call !receiver method: (_) @_let block: (_ body: (_) @return)) (#match? @_let "^(let!?|subject)$"))
 
 (method_parameters [(identifier) @parameter (_ name: (identifier) @parameter)])
 (block_parameters [(identifier) @declare (_ name: (identifier) @declare)])

@@ -37,7 +37,7 @@ class CalleeFinder:
             return OPEN
         else:
             values = self.evaluator.follow(path, chains[0])
-        if len(values) > 1:
+        if len(values) > 1 or (values and self._language.labels):
             values = self.evaluator.suited(values, called=True)
             values = self._fitting(path, values, self._after_receiver(path, chains[0], values[0], arguments))
         # Only the types of arguments are read in the caller's file; without them, all files share the answer.
@@ -46,7 +46,9 @@ class CalleeFinder:
     def declared_receiver(self, path: str, chain: Chain) -> int | None:
         """The class of a method call's receiver, if the object may be of a subclass."""
         if chain[0] == c.WITHIN and len(chain) == 3:
-            return self.evaluator.id_of(Value("symbol", path, chain[1])) or None
+            extended = self._project.entry(path, chain[1], f.EXTENDS)
+            owners = self.evaluator.evaluate_all(path, extended) if extended else ()
+            return self.evaluator.id_of(owners[0] if owners else Value("symbol", path, chain[1])) or None
         if len(chain) < 3 or not c.is_name(chain[-1]):
             return None
         return self._project.remember(self._open_instance, path, chain[:-1])
