@@ -104,11 +104,7 @@ def _file(path: str, data: bytes | None) -> SourceFile | None:
 
 
 def _compare(change: Change) -> Iterator[Difference]:
-    changed = [
-        (piece, earlier[0])
-        for piece, earlier in change.rewritten
-        if all(old.fingerprint.content != piece.fingerprint.content for old in earlier)
-    ]
+    changed = [(now, was) for now, was in change.rewritten if was.fingerprint.content != now.fingerprint.content]
     inner = [piece.place for piece in (*change.added, *change.removed, *(piece for piece, _ in changed))]
     holders = {place.owner for place in inner if place.symbol}
     for piece, earlier in changed:

@@ -79,8 +79,9 @@ def _additions(ws: Workspace, impact: Impact) -> list[Addition]:
     root = ws.checkout.root
     names = [path.removeprefix(f"{team.FOLDER}/") for path in _new_files(ws, impact) if os.path.lexists(root / path)]
     rows = ws.db.execute(
-        """SELECT memory_id, h.type, m.event_id = h.event_id FROM shared_files JOIN history h USING (memory_id, event_id)
-           JOIN memories m ON m.id = memory_id WHERE name IN (SELECT value FROM json_each(?)) ORDER BY at, m.seq""",
+        """SELECT memory_id, h.type, m.event_id = h.event_id FROM shared_files
+           JOIN history h USING (memory_id, event_id) JOIN memories m ON m.id = memory_id
+           WHERE name IN (SELECT value FROM json_each(?)) ORDER BY at, m.seq""",
         (json.dumps(names),),
     )
     verbs: defaultdict[str, dict[str, None]] = defaultdict(dict)
@@ -102,7 +103,7 @@ def _warnings(ws: Workspace, impact: Impact) -> Iterator[str]:
     """Mostly about what would make this check pass here and fail on another machine."""
     root = ws.checkout.root
     if deleted := [path for path in impact.differences.knowledge_paths if not os.path.lexists(root / path)]:
-        yield f"This change deletes {counted(len(deleted), 'file')} from .icn/. A new clone will not have that knowledge."
+        yield f"This change deletes {counted(len(deleted), 'file')} from .icn/, so a new clone will know less."
     if not team.file_names(root):
         yield "There is no shared knowledge in .icn/, so only this machine's was checked. `icn share` writes it."
         return

@@ -1,0 +1,203 @@
+"""The detectors that hold the call graph against the rules. Each has a case where it fires, and near misses."""
+
+import shutil
+
+import pytest
+
+STORE = """
+    #: app/db.py
+    def execute(sql):
+        return sql
+
+
+    def trim(sql):
+        return sql.strip()
+
+
+    def safe_query(sql):
+        return execute(trim(sql))
+    #: app/users.py
+    from app.db import safe_query, trim
+
+
+    def find_user(name):
+        return safe_query(trim(name))
+    #: tests/test_db.py
+    from app.db import execute
+
+
+    def test_execute():
+        assert execute("x")
+"""
+REPORT = "from app.db import {0}\n\n\ndef report():\n    return {0}('select')\n"
+
+
+@pytest.fixture
+def store(repo):
+    repo.write(STORE).commit()
+    repo.call("workspace")
+    return repo
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "All queries must go through safe_query",
+        "Always use `safe_query()`; never call execute directly",
+        "Never call execute directly, use safe_query",
+        "Use safe_query instead of execute",
+        "Do not bypass safe_query",
+        "safe_query is the only way to reach the database",
+        "Every query goes through this",
+        "execute may only be called from safe_query",
+    ],
+)
+def test_bypassed_wrapper(store, found, rule):
+    memory = store.remember(rule, "safe_query", kind="invariant")
+    assert not found("bypassed_wrapper", "safe_query"), "a test may call it, and anyone may call the helper"
+
+    store.write({"app/report.py": REPORT.format("execute")})
+    for (problem,) in (found("bypassed_wrapper", "safe_query"), found("bypassed_wrapper")):
+        assert (problem["memory_id"], problem["path"], problem["line"]) == (memory, "app/report.py", 5)
+
+
+@pytest.mark.parametrize(
+    ("kind", "claim"),
+    [
+        ("invariant", "safe_query must return a list"),
+        ("invariant", "Never use safe_query in a loop"),
+        ("invariant", "Always call safe_query before a commit"),
+        ("warning", "Only admins should use safe_query"),
+        ("warning", "All rows fetched through safe_query are cached"),
+        ("note", "All queries go through safe_query"),
+    ],
+)
+def test_a_claim_that_orders_no_route_is_not_bypassed(store, found, kind, claim):
+    store.remember(claim, "safe_query", kind=kind)
+    store.write({"app/report.py": REPORT.format("execute")})
+    assert not found("bypassed_wrapper", "safe_query")
+
+
+def test_a_change_is_not_blamed_for_an_older_bypass(store, found):
+    store.remember("All queries must go through safe_query", "safe_query", kind="invariant")
+    store.write({"app/report.py": REPORT.format("execute")}).commit()
+    store.replace("app/users.py", "trim(name)", "trim(name.lower())")
+    assert not found("bypassed_wrapper")
+
+
+def test_untested_invariant(store, found):
+    rule = store.remember("Names are trimmed", "trim", kind="invariant")
+    store.remember("It returns its input", "execute", kind="invariant")
+    store.remember("It could be faster", "find_user", kind="note")
+    assert [problem["memory_id"] for problem in found("untested_invariant", "trim")] == [rule]
+    assert not found("untested_invariant", "execute")
+    assert not found("untested_invariant", "find_user")
+
+    store.write({"tests/test_users.py": "from app.users import find_user\n\ndef test_find():\n    find_user('a')\n"})
+    assert not found("untested_invariant", "trim")
+
+
+def test_a_guard_counts_until_its_test_is_deleted(store, found):
+    store.remember("Names are trimmed", "trim", kind="invariant", tests=["tests/test_db.py::test_execute"])
+    assert not found("untested_invariant", "trim")
+    store.write({"tests/test_db.py": None})
+    assert found("untested_invariant", "trim")
+
+
+@pytest.mark.parametrize(
+    ("claim", "fires"),
+    [
+        ("trim is deprecated", True),
+        ("Deprecated: strip the text yourself", True),
+        ("trim() is now obsolete; use str.strip", True),
+        ("trim is not deprecated", False),
+        ("clean is deprecated in favour of trim", False),
+        ("The second argument of trim is deprecated", False),
+    ],
+)
+def test_deprecated_by_a_memory(store, found, claim, fires):
+    store.remember(claim, "trim", kind="migration")
+    problems = found("deprecated_with_callers", "trim")
+    assert len(problems) == fires
+    assert all("app/users.py:5 find_user" in problem["detail"] for problem in problems)
+
+
+def test_deprecated_in_its_source(store, found):
+    store.replace("app/db.py", "def safe_query", '@deprecated("use query")\ndef safe_query').commit()
+    assert found("deprecated_with_callers", "safe_query")
+    store.write({"app/report.py": REPORT.format("safe_query")})
+    (problem,) = found("deprecated_with_callers")
+    assert "report" in problem["detail"]
+    assert "find_user" not in problem["detail"]
+
+    store.write({"app/report.py": None, "app/users.py": None, "tests/test_report.py": REPORT.format("safe_query")})
+    assert not found("deprecated_with_callers", "safe_query")
+
+
+TRANSFER = """
+def {name}(account, amount):
+    with account.lock():
+        if account.balance {sign} amount:
+            raise {error}(account.id, amount)
+        account.balance -= amount
+        ledger.append(account.id, amount)
+"""
+
+
+def test_unguarded_equivalent(repo, found):
+    repo.write({"bank.py": TRANSFER.format(name="withdraw", sign="<", error="Overdrawn")}).commit()
+    rule = repo.remember("Hold the lock while checking the balance", "withdraw", kind="invariant")
+    other = TRANSFER.format(name="pay", sign="<", error="Declined")
+    repo.write({"cards.py": other.replace("with account.lock()", "for account in account.all()")})
+    assert not found("unguarded_equivalent", "withdraw")
+
+    repo.write({"cards.py": other})
+    for (problem,) in (found("unguarded_equivalent", "withdraw"), found("unguarded_equivalent")):
+        assert (problem["memory_id"], problem["path"]) == (rule, "cards.py")
+
+    repo.remember("Check the balance under the lock", "pay", kind="invariant")
+    assert not found("unguarded_equivalent", "withdraw")
+
+
+def test_small_functions_are_alike_by_accident(repo, found):
+    small = "def {}(self):\n    value = self.{}\n    return value\n"
+    repo.write({"a.py": small.format("width", "w") + small.format("height", "h")}).commit()
+    repo.remember("It is in pixels", "width", kind="invariant")
+    assert not found("unguarded_equivalent", "width")
+
+
+def test_unreviewed_caller(store, found):
+    rule = store.remember("Callers must hold the lock", "safe_query", kind="invariant")
+    store.write({"tests/test_report.py": REPORT.format("safe_query")})
+    assert not found("unreviewed_caller", "safe_query"), "the old caller and a test are no news"
+
+    store.write({"app/report.py": REPORT.format("safe_query")})
+    for (problem,) in (found("unreviewed_caller", "safe_query"), found("unreviewed_caller")):
+        assert (problem["memory_id"], problem["path"], problem["line"]) == (rule, "app/report.py", 5)
+        assert "find_user" not in problem["detail"]
+
+    store.call("memory", action="verify", memory_id=rule, reason="report holds it")
+    assert not found("unreviewed_caller", "safe_query")
+
+
+@pytest.mark.parametrize("drop_cache", [False, True])
+def test_a_caller_that_was_edited_renamed_or_moved_is_not_new(store, found, data_home, drop_cache):
+    store.remember("Callers must hold the lock", "safe_query", kind="invariant")
+    for edit in (
+        lambda: store.replace("app/users.py", "trim(name)", "trim(name.lower())"),
+        lambda: store.replace("app/users.py", "find_user", "user_named"),
+        lambda: store.git("mv", "app/users.py", "app/people.py"),
+    ):
+        edit()
+        if drop_cache:
+            shutil.rmtree(data_home / "cache")
+        assert not found("unreviewed_caller", "safe_query")
+
+
+def test_a_new_caller_is_found_though_the_rule_came_before_the_first_index(repo, found):
+    repo.write(STORE).commit()
+    repo.remember("Callers must hold the lock", "safe_query", kind="invariant")
+    repo.write({"app/report.py": REPORT.format("safe_query")}).replace("app/users.py", "(name)", "(text)")
+    (problem,) = found("unreviewed_caller", "safe_query")
+    assert "report" in problem["detail"]
+    assert "find_user" not in problem["detail"]
