@@ -77,6 +77,7 @@ class _Enclosing:
     name: str
     kind: str
     depth: int
+    is_test: bool = False
 
 
 def parse(path: str, data: bytes, *, graph: bool = False) -> ParsedFile | None:
@@ -104,6 +105,8 @@ def parse(path: str, data: bytes, *, graph: bool = False) -> ParsedFile | None:
         parsed.matches.append(match)
         if nodes := captures.get("scope") or captures.get("scope.this"):
             regions.append((nodes[0], "scope", captures))
+        elif "scope.class" in captures:
+            regions.append((captures["scope.class"][0], "scope", captures))
         elif "extension" in captures:
             regions.append((captures["extension"][0], "extension", captures))
     named = [_named_region(captures) for _, captures in found.values() if "definition.none" not in captures]
@@ -122,8 +125,7 @@ def _named_region(captures: Captures) -> tuple[Node, str, Captures]:
 
 
 def _define(parsed: ParsedFile, regions: list[tuple[Node, str, Captures]]) -> None:
-    in_test_file = is_test_path(parsed.path)
-    stack = [_Enclosing(len(parsed.source) + 1, "", "module", 0)]
+    stack = [_Enclosing(len(parsed.source) + 1, "", "module", 0, is_test_path(parsed.path))]
     previous = None
     look_before = bool(parsed.language.attributes) or b"eprecated" in parsed.source or b"DEPRECATED" in parsed.source
     for node, kind, captures in regions:
@@ -134,16 +136,17 @@ def _define(parsed: ParsedFile, regions: list[tuple[Node, str, Captures]]) -> No
         outer = stack[-1]
         if kind == "scope":
             if node != previous:
-                stack.append(_Enclosing(node.end_byte, outer.name, "function", outer.depth))
+                kind = "class" if "scope.class" in captures else "function"
+                stack.append(_Enclosing(node.end_byte, outer.name, kind, outer.depth, outer.is_test))
         elif kind == "extension":
             name = _join(outer.name, plain_name(parsed.text(captures["owner"][0])))
-            stack.append(_Enclosing(node.end_byte, name, "class", outer.depth + 1))
+            stack.append(_Enclosing(node.end_byte, name, "class", outer.depth + 1, outer.is_test))
         elif outer.depth < MAX_NESTING and not (kind in VALUE_KINDS and outer.kind in FUNCTION_KINDS):
-            definition = _definition(parsed, node, kind, captures, outer, in_test_file, look_before)
+            definition = _definition(parsed, node, kind, captures, outer, outer.is_test, look_before)
             parsed.definitions.append(definition)
             # A title is prose: what is defined inside such a test is not named after it.
             name = outer.name if kind == "test" else definition.symbol.name
-            stack.append(_Enclosing(node.end_byte, name, kind, outer.depth + 1))
+            stack.append(_Enclosing(node.end_byte, name, kind, outer.depth + 1, definition.symbol.is_test))
             previous = node
 
 
@@ -188,7 +191,7 @@ def _definition(
     end_row, end_column = whole.end_point
     line = first.start_point[0] + 1
     signature = _signature(source, whole, name_node, body_start)
-    is_test = in_test_file or kind == "test"
+    is_test = in_test_file or kind == "test" or "test_code" in marks
     symbol = Symbol(
         parsed.path, name, kind, line, max(line, end_row + bool(end_column)), signature, is_test, deprecated
     )

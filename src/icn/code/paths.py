@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 _TEST_FOLDER = re.compile(
-    r"(?:^|/)(?:tests|specs?|__tests__|testdata|e2e|[^/]+\.tests?)/|^test/|(?:src|packages/[^/]+)/test/", re.I
+    r"(?:^|/)(?:tests|specs?|__tests__|testdata|e2e|[^/]+\.tests?)/|^test/|(?:src|packages/[^/]+)/test/|src/(?-i:[a-z]\w*Test)/",
+    re.I,
 )
 _TEST_FILE = re.compile(
     r"(?:^|/)(?:(?i:test_[^/]*|tests?|conftest|[^/]*[._-](?:tests?|spec|unittest))|[^/]*[a-z0-9](?:Tests?|Spec))\.\w+$"

@@ -197,6 +197,8 @@ class Scopes:
             bindings = scope.bindings.get(name)
             if implicit_this and within is None and (scope.owner or (scope.kind == "class" and not in_header)):
                 within = scope.owner or scope
+            if bindings and within and scope.kind == "class" and bindings[0].role == "type_parameter":
+                return self.combine(bindings)
             if bindings and not (within and scope.kind in ("module", "namespace", "class")):
                 if in_header or (deferred and scope.kind == "class"):
                     bindings = [binding for binding in bindings if binding.role == "type_parameter"]
@@ -206,6 +208,7 @@ class Scopes:
                         for binding in bindings
                         if binding.role in ("function", "secondary")
                         or (binding.chains and binding.chains[0][0] == c.IMPORT)
+                        or (implicit_this and _is_definition(binding))
                     ]
                 if bindings and (found := self._choose(bindings, scope, position, deferred)):
                     return found
@@ -214,6 +217,13 @@ class Scopes:
         return ((c.WITHIN, within.key or "", name),) if within else ((c.FREE, name),)
 
     def _choose(self, bindings: list[Binding], scope: Scope, position: int, deferred: bool) -> Chains:
+        if self._language.ordered_locals and scope.kind in ("function", "block"):
+            variables = [b for b in bindings if b.role != "type_parameter" and not _is_definition(b)]
+            for binding in reversed(variables):
+                if binding.effective <= position and not binding.in_progress:
+                    return self.value(binding) or (c.UNKNOWN,)
+            others = [binding for binding in bindings if binding not in variables] if variables else bindings
+            return self.combine(others) if others else ()
         if len(bindings) == 1 and bindings[0].bound and (deferred or bindings[0].effective <= position):
             return bindings[0].bound
         if deferred or (self._language.overloads and bindings[0].role == "function"):

@@ -155,7 +155,7 @@ class _FileEdges:
             return [value.path for value in named if value.tag == "module"] or [module.path]
         if module.tag == "namespace" and not named:  # of its many files, those that this one calls or inherits from
             return [path for path in self._used if module.key in (self._project.entry(path, "", f.NAMESPACES) or ())]
-        return [value.path for value in named if value.path]
+        return [value.path for value in named or (module,) if value.path]
 
     def _owners(self, key: str) -> Values:
         """The class that a definition or an extension in this file stands for."""
