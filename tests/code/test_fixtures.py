@@ -3,9 +3,11 @@
     calls: Store.save, ?Cache.save     exactly these; `?` is uncertain; `path::name` where a name is not enough
     calls: unresolved                  the site is counted as unresolved; may come with its matches by name
     calls: nothing                     no edge and not unresolved: the callee is not the project's
+    overload: int width                certainly the one overload with these parameters
     inherits: Base                     exactly these, for the class that is defined here
     imports: a/b.py                    exactly these files
-    defines: method Store.save         this kind and dotted name; `deprecated method …` if it must be so
+    defines: method Store.save         this kind and dotted name; `deprecated method …` if it must be so,
+                                       `testing method …` if it must count as test code
 
 Several notes on one line are joined by `;`. A symbol has one edge to each callee, at its first call of it.
 """
@@ -20,7 +22,7 @@ from icn.code import graph
 from icn.code.index import CodeIndex
 
 FIXTURES = Path(__file__).parent / "fixtures"
-NOTE = re.compile(r"(?:#|//|;) (calls|inherits|imports|defines): ([^;\n]+?)\s*(?=;|$)")
+NOTE = re.compile(r"(?:#|//|;) (calls|overload|inherits|imports|defines): ([^;\n]+?)\s*(?=;|$)")
 
 
 def spelt(neighbours, expected):
@@ -37,11 +39,16 @@ def observed(index, path, line, verb, expected):
     if verb == "defines":
         defined = {f"{symbol.kind} {symbol.name}" for symbol in around}
         defined |= {f"deprecated {symbol.kind} {symbol.name}" for symbol in around if symbol.deprecated}
+        defined |= {f"testing {symbol.kind} {symbol.name}" for symbol in around if symbol.is_test}
         return expected if expected <= defined else defined
     if verb == "imports":
         return {item.symbol.path for item in graph.imports(index, path) if item.site_line == line}
     if verb == "inherits":
         return spelt([base for symbol in around for base in graph.bases(index, symbol)], expected)
+    if verb == "overload":
+        called = [item for symbol in around for item in graph.callees(index, symbol) if item.site_line == line]
+        listed = [("" if item.certain else "?") + item.symbol.signature.partition("(")[2] for item in called]
+        return {parameter for text in listed for parameter in text.rpartition(")")[0].split(", ")}
     found = set()
     for caller in [*around, graph.module_of(index, path)]:
         found |= spelt([item for item in graph.callees(index, caller) if item.site_line == line], expected)
