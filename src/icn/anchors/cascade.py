@@ -25,7 +25,7 @@ def judge(forms: Sequence[Form], seen: Form | None, tree: Worktree) -> Verdict:
     in_place: list[tuple[Form, Piece]] = []
     for form in (*forms, *([seen] if seen else [])):
         file = tree.file(form.path)
-        if piece := file and pick(form, file):
+        if piece := file and pick(form, file, tree):
             if verdict := _intact(forms, piece, tree):
                 return verdict
             in_place.insert(0 if form is seen else len(in_place), (form, piece))

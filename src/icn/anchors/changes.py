@@ -9,13 +9,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from typing import Protocol
 
 from icn.anchors.model import Form
 from icn.anchors.pieces import Piece, SourceFile
-from icn.anchors.similarity import in_order, shared
+from icn.anchors.similarity import in_order, overload_likeness, shared
 
 _SAME_FILE_SHARE = 0.5  # of their lines, as for git
+_MOST_PAIRED = 30  # overloads whose signatures all changed; the comparison is quadratic
 
 
 class Worktree(Protocol):
@@ -46,25 +48,26 @@ class Change:
 
     @cached_property
     def added(self) -> list[Piece]:
-        return [piece for piece in _lacking_in(self.before, self.after) if self.only in ("", piece.place.short_name)]
+        pieces = _pieces(self.after)
+        return [piece for piece in pieces if piece not in self.earlier and self.only in ("", piece.place.short_name)]
 
     @cached_property
     def removed(self) -> list[Piece]:
-        return list(_lacking_in(self.after, self.before))
+        kept = set(self.earlier.values())
+        return [piece for piece in _pieces(self.before) if piece not in kept]
 
     @cached_property
-    def rewritten(self) -> list[tuple[Piece, list[Piece]]]:
-        """Each piece whose name was there with other text, and what had that name."""
+    def earlier(self) -> dict[Piece, Piece]:
+        """What each piece was before, if its name was there."""
         if self.before is None or self.after is None:
-            return []
-        added = set(self.added)
-        return [
-            (piece, earlier)
-            for name, pieces in self.after.by_name.items()
-            if (earlier := self.before.by_name.get(name))
-            for piece in pieces
-            if piece not in added and all(piece.data != old.data for old in earlier)
-        ]
+            return {}
+        old, new = self.before.by_name, self.after.by_name
+        return {now: was for name, pieces in new.items() if name in old for was, now in _pairs(old[name], pieces)}
+
+    @cached_property
+    def rewritten(self) -> list[tuple[Piece, Piece]]:
+        """Each piece that was there with other text, and what it was."""
+        return [(now, was) for now, was in self.earlier.items() if now.data != was.data]
 
     def names_in_place_of(self, name: bytes, own_lines: set[bytes]) -> Iterator[bytes]:
         """From each line that used the name, and is now the same but for one other name."""
@@ -117,11 +120,25 @@ def _counterpart(file: SourceFile, others: dict[str, SourceFile]) -> SourceFile 
     return None
 
 
-def _lacking_in(other: SourceFile | None, file: SourceFile | None) -> Iterator[Piece]:
-    for name, pieces in file.by_name.items() if file else ():
-        known = other.by_name.get(name, []) if other else []
-        if not known:
-            yield from pieces
-        elif len(pieces) > len(known):  # another overload
-            signatures = {piece.signature for piece in known}
-            yield from (piece for piece in pieces if piece.signature not in signatures)
+def _pieces(file: SourceFile | None) -> list[Piece]:
+    return [file.whole, *file.symbols] if file else []
+
+
+def _pairs(old: list[Piece], new: list[Piece]) -> Iterator[tuple[Piece, Piece]]:
+    """Among namesakes: those of equal signature, and then the most alike."""
+    if len(old) == len(new) == 1:
+        yield old[0], new[0]
+        return
+    free_old, free_new = list(old), []
+    for now in new:
+        if was := next((piece for piece in free_old if piece.signature == now.signature), None):
+            free_old.remove(was)
+            yield was, now
+        else:
+            free_new.append(now)
+    open_pairs = product(free_old[:_MOST_PAIRED], free_new[:_MOST_PAIRED])
+    for was, now in sorted(open_pairs, key=lambda pair: -overload_likeness(pair[0].fingerprint, pair[1].fingerprint)):
+        if was in free_old and now in free_new:
+            free_old.remove(was)
+            free_new.remove(now)
+            yield was, now

@@ -5,13 +5,14 @@ An overload that was there beside it is never taken for it, whether it was chang
 
 from __future__ import annotations
 
+from icn.anchors.changes import Worktree
 from icn.anchors.matching import match, recompute
 from icn.anchors.model import Form
 from icn.anchors.pieces import Piece, SourceFile
-from icn.anchors.similarity import BAR, body_likeness, header_likeness
+from icn.anchors.similarity import BAR, body_likeness, overload_likeness
 
 
-def pick(form: Form, file: SourceFile) -> Piece | None:
+def pick(form: Form, file: SourceFile, tree: Worktree) -> Piece | None:
     pieces = file.by_name.get(form.symbol, [])
     if len(pieces) <= 1 and len(form.namesakes) <= 1:
         return pieces[0] if pieces else None
@@ -23,11 +24,12 @@ def pick(form: Form, file: SourceFile) -> Piece | None:
     likely = [piece for piece in eligible if match(form, piece)] or same_signature or eligible
     if len(likely) <= 1 or not form.source:
         return min(likely, key=lambda piece: abs(piece.lines[0] - form.line), default=None)
+    if not same_signature and (change := tree.changes(form).files.get(file.path)):
+        # Several signatures changed at once, so each overload's best fit depends on the others'.
+        heirs = [piece for piece in likely if (was := change.earlier.get(piece)) and was.signature == own]
+        likely = heirs or likely
     vouched = recompute(form, file.path)
-    return max(
-        likely,
-        key=lambda piece: body_likeness(vouched, piece.fingerprint) + header_likeness(vouched, piece.fingerprint) / 2,
-    )
+    return max(likely, key=lambda piece: overload_likeness(vouched, piece.fingerprint))
 
 
 def is_doubtful(form: Form, piece: Piece) -> bool:

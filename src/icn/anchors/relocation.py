@@ -6,7 +6,7 @@ chooses only a clear winner. Whether what it finds can be trusted is for `matchi
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -56,7 +56,7 @@ class Search:
 
     def home(self) -> Piece | None:
         successor = self._tree.successor(self._last)
-        if successor and (heir := pick(self._last, successor)):
+        if successor and (heir := pick(self._last, successor, self._tree)):
             return heir
         if not self._ranked:
             return None
@@ -91,11 +91,12 @@ class Search:
             return similarity.setting_bonus(self._last.place, self._last.neighbours, piece)
         return similarity.body_likeness(self._fingerprint, piece.fingerprint)
 
-    def twins(self, changes: Iterable[Change]) -> tuple[str, ...]:
+    def twins(self, changes: Collection[Change]) -> tuple[str, ...]:
         """Whatever could one day be taken for it."""
-        scored = [(self._score(piece), str(piece.place)) for piece in self._added(changes)]
+        pieces = (*self._added(changes), *self._overwritten(changes))
+        scored = {(self._score(piece), str(piece.place)) for piece in pieces if piece.place != self._last.place}
         alike = sorted((entry for entry in scored if entry[0] >= similarity.WORTH_NAMING), reverse=True)
-        return tuple(place for _, place in alike if place != str(self._last.place))[:_MOST_TWINS]
+        return tuple(dict.fromkeys(place for _, place in alike))[:_MOST_TWINS]
 
     def may_be_in(self, file: SourceFile) -> bool:
         """Whether an edit of this file calls for a new search."""
@@ -147,13 +148,11 @@ class Search:
             return False
         return piece.place.path == last.path or self._sieve.passes(piece.data)
 
-    def _displaced(self, earlier: list[Piece], piece: Piece) -> bool:
+    def _displaced(self, earlier: Piece, piece: Piece) -> bool:
         name, likeness = self._last.place.short_name, self.likeness(piece)
-        was_caller = any(name in old.fingerprint.leaves for old in earlier)
-        return likeness >= (_INLINED_LIKENESS if was_caller else similarity.BAR) and all(
-            likeness - similarity.body_likeness(old.fingerprint, piece.fingerprint) > _DISPLACING_LEAD
-            for old in earlier
-        )
+        if likeness < (_INLINED_LIKENESS if name in earlier.fingerprint.leaves else similarity.BAR):
+            return False
+        return likeness - similarity.body_likeness(earlier.fingerprint, piece.fingerprint) > _DISPLACING_LEAD
 
     def _is_twin(self, piece: Piece) -> bool:
         return str(piece.place) in self._last.twins

@@ -50,8 +50,8 @@ def body_likeness(old: Fingerprint, new: Fingerprint) -> float:
     return (in_order(old.leaves[:_LONGEST_COMPARED], new.leaves[:_LONGEST_COMPARED]) + shared(old.words, new.words)) / 2
 
 
-def header_likeness(old: Fingerprint, new: Fingerprint) -> float:
-    return in_order(old.header, new.header)
+def overload_likeness(old: Fingerprint, new: Fingerprint) -> float:
+    return body_likeness(old, new) + in_order(old.header, new.header) / 2
 
 
 def setting_bonus(old: Place, neighbours: tuple[str, ...], new: Piece) -> float:

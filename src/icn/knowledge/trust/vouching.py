@@ -94,20 +94,19 @@ def _files_for_vouching(ws: Workspace) -> Files:
 def _form_of(ws: Workspace, piece: Piece) -> Form:
     files = _files_for_vouching(ws)
     form = replace(piece.form(), commit=files.history.head)
-    changes = files.uncommitted(form.path).files | {form.path: Change(form.path, None, piece.file)}
+    changes = list(files.uncommitted(form.path).files.values())
     if form.scope == "span":
-        twins = [
-            path for path, change in changes.items() if path != form.path and change.after and holds(form, change.after)
-        ]
-        return replace(form, twins=tuple(twins))
-    for path in _files_with_namesakes(ws, form):
-        changes.setdefault(path, Change(path, None, files.file(path), only=form.place.short_name))
-    return replace(form, twins=Search(form, [form], files).twins(changes.values()))
+        others = (change.after for change in changes if change.after and change.path != form.path)
+        return replace(form, twins=tuple(file.path for file in others if holds(form, file)))
+    name = form.place.short_name
+    changes += [Change(path, None, files.file(path), only=name) for path in _files_with_namesakes(ws, form)]
+    return replace(form, twins=Search(form, [form], files).twins(changes))
 
 
 def _files_with_namesakes(ws: Workspace, form: Form) -> list[str]:
     """A clone that lacks the commit goes by name, so it must be told of the committed twins that share the name."""
-    found = graph.find(ws.index, form.symbol) if form.symbol else []
-    others = [symbol for symbol in found if symbol.name == form.symbol and symbol.path != form.path]
+    found = graph.find(ws.index, form.place.short_name) if form.symbol else []
+    own = {symbol.signature for symbol in found if (symbol.path, symbol.name) == (form.path, form.symbol)}
+    others = [symbol for symbol in found if symbol.path != form.path and symbol.signature in own]
     others.sort(key=lambda symbol: abs((symbol.end_line - symbol.line) - (form.end_line - form.line)))
-    return [symbol.path for symbol in others[:_MOST_NAMESAKES]]
+    return [form.path, *(symbol.path for symbol in others[:_MOST_NAMESAKES])]
