@@ -23,6 +23,8 @@ _OPTIONS = "content='', tokenize='porter unicode61'"
 TABLES = [
     f"CREATE VIRTUAL TABLE symbol_words USING fts5(name, class, path, body, {_OPTIONS})",
     f"CREATE VIRTUAL TABLE file_words USING fts5(name, class, path, body, {_OPTIONS})",
+    # Fewer and larger segments, so that a first index need not merge them.
+    *(f"INSERT INTO {name} ({name}, rank) VALUES ('hashsize', 16000000)" for name in ("symbol_words", "file_words")),
     "CREATE TABLE stored_words (file_id INTEGER PRIMARY KEY, rows BLOB NOT NULL)",
 ]
 
@@ -41,16 +43,17 @@ def words_of(file_id: int, path: str, text: str, symbols: list[Symbol]) -> FileW
     rows: list[Row] = []
     for symbol in reversed(symbols):
         span = slice(symbol.line - 1, symbol.end_line)
-        owner = symbol.name.removesuffix(symbol.short_name)
+        name = symbol.short_name
         body = split_words(" ".join(lines[span]))
-        rows.append((symbol.id, split_words(symbol.short_name), split_words(owner), path_words, body))
+        rows.append((symbol.id, split_words(name), split_words(symbol.name.removesuffix(name)), path_words, body))
         lines[span] = [""] * len(lines[span])
     if not symbols:
         for slot, start in enumerate(range(0, len(lines), CHUNK_LINES), 1):
             body = split_words(" ".join(lines[start : start + CHUNK_LINES]))
             rows.append((symbol_id(file_id, slot), "", "", path_words, body))
     rows = sorted(rows) or [(symbol_id(file_id, 0), "", "", path_words, "")]
-    return FileWords(rows, zlib.compress(marshal.dumps(rows), 1))
+    packer = zlib.compressobj(1, wbits=12, memLevel=5)  # the default tables take longer to set up than most files
+    return FileWords(rows, packer.compress(marshal.dumps(rows)) + packer.flush())
 
 
 def store(db: sqlite3.Connection, file_id: int, words: FileWords | None) -> None:

@@ -64,11 +64,14 @@ def skipped_file(root: str, task: FileTask, reason: str) -> FileRows:
 
 
 def pack(value: Any) -> bytes:
-    return zlib.compress(marshal.dumps(value), 0)  # only for the checksum, which tells a damaged cache
+    data = marshal.dumps(value)
+    return data + zlib.crc32(data).to_bytes(4)
 
 
 def unpack(data: bytes) -> Any:
-    return marshal.loads(zlib.decompress(data))
+    if zlib.crc32(data[:-4]).to_bytes(4) != data[-4:]:
+        raise zlib.error("the index holds damaged data")
+    return marshal.loads(data)
 
 
 def _read_file(root: str, task: FileTask) -> FileRows:
@@ -121,7 +124,8 @@ def _analyse(task: FileTask, data: bytes, rows: FileRows) -> list[Symbol]:
         symbols.append(definition.symbol)
     parents = [None, *(base + slot for slot in facts.parents)]
     rows.symbols = [
-        (s.id, task.file_id, parent, s.name, s.short_name, s.kind, s.line, s.end_line, s.signature, s.is_test, s.deprecated)
+        (s.id, task.file_id, parent, s.name, s.short_name, s.kind, s.line, s.end_line, s.signature,
+         int(s.is_test), int(s.deprecated))  # sqlite3 binds a bool several times slower
         for s, parent in zip(symbols, parents, strict=True)
     ]  # fmt: skip
     rows.family = parsed.language.family

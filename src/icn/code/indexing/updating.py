@@ -27,7 +27,8 @@ Item = TypeVar("Item")
 
 _POOL_FROM_FILES = 150  # of source; for fewer, starting workers takes longer than the work
 _BATCH_FILES = 40
-_COMMIT_EVERY_S = 1.0
+_COMMIT_EVERY_S = 2.0
+_PAGE_CACHE_KB = 48_000
 
 
 def apply_few(db: sqlite3.Connection, root: Path, stale: list[str], gone: list[str]) -> None:
@@ -44,6 +45,7 @@ def apply_few(db: sqlite3.Connection, root: Path, stale: list[str], gone: list[s
 
 
 def apply_many(db: sqlite3.Connection, root: Path, stale: list[str], gone: list[str]) -> None:
+    db.execute(f"PRAGMA cache_size = -{_PAGE_CACHE_KB}")
     sources = sum(language_name(path) is not None for path in stale)
     with transaction(db):
         db.execute("UPDATE status SET complete = 0, done = 0, total = ?", (len(stale) + sources,))

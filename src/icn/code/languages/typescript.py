@@ -11,6 +11,7 @@ LANGUAGE = replace(
     queries=("typescript", "ecmascript"),
     values={
         **javascript.LANGUAGE.values,
+        "type_identifier": ("name",),
         "non_null_expression": ("inner", 0),
         "satisfies_expression": ("inner", 0),
         "instantiation_expression": ("inner", 0),
@@ -18,7 +19,6 @@ LANGUAGE = replace(
         "type_assertion": ("instance", (0, 0)),
     },
     types={
-        "type_identifier": ("name",),
         "this_type": ("name",),
         "nested_type_identifier": ("path",),
         "type_annotation": ("inner", 0),

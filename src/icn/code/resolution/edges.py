@@ -30,8 +30,8 @@ _GIVE_UP = (Cycle, RecursionError)
 
 class ResolvedFile(NamedTuple):
     file_id: int
-    edges: list[tuple[int, str, int, bool, int, int | None]]
-    open_calls: list[tuple[int, str, bool, int, int]]
+    edges: list[tuple[int, str, int, int, int, int | None]]
+    open_calls: list[tuple[int, str, int, int, int]]
     topics: bytes
 
 
@@ -94,8 +94,8 @@ class _FileEdges:
         self._path = path
         self._module = f.symbol_id(file_id, 0)
         self._used: set[str] = set()  # the files that its edges lead to
-        self.edges: dict[tuple[int, str, int], tuple[bool, int, int | None]] = {}
-        self.open_calls: dict[tuple[int, str, bool], tuple[int, int]] = {}
+        self.edges: dict[tuple[int, str, int], tuple[int, int, int | None]] = {}
+        self.open_calls: dict[tuple[int, str, int], tuple[int, int]] = {}
 
     def add_calls(self, sites: list[f.CallSite]) -> None:
         known: dict[tuple[Chains, f.Arguments], tuple[Callees, int | None]] = {}
@@ -115,7 +115,7 @@ class _FileEdges:
                 self._add(self._module + slot, "CALLS", target, certain, line, via)
             # Calling a parameter or a local says nothing about functions that happen to share its name.
             if is_open and c.is_name(name) and (on_receiver or _is_global(chains)):
-                key = self._module + slot, name, on_receiver or chains[0][0] == c.WITHIN
+                key = self._module + slot, name, int(on_receiver or chains[0][0] == c.WITHIN)
                 first, count = self.open_calls.get(key, (line, 0))
                 self.open_calls[key] = min(first, line), count + number
 
@@ -140,7 +140,7 @@ class _FileEdges:
     def _add(self, source: int, kind: str, target: int, certain: bool, line: int, via: int | None = None) -> None:
         known = self.edges.get((source, kind, target))
         if known is None or (certain, -line) > (known[0], -known[1]):
-            self.edges[source, kind, target] = certain, line, via or (known and known[2])
+            self.edges[source, kind, target] = int(certain), line, via or (known and known[2])
         elif via and not known[2]:
             self.edges[source, kind, target] = known[0], known[1], via
 
