@@ -3,7 +3,7 @@ import re
 import pytest
 
 from support.repos import Repo
-from support.searching import rule
+from support.searching import recalled, rule
 
 CALLERS, MEMORIES = 3000, 200
 
@@ -61,11 +61,8 @@ def test_what_is_shown_and_what_is_left_out_add_up(hub):
     reply = hub.call("investigate", action="symbol", symbol="hub")
     assert len(reply["callers"]) + reply["left_out"]["callers"] == reply["total_callers"] == CALLERS
     assert len(reply["memories"]) + reply["left_out"]["memories"] == MEMORIES
-    reply = hub.call("investigate", query="hub")
-    shown = {m["id"] for capsule in reply["capsules"] for m in capsule["memories"]} | {
-        m["id"] for m in reply["memories"]
-    }
-    assert len(shown) + reply["left_out"]["memories"] == MEMORIES
+    left_out = hub.call("investigate", query="hub")["left_out"]
+    assert len(set(recalled(hub, "hub"))) + left_out["memories"] == MEMORIES
 
 
 def test_the_budget_is_a_ceiling_and_not_a_target(hub):

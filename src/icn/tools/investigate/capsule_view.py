@@ -143,8 +143,7 @@ def callers_line(capsule: Capsule, shown: Sequence[Neighbour]) -> str:
     in_tests = sum(caller.symbol.is_test for caller in capsule.callers)
     others = len(capsule.callers) - in_tests - len(shown)
     parts = [neighbour_text(caller, at_call=True) for caller in shown]
-    parts += [f"{others:,} {'more' if shown else 'possible'}"] * bool(others) + [f"{in_tests:,} in tests"] * bool(
-        in_tests
-    )
+    parts += [f"{others:,} {'more' if shown else 'possible'}"] * bool(others)
+    parts += [f"{in_tests:,} in tests"] * bool(in_tests)
     unresolved = counted(capsule.unresolved_calls, "unresolved call site") if capsule.unresolved_calls else ""
     return f"  callers: {'; '.join(filter(None, [', '.join(parts), unresolved]))}" if parts or unresolved else ""
