@@ -1,7 +1,7 @@
 """Find included files without knowing the build, and link a name as the compiler and the linker would.
 
 A static function, a macro and a type are seen only through includes. Any other function is seen from everywhere,
-so one with a definition for each platform is an uncertain call of each.
+so one with a definition for each platform is an uncertain call of each, unless one is in a nearer folder.
 """
 
 from __future__ import annotations
@@ -10,14 +10,16 @@ import re
 
 from icn.code import facts as f
 from icn.code.imports import LOST, Module
-from icn.code.imports.nearby import beside, ending_with
+from icn.code.imports.nearby import beside, ending_with, shared_folders
 from icn.code.paths import is_test_path
 from icn.code.resolution.project import Project
 
 _NAMESPACE = re.compile(r"[\w:\s]*")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp")
 _ANONYMOUS = "namespace"  # the name that the query gives to one that has none
-_SYSTEM_HEADERS = frozenset(f"{name}.h" for name in "assert errno limits math signal stdint stdio stdlib string time".split())
+_SYSTEM_HEADERS = frozenset(
+    f"{name}.h" for name in "assert errno limits math signal stdint stdio stdlib string time".split()
+)
 
 
 def locate(project: Project, importer: str, spec: str) -> Module | None:
@@ -52,6 +54,9 @@ def definers(project: Project, path: str, name: str) -> list[str]:
         seen = [other for other in (*private, *declared) if other in included]
         others = [other for other in declared if is_test_path(path) or not is_test_path(other)]
         linked = [other for other in others if not other.endswith(_HEADERS) and _is_function(project, other, name)]
+        if linked and not is_test_path(path):  # `unix/tcp.c` is built with `unix/core.c`, not with `win/core.c`
+            nearest = max(shared_folders(other, path) for other in linked)
+            linked = [other for other in linked if shared_folders(other, path) == nearest]
         if found := seen + linked or [other for other in others if other.endswith(_HEADERS)]:
             return list(dict.fromkeys(found))
     return []

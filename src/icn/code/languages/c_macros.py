@@ -8,6 +8,7 @@ elsewhere never changes how a function is read. What is hidden still counts in a
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 _MACRO = rb"(?:_*[A-Z][A-Z0-9_]{2,}|__(?!attribute|declspec|asm|extension)[a-z_]+)\b"
 _ARGUMENTS = rb"(?:[ \t]*\((?:[^()]|\([^()]*\)){0,400}\))"
@@ -22,14 +23,16 @@ _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(\w*)(?:\\\n|[^\n])*", re.M)
 _BLANKED = (
     re.compile(rb"\b(?:class|struct)\s+(%s%s?)\s+(?!final\b)\w+\s*(?:final\s*)?[:{]" % (_MACRO, _ARGUMENTS)),
     re.compile(rb"\)\s*(?:(?:const|noexcept|override)\s+)*(%s%s?)\s*\{" % (_MACRO, _ARGUMENTS)),
-    re.compile(rb"(?:\)|\b(?!return|else|case|goto)\w+)\s+(%s%s?)\s*[;=,)]" % (_ANNOTATION, _ARGUMENTS)),
+    re.compile(rb"(?:[)\]]|\b(?!return|else|case|goto)\w+)\s+(%s%s?)\s*[;=,):]" % (_ANNOTATION, _ARGUMENTS)),
+    re.compile(rb"\(\s*(%s)\s*\*\s*\w+\s*\)\s*\(" % _MACRO),  # `(WINAPI *callback)(`
+    re.compile(rb"[(,]\s*(struct)\s+\w+\s*(?=,)"),  # `container_of(item, struct list, link)`
 )
 _ALONE = re.compile(rb"(?:\A|(?<=[;{}:]))\s*((?:%s%s?[ \t]*\n\s*)+)(?=[\w~}]|\Z)" % (_MACRO, _ARGUMENTS))
-_QUALIFIER = re.compile(
-    rb"^[ \t]*(?:(?:static|inline|extern|virtual|const)\s+)*(?:((?:%s%s?[ \t]+)+?)(?!const\b|%s[ \t]+\w+[\s*&]+\w)"
-    rb"(?=[\w:]+(?:<[^;(){}]*>)?[\s*&]+[A-Za-z_])|(?:unsigned |struct )?\w+[\s*&]+(%s)(?=\s+[\w:]+\s*\())"
-    % (_MACRO, _ARGUMENTS, _MACRO, _MACRO),
-    re.M,
+_KEYWORD = rb"(?:static|inline|extern|virtual|const|constexpr|explicit|friend|typedef|unsigned|struct|volatile)\b"
+_TYPE = rb"(?:%s\s+)*+(?!return\b|else\b|new\b)[\w:]+(?:<[^;(){}]*>)?[\s*&]+" % _KEYWORD
+_QUALIFIERS = (  # `EXPORT int open(` and `int WINAPI open(`
+    re.compile(rb"^[ \t]*(?:%s\s+)*+((?:%s%s?\s+){1,4})(?=%s[A-Za-z_])" % (_KEYWORD, _MACRO, _ARGUMENTS, _TYPE), re.M),
+    re.compile(rb"^[ \t]*%s(%s)(?=\s+[\w:]+\s*\()" % (_TYPE, _MACRO), re.M),
 )
 _DEFINER = re.compile(rb"^(?:[A-Z][A-Z0-9_]{2,}|[ \t]+(?=\w*TEST|SCENARIO)[A-Z_]{3,})(%s)\s*\{" % _ARGUMENTS, re.M)
 _LOOP = re.compile(
@@ -40,10 +43,13 @@ _SPACES = bytes(10 if byte == 10 else 32 for byte in range(256))
 
 def mask(source: bytes) -> bytes:
     masked = bytearray(source)
-    code = _NOT_CODE.sub(lambda match: match[0].translate(_SPACES) if match[0][:1] == b"/" else _fill(match), source)
+    code = _NOT_CODE.sub(lambda match: _without_words(match[0]), source)
     directives = list(_DIRECTIVE.finditer(code))
     code = _DIRECTIVE.sub(lambda match: match[0].translate(_SPACES), code)
     rest = bytearray(code)
+    for directive in directives:  # a comment would end the body of a macro
+        start, text = directive.start(), directive[0].rstrip()
+        masked[start : start + len(text)] = text if directive[1] == b"define" else source[start : start + len(text)]
 
     def write(span: tuple[int, int], text: bytes = b"") -> None:
         start, end = span
@@ -60,18 +66,23 @@ def mask(source: bytes) -> bytes:
             write((match.start(1) + title.start(), match.start(1) + title.end()), b"_" * len(title[0]))
     for match in _LOOP.finditer(code):
         write(match.span(1), b"if")
-    for match in _QUALIFIER.finditer(code):  # as a qualifier, it stays inside the definition
-        start, end = match.span(match.lastindex or 0)
-        write((start, end), b"const" if re.match(rb"\w{5}", code[start:end]) else b"")
-    for pattern in (*_BLANKED, _ALONE):
+    for match in _ALONE.finditer(bytes(rest)):
+        write(match.span(1))
+    for pattern in _QUALIFIERS:
+        for match in pattern.finditer(bytes(rest)):  # as a qualifier, it stays inside the definition
+            write(match.span(1), b"const" if re.match(rb"\w{5}", match[1]) else b"")
+    for pattern in _BLANKED:
         for match in pattern.finditer(bytes(rest)):
             write(match.span(1))
     _keep_first_branches(directives, rest, masked)
     return bytes(masked)
 
 
-def _fill(literal: re.Match[bytes]) -> bytes:
-    return b'"' + b"_" * (len(literal[0]) - 2) + b'"'
+def _without_words(text: bytes) -> bytes:
+    """A comment or a literal, with nothing left in it that could pass for code."""
+    if text.startswith(b"/"):
+        return b"\\\n".join(line.translate(_SPACES) for line in text.split(b"\\\n"))
+    return b'"' + b"_" * (len(text) - 2) + b'"'
 
 
 def _keep_first_branches(directives: list[re.Match[bytes]], code: bytearray, masked: bytearray) -> None:
@@ -84,12 +95,14 @@ def _keep_first_branches(directives: list[re.Match[bytes]], code: bytearray, mas
             groups[-1].append(directive)
             if directive[1] == b"endif":
                 group = groups.pop()
-                branches = [code[one.end() : other.start()].strip() for one, other in zip(group, group[1:])]
-                if not all(map(_is_whole, branches)):
+                branches = [code[one.end() : other.start()].strip() for one, other in pairwise(group)]
+                before = code[max(group[0].start() - 400, 0) : group[0].start()].rstrip()
+                after = code[directive.end() : directive.end() + 400].lstrip()
+                if after.startswith(b"else") or not all(_is_whole(before, branch) for branch in branches):
                     for start, end in (group[0].span(), (group[1].start(), directive.end())):
                         masked[start:end] = code[start:end] = code[start:end].translate(_SPACES)
 
 
-def _is_whole(branch: bytearray) -> bool:
+def _is_whole(before: bytearray, branch: bytearray) -> bool:
     is_balanced = branch.count(b"{") == branch.count(b"}") and not branch.startswith((b"}", b"else"))
-    return is_balanced and branch[-1:] in (b"", b";", b"}")
+    return is_balanced and (b"{" in branch or (branch[-1:] in b";" and before[-1:] in b";{}:"))

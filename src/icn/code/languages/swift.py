@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from icn.code.chains import CALL, INDEX, UNKNOWN, Chains, extend, instances
@@ -16,6 +17,13 @@ if TYPE_CHECKING:
 _LITERALS = "line_string_literal multi_line_string_literal integer_literal real_literal boolean_literal"
 _LIBRARY = """XCTAssert XCTAssertEqual XCTAssertFalse XCTAssertNil XCTAssertNotNil XCTAssertTrue XCTFail assert defer
     fatalError precondition preconditionFailure print"""
+
+_CONDITIONAL = re.compile(rb"^[ \t]*#(?:if|elseif|else|endif|error|warning)\b[^\n/]*", re.M)
+
+
+def _mask(source: bytes) -> bytes:
+    """The grammar knows neither `#if` among members nor `()` as an argument."""
+    return _CONDITIONAL.sub(lambda line: b" " * len(line[0]), source).replace(b"(())", b"(00)")
 
 
 def _user_type(reader: ExpressionReader, node: Node) -> Chains:
@@ -77,6 +85,7 @@ LANGUAGE = Language(
     family="swift",
     grammar="swift",
     queries=("swift",),
+    mask=_mask,
     refine=_drop_split_calls,
     marks={
         "static": r"\b(?:static|class)\s+(?:\w+\s+)*(?:func|var|let)\b",
@@ -106,7 +115,12 @@ LANGUAGE = Language(
         "array_type": ("sequence", 0),
         "dictionary_type": ("mapping", 1),
     },
-    readers={"user_type": _user_type, "call_expression": _call, "prefix_expression": _implicit_member, "as_expression": _cast},
+    readers={
+        "user_type": _user_type,
+        "call_expression": _call,
+        "prefix_expression": _implicit_member,
+        "as_expression": _cast,
+    },
     labels=_labels,
     item_methods=names("removeFirst removeLast popLast"),
     view_methods=names("filter reversed sorted"),
