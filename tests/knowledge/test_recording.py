@@ -136,3 +136,14 @@ def test_secrets_reach_no_file(shop, data_home):
     assert shop.memory(memory_id)["title"] == "Still [REDACTED:github_token]"
     files = [path for path in data_home.rglob("*") if path.is_file()]
     assert not [path for path in files if token[4:].lower().encode() in path.read_bytes().lower()]
+
+
+def test_code_that_cannot_be_read_costs_no_memory(shop, tmp_path):
+    shop.write({"dump.sql": "-- a row\n" * 300_000})
+    reply = shop.call("record", summary="Never edit the dump", symbols=["charge"], files=["dump.sql"])
+    assert [anchor["symbol"] for anchor in reply["memories"][0]["anchors"]] == ["charge"]
+    assert [miss["reference"] for miss in reply["unresolved"]] == ["dump.sql"]
+
+    shop.root.rename(tmp_path / "elsewhere")
+    reply = shop.call("record", summary="Refunds are final", symbols=["refund"])
+    assert (reply["memories"][0]["anchor_status"], len(reply["unresolved"])) == ("UNANCHORED", 1)

@@ -93,11 +93,13 @@ def _check(draft: Draft) -> None:
 def _claims(ws: Workspace, draft: Draft) -> tuple[list[_Claim], list[Unresolved]]:
     """The summary and each distinct entry of the lists, with the code that it is about."""
     subjects = [*resolve_subjects(ws.index, draft.references), *(Subject((), (target,)) for target in draft.targets)]
-    form_of = cache(lambda target: capture(ws, target))
+    form_of = cache(lambda target: _form_of(ws, target))
 
     def claim(kind: str, text: str, body: str, about: Sequence[Subject]) -> _Claim:
-        targets = dict.fromkeys(target for subject in about for target in subject.targets)
-        return _Claim(kind, headline(redact(text)), redact(body), [*map(form_of, targets)], _unresolved(about))
+        taken = [*map(form_of, dict.fromkeys(target for subject in about for target in subject.targets))]
+        forms = [form for form in taken if isinstance(form, Form)]
+        missed = [*_unresolved(about), *(miss for miss in taken if isinstance(miss, Unresolved))]
+        return _Claim(kind, headline(redact(text)), redact(body), forms, missed)
 
     kind, summary = kinds.KIND_ALIASES.get(draft.kind, draft.kind), draft.summary.strip()
     claims = [claim(kind, summary, _primary_body(summary, draft.reasoning), subjects_of(summary, subjects))]
@@ -112,6 +114,14 @@ def _claims(ws: Workspace, draft: Draft) -> tuple[list[_Claim], list[Unresolved]
         distinct.setdefault(claim_key(candidate.kind, candidate.title, candidate.body), candidate)
     missed = [*_unresolved(subjects), *(miss for candidate in claims for miss in candidate.unresolved)]
     return list(distinct.values()), list(dict.fromkeys(missed))
+
+
+def _form_of(ws: Workspace, target: Target) -> Form | Unresolved:
+    try:
+        return capture(ws, target)
+    except IcnError as error:  # its file is gone, unreadable or too large, which must not cost the memory
+        reference = target.symbol.reference if target.symbol else target.path
+        return Unresolved(reference, f"was not anchored: {str(error).rstrip('.')}")
 
 
 def _primary_body(summary: str, reasoning: str) -> str:
