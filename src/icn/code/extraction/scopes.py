@@ -223,7 +223,7 @@ class Scopes:
                 if binding.effective <= position and not binding.in_progress:
                     return self.value(binding) or (c.UNKNOWN,)
             others = [binding for binding in bindings if binding not in variables] if variables else bindings
-            return self.combine(others) if others else ()
+            return self.combine(others, scope.end - 1) if others else ()
         if len(bindings) == 1 and bindings[0].bound and (deferred or bindings[0].effective <= position):
             return bindings[0].bound
         if deferred or (self._language.overloads and bindings[0].role == "function"):

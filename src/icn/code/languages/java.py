@@ -77,6 +77,7 @@ LANGUAGE = Language(
     },
     readers={
         "field_access": _field,
+        "binary_expression": readers.concatenation("String"),
         "method_reference": _method_reference,
         "enum_constant": _enum,
         "class_body": _anonymous_base,

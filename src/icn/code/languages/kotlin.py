@@ -161,7 +161,6 @@ LANGUAGE = Language(
     builtins=names(_BUILTINS),
     empty_bases=java.LANGUAGE.empty_bases | {"Any"},
     constructors=("constructor",),
-    call_method="invoke",
     implicit_this=True,
     overloads=True,
     final_types=(

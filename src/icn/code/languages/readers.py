@@ -38,5 +38,16 @@ def real(plain: str, short: str) -> Reader:
     return lambda read, node: instance_of(short if read.text(node)[-1] in "fF" else plain)
 
 
+def concatenation(string: str) -> Reader:
+    def reader(read: ExpressionReader, node: Node) -> c.Chains:
+        left, operator, right = map(node.child_by_field_name, ("left", "operator", "right"))
+        if read.text(operator) == "??":
+            return c.union([*read.value(left), *read.value(right)])
+        is_text = read.text(operator) == "+" and instance_of(string) in (read.value(left), read.value(right))
+        return instance_of(string) if is_text else UNKNOWN
+
+    return reader
+
+
 def _constantly(chains: c.Chains) -> Reader:
     return lambda _read, _node: chains

@@ -149,7 +149,7 @@ LANGUAGE = Language(
         **dict.fromkeys(_LITERALS.split(), ("builtin",)),
     },
     types={
-        "primitive_type": ("builtin",),
+        **dict.fromkeys(("primitive_type", "unit_type"), ("builtin",)),
         "generic_type": ("generic", "type", ("type_arguments", 0)),
         **dict.fromkeys(("reference_type", "pointer_type", "qualified_type"), ("inner", "type")),
         **dict.fromkeys(("dynamic_type", "abstract_type"), ("inner", "trait")),

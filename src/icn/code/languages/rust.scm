@@ -10,8 +10,8 @@
 ((const_item name: (_) @name) @definition.constant (#not-eq? @name "_"))
 (static_item name: (_) @name) @definition.constant
 
+((impl_item type: (_) @owner) @extension (#not-match? @owner "^([&*]|dyn )"))
 (impl_item type: [
-  [(type_identifier) (scoped_type_identifier) (generic_type) (primitive_type) (array_type) (tuple_type) (unit_type)] @owner
   (reference_type type: (_) @owner)
   (pointer_type type: (_) @owner)
   (dynamic_type trait: (_) @owner)]) @extension

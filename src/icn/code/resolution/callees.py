@@ -8,10 +8,10 @@ from typing import NamedTuple
 from icn.code import chains as c
 from icn.code import facts as f
 from icn.code.chains import Chain, Chains
-from icn.code.languages.record import CLASS_KINDS, VALUE_KINDS
+from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS
 from icn.code.resolution.evaluation import Evaluator
 from icn.code.resolution.labels import accepts
-from icn.code.resolution.values import UNKNOWN, Place, Value, Values
+from icn.code.resolution.values import OUTSIDE, UNKNOWN, Place, Value, Values
 
 
 class Callees(NamedTuple):
@@ -37,6 +37,8 @@ class CalleeFinder:
             return OPEN
         else:
             values = self.evaluator.follow(path, chains[0])
+        if self._language.final_types and values and not isinstance(arguments, int):
+            values = self._typed_callees(path, chains[0], values, arguments)
         if len(values) > 1 or (values and self._language.labels):
             values = self.evaluator.suited(values, called=True)
             values = self._fitting(path, values, self._after_receiver(path, chains[0], values[0], arguments))
@@ -69,6 +71,15 @@ class CalleeFinder:
         if not targets:
             return Callees([], not values or any(value.tag in ("unknown", "module") for value in values))
         return Callees(targets, self._language.structural and self._is_abstract(values[0]))
+
+    def _typed_callees(self, path: str, chain: Chain, values: Values, arguments: f.Arguments) -> Values:
+        if chain[::2] != (c.DEFINED, c.INSTANCE):  # but for `this(...)`, it is a field that holds a function
+            values = tuple(OUTSIDE if value.tag == "instance" else value for value in values)
+        symbol = self.evaluator.symbol(values[0]) if self.evaluator.kind(values[0]) in FUNCTION_KINDS else None
+        given = self._after_receiver(path, chain, values[0], arguments)
+        if symbol and len(values) == 1 and not isinstance(given, int) and len(given) > symbol.most_arguments:
+            return (UNKNOWN,)  # an overload that is not in sight
+        return values
 
     def _is_abstract(self, method: Value) -> bool:
         """Any type with a method of this name may be behind the interface."""

@@ -34,7 +34,7 @@ class Classes:
         self._language = language
         self._evaluate = evaluate
         self._plain = plain
-        self.overloads = Overloads(project, language, evaluate, lambda place: self.lineage(place).classes)
+        self.overloads = Overloads(project, language, evaluate, plain, self.lineage)
 
     def member(self, place: Place, name: str, *, inherited_only: bool = False) -> Values:
         """Nothing if no class of the lineage has it."""

@@ -115,7 +115,11 @@ class _FileEdges:
                 self._add(self._module + slot, "CALLS", target, certain, line, via)
             # Calling a parameter or a local says nothing about functions that happen to share its name.
             if is_open and c.is_name(name) and (on_receiver or _is_global(chains)):
-                key = self._module + slot, name, int(on_receiver or chains[0][0] == c.WITHIN)
+                key = (
+                    self._module + slot,
+                    name,
+                    int(on_receiver or chains[0][0] == c.WITHIN or self._language.implicit_this),
+                )
                 first, count = self.open_calls.get(key, (line, 0))
                 self.open_calls[key] = min(first, line), count + number
 

@@ -95,18 +95,30 @@ class Evaluator:
         """A bare name inside a class: a member of it or of a class around it, or else a name of the file."""
         outside = False
         while key:
-            extended = self.project.entry(path, key, f.EXTENDS) or self.project.entry(path, f.EXTENSION + key, f.EXTENDS)
+            extended = self.project.entry(path, key, f.EXTENDS) or self.project.entry(
+                path, f.EXTENSION + key, f.EXTENDS
+            )
             for owner in self.evaluate_all(path, extended) if extended else (Value("symbol", path, key),):
                 own = owner if owner.tag == "symbol" else Value("symbol", path, key)
                 if found := self.classes.member((own.path, own.key), name):
                     # The name of the class, or of a base, means that class and not its constructors.
-                    lineage = self.classes.lineage((own.path, own.key)).classes if "" in self.language.constructors else ()
+                    lineage = (
+                        self.classes.lineage((own.path, own.key)).classes if "" in self.language.constructors else ()
+                    )
                     named = tuple(Value("symbol", *place) for place in lineage if place[1].rpartition(".")[2] == name)
-                    return named[:1] or self._through_properties(found)
+                    return named[:1] or self._through_properties(found) + self._own_type(found[0], name)
                 outside = outside or self.classes.lineage((own.path, own.key)).leaves_repository
             key = key.rpartition(".")[0]
         found = self.modules.file_name(path, name) or self.modules.free_name(path, name)
         return (OUTSIDE,) if found == (UNKNOWN,) and outside and not self.language.extends_outside else found
+
+    def _own_type(self, member: Value, name: str) -> Values:
+        """With `Color Color`, the name means the property or its type, whichever suits the use."""
+        if self.language.final_types and member.tag == "symbol":
+            declared = self.project.entry(member.path, member.key, f.VALUE)
+            if declared == ((c.FREE, name, c.INSTANCE),):
+                return tuple(v for v in self.evaluate(member.path, (c.FREE, name)) if v.tag == "symbol")
+        return ()
 
     def _step_or_added(self, value: Value, step: str) -> Values:
         """With the methods that the project adds to types that it does not define."""
@@ -202,6 +214,8 @@ class Evaluator:
     def _instance_step(self, value: Value, step: str) -> Values:
         if value.tag == "namespace" and self.language.final_types and step in (c.INSTANCE, c.NEW):
             return (Value("outside", key=value.key.rpartition(".")[2]),)  # no file defines it, but its name is known
+        if value.tag == "instance" and self.language.final_types and step in (c.CALL, c.NEW):
+            return (value if step == c.NEW or self.language.separate_functions else UNKNOWN,)  # a record's accessor
         if step in (c.INSTANCE, c.CLASS):
             return (value,)
         method = {c.CALL: self.language.call_method, c.ENTER: self.language.enter_method}.get(step)

@@ -10,9 +10,13 @@ from collections.abc import Callable
 
 from icn.code import facts as f
 from icn.code.chains import Chains
-from icn.code.languages.record import Language
+from icn.code.languages.record import Language, names
 from icn.code.resolution.project import Project
 from icn.code.resolution.values import UNKNOWN, Place, Value, Values
+
+_TOP_TYPES = names("Object object Any dynamic")
+# Library types that a string, a number or an enum has without saying so.
+_WIDE_TYPES = _TOP_TYPES | names("CharSequence Number Enum Record ValueType Type IEnumerable IFormattable IConvertible")
 
 
 class Overloads:
@@ -21,19 +25,27 @@ class Overloads:
         project: Project,
         language: Language,
         evaluate: Callable[[str, Chains], Values],
-        ancestors: Callable[[Place], tuple[Place, ...]],
+        plain: Callable[[Value], Values],
+        lineage: Callable[[Place], tuple[tuple[Place, ...], bool]],
     ) -> None:
         self._project = project
         self._evaluate = evaluate
-        self._ancestors = ancestors
+        self._plain = plain
+        self._lineage = lineage
+        self._wide = _WIDE_TYPES | language.empty_bases
         self._groups = {name: group for group in language.final_types for name in group.split()}
 
     def type_of(self, path: str, chains: Chains) -> Value:
         """An instance of one of the project's classes, a collection of them, a named outside type, or UNKNOWN."""
-        values = [value for value in self._evaluate(path, chains) if value.tag != "symbol"]
+        values = [held for value in self._evaluate(path, chains) for held in self._plain(value) if held.tag != "symbol"]
         if len(values) != 1:
             return UNKNOWN
         value = values[0]
+        if (
+            value.tag == "instance"
+            and (self._project.entry(value.path, value.key, f.SYMBOL) or (0, "type"))[1] == "type"
+        ):
+            return UNKNOWN  # an alias, or a class with no name
         is_known = value.tag in ("instance", "sequence", "mapping") or (value.tag == "outside" and value.key)
         return value._replace(exact=False) if is_known else UNKNOWN
 
@@ -55,7 +67,10 @@ class Overloads:
             for value in fitting
             if all(given[at].tag in ("instance", "outside") and given[at] == declared[value][at] for at in deciding)
         ]
-        return tuple(exact or fitting) or candidates
+        # A parameter that takes anything loses to one that is known to take the argument.
+        narrow = [value for value in fitting if any(declared[value][at].key not in _TOP_TYPES for at in deciding)]
+        is_sure = all(given[at].tag == declared[value][at].tag == "instance" for value in narrow for at in deciding)
+        return tuple(exact or (narrow if is_sure and narrow else fitting)) or candidates
 
     def _parameters(self, function: Value) -> Values:
         declared = self._project.entry(function.path, function.key, f.PARAMETERS) or ()
@@ -63,18 +78,15 @@ class Overloads:
 
     def _is_variable(self, base: Value, own: Value) -> bool:
         """A bounded type variable is read as its bound, so a narrower parameter is taken to fill one."""
-        return own.tag == base.tag == "instance" and (base.path, base.key) in self._ancestors((own.path, own.key))
+        return own.tag == base.tag == "instance" and self._may_pass(own, base)
 
     def _may_pass(self, argument: Value, parameter: Value) -> bool:
         if UNKNOWN in (argument, parameter) or argument == parameter:
             return True
+        ancestors, is_open = self._lineage((argument.path, argument.key)) if argument.tag == "instance" else ((), True)
         if parameter.tag == "instance":
-            return argument.tag == "instance" and (parameter.path, parameter.key) in self._ancestors(
-                (argument.path, argument.key)
-            )
+            return (parameter.path, parameter.key) in ancestors
         group = self._groups.get(argument.key) if argument.tag == "outside" else None
-        if parameter.tag != "outside":
-            return group is None
-        if parameter.key in self._groups:
+        if parameter.tag == "outside" and parameter.key in self._groups:
             return group == self._groups[parameter.key]
-        return True
+        return parameter.key in self._wide or (is_open and group is None)
