@@ -36,7 +36,7 @@ def judge(forms: Sequence[Form], seen: Form | None, tree: Worktree) -> Verdict:
     form, piece = in_place[0]
     if _newly_broken(forms[0], piece):
         return verdicts.unparsable(piece.place.path, piece)
-    if is_doubtful(form, piece) and (elsewhere := _gone(forms, form, tree)).piece not in (None, piece):
+    if is_doubtful(form, piece, tree) and (elsewhere := _gone(forms, form, tree)).piece not in (None, piece):
         return elsewhere
     return verdicts.changed(forms[0] if form is seen else form, piece)
 

@@ -52,6 +52,11 @@ class Form:
     def place(self) -> Place:
         return Place(self.path, self.symbol)
 
+    @property
+    def signature(self) -> str:
+        """Its own among the `namesakes`."""
+        return self.namesakes[self.ordinal] if 0 <= self.ordinal < len(self.namesakes) else ""
+
 
 @dataclass(frozen=True, slots=True)
 class Place:

@@ -219,14 +219,14 @@ class Search:
     def _rivals(self) -> list[_Rival]:
         """The other symbols that have gone, and that resemble it."""
         own = {form.place for form in (self._last, *self._forms)}
-        signatures = {form.namesakes[form.ordinal : form.ordinal + 1] for form in (self._last, *self._forms)}
+        signatures = {form.signature for form in (self._last, *self._forms)}
         rivals = [
             _Rival(piece.place, piece.neighbours, piece.fingerprint)
             for change in self._tree.changes(self._last).files.values()
             if change.before and self._sieve.passes(change.before.data)
             for piece in change.removed
             if self._is_plausible(piece)
-            and (piece.place not in own or (len(self._last.namesakes) > 1 and (piece.signature,) not in signatures))
+            and (piece.place not in own or (len(self._last.namesakes) > 1 and piece.signature not in signatures))
         ]
         known = own | {rival.place for rival in rivals}
         for path, _, symbol in (twin.partition("::") for twin in self._last.twins):

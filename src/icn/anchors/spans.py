@@ -73,7 +73,7 @@ def judge(forms: Sequence[Form], seen: Form | None, tree: Worktree) -> Verdict:
     if home and home is not file and (verdict := _intact(forms, home)):
         return verdict
     rewritten = home and (_own_copy(last, home) or _rewritten(last, home))
-    if rewritten and _agreement(rewritten.signature, _own_signature(last)) > 1:
+    if rewritten and _agreement(rewritten.signature, last.signature) > 1:
         return verdicts.changed(forms[0], rewritten)
     if moved := _moved(forms, tree):
         return moved
@@ -87,7 +87,7 @@ def _intact(forms: Sequence[Form], file: SourceFile) -> Verdict | None:
     # An earlier form may be a part of a later one, and then proves nothing of the rest.
     form, span = found[0]
     is_part = any(form.source.strip() in later.source != form.source for later in forms[: forms.index(form)])
-    if is_part and span.signature != _own_signature(form):
+    if is_part and span.signature != form.signature:
         return None
     matched = tuple(other for other, copy in found if copy.lines == span.lines)
     if file.path == form.path:
@@ -118,7 +118,7 @@ def holds(form: Form, file: SourceFile) -> bool:
 
 def _own_copy(form: Form, file: SourceFile) -> Span | None:
     copies = _copies(form, file)
-    own = _own_signature(form)
+    own = form.signature
     if not own or not copies:
         return copies[0] if len(copies) == 1 else None
     others = form.namesakes[: form.ordinal] + form.namesakes[form.ordinal + 1 :]
@@ -146,7 +146,7 @@ def _rewritten(form: Form, file: SourceFile) -> Span | None:
     layout = layout_of(file)
     rows, wanted = layout.filled, words_of(form.source)
     length = max(sum(bool(line.strip()) for line in form.source.split("\n")), 1)
-    before, after, *_ = (*_own_signature(form).split(), "", "")
+    before, after, *_ = (*form.signature.split(), "", "")
     marks = [_mark(""), *(_mark(layout.lines[row - 1]) for row in rows), _mark("")]
     words = [words_of(layout.lines[row - 1]) for row in rows]
     twins = {copy.lines[0] for copy in _copies(form, file)}
@@ -165,10 +165,6 @@ def _rewritten(form: Form, file: SourceFile) -> Span | None:
             ):
                 best, found = score, (rows[start], rows[end - 1])
     return Span(file, *found) if found else None
-
-
-def _own_signature(form: Form) -> str:
-    return form.namesakes[form.ordinal] if 0 <= form.ordinal < len(form.namesakes) else ""
 
 
 def _agreement(first: str, second: str) -> int:
