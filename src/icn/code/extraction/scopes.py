@@ -167,9 +167,10 @@ class Scopes:
         if not (is_called or name.startswith("@") or name in self._language.this_names):
             steps = (c.CALL, *steps)
         owner, is_static = self.own_class(scope)
-        if owner is None:
+        is_local = any(name in around.bindings for around in scope.outward() if around.kind == "function")
+        if owner is None or (is_local and not self.is_variable(name, scope)):
             return () if name in self._special else c.extend(self._look_up(name, scope, position, False), steps)
-        method = next((around for around in scope.outward() if around.owner and around.kind == "function"), None)
+        method = next((around for around in scope.outward() if around.key and around.kind == "function"), None)
         own = c.extend(self.class_chains(owner), () if is_static or method is None else (c.INSTANCE,))
         if name in self._language.super_names:
             name = (method.key or "").partition("\n")[0].rpartition(".")[2] if method else name

@@ -23,6 +23,6 @@ def locate(project: Project, importer: str, spec: str) -> Module | None:
 
 
 def free_root(project: Project, path: str, name: str) -> Module | None:
-    """The `Http` of `Http\\Client` is a namespace below the file's own."""
-    inner = (f"{outer}.{name}".lstrip(".") for outer in project.entry(path, "", f.NAMESPACES))
-    return next((Module(namespace=space) for space in inner if project.declaring("php", f.NAMESPACES, space)), None)
+    """The `Http` of `Http\\Client` is a namespace below the file's own. So, as an empty one, is an outside class."""
+    namespace = project.entry(path, "", f.NAMESPACES)[0]
+    return Module(namespace=f"{namespace}.{name}".lstrip(".")) if name[:1].isupper() else None

@@ -8,12 +8,13 @@ from icn.code.imports import Module
 from icn.code.paths import is_test_path
 from icn.code.resolution.project import Project
 
+_OWN_TARGET = re.compile(r'\.(?:target|executableTarget|macro)\(\s*name:\s*"([^"]+)"')
 _TARGET = re.compile(r"(?:.*/)?(?:Sources|Tests)/[^/]+/")
 
 
 def locate(project: Project, importer: str, spec: str) -> Module | None:
     """All targets share one namespace, so an import leads to the files of other targets that are used."""
-    return Module(namespace="") if project.is_folder(f"Sources/{spec}") else None
+    return Module(namespace="") if spec in _OWN_TARGET.findall(project.read("Package.swift")) else None
 
 
 def definers(project: Project, path: str, name: str) -> list[str]:

@@ -1,9 +1,27 @@
 """PHP."""
 
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from icn.code.chains import UNKNOWN, Chains
 from icn.code.languages.record import Language, names
-from icn.code.languages.rooted import rooted_path
+from icn.code.languages.rooted import rooted, rooted_path
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from icn.code.extraction.expressions import ExpressionReader
 
 _LITERALS = "string encapsed_string heredoc integer float boolean array_creation_expression"
+_DOCUMENTED = re.compile(r"@var +(?:\?|null\|)?([A-Z\\][\w\\]*)(?:\|null)?\s")
+
+
+def _documented_type(reader: ExpressionReader, comment: Node) -> Chains:
+    documented = _DOCUMENTED.search(reader.text(comment))
+    return rooted(documented[1]) if documented else (UNKNOWN,)
+
 
 LANGUAGE = Language(
     name="php",
@@ -44,7 +62,7 @@ LANGUAGE = Language(
         "type_list": ("either",),
         "primitive_type": ("nothing",),
     },
-    readers={"qualified_name": rooted_path},
+    readers={"qualified_name": rooted_path, "comment": _documented_type},
     this_names=names("$this"),
     own_class_names=names("self static"),
     super_names=names("parent"),

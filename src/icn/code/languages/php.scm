@@ -39,6 +39,7 @@
 (property_promotion_parameter type: (_)? @type name: (_) @parameter)
 (property_promotion_parameter type: (_)? @type name: (variable_name (name) @field))
 (property_declaration type: (_) @type (property_element name: (variable_name (name) @field)))
+((comment) @type . (property_declaration !type (property_element name: (variable_name (name) @field))))
 (assignment_expression left: (variable_name) @bind right: (_) @value)
 (assignment_expression left: (member_access_expression object: (variable_name) @object name: (name) @field) right: (_) @value)
 (list_literal (variable_name) @bind)

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 
 
 def rooted_path(reader: ExpressionReader, node: Node) -> Chains:
+    return rooted(reader.text(node))
+
+
+def rooted(name: str) -> Chains:
     """The family's `locate` gives the global namespace for an empty module."""
-    steps = re.split(r"\s*(?:::|\\)\s*", reader.text(node))
+    steps = re.split(r"\s*(?:::|\\)\s*", name)
     return ((*steps,) if steps[0] else (IMPORT, *steps),)

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 _LITERALS = "string heredoc_beginning simple_symbol integer float true false array string_array symbol_array hash regex"
 _CORE = """Array Class Comparable Date Dir ENV Enumerable File FileUtils Float Hash IO Integer JSON Kernel Math Module
     Mutex Object Pathname Proc Process Regexp Set String StringIO Struct Thread Time URI YAML ArgumentError Exception
-    RuntimeError StandardError abort alias_method attr_accessor attr_reader attr_writer autoload block_given? catch
+    RuntimeError StandardError after before context describe expect it let
+    abort alias_method attr_accessor attr_reader attr_writer autoload block_given? catch
     class_eval define_method exit extend fail format freeze include instance_eval instance_variable_get
     instance_variable_set is_a? lambda loop module_function nil? prepend print private private_constant proc protected
     public puts raise rand require require_relative respond_to? sleep sprintf throw warn"""

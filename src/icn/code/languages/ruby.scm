@@ -25,7 +25,8 @@
 
 (superclass [(constant) (scope_resolution)] @base)
 ((assignment left: (constant) right: (call receiver: (constant) @_class arguments: (_ . (_) @base))) (#eq? @_class "Class"))
-((call !receiver method: (_) @_include arguments: (_ [(constant) (scope_resolution)] @base @mixin))
+((_ name: [(constant) (scope_resolution)]
+  body: (_ (call !receiver method: (_) @_include arguments: (_ [(constant) (scope_resolution)] @base @mixin))))
   (#match? @_include "^(include|extend|prepend)$"))
 
 (call method: (_) @arguments) @invocation ; for the line of the name
