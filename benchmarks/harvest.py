@@ -70,7 +70,7 @@ def reverted_again(repo, history, attempts):
         if attempt:
             texts = commits.versions(repo.root, revert, paths[revert.id])
             again = {path: (restored, respelt(restored, tried)) for path, (tried, restored) in texts.items()}
-            recognised += bool(find_repeats([attempt], again))
+            recognised += tally(find_repeats([attempt], again), "not recognised", revert)
         elif not any(is_own_code(path) and language_name(path) for path in paths[revert.id]):
             continue
         undo = subprocess.run(["git", "revert", "--no-commit", revert.id], cwd=repo.root, capture_output=True)
@@ -78,7 +78,8 @@ def reverted_again(repo, history, attempts):
             if attempt:
                 problems = repo.call("investigate", action="change")["problems"]
                 applied += 1
-                raised += ("repeats_failed_attempt", attempt[0]) in {(it["kind"], it["memory_id"]) for it in problems}
+                found = {it["memory_id"] for it in problems if it["kind"] == "repeats_failed_attempt"}
+                raised += tally(attempt[0] in found, "not raised", revert)
             else:
                 left += 1
                 print(f"  not harvested: {revert.id[:10]} {revert.subject!r}", file=sys.stderr)
@@ -88,6 +89,12 @@ def reverted_again(repo, history, attempts):
         "reverts of code that still apply, not harvested": left,
         "recognised with other locals and numbers": f"{recognised} of {len(attempts)}",
     }
+
+
+def tally(outcome, failure, commit):
+    if not outcome:
+        print(f"  {failure}: {commit.id[:10]} {commit.subject!r}", file=sys.stderr)
+    return bool(outcome)
 
 
 def respelt(before, after):

@@ -94,6 +94,13 @@ def test_branches_keep_their_own_files(project):
     assert project.read("a.py") == "A = 3\n"
 
 
+def test_a_branch_can_have_a_name_that_the_store_uses(project):
+    agit(project, "switch", branch="newest", create=True)
+    tip = agit(project, "commit")["commit"]
+    agit(project, "switch", branch="main")
+    assert agit(project, "show", branch="newest")["commit"] == tip
+
+
 def test_log_and_show(project):
     first = agit(project, "commit", message="First")["commit"]
     agit(project.write({"a.py": "A = 2\n"}), "commit", message="Second: with a colon\n\nAnd a body.")
@@ -115,6 +122,8 @@ def test_log_and_show(project):
         ({"action": "restore", "paths": "../elsewhere"}, "outside"),
         ({"action": "restore", "paths": ".git/config"}, "spelling"),
         ({"action": "reset", "paths": "a.py", "hard": True}, "whole tree"),
+        ({"action": "reset", "branch": "other", "hard": True}, "switch first"),
+        ({"action": "commit", "branch": "other"}, "switch first"),
         ({"action": "switch"}, "needs branch"),
         ({"action": "switch", "branch": "nowhere"}, "create=True"),
         ({"action": "switch", "branch": "main", "create": True}, "exists"),

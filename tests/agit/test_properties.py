@@ -128,7 +128,7 @@ def test_a_reset_killed_at_any_step_can_be_undone(project):
 
 def test_locks_left_by_a_killed_git_are_cleared(project):
     project.call("agit", action="commit")
-    project.write({".agit/refs/heads/main.lock": "", ".agit/refs/newest.lock": "", "d e": "edited"})
+    project.write({".agit/refs/heads/main.lock": "", ".agit/refs/agit-internal/newest.lock": "", "d e": "edited"})
     assert project.call("agit", action="commit")["changed"] == 1
 
 

@@ -72,6 +72,14 @@ SAME = {
     "swapped locals": (("(payload, timeout", "(order, timeout"),) * 2,
     "another callee": (("gateway.send", "gateway.post"),) * 2,
     "a deleted line": (('    log.info("refunding")\n', ""),) * 2,
+    "a lock under another name": ((SEND, "    with LOCK:\n    " + SEND), (SEND, "    with mutex:\n    " + SEND)),
+    "a helper under another name": (
+        (
+            PAYLOAD,
+            "    def slowly(it):\n        time.sleep(1)\n        return it\n" + PAYLOAD + "    slowly(payload)\n",
+        ),
+        (PAYLOAD, "    def paced(x):\n        time.sleep(2)\n        return x\n" + PAYLOAD + "    paced(payload)\n"),
+    ),
     "a cache under another name": (
         (PAYLOAD, "    if order.id in _CACHE:\n        return _CACHE[order.id]\n" + PAYLOAD),
         (PAYLOAD, "    if order.id in seen:\n        return seen[order.id]\n" + PAYLOAD),
@@ -86,6 +94,10 @@ OTHER = {
         ("receipt.status < 400", "receipt.status <= 400"),
     ),
     "a third callee": (("gateway.send", "gateway.post"), ("gateway.send", "gateway.put")),
+    "the same shape around another callee": (
+        ("order.total - order.fees", "sum(float(line.price) for line in order.lines)"),
+        ("order.total - order.fees", "sum(Decimal(line.price) for line in order.lines)"),
+    ),
     "another import": (("import time\n", "import os\nimport time\n"), ("import time\n", "import re\nimport time\n")),
     "only comments": ((SEND, "    # one\n" + SEND),) * 2,
     "a replacement for a deleted line": (('    log.info("refunding")\n', ""), ("log.info", "audit.note")),

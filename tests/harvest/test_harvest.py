@@ -88,6 +88,28 @@ def test_the_revert_of_a_revert_is_no_attempt(project):
     assert harvested(project) == []
 
 
+def test_a_change_that_landed_again_and_was_reworked_did_not_fail(project):
+    try_and_revert(project)
+    project.write({"billing.py": RETRYING}).commit("Retry charges (#12)")
+    project.write({"billing.py": BILLING + "\n\nretry_all(charge)\n"}).commit("Retry in one place")
+    assert harvested(project) == []
+
+
+@pytest.mark.parametrize(
+    "message", ["Revert bogus change", 'Revert "wip: try retries here"', 'Revert "chore: tidy up"']
+)
+def test_a_revert_that_tells_neither_what_nor_why_is_left(project, message):
+    project.write({"billing.py": RETRYING}).commit()
+    project.write({"billing.py": BILLING}).commit(message)
+    assert harvested(project) == []
+
+
+def test_the_revert_of_a_comment_is_left(project):
+    project.write({"billing.py": "# Amounts are in cents throughout.\n" + BILLING}).commit("Explain the amounts")
+    project.git("revert", "--no-edit", "HEAD")
+    assert harvested(project) == []
+
+
 def test_a_slip_is_no_attempt(project):
     try_and_revert(project, "Pushed to the wrong branch.")
     assert harvested(project) == []
@@ -188,6 +210,11 @@ def test_another_machine_finds_the_same_ids(project, tmp_path, monkeypatch):
     here = [memory["id"] for memory in harvested(project)]
     monkeypatch.setenv("INFINITE_CODE_HOME", str(tmp_path / "another-machine"))
     assert [memory["id"] for memory in harvested(project.clone(tmp_path / "clone"))] == here != []
+
+
+def test_an_empty_repository_says_so_and_a_briefing_without_knowledge_offers_a_harvest(repo):
+    assert "no commits" in CliRunner().invoke(command, ["--root", str(repo.root)]).output
+    assert "icn harvest" in repo.text("workspace")
 
 
 def test_a_shallow_clone_says_what_it_lacks(project, tmp_path):

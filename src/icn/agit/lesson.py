@@ -32,7 +32,7 @@ def record_attempt(ws: Workspace, store: Store, rollback: Rollback, reason: str,
     before, after = (_texts(store, snapshot, paths[:MOST_FILES]) for snapshot in (discarded.old, discarded.new))
     versions = {path: (before[path], after[path]) for path in paths if path in before and path in after}
     files = ", ".join(paths[:_FILES_NAMED]) + (" and more" if len(paths) > _FILES_NAMED else "")
-    story = f"Rolled back {files or 'no file'}. The discarded work is in checkpoint {rollback.undo.short_id}."
+    story = f"(Rolled back {files or 'no file'}; the discarded work is in checkpoint {rollback.undo.short_id}.)"
     draft = Draft(
         reason,
         "failed_attempt",

@@ -26,8 +26,9 @@ PACK_AT_PACKS = 10
 
 # What a git tree cannot say: exact permissions, what was left out, the user's HEAD. No user file can have this path.
 _MANIFEST = f"{NAME}/manifest.json"
-_NEWEST = "refs/newest"
-_UNDO = "refs/undo/"
+# Git would take `refs/x` for a branch named x, so these are names that nobody gives a branch.
+_NEWEST = "refs/agit-internal/newest"
+_UNDO = "refs/agit-internal/undo/"
 _BRANCHES = "refs/heads/"
 
 Reader = Callable[[str], tuple[Entry, bytes] | str | None]
@@ -107,7 +108,7 @@ class Store:
         return {name: checkpoints[commit] for name, commit in tips.items()}
 
     def is_branch_name(self, name: str) -> bool:
-        if name.startswith("-") or name == "HEAD" or "\0" in name:
+        if name.startswith("-") or name in ("HEAD", "@") or "\0" in name:
             return False
         return self._text("check-ref-format", "--normalize", _BRANCHES + name, ok=(0, 1)) == _BRANCHES + name
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
 
     from icn.knowledge.patches import Hunk
-    from icn.knowledge.resemblance import Edit
+    from icn.knowledge.resemblance import Change
 
 RECENT_ATTEMPTS = 20  # so many of the latest recorded ones are looked for in every file, not only in their own
 # How much of an attempt on several files has to be back: this share of its changed lines, or so many of them.
@@ -53,7 +53,7 @@ class Repeat:
     def detail(self) -> str:
         return (
             f"The change at {self.path}:{self.line} repeats one that was tried and undone "
-            f"({self.likeness:.0%} alike): {self.title}"
+            f"({self.likeness:.0%} alike): {self.title.rstrip('.')}."
         )
 
 
@@ -72,7 +72,7 @@ def find_repeats(attempts: Iterable[tuple[str, str, str]], versions: Mapping[str
     from icn.knowledge import patches, resemblance
 
     edits = {
-        path: resemblance.Edit(patches.compare(before, after), is_code=bool(language_name(path)))
+        path: resemblance.Change(patches.compare(before, after), is_code=bool(language_name(path)))
         for path, (before, after) in versions.items()
         if before != after
     }
@@ -118,11 +118,14 @@ def _essential(parts: dict[str, list[Hunk]]) -> dict[str, list[Hunk]]:
 
 
 def _find_part(
-    path: str, hunks: list[Hunk], edits: Mapping[str, Edit], versions: Mapping[str, tuple[str, str]]
+    path: str, hunks: list[Hunk], edits: Mapping[str, Change], versions: Mapping[str, tuple[str, str]]
 ) -> tuple[int, float, str, int] | None:
     """The size of this part of an attempt, its likeness and its place, if any edit repeats it."""
+    from icn.knowledge.resemblance import Change, likeness
+
+    attempt = Change(hunks, is_code=bool(language_name(path)))
     for edited in sorted(edits, key=lambda edited: edited != path):
-        hit = edits[edited].repeats(hunks, elsewhere=edited != path)
+        hit = likeness(attempt, edits[edited], elsewhere=edited != path)
         if hit and not _is_as_it_was(hunks, *versions[edited]):
             return _size(hunks), hit[0], edited, hit[1]
     return None

@@ -13,7 +13,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from icn.knowledge.patches import CONTEXT_LINES, Hunk, is_telling
 
@@ -21,9 +21,11 @@ from icn.knowledge.patches import CONTEXT_LINES, Hunk, is_telling
 RUN = 4
 NAME_WEIGHT = 3  # of a run that holds a called name or an attribute; any other run counts 1
 LEAST_GAINED = 0.6  # share of the gained runs: rewriting the same lines another way is no repeat
-LEAST_OVERALL = 0.7  # share of the gained and lost runs together
+LEAST_CALLEES = 0.6  # share of the callees that it brought in: `Decimal(x)` is no repeat of `float(x)`
+LEAST_OVERALL = 0.65  # share of the gained and lost runs together
 LEAST_ELSEWHERE = 0.85  # the same, in a file that the attempt never touched
 LEAST_MOVED_LINES = 3  # of those around a small change, to know its code again in another file
+LEAST_MOVED_SHARE = 0.7
 LARGE_TOKENS = 30  # a change that adds this many, with LARGE_NAMES names, is known wherever it stands
 LARGE_NAMES = 3
 TELLING_TOKENS = 6  # fewer blanked tokens than this say nothing by themselves
@@ -49,6 +51,13 @@ _TOKEN = re.compile(
       | (?P<sign>[=!<>]=+|&&|\|\||[^\s,;])""",
     re.VERBOSE,
 )
+_DEFINITION = re.compile(
+    r"\b(?:def|function|func|fn|fun|class) (?:\([^)]*\) )?(\w+)|\b(?:const|let) (\w+) = (?:async )?\(.*=>"
+    r"|^\s*(?:private|static) [^=(]*?(\w+)\("
+)
+_GUARDS = ("with", "synchronized")  # these say what a change does, whatever the lock is called
+_WORD = re.compile(r"\w+")
+_CALLED = re.compile(r"\b(\w++)!?\(")
 _PROSE = re.compile(r"\s*[A-Za-z][a-z']*(?:,? [A-Za-z][a-z']*){4}")
 _LONGEST_LINE = 1000
 
@@ -56,36 +65,87 @@ Token = tuple[str, str]  # its kind and its text
 Runs = Counter[tuple[str, ...]]
 
 
-class Edit:
-    """What has been done to one file since the last commit. Made once, then compared with many attempts."""
+class Change:
+    """What was done to one file. What is worked out about it is kept, as each is compared with many others."""
 
     def __init__(self, hunks: list[Hunk], *, is_code: bool) -> None:
-        self._hunks = hunks
-        self._is_code = is_code
-        self._lines = {line.strip() for hunk in hunks for line in hunk.side(" -+")}
+        self.hunks = hunks
+        self.is_code = is_code
 
-    def repeats(self, attempt: list[Hunk], *, elsewhere: bool = False) -> tuple[float, int] | None:
-        """The share of the attempt that this edit contains and the line where it does; None if that is too little."""
-        hunks = self._hunks if _is_large(attempt, self._is_code) else self._around(attempt, elsewhere)
-        kept = _words_to_keep(attempt, self._is_code) if hunks else None
-        if kept is None:
-            return None
-        tried = _Delta(attempt, kept, self._is_code)
-        score = tried.share_in(_Delta(hunks, kept, self._is_code))
-        if score < (LEAST_ELSEWHERE if elsewhere else LEAST_OVERALL):
-            return None
-        best = max(hunks, key=lambda hunk: _weigh(tried.gained & _Delta([hunk], kept, self._is_code).gained))
-        return score, best.new_line + next((n for n, line in enumerate(best.lines) if line[0] != " "), 0)
+    @cached_property
+    def words(self) -> set[str]:
+        """Of the added lines. Rough, but much cheaper than tokens."""
+        return set(_WORD.findall("\n".join(line for hunk in self.hunks for line in hunk.side("+"))))
 
-    def _around(self, attempt: list[Hunk], elsewhere: bool) -> list[Hunk]:
-        """What the edit did among the lines that stood around an attempt."""
-        marks = {line.strip() for hunk in attempt for line in hunk.side(" -") if is_telling(line)}
-        if elsewhere and len(marks & self._lines) < max(LEAST_MOVED_LINES, LEAST_OVERALL * len(marks)):
-            return []
-        if not marks:
-            return self._hunks
-        reach = CONTEXT_LINES + max(len(hunk.side("+")) for hunk in attempt)
-        return [part for hunk in self._hunks if marks & self._lines for part in _near(hunk, marks, reach)]
+    @cached_property
+    def lines(self) -> set[str]:
+        return {line.strip() for hunk in self.hunks for line in hunk.side(" -+")}
+
+    @cached_property
+    def landmarks(self) -> set[str]:
+        """The lines that it was made among."""
+        return {line.strip() for hunk in self.hunks for line in hunk.side(" -") if is_telling(line)}
+
+    @cached_property
+    def helpers(self) -> set[str]:
+        """The functions that it added. None if it also took one away, since that may be a renaming."""
+        removed, added = (_defined(self.hunks, mark) for mark in "-+")
+        return added - removed if self.is_code and removed <= added else set()
+
+    @cached_property
+    def new_callees(self) -> set[str]:
+        removed, added = (_tokens(self.hunks, mark, self.is_code) for mark in "-+")
+        called = {name for hunk in self.hunks for line in hunk.side("+") for name in _CALLED.findall(line)}
+        return {text for kind, text in {*added} - {*removed} if kind == "name" and text in called} - self.helpers
+
+    @cached_property
+    def is_large(self) -> bool:
+        removed, added = (Counter(map(_blanked, _tokens(self.hunks, mark, self.is_code))) for mark in "-+")
+        new = added - removed
+        return new.total() >= LARGE_TOKENS and sum(map(_is_name, new)) >= LARGE_NAMES
+
+    def with_unnamed(self, helpers: set[str]) -> Change:
+        def rename(line: str) -> str:
+            return _WORD.sub(lambda word: "helper" if word[0] in helpers else word[0], line)
+
+        hunks = [Hunk(hunk.old_line, hunk.new_line, [*map(rename, hunk.lines)]) for hunk in self.hunks]
+        return Change(hunks, is_code=self.is_code)
+
+
+def likeness(attempt: Change, edit: Change, *, elsewhere: bool) -> tuple[float, int] | None:
+    """The share of the attempt that the edit contains and the line where it does; None if that is too little."""
+    if not _has_the_callees(attempt, edit):
+        return None
+    if not attempt.is_large:
+        edit = Change(_around(attempt, edit, elsewhere), is_code=edit.is_code)
+        if not edit.hunks or not _has_the_callees(attempt, edit):
+            return None
+    if renamed := attempt.helpers - edit.words:  # a new function is the same function under any name
+        attempt, edit = attempt.with_unnamed(renamed), edit.with_unnamed(edit.helpers - attempt.words)
+    kept = _words_to_keep(attempt.hunks, attempt.is_code)
+    if kept is None:
+        return None
+    tried = _Delta(attempt.hunks, kept, attempt.is_code)
+    score = tried.share_in(_Delta(edit.hunks, kept, edit.is_code))
+    if score < (LEAST_ELSEWHERE if elsewhere else LEAST_OVERALL):
+        return None
+    best = max(edit.hunks, key=lambda hunk: _weigh(tried.gained & _Delta([hunk], kept, edit.is_code).gained))
+    return score, best.new_line + next((n for n, line in enumerate(best.lines) if line[0] != " "), 0)
+
+
+def _has_the_callees(attempt: Change, edit: Change) -> bool:
+    return len(attempt.new_callees & edit.words) >= LEAST_CALLEES * len(attempt.new_callees)
+
+
+def _around(attempt: Change, edit: Change, elsewhere: bool) -> list[Hunk]:
+    """What the edit did among the lines that stood around an attempt."""
+    marks = attempt.landmarks
+    if elsewhere and len(marks & edit.lines) < max(LEAST_MOVED_LINES, LEAST_MOVED_SHARE * len(marks)):
+        return []
+    if not marks:
+        return edit.hunks
+    reach = CONTEXT_LINES + max(len(hunk.side("+")) for hunk in attempt.hunks)
+    return [part for hunk in edit.hunks for part in _near(hunk, marks, reach)] if marks & edit.lines else []
 
 
 class _Delta:
@@ -110,7 +170,7 @@ def _words_to_keep(hunks: list[Hunk], is_code: bool) -> frozenset[str] | None:
     gone, new = (Counter(map(_blanked, tokens.elements())) for tokens in (removed, added))
     gone, new = gone - new, new - gone
     shape = gone + new
-    if (gone and new) or shape.total() >= TELLING_TOKENS or any(map(_is_name, shape)):
+    if (gone and new) or shape.total() >= TELLING_TOKENS or any(_is_name(word) or word in _GUARDS for word in shape):
         return frozenset()
     replaced = frozenset(text for kind, text in removed - added if kind == "literal")
     if replaced and not shape and any(kind == "literal" for kind, _ in added - removed):
@@ -120,10 +180,9 @@ def _words_to_keep(hunks: list[Hunk], is_code: bool) -> frozenset[str] | None:
     return words if delta.gained or delta.lost else None
 
 
-def _is_large(hunks: list[Hunk], is_code: bool) -> bool:
-    removed, added = (Counter(map(_blanked, _tokens(hunks, mark, is_code))) for mark in "-+")
-    new = added - removed
-    return new.total() >= LARGE_TOKENS and sum(map(_is_name, new)) >= LARGE_NAMES
+def _defined(hunks: list[Hunk], mark: str) -> set[str]:
+    found = (_DEFINITION.search(line, 0, _LONGEST_LINE) for hunk in hunks for line in hunk.side(mark))
+    return {match[match.lastindex or 0] for match in found if match}
 
 
 def _near(hunk: Hunk, marks: set[str], reach: int) -> list[Hunk]:

@@ -49,7 +49,8 @@ def status(call: Call, request: AgitRequest) -> Reply:
 
 def diff(call: Call, request: AgitRequest) -> Reply:
     checkpoints = _open(call)
-    since = checkpoints.named(request.target) if request.target else checkpoints.last()
+    start = request.target or request.branch
+    since = checkpoints.named(start) if start else checkpoints.last()
     difference = checkpoints.since(since, _paths(call, request))
     page = call.page()
     page.line(f"Since {view.checkpoint_line(since)}" if since else "No checkpoint yet, so every file is new.")
@@ -60,6 +61,7 @@ def diff(call: Call, request: AgitRequest) -> Reply:
 
 def commit(call: Call, request: AgitRequest) -> Reply:
     checkpoints = _open(call)
+    _refuse_another_branch(request, checkpoints)
     message = request.message.strip() or request.reason.strip() or "Checkpoint"
     checkpoint, difference = checkpoints.commit(message, _paths(call, request))
     page, branch = call.page(), checkpoints.store.branch()
@@ -136,6 +138,7 @@ def restore(call: Call, request: AgitRequest) -> Reply:
 def reset(call: Call, request: AgitRequest) -> Reply:
     _refuse_paths(request)
     checkpoints = _open(call)
+    _refuse_another_branch(request, checkpoints)
     rollback = checkpoints.reset(request.target, hard=request.hard)
     done = "Reset the branch and the files to" if request.hard else "Reset the branch (for the files, pass hard) to"
     return _rolled_back(call, request, checkpoints, rollback, done)
@@ -168,6 +171,13 @@ def _paths(call: Call, request: AgitRequest) -> list[str]:
 def _refuse_paths(request: AgitRequest) -> None:
     if request.paths:
         raise IcnError(f'{request.action} takes the whole tree. For some paths, use agit(action="restore", paths=…).')
+
+
+def _refuse_another_branch(request: AgitRequest, checkpoints: Checkpoints) -> None:
+    if request.branch and request.branch != (current := checkpoints.store.branch()):
+        raise IcnError(
+            f"{request.action} works on the present branch of checkpoints, {current}. Leave out branch, or switch first."
+        )
 
 
 def _rolled_back(

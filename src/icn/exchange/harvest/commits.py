@@ -22,6 +22,7 @@ _BOOKKEEPING = re.compile(
     r"|-{3,}$)",
     re.IGNORECASE,
 )
+_TICKETS = re.compile(r"\s*\((?:(?:closes|fixes) )?#\d+\)|^\[MRG[^\]]*\]\s*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,11 @@ class Commit:
     @property
     def citation(self) -> str:
         return f"commit {self.id[:10]} ({self.at[:10]})"
+
+    @property
+    def headline(self) -> str:
+        """The subject without the number of its pull request."""
+        return " ".join(_TICKETS.sub("", self.subject).split()).rstrip(".")
 
     @cached_property
     def prose(self) -> str:

@@ -45,7 +45,6 @@ _GRAVE_HARM = re.compile(
     re.IGNORECASE,
 )
 _CAUSE_IN_A_SUBJECT = re.compile(r"\b(?:because|otherwise|caused by|due to)\b", re.IGNORECASE)
-_TICKETS = re.compile(r"\s*\((?:(?:closes|fixes) )?#\d+\)|^\[MRG[^\]]*\]\s*", re.IGNORECASE)
 _BULLET = re.compile(r"^\* ", re.MULTILINE)
 _SQUASHED_BULLETS = 3
 
@@ -61,7 +60,7 @@ def find_fixes(present: Present, history: list[Commit]) -> Iterator[Finding]:
         forms = [form for form in _mended(present, commit, code) if taken[form.path, form.symbol] < MOST_PER_SYMBOL]
         if forms:
             taken.update((form.path, form.symbol) for form in forms)
-            title = f"{_TICKETS.sub('', commit.subject).rstrip('.')}. {_reason(commit)}"
+            title = f"{commit.headline}. {_reason(commit)}"
             body = f"{commit.subject}\n\n{commit.prose}".strip()
             yield Finding("fix", commit.key, title, body, commit.citation, tuple(forms), commit.at)
 

@@ -46,10 +46,13 @@ def find_reverts(present: Present, history: list[Commit]) -> Iterator[Finding]:
     by_id = {commit.id[:7]: commit for commit in history}
     undone = {commit.id: _undone(commit, by_id) for commit in reverts}
     taken_back = {original.id for original in undone.values() if original}
+    places = {commit.id: place for place, commit in enumerate(history)}
+    latest = {commit.headline: places[commit.id] for commit in reversed(history)}
     paths = changed_paths(present.root, reverts)
     for commit in reverts:
         original = undone[commit.id]
-        if commit.id in taken_back or not _tells_of_failure(commit, original):
+        landed_again = original and latest[original.headline] < places[commit.id]
+        if commit.id in taken_back or landed_again or not _tells_of_failure(commit, original):
             continue
         own = [path for path in paths[commit.id] if is_own_code(path)]
         if 0 < len(own) <= MOST_FILES and (finding := _finding(present, commit, original, own)):
@@ -126,6 +129,8 @@ def _standing_forms(then: SourceFile, tried: str, now: SourceFile) -> list[Form]
     removed = [line for hunk in hunks for line in hunk.side("-") if patches.is_telling(line)]
     if share_in(removed or (line for hunk in hunks for line in hunk.side(" ")), today) < STANDING_SHARE:
         return []
+    if then.whole.fingerprint.content == SourceFile(then.path, tried.encode()).whole.fingerprint.content:
+        return []  # only comments or layout
     pieces = touched_pieces(then, tried)
     standing = [piece for piece in pieces if piece.place.symbol in now.by_name] if pieces else [then.whole]
     return [form_at(piece, now) for piece in standing]
