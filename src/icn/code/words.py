@@ -10,8 +10,10 @@ import re
 
 _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _WORD = re.compile(r"\w[\w-]*")
-_PART = re.compile(rf"[{_CJK}]+|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z{_CJK}]+|\d+")
-_IS_CJK = re.compile(f"[{_CJK}]")
+_ASCII_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+# Slow to compile, so left until they are needed.
+_PART = rf"[{_CJK}]+|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z{_CJK}]+|\d+"
+_IS_CJK = f"[{_CJK}]"
 _PUNCTUATION_AS_SPACE = bytes(code if code > 127 or chr(code).isalnum() or code in b"_-" else 32 for code in range(256))
 _MOST_RUNS = 200_000
 
@@ -25,7 +27,7 @@ def spellings(text: str) -> list[list[list[str]]]:
     """For each word, the ways to write it: in parts and, if it is a compound, whole."""
     words = [(word, _split(word).split()) for word in _WORD.findall(text)]
     return [
-        [split[:-1], split[-1:]] if len(split) > 1 and not _IS_CJK.search(word) else [split]
+        [split[:-1], split[-1:]] if len(split) > 1 and not _has_cjk(word) else [split]
         for word, split in words
         if split
     ]
@@ -37,7 +39,8 @@ class _Runs(dict[bytes, str]):
     def __missing__(self, run: bytes) -> str:
         if len(self) > _MOST_RUNS:
             self.clear()
-        words = self[run] = " ".join(map(_split, _WORD.findall(run.decode())))
+        text = run.decode()
+        words = self[run] = _split(text) if run.isascii() else " ".join(map(_split, _WORD.findall(text)))
         return words
 
 
@@ -45,10 +48,14 @@ _RUNS = _Runs()
 
 
 def _split(word: str) -> str:
-    parts = _PART.findall(word)
-    if _IS_CJK.search(word):
-        return " ".join(_pairs(part) if _IS_CJK.match(part) else part for part in parts)
+    parts = _ASCII_PART.findall(word) if word.isascii() else re.findall(_PART, word)
+    if _has_cjk(word):
+        return " ".join(_pairs(part) if _has_cjk(part) else part for part in parts)
     return " ".join([*parts, "".join(parts)] if len(parts) > 1 else parts)
+
+
+def _has_cjk(text: str) -> bool:
+    return not text.isascii() and re.search(_IS_CJK, text) is not None
 
 
 def _pairs(run: str) -> str:

@@ -130,6 +130,7 @@ class BoundFile:
         self.imports.append((node.start_point[0] + 1, chain))
         scope = self.scopes.at(node.start_byte)
         binding = Binding((chain,), scope, node.start_byte, node.start_byte)
+        binding.bound = binding.chains
         if "secondary" in captures:
             binding.role = "secondary"
         if "shared" in captures:

@@ -32,16 +32,21 @@ def _arguments(file: BoundFile, captures: Captures, scope: Scope) -> f.Arguments
 def call_sites(file: BoundFile) -> list[f.CallSite]:
     language, scopes, read = file.parsed.language, file.scopes, file.reader.callee
     sites: dict[tuple[int, Chains, str, bool, f.Arguments], list[int]] = {}
+    repeats: dict[tuple[Scope, Chains], list[int]] = {}  # sites that mean the same all through a function
     for label in ("call", "invocation"):
         for captures in file.matches[label]:
             node = captures[label][0]
             written = read(node) if label == "call" else tuple(chain[:-1] or c.UNKNOWN for chain in read(node))
             if not written or (written[0][0] == c.BUILTIN[0] and not language.extends_outside):
                 continue
-            name, position = written[0][-1], node.start_byte
+            position = node.start_byte
+            scope = scopes.at(position)
+            if len(captures) == 1 and (site := repeats.get((scope, written))):
+                site[1] += 1
+                continue
+            name = written[0][-1]
             if name in language.super_names and name in language.builtins:
                 continue
-            scope = scopes.at(position)
             if "bare" in captures and scopes.is_variable(name, scope):
                 continue
             if language.separate_functions and len(written[0]) == 1:
@@ -58,6 +63,8 @@ def call_sites(file: BoundFile) -> list[f.CallSite]:
             site[1] += 1
             if point[0] < site[0]:
                 site[0] = point[0] + 1
+            if len(captures) == 1 == len(written) and scope.holds_throughout(written[0][0], position):
+                repeats[scope, written] = site
     for captures in file.matches["text_calls"]:  # the body of a macro, which has no syntax tree
         node = captures["text_calls"][0]
         scope, text = scopes.at(node.start_byte), file.parsed.text(node)

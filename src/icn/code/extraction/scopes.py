@@ -44,6 +44,12 @@ class Scope:
             yield scope
             scope = scope.parent
 
+    def holds_throughout(self, name: str, position: int) -> bool:
+        """Whether this is a function in which the name means the same from here on."""
+        bindings = self.bindings.get(name)
+        in_body = self.kind == "function" and position >= self.body_start
+        return in_body and (not bindings or bindings[-1].effective <= position)
+
     def nearest(self, *kinds: str) -> Scope:
         """The innermost scope of one of these kinds, or else the module."""
         scope = self
@@ -225,8 +231,8 @@ class Scopes:
                     return self.value(binding) or (c.UNKNOWN,)
             others = [binding for binding in bindings if binding not in variables] if variables else bindings
             return self.combine(others, scope.end - 1) if others else ()
-        if len(bindings) == 1 and bindings[0].bound and (deferred or bindings[0].effective <= position):
-            return bindings[0].bound
+        if len(bindings) == 1 and (deferred or (bindings[0].effective <= position and not bindings[0].in_progress)):
+            return bindings[0].bound or self.value(bindings[0]) or (c.UNKNOWN,)
         if deferred or (self._language.overloads and bindings[0].role == "function"):
             return self.combine(bindings, scope.end - 1) or (c.UNKNOWN,)
         count = bisect_right(bindings, position, key=lambda binding: binding.effective)

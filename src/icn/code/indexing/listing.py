@@ -7,7 +7,6 @@ an empty one, and every file of ignore rules; while those are unchanged, git is 
 from __future__ import annotations
 
 import os
-import posixpath
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -64,7 +63,7 @@ def _add_repository(listing: Listing, root: Path, prefix: str, excluded: GitIgno
         for folder in pending:  # grows as it goes
             names, subfolders = _enter(listing, root, prefix + folder)
             for child in (folder + name for name in subfolders):
-                if excluded.match_file(prefix + child):
+                if excluded and excluded.match_file(prefix + child):
                     continue
                 if child[:-1] in paths and os.path.lexists(top / child / ".git"):
                     _add_repository(listing, root, prefix + child, excluded)
@@ -75,7 +74,7 @@ def _add_repository(listing: Listing, root: Path, prefix: str, excluded: GitIgno
                 else:
                     doubtful.append(child)
             found = (folder + name for name in names if name[-1] != "/" and folder + name in paths)
-            listing.files += [prefix + path for path in found if not excluded.match_file(prefix + path)]
+            listing.files += [prefix + path for path in found if not (excluded and excluded.match_file(prefix + path))]
         pending = _not_ignored(top, doubtful)
 
 
@@ -90,7 +89,7 @@ def _enter(listing: Listing, root: Path, folder: str) -> tuple[frozenset[str], l
 def _folders_above(paths: set[str]) -> set[str]:
     folders: set[str] = set()
     for path in paths:
-        while (path := posixpath.dirname(path)) and path + "/" not in folders:
+        while (path := path.rpartition("/")[0]) and path + "/" not in folders:
             folders.add(path + "/")
     return folders
 

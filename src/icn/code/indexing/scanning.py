@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from icn.code.indexing.listing import Listing, list_files, names_in
-from icn.code.indexing.stamps import UNSETTLED, settled_stamp, stamp_at
+from icn.code.indexing.stamps import UNSETTLED, settled_stamp, stamp_at, stamps_in
 from icn.code.schema import read_status
 
 
@@ -53,15 +53,16 @@ class Scanner:
             self._listing = list_files(self.root, self.exclude)
             self._folder_stamps = {name: _settled(self._prefix + name, started) for name in self._listing.folders}
             self._rule_stamps = {path: _settled(path, started) for path in self._listing.rule_files}
-        prefix = self._prefix
-        self._present = {path: stamp for path in self._listing.files if (stamp := stamp_at(prefix + path))}
+        files = self._listing.files
+        self._present = {path: stamp for path, stamp in zip(files, stamps_in(self.root, files), strict=True) if stamp}
 
     def _listing_holds(self, listing: Listing) -> bool:
         if any(stamp_at(path) != stamp for path, stamp in self._rule_stamps.items()):
             return False
-        for folder, stamp in self._folder_stamps.items():
-            path = self._prefix + folder
-            if stamp_at(path) != stamp:
+        now = stamps_in(self.root, [folder or "." for folder in self._folder_stamps])
+        for (folder, before), stamp in zip(self._folder_stamps.items(), now, strict=True):
+            if stamp != before:
+                path = self._prefix + folder
                 # An editor that saves by renaming touches the folder and leaves its names as they were.
                 started = time.time_ns()
                 if names_in(path)[0] != listing.folders[folder]:
