@@ -12,7 +12,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-_NOT_SLOTS = ("attached", "escapes", "never_local", "mentions", "in_sight")
+_NOT_SLOTS = ("attached", "words", "escapes", "never_local", "mentions", "in_sight")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +33,8 @@ class Syntax:
     prose: str = ""  # markup, in whose text the line breaks mean nothing
     keys: str = ""  # where a string that is a plain name needs no quotes
     leaders: str = ""  # where an operator before the first item means nothing
+    unparsed: str = ""  # code that the grammar leaves as text
+    words: str = r"(\S+)"  # splits such text, and what has no node; a match outside the group is left out
     attached: str = ""  # types of node that follow a definition and belong to it
 
     # Names.

@@ -147,6 +147,8 @@ C = Syntax(
     transparent="parenthesized_expression concatenated_string",
     strings="string_literal raw_string_literal",
     references="type_identifier namespace_identifier",
+    unparsed="preproc_arg",
+    words=r"""(?s)/\*.*?\*/|//[^\n]*|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|\+\+|--|&&|\S)""",
     pinning="preproc_arg lambda_capture_initializer.left",
     reflective=("extern",),
     functions="function_definition lambda_expression",
@@ -221,6 +223,7 @@ PHP = Syntax(
 
 SWIFT = Syntax(
     noise=";",
+    transparent="modifiers",
     strings="line_string_literal multi_line_string_literal raw_string_literal",
     variables="simple_identifier",
     members="value_argument_label. parameter.external_name function_declaration.name",

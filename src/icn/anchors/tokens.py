@@ -180,6 +180,8 @@ class _Walk:
         self._done = node.end_byte
         if not node.is_named:
             word = " ".join(word.split())
+        elif "unparsed" in roles:
+            word = " ".join(self._words(word))
         if not word or (not node.is_named and parent.roles >= {"leaders", "transparent"}):
             return
         if word == ",":
@@ -256,10 +258,13 @@ class _Walk:
         if "verbatim" in frame.roles:
             self._add_text(self._text(self._done, end))
         elif not gap.isspace():
-            for word in self._text(self._done, end).replace("\\\n", " ").split():
+            for word in self._words(self._text(self._done, end)):
                 if word not in self._syntax.noise.split():
                     self._emit(word, self._done)
         self._done = end
+
+    def _words(self, text: str) -> list[str]:
+        return [word for word in re.findall(self._syntax.words, text.replace("\\\n", " ")) if word]
 
     def _emit(self, token: str, start: int, *, operand: bool = False) -> None:
         if operand:
