@@ -175,9 +175,7 @@ def _refuse_paths(request: AgitRequest) -> None:
 
 def _refuse_another_branch(request: AgitRequest, checkpoints: Checkpoints) -> None:
     if request.branch and request.branch != (current := checkpoints.store.branch()):
-        raise IcnError(
-            f"{request.action} works on the present branch of checkpoints, {current}. Leave out branch, or switch first."
-        )
+        raise IcnError(f"{request.action} works on the present branch, {current}. Leave out branch, or switch first.")
 
 
 def _rolled_back(

@@ -20,7 +20,7 @@ CUE = re.compile(
     re.IGNORECASE,
 )
 _MARKED = re.compile(
-    r"""\b(?:WARNING|IMPORTANT|CAUTION|DANGER|SECURITY)\ ?[:!-] | \b(?:MUST|NEVER|DO\ NOT)\b
+    r"""\b(?:WARNING|IMPORTANT|CAUTION|DANGER|SECURITY)\ ?[:!-] | \b(?:MUST\ NOT|NEVER|DO\ NOT)\b | \bMUST\ (?:be\ \w+ed|always|only)\b
     | (?i: ^(?:warning|important|caution|beware|be\ careful)\b[:,!]
         | ^(?:note|nb|n\.b\.|hack|xxx|safety):\ (?:(?:do\ not|don't|never)\b|.{0,60}\bmust\b) )""",
     re.VERBOSE,
@@ -30,7 +30,7 @@ _TO_AN_EDITOR = re.compile(
         (?:(?:remove|delete|change|reorder|move|rename|inline|simplify|replace|touch|optimi[sz]e)
             (?:\ (?:this|these|the\ order)\b|\W*$)|reorder\b)
     | \bmust\ (?:not|never|only|always)\ (?:be\ )?(?:call|invok|modif|mutat|chang|block|hold|held|us|reus|free)\w*
-    | \bmust\ (?:be\ (?:called|invoked|set|done|run|the)|happen|come|run|go|stay)
+    | \bmust\ (?:be\ (?:called|invoked|closed|released|flushed|set|done|run|the)|happen|come|run|go|stay)
         \ (?:\w+\ ){0,2}?\W?(?:before|after|first|last|under|while)\b
     | \bmust\ (?:hold|be\ holding)\ .{0,40}(?:lock|mutex|mu\b) | \b(?:lock|mutex)\ must\ be\ held
     | \b(?:keep|must|should|needs?\ to)\b.{0,40}\bin\ sync\ with\b
@@ -45,7 +45,8 @@ _RULES_OUT = re.compile(
     | (?:^|\bwe\ )(?:cannot|can't|can\ not|must\ not|mustn't)\ (?:just\ |simply\ )?
         (?:use|rely|call|import|reuse|cache)\b
     | \b(?:intentionally|deliberately|purposely)\b | \b(?:is|are)\ (?:intentional|deliberate)\b | \bon\ purpose\b
-    | ^must\ | \bmust\ (?:not|never|remain|stay)\b | ^hack\b | ^work\ ?around\b""",
+    | (?:^must|(?-i:\bMUST))\ (?=.*\b(?:because|otherwise|or\ else|since|would)\b)
+    | \bmust\ (?:not|never|remain|stay)\b | ^hack\b | ^work\ ?around\b""",
     re.VERBOSE | re.IGNORECASE,
 )
 _REASON = re.compile(
@@ -55,7 +56,7 @@ _REASON = re.compile(
 )
 _NO_LESSON = re.compile(
     r"copyright|licen[sc]e|\bgenerated (?:by|code|file)|auto-?generated|\btodo\b|\bfixme\b|experimental"
-    r"|subject to change|without notice|eslint-|noqa|nolint",
+    r"|subject to change|without notice|eslint-|noqa|nolint|^RFC ?\d+[^\"]{0,30}\"|^\"",
     re.IGNORECASE,
 )
 _DOC_TAGS = re.compile(r" @(?:param|returns?|throws|see|since|author)\b.*")

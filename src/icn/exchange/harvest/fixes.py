@@ -30,7 +30,7 @@ _FIX = re.compile(r"\b(?:(?:bug|hot)?fix\w*|bug|prevent\w*|avoid|work ?around)\b
 _CHORE = re.compile(
     r"\b(?:typos?|lint\w*|(?:java)?docs?|docstrings?|documentation|comments?|tests?|spelling|grammar|style|formatting|refactor\w*"
     r"|clean ?up|typing|type (?:hints?|annotations?)|mypy|flake8|clippy|(?:compil\w+|build|gcc) (?:warnings?|errors?)"
-    r"|wording|whitespace|feat|chore|ci|(?:error|log|warning|exception) messages?|perf)\b|\((?:types|build)\)",
+    r"|wording|misleading|ux|whitespace|feat|chore|ci|(?:error|log|warning|exception) messages?|perf)\b|\((?:types|build)\)",
     re.IGNORECASE,
 )
 _CAUSE = re.compile(
