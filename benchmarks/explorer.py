@@ -6,6 +6,7 @@ and zooms, so it includes rasterising and cannot read below the display's 16.7 m
 
 import ast
 import random
+import re
 import statistics
 import time
 
@@ -19,6 +20,21 @@ from support.exchange import icn_explore
 MEMORIES = 500
 NODES = 5000
 KINDS = ["invariant", "invariant", "warning", "decision", "decision", "failed_attempt", "bug_history", "rationale"]
+COMMENT = re.compile(r"(?:^ *# .*\n)+", re.MULTILINE)
+STORY = [
+    ("bug_fix", "Two requests both missed the row, and the second insert failed", {}),
+    ("failed_attempt", "Checking `exists()` first only narrowed the race", {}),
+    ("decision", "Let the unique constraint decide, then read the winner's row", {}),
+    (
+        "invariant",
+        "The insert must run in a savepoint of its own",
+        {
+            "severity": "critical",
+            "reasoning": "Without one, losing the race aborts the caller's whole transaction on PostgreSQL.",
+            "tests": ["test_savepoint_rollback"],
+        },
+    ),
+]
 
 UNFOLD = """(count) => {
     for (const node of explorer.folding.shown) if (explorer.folding.shown.size < count) explorer.folding.unfold(node);
@@ -43,29 +59,50 @@ FRAMES = """async (panning) => {
 }"""
 
 
-def documented_functions(root):
+def commented_functions(root):
+    """Each function that explains itself in a comment, with its longest one."""
     for path in sorted((root / "django").rglob("*.py")):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.FunctionDef) and (text := ast.get_docstring(node)):
-                yield f"{path.relative_to(root).as_posix()}:{node.lineno}", text
+        source = path.read_text("utf-8")
+        lines = source.splitlines(keepends=True)
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.FunctionDef):
+                comments = COMMENT.findall("".join(lines[node.lineno : node.end_lineno]))
+                text = " ".join(max(comments, key=len, default="").replace("#", " ").split())
+                if len(text) > 60:
+                    yield path.relative_to(root).as_posix(), node, text
+
+
+def record_story(repo):
+    """One chain of cause and effect, as an agent would leave it, and then an edit that puts it in doubt."""
+    symbol, causes = "django/db/models/query.py::QuerySet.get_or_create", []
+    for kind, summary, more in STORY:
+        causes = [repo.remember(summary, symbol, kind=kind, caused_by=causes, **more)]
+    atomic = "with transaction.atomic(using=self.db{}):\n                    params = dict("
+    repo.replace(symbol.partition("::")[0], atomic.format(""), atomic.format(", savepoint=False"))
+    return causes[0]
 
 
 def record_memories(repo, count):
-    """Docstrings stand in for claims. They are spread evenly over the code, which is the hardest case to lay out."""
+    """Django's own comments stand in for claims. Afterwards the code under one in 25 is changed."""
     chance = random.Random(0)
+    chosen = chance.sample(list(commented_functions(repo.root)), count)
     with repo.session() as call:
-        ws, previous = call.open(), ""
-        for number, (place, text) in enumerate(chance.sample(list(documented_functions(repo.root)), count)):
-            summary, _, reasoning = text.partition("\n\n")
+        ws, last_in_file = call.open(), {}
+        for number, (path, function, text) in enumerate(chosen):
+            summary, _, reasoning = text.partition(". ")
             draft = Draft(
                 summary,
                 chance.choice(KINDS),
                 reasoning,
                 severity="critical" if number % 25 == 0 else "",
-                targets=[resolve_reference(ws.index, place)],
-                caused_by=[previous] if number % 20 == 1 else [],
+                targets=[resolve_reference(ws.index, f"{path}:{function.lineno}")],
+                caused_by=[last_in_file[path]] if path in last_in_file and number % 5 == 0 else [],
             )
-            previous = record(ws, draft).memories[0].id
+            last_in_file[path] = record(ws, draft).memories[0].id
+    for path, function, _ in sorted(chosen[1::25], key=lambda found: -found[1].end_lineno):
+        lines = repo.read(path).splitlines(keepends=True)
+        lines.insert(function.end_lineno, " " * function.body[0].col_offset + "return None\n")
+        repo.write({path: "".join(lines)})
 
 
 def frame_figures(name, page, *, panning):
@@ -97,7 +134,8 @@ def measure(file):
 
 def main():
     with scratch_release() as repo:
-        record_memories(repo, MEMORIES)
+        record_memories(repo, MEMORIES - len(STORY) - 1)  # the story's test is a memory too
+        record_story(repo)
         file, start = repo.root.parent / "graph.html", time.perf_counter()
         icn_explore(repo, "--no-serve", "-o", file)
         report({"making the page, s": round(time.perf_counter() - start, 1)} | measure(file))

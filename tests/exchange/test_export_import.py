@@ -119,14 +119,21 @@ def test_the_graph_has_the_code_and_the_knowledge(source):
 
 
 def test_deleted_symbols_are_in_the_graph_only_when_asked_for(source):
+    source.call("workspace")
     source.remember("Refunds are retried", "refund")
-    source.replace("shop/billing.py", "def refund(order):\n    return send(-order, retries=3)\n", "").commit()
+    source.replace("shop/billing.py", "def refund(order):\n    return send(-order, retries=3)\n", "")
+    commit = source.write({"shop/cart.py": None}).commit()
+    assert "deleted" not in export(source, ".json").read_text("utf-8").split('"type":"memory"')[0]
 
-    def deleted(*options):
-        nodes = json.loads(export(source, ".json", *options).read_text("utf-8"))["nodes"]
-        return [node["name"] for node in nodes if node.get("deleted")]
-
-    assert (deleted(), deleted("--include-deleted")) == ([], ["refund"])
+    graph = json.loads(export(source, ".json", "--include-deleted").read_text("utf-8"))
+    names = {node["id"]: node["name"] for node in graph["nodes"]}
+    deleted = {node["name"]: node.get("removed_in") for node in graph["nodes"] if node.get("deleted")}
+    assert deleted == {"refund": commit, "Cart": commit, "Cart.checkout": commit, "cart.py": None}
+    assert {(names[edge["source"]], edge["kind"], names[edge["target"]]) for edge in graph["edges"]} >= {
+        ("Refunds are retried", "ANCHORED_TO", "refund"),
+        ("refund", "CALLS", "send"),
+        ("Cart", "DEFINES", "Cart.checkout"),
+    }
 
 
 def test_an_import_is_anchored_where_code_matches_and_trusted_only_if_it_is_the_same(source, tmp_path):

@@ -56,9 +56,8 @@ def find(page, text):
 
 def position(page, name):
     page.evaluate("() => new Promise(requestAnimationFrame)")
-    x, y = page.evaluate(
-        "name => explorer.graph.nodes.filter(n => n.name == name).map(n => [n.screenX, n.screenY])[0]", name
-    )
+    named = "explorer.graph.nodes.find(n => (n.type == 'folder' ? n.name + '/' : n.name) == name)"
+    x, y = page.evaluate(f"name => [{named}.screenX, {named}.screenY]", name)
     return {"x": x, "y": y}
 
 
@@ -109,6 +108,20 @@ def test_the_canvas_answers_mouse_and_keys(page):
     assert page.inner_text("#inspector h2") == "Refunds may repeat"
 
 
+def test_a_selection_names_its_neighbours_and_a_click_on_one_follows_it(page):
+    find(page, "Never retry")
+    cards = page.evaluate("explorer.stage.scene.fan.cards.map(card => [card.node.name, card.edge.kind, card.side])")
+    assert ["Customers were billed twice", "CAUSED_BY", -1] in cards
+    glyph = position(page, "charge")
+    page.click("#canvas", position=glyph | {"x": glyph["x"] + 80})  # on its name
+    assert page.inner_text("#inspector h2") == "charge"
+
+
+def test_folding_a_folder_keeps_its_memories_on_the_stage(page, shop):
+    page.dblclick("#canvas", position=position(page, "shop/"))
+    assert (drawn(page, "symbol"), drawn(page, "memory")) == (set(), set(by_title(shop)))
+
+
 def test_the_table_lists_the_worst_first_and_markup_stays_text(page):
     page.click("#show-table")
     titles = page.locator("#audit tbody button").all_inner_texts()
@@ -143,13 +156,14 @@ def test_every_export_works_offline(page, visit, shop, tmp_path):
 
 def test_a_large_repository_opens_on_its_knowledge_and_unfolds(visit, shop, monkeypatch):
     monkeypatch.setattr(page_module, "_COMPRESS_FROM", 0)
-    shop.write({f"lib/m{i}.py": "".join(f"def f{i}_{j}(): pass\n" for j in range(40)) for i in range(10)})
+    shop.write({f"lib/m{i}.py": "".join(f"def f{i}_{j}(): pass\n" for j in range(3)) for i in range(130)})
     page = visit(saved(shop))
-    assert (drawn(page, "symbol"), drawn(page, "folder")) == ({"charge", "refund", "Cart"}, {"lib", "shop", "tests"})
-    page.dblclick("#canvas", position=position(page, "lib"))
+    assert (drawn(page, "file"), drawn(page, "folder")) == ({"billing.py", "cart.py"}, {"lib", "shop", "tests"})
+    assert drawn(page, "symbol") == {"charge", "refund", "Cart", "send", "Cart.checkout"}  # anchored, or busy
+    page.dblclick("#canvas", position=position(page, "lib/"))
     assert "m3.py" in drawn(page, "file")
-    find(page, "f7_7")
-    assert "f7_7" in drawn(page, "symbol")
+    find(page, "f7_2")
+    assert "f7_2" in drawn(page, "symbol")
     page.click("#refold")
     assert "m3.py" not in drawn(page, "file")
 
@@ -163,7 +177,7 @@ def test_only_the_served_page_has_diffs(page, visit, server, tmp_path):
     assert page.locator(".diff").count() == 0
     served = visit(server.url)
     find(served, "Refunds")
-    assert "retries=9" in served.inner_text(".diff .added")
+    assert ("retries=9" in served.inner_text(".diff .added"), served.inner_text(".added mark")) == (True, "9")
     assert "retries=" not in export(served, "This page", tmp_path).read_text("utf-8")
 
 

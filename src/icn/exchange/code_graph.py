@@ -8,9 +8,11 @@ from __future__ import annotations
 import posixpath
 from collections import defaultdict
 
+from icn.anchors.model import Place
 from icn.code import graph
 from icn.code.model import Symbol
 from icn.exchange.formats import Json
+from icn.knowledge import tombstones
 from icn.knowledge.memories import Placement
 from icn.knowledge.workspace import Workspace
 from icn.redact import redact
@@ -26,7 +28,6 @@ class CodeGraph:
         self.edges: list[Json] = []
         self.callers: defaultdict[str, list[str]] = defaultdict(list)  # the certain ones
         self._present = set(ws.index.files())
-        self._include_deleted = include_deleted
         self._by_path = {"": self._add("repository", ws.checkout.name or ws.checkout.root.name, "")}
         self._by_name: defaultdict[tuple[str, str], list[Json]] = defaultdict(list)
 
@@ -37,12 +38,14 @@ class CodeGraph:
                 self.edges.append(edge(found.kind, source, target, **({} if found.certain else {"certain": False})))
                 if found.kind == "CALLS" and found.certain:
                     self.callers[target].append(source)
+        if include_deleted:
+            self._add_the_past(ws)
 
     def node_of(self, anchor: Placement) -> str | None:
         """An anchor's symbol; failing that its file, if that is still there."""
-        if anchor.status == "ORPHANED" and anchor.symbol and self._include_deleted:
-            return self._deleted(Symbol(anchor.path, anchor.symbol, "symbol", anchor.line, anchor.end_line))
-        if anchor.status != "ORPHANED" and (namesakes := self._by_name.get((anchor.path, anchor.symbol))):
+        is_lost = anchor.status == "ORPHANED"
+        namesakes = [node for node in self._by_name[anchor.path, anchor.symbol] if ("deleted" in node) == is_lost]
+        if namesakes:
             return str(min(namesakes, key=lambda node: abs(node["line"] - anchor.line))["id"])
         return self._place("file", anchor.path) if anchor.path in self._present else None
 
@@ -56,12 +59,24 @@ class CodeGraph:
         self._by_name[symbol.path, symbol.name].append(self.nodes[-1])
         return node_id
 
-    def _deleted(self, symbol: Symbol) -> str:
-        if known := self._by_name.get((symbol.path, symbol.name)):
-            return str(known[0]["id"])
-        node_id = self._symbol(symbol, deleted=True)
-        self.edges.append(edge("DEFINES", self._by_path[symbol.path], node_id, historical=True))
-        return node_id
+    def _add_the_past(self, ws: Workspace) -> None:
+        """Deleted symbols, and the edges that ended with them."""
+        stones = [stone for stone in tombstones.every(ws) if not self._by_name[stone.path, stone.symbol]]
+        commits = tombstones.removing_commits(ws, stones)
+        for stone in sorted(stones, key=lambda stone: (stone.path, stone.symbol)):
+            symbol = Symbol(stone.path, stone.symbol, stone.kind, stone.line, stone.end_line)
+            node_id = self._symbol(symbol, deleted=True, removed_in=commits.get(stone, ""))
+            owner = self._named(Place(stone.path, stone.place.owner)) or self._by_path[stone.path]
+            self.edges.append(edge("DEFINES", owner, node_id, historical=True))
+        for past in tombstones.dated_edges(ws):
+            source, target = self._named(past.source), self._named(past.target)
+            if past.status == "HISTORICAL" and source and target:
+                self.edges.append(edge(past.kind, source, target, historical=True))
+
+    def _named(self, place: Place) -> str | None:
+        if not place.symbol:
+            return self._by_path.get(place.path)
+        return next((node["id"] for node in self._by_name[place.path, place.symbol]), None)
 
     def _place(self, type_: str, path: str) -> str:
         if path not in self._by_path:

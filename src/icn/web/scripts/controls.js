@@ -15,7 +15,8 @@ function bindPointer(explorer) {
     if (event.button) return;
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, [event.offsetX, event.offsetY]);
-    press ??= { x: event.offsetX, y: event.offsetY, node: stage.nodeAt(event.offsetX, event.offsetY), moved: false };
+    const node = stage.scene.fan ? null : stage.nodeAt(event.offsetX, event.offsetY); // to drag; a fan moves as one
+    if (pointers.size === 1) press = { x: event.offsetX, y: event.offsetY, node, moved: false };
   };
   canvas.onpointermove = (event) => {
     const { offsetX: x, offsetY: y, pointerId } = event;
@@ -35,8 +36,14 @@ function bindPointer(explorer) {
   canvas.onpointerup = canvas.onpointercancel = (event) => {
     if (!pointers.delete(event.pointerId) || pointers.size) return;
     if (press.node?.body) layout.release(press.node);
-    if (!press.moved && event.type === "pointerup") explorer.select(press.node);
-    press = null;
+  };
+  canvas.onclick = (event) => {
+    // By the second click of two, the first has moved the view.
+    if (press?.moved || event.detail > 1) return;
+    const node = stage.nodeAt(event.offsetX, event.offsetY);
+    hover(stage, null);
+    if (node && !isHub(node)) explorer.jumpTo(node);
+    else explorer.select(node);
   };
   canvas.onpointerleave = () => hover(stage, null);
   canvas.ondblclick = () => explorer.selected && explorer.toggleFold(explorer.selected);

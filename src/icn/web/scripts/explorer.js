@@ -3,6 +3,7 @@
 
 class Explorer {
   selected = null;
+  fanned = false; // whether the selection's neighbours are drawn around it, or its contents lit in place
   tableShown = false;
 
   constructor(graph, served) {
@@ -26,6 +27,7 @@ class Explorer {
     this.filters.apply();
     this.#show();
     if (this.tableShown) this.table.render();
+    if (!this.selected) this.#inspect();
   }
 
   /** Call after the folding changed. */
@@ -37,7 +39,8 @@ class Explorer {
   select(node) {
     if (node === this.selected) return;
     this.selected = node;
-    if (node) this.folding.revealAround(node);
+    this.fanned = Boolean(node) && !isHub(node);
+    this.folding.reveal(node);
     this.arrange();
     this.#inspect();
     this.table.markSelected();
@@ -48,6 +51,7 @@ class Explorer {
 
   jumpTo(node) {
     if (!node.passes) this.filters.admit(node);
+    if (node === this.selected) this.#show();
     this.select(node);
     this.stage.goTo(node);
   }
@@ -68,6 +72,7 @@ class Explorer {
   toggleFold(node) {
     if (!node.children.length) return;
     this.folding.toggle(node);
+    this.fanned = false;
     this.arrange();
     this.#inspect();
     this.stage.goTo(node);
@@ -90,14 +95,16 @@ class Explorer {
   }
 
   #show() {
-    this.stage.show(this.filters, this.selected, this.search.terms.length > 0);
+    this.stage.show(this.filters, this.selected, this.fanned, this.search.terms.length > 0);
     const [shown, total] = [this.stage.scene.nodes.length, this.graph.nodes.length];
     const hint = this.folding.shown.size < total ? " · double-click to unfold" : "";
     byId("shown").textContent = `${number(shown)} of ${counted(total, "node")}${hint}`;
   }
 
   #inspect() {
-    fill(byId("inspector"), this.selected ? inspect(this, this.selected) : overview(this)).scrollTop = 0;
+    const searching = this.search.terms.length > 0;
+    const content = this.selected ? inspect(this, this.selected) : searching ? this.search.render() : overview(this);
+    fill(byId("inspector"), content).scrollTop = 0;
   }
 }
 

@@ -16,7 +16,7 @@ function portablePage(original) {
 /** What is lit, or else what is on screen, or the table's rows: a list to paste into a chat or a ticket. */
 function visibleNodes({ tableShown, table, stage }) {
   const { lit } = stage.scene;
-  return tableShown ? table.memories : stage.scene.nodes.filter((node) => (lit ? lit.has(node) : stage.onScreen.includes(node)));
+  return [...(tableShown ? table.memories : (lit ?? stage.onScreen))];
 }
 
 function asListItem(node) {

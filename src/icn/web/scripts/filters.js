@@ -26,7 +26,7 @@ class Facet {
       this.#rows.set(value, row);
       return el("label", { title: "Alt-click to show only this" }, row.box, this.swatch(value), words(value), row.count);
     });
-    return el("section", { role: "group", ariaLabel: this.title }, el("h3", {}, this.title, this.reset), rows);
+    return el("section", { role: "group", ariaLabel: this.title, hidden: !rows.length }, el("h3", {}, this.title, this.reset), rows);
   }
 
   count(item) {

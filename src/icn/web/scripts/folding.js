@@ -1,10 +1,13 @@
 // Decides which nodes are on the stage. A large repository starts with its knowledge and its main folders,
-// because all of it at once is a hairball.
+// because all of it at once is a hairball. Memories never leave: they hang on the nearest code that is shown.
 "use strict";
 
 const SMALL_GRAPH = 350; // nodes of code; up to here, everything starts unfolded
-const FIRST_FOLDERS = 40;
-const NEIGHBOURS_REVEALED = 24;
+const FIRST_FOLDERS = 36;
+const FEW_FILES = 120; // up to here, all of them are shown
+const FEW_MEMORIES = 80; // up to here, each starts with the whole way to its code
+const FIRST_ANCHORS = 150; // of more, only the worst start with their symbol
+const LANDMARKS = 240; // while there is little knowledge, the busiest symbols give the map its shape
 
 class Folding {
   constructor(graph) {
@@ -15,34 +18,26 @@ class Folding {
   reset() {
     const { nodes, memories, root } = this.graph;
     const small = nodes.length - memories.length <= SMALL_GRAPH;
-    this.shown = new Set(small ? nodes : [root]);
+    this.shown = new Set(small ? nodes : [root, ...memories]);
     if (small) return;
-    for (const memory of memories) {
-      this.reveal(memory);
-      for (const edge of memory.edges) if (edge.kind !== "IMPACTS") this.reveal(edge.target);
+    const anchored = (memory) => memory.edges.filter((edge) => edge.kind === "ANCHORED_TO").map((edge) => edge.target);
+    for (const code of memories.slice(0, FIRST_ANCHORS).flatMap(anchored)) {
+      if (memories.length <= FEW_MEMORIES) this.reveal(code);
+      else this.shown.add(code);
     }
-    this.#revealMainFolders();
+    // A folder never outranks the one that holds it, so the way to each is among them.
+    const folders = nodes.filter((node) => node.type === "folder");
+    folders.sort((a, b) => b.knowledge - a.knowledge || b.symbols - a.symbols || b.files - a.files);
+    folders.slice(0, FIRST_FOLDERS).forEach((folder) => this.reveal(folder));
     if (root.children.length <= FIRST_FOLDERS) this.unfold(root);
+    if (root.files <= FEW_FILES) for (const node of nodes) if (node.type === "file") this.reveal(node);
+    const room = Math.min(LANDMARKS, root.symbols / 10) - 4 * memories.length;
+    if (room > 0) for (const symbol of this.graph.mostCalled.slice(0, room)) this.shown.add(symbol);
   }
 
-  #revealMainFolders() {
-    const queue = [this.graph.root];
-    for (const folder of queue) {
-      const inner = folder.children.filter(isHub);
-      if (folder.parent && queue.length + inner.length > FIRST_FOLDERS) continue;
-      queue.push(...inner);
-      inner.forEach((child) => this.reveal(child));
-    }
-  }
-
+  /** Puts code on the stage, with all that holds it. */
   reveal(node) {
-    for (; node && !this.shown.has(node); node = node.parent) this.shown.add(node);
-  }
-
-  revealAround(node) {
-    this.reveal(node);
-    const edges = node.edges.filter((edge) => !edge.style.tree && edge.kind !== "IMPORTS");
-    for (const edge of edges.slice(0, NEIGHBOURS_REVEALED)) this.reveal(otherEnd(edge, node));
+    for (; node && !isMemory(node); node = node.parent) this.shown.add(node);
   }
 
   foldedChildren(node) {
@@ -53,14 +48,12 @@ class Folding {
     node.children.forEach((child) => this.reveal(child));
   }
 
-  /** Takes everything under the node off the stage, its memories too. */
   fold(node) {
-    for (const other of this.shown) if ([...other.ancestors()].includes(node)) this.shown.delete(other);
+    for (const other of this.shown) if (!isMemory(other) && other.isInside(node)) this.shown.delete(other);
   }
 
   toggle(node) {
-    if (!this.foldedChildren(node).length) return this.fold(node);
-    this.unfold(node);
-    for (const memory of this.graph.memories) if ([...memory.ancestors()].includes(node)) this.reveal(memory);
+    if (this.foldedChildren(node).length) this.unfold(node);
+    else this.fold(node);
   }
 }

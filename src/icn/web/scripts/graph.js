@@ -17,6 +17,7 @@ const isHub = (node) => node.type === "folder" || node.type === "repository";
 const isLive = (memory) => memory.data.status === "ACTIVE";
 const isStale = (memory) => !["ACTIVE", "UNANCHORED"].includes(memory.data.anchor_status);
 const otherEnd = (edge, node) => (edge.source === node ? edge.target : edge.source);
+const caveatOf = ({ data }) => (data.historical ? "No longer · " : data.certain === false ? "By name only · " : "");
 const placeOf = ({ path, line }) => (line ? `${path}:${line}` : path);
 const severityRank = (memory) => Object.keys(SEVERITIES).indexOf(memory.data.severity);
 const statusRank = (memory) => Object.keys(ANCHOR_STATUSES).indexOf(memory.data.anchor_status);
@@ -33,11 +34,20 @@ function describe(node) {
   return [words(node.data.kind), anchor && (anchor.symbol || anchor.path)].filter(Boolean).join(" · ");
 }
 
+/** A node's edges under their headings, knowledge first. */
+function connectionsOf(node) {
+  const order = Object.keys(EDGE_KINDS);
+  const edges = node.edges.toSorted((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind) || caveatOf(a).length - caveatOf(b).length);
+  return Map.groupBy(edges, (edge) => edge.style[edge.source === node ? "out" : "in"]);
+}
+
 class GraphNode {
   edges = [];
   children = [];
   parent = null; // what contains it; for a memory, its first anchor
+  holder = null; // the nearest of its ancestors that is on the stage
   files = 0;
+  symbols = 0; // at or below it, without tests
   knowledge = 0; // memories at or below it
   callDegree = 0;
   passes = true; // the filters
@@ -47,6 +57,7 @@ class GraphNode {
   look = null;
   glyphs = null;
   label = null;
+  shortPath = ""; // of a folder: as much of its path as tells it from the others on the stage
   // Every field is declared, and with a number of its final kind, so that all nodes keep one fast shape.
   radius = NaN;
   x = NaN;
@@ -63,6 +74,10 @@ class GraphNode {
 
   *ancestors() {
     for (let node = this.parent; node; node = node.parent) yield node;
+  }
+
+  isInside(other) {
+    return this.parent !== null && (this.parent === other || this.parent.isInside(other));
   }
 }
 
@@ -94,7 +109,7 @@ class Graph {
       source.children.push(target);
     } else if (edge.kind === "ANCHORED_TO") {
       source.parent ??= target;
-    } else if (edge.kind === "CALLS") {
+    } else if (edge.kind === "CALLS" && data.certain !== false) {
       source.callDegree++;
       target.callDegree++;
     }
@@ -103,6 +118,11 @@ class Graph {
 
   #countInAncestors(node) {
     if (node.type === "file") for (const ancestor of node.ancestors()) ancestor.files++;
+    if (node.type === "symbol") for (const ancestor of node.ancestors()) ancestor.symbols++;
     if (isMemory(node)) for (const ancestor of node.ancestors()) ancestor.knowledge++;
+  }
+
+  get mostCalled() {
+    return this.nodes.filter((node) => node.type === "symbol" && node.callDegree).sort((a, b) => b.callDegree - a.callDegree);
   }
 }

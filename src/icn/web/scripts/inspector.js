@@ -7,7 +7,7 @@ function inspect(explorer, node) {
     el("div.eyebrow", {}, glyphElement(node.look), words(node.data.kind ?? node.type), close),
     el("h2", {}, isMemory(node) ? withCode(node.name) : breakable(node.name)),
   ];
-  if (!isMemory(node)) return [top, codeDetails(explorer, node), connections(explorer, node)];
+  if (!isMemory(node)) return [top, codeDetails(explorer, node), memoriesInside(explorer, node), connections(explorer, node)];
   return [top, memoryText(node.data), anchorCards(explorer, node), connections(explorer, node), provenance(node.data)];
 }
 
@@ -36,12 +36,6 @@ function anchorCards(explorer, memory) {
       diff && diffView(diff));
   });
   return cards.length && [heading("Anchored to", cards.length), cards];
-}
-
-function diffView(diff) {
-  const styles = { "+": "span.added", "-": "span.removed" };
-  const lines = diff.replace(/^--- .*\n\+\+\+ .*\n/, "").trimEnd().split("\n");
-  return el("pre.diff", { tabIndex: 0 }, lines.map((line) => el(styles[line[0]] ?? "span", {}, line || " ")));
 }
 
 function provenance(memory) {
@@ -73,15 +67,18 @@ function codeDetails(explorer, node) {
   ];
 }
 
+function memoriesInside(explorer, node) {
+  const inside = explorer.graph.memories.filter((memory) => memory.parent !== node && memory.isInside(node));
+  const row = (memory) => nodeRow(memory, () => explorer.jumpTo(memory));
+  return inside.length && [heading("Memories inside", inside.length), shortList(inside, row, 4)];
+}
+
 function connections(explorer, node) {
-  const order = Object.keys(EDGE_KINDS);
-  const edges = node.edges.filter((edge) => edge.kind !== "ANCHORED_TO" || edge.target === node);
-  edges.sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
+  const groups = connectionsOf(node);
+  groups.delete(EDGE_KINDS.ANCHORED_TO.out); // anchors have cards of their own
   const row = (edge) => {
     const other = otherEnd(edge, node);
-    const caveat = edge.data.historical ? "No longer · " : edge.data.certain === false ? "By name only · " : "";
-    return nodeRow(other, () => explorer.jumpTo(other), caveat + describe(other));
+    return nodeRow(other, () => explorer.jumpTo(other), caveatOf(edge) + describe(other));
   };
-  const groups = Map.groupBy(edges, (edge) => edge.style[edge.source === node ? "out" : "in"]);
   return [...groups].map(([title, group]) => el("section", { ariaLabel: title }, heading(title, group.length), shortList(group, row, 6)));
 }

@@ -2,6 +2,7 @@
 "use strict";
 
 const MOST_LABELS = 110;
+const MOST_CLAIMS = 12; // a memory's label is a sentence
 const MOST_TRIES = 400;
 const LABEL_HEIGHT = 17;
 const LARGE_ISLAND = 33; // pixels of radius, as seen from afar
@@ -9,7 +10,7 @@ const LARGE_ISLAND = 33; // pixels of radius, as seen from afar
 const NAMED_FROM = { repository: 0, folder: 0, file: 1.1, memory: 1.4, symbol: 1.6, test: 1.8 };
 const INKS = {
   repository: COLOUR.caution,
-  folder: COLOUR.muted,
+  folder: COLOUR.soft,
   file: "#93b0ff",
   memory: COLOUR.lilac,
   symbol: "#8ccfb8",
@@ -17,22 +18,32 @@ const INKS = {
 };
 
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+const hasIsland = ({ type, island }) => type === "folder" && island.nodes.length > 1;
 const isLandmark = ({ type, island }, { scale }) =>
   type === "repository" || (type === "folder" && island.radius * Math.min(scale, 0.5) > LARGE_ISLAND);
 
 /** A method is drawn beside its class, so it needs its full name only when it is singled out. */
 function labelText(node, inFull) {
-  if (node.type === "folder") return node.data.path.split("/").slice(-2).join("/");
+  if (node.type === "folder") return node.shortPath;
   const owner = node.data.line && !inFull ? `${node.parent.name}.` : "";
   const name = node.name.startsWith(owner) ? node.name.slice(owner.length) : node.name;
   const letters = [...name.slice(0, 100).replaceAll("`", "")];
   return letters.length > 44 ? `${letters.slice(0, 42).join("").trimEnd()}…` : letters.join("");
 }
 
+/** Folders of one name get their parents' names too, until they differ. */
+function shortenPaths(folders, parts = 1) {
+  const ending = (folder) => folder.data.path.split("/").slice(-parts).join("/");
+  for (const [shortPath, namesakes] of Map.groupBy(folders, ending)) {
+    if (namesakes.length > 1 && parts < 3) shortenPaths(namesakes, parts + 1);
+    else for (const folder of namesakes) folder.shortPath = shortPath;
+  }
+}
+
 function labelPriority(node) {
   if (node.type === "repository") return Number.MAX_SAFE_INTEGER;
   if (isHub(node)) return 100 + node.island.nodes.length + Math.log2(1 + node.files);
-  return node.radius + (isMemory(node) ? 20 : node.type === "file" ? 12 : 0) + (node.knowledge ? 6 : 0);
+  return node.radius + (isMemory(node) ? 12 + 10 * isStale(node) : node.type === "file" ? 12 : 0) + (node.knowledge ? 6 : 0);
 }
 
 class Labels {
@@ -52,7 +63,11 @@ class Labels {
     // From afar there would be no room for any label that kept off the nodes.
     this.obstacles = lit || camera.scale >= NAMED_FROM.file ? bright.map((node) => this.#boxOf(node)) : [];
     if (bright.includes(selected)) this.#label(selected, "selected");
-    for (const node of wanted) if (this.taken.length < MOST_LABELS) this.#label(node, lit ? "lit" : "plain");
+    let claims = 0;
+    for (const node of wanted) {
+      if (this.taken.length >= MOST_LABELS || (isMemory(node) && claims >= MOST_CLAIMS)) continue;
+      if (this.#label(node, lit ? "lit" : "plain") && isMemory(node)) claims++;
+    }
     if (!lit) return;
     context.globalAlpha = 0.55;
     for (const hub of nodes.filter((node) => isHub(node) && !lit.has(node)).slice(0, 120)) this.#label(hub, "plain");
@@ -68,17 +83,18 @@ class Labels {
     const { context } = this;
     const bold = emphasis === "selected" || isLandmark(node, this.camera);
     const font = `${bold ? "600 12" : "450 11"}px ${FONT}`;
-    if (node.label?.key !== font + emphasis) {
+    const key = font + emphasis + node.shortPath;
+    if (node.label?.key !== key) {
       const text = labelText(node, emphasis !== "plain");
       context.font = font;
-      node.label = { key: font + emphasis, text, width: context.measureText(text).width + 10 };
+      node.label = { key, text, width: context.measureText(text).width + 10 };
     }
     const box = this.#choose(node, this.#placesFor(node, node.label.width), emphasis);
-    if (!box) return;
+    if (!box) return false;
     this.taken.push(box);
     context.font = font;
-    if (emphasis !== "plain" || isMemory(node)) {
-      context.fillStyle = emphasis === "selected" ? "#6d42d8" : "#222a4de8";
+    if (emphasis !== "plain" || isMemory(node) || hasIsland(node)) {
+      context.fillStyle = emphasis === "selected" ? "#6d42d8" : "#272f56f0";
       context.beginPath();
       context.roundRect(box.x, box.y - 0.5, box.width, box.height + 1, 6);
       context.fill();
@@ -88,6 +104,7 @@ class Labels {
     }
     context.fillStyle = bold && node.parent ? COLOUR.text : INKS[node.type];
     context.fillText(node.label.text, box.x + 5, box.y + 9);
+    return true;
   }
 
   /** A clear place if there is one. An important label will also cover symbols, but never another label. */
@@ -98,26 +115,28 @@ class Labels {
         box.x > 0 && box.y > 0 && box.x + box.width < width && box.y + box.height < height &&
         !this.taken.some((other) => overlap(box, other)),
     );
+    if (hasIsland(node)) return open[0];
     const covered = (box) => this.obstacles.filter((obstacle) => overlap(box, obstacle));
     const clear = open.find((box) => !covered(box).length && (!isHub(node) || this.#isAtSea(box, node)));
     if (clear) return clear;
     if (emphasis === "selected") return open[0] ?? places[0];
-    const insists = isLandmark(node, this.camera) || isMemory(node) || (isHub(node) && emphasis === "lit");
-    return insists && open.find((box) => !covered(box).some((obstacle) => obstacle.vital));
+    return (isMemory(node) || !node.parent) && open.find((box) => !covered(box).some((obstacle) => obstacle.vital));
   }
 
-  /** Around the node; for a folder, around its island. */
+  /** Around the node. A folder's name sits astride its island's rim, so that it can be no other's. */
   #placesFor(node, width) {
     const { camera } = this;
-    const { island } = node;
-    const [x, y, gap] =
-      node.type === "folder" && island.nodes.length > 1
-        ? [camera.screenX(island.x), camera.screenY(island.y), island.radius * camera.scale - 7]
-        : [node.screenX, node.screenY, node.radius * camera.nodeScale * (node.look.ring ? 1.7 : 1) + 4];
-    const sides = [x + gap, x - gap - width].map((left) => [left, y - LABEL_HEIGHT / 2]);
-    const ends = [y - gap - LABEL_HEIGHT, y + gap].map((top) => [x - width / 2, top]);
-    const corners = isHub(node) ? [...ends, ...sides] : [...sides, ...ends];
-    return corners.map(([left, top]) => ({ x: left, y: top, width, height: LABEL_HEIGHT }));
+    const box = (x, y) => ({ x, y, width, height: LABEL_HEIGHT });
+    if (hasIsland(node)) {
+      const { x, y, radius } = node.island;
+      const rim = (radius - SHORE) * camera.scale + LABEL_HEIGHT / 2 + 2;
+      return [-rim, rim].map((down) => box(camera.screenX(x) - width / 2, camera.screenY(y) + down - LABEL_HEIGHT / 2));
+    }
+    const { screenX: x, screenY: y } = node;
+    const gap = node.radius * camera.nodeScale * (node.look.ring ? 1.7 : 1) + 3;
+    const sides = [x + gap, x - gap - width].map((left) => box(left, y - LABEL_HEIGHT / 2));
+    const ends = [y + gap, y - gap - LABEL_HEIGHT].map((top) => box(x - width / 2, top));
+    return isHub(node) ? [...ends, ...sides] : [...sides, ...ends];
   }
 
   /** Whether a folder's name keeps off the other islands, where it would seem to be theirs. */

@@ -6,7 +6,9 @@
 const COOLING = 0.968;
 const COLD = 0.012;
 const SHORE = 9; // between an island's outermost node and its edge
-const STRAIT = 24; // between islands, for their names
+const ROOM = 10; // an island of n nodes reaches about this far times the root of n
+const FEW_ISLANDS = 8;
+const STRAIT = 30; // between islands, for their names
 
 class Island extends Body {
   nodes = [];
@@ -40,10 +42,15 @@ class Layout {
   arrange(root, shown) {
     for (const node of this.nodes) if (!shown.has(node)) node.body = node.island = null;
     const before = new Map(this.islands.map((island) => [island, island.nodes.length]));
-    const branches = Map.groupBy(shown, (node) => node.parent);
+    for (const node of shown) {
+      let holder = node.parent;
+      while (holder && !shown.has(holder)) holder = holder.parent;
+      if (holder !== node.holder) [node.holder, node.body] = [holder, null];
+    }
+    const branches = Map.groupBy(shown, (node) => node.holder);
     this.nodes = [];
     this.islands = [];
-    this.#plant(root, branches, 0, 1);
+    this.#plant(root, branches, { nth: 0, count: 1, within: 0 });
     const changed = this.islands.filter((island) => island.nodes.length !== before.get(island));
     for (const island of changed) island.heat = before.has(island) ? 0.5 : 1;
     for (const island of changed) if (!before.has(island)) while (island.heat > 0.2) island.tick();
@@ -54,7 +61,8 @@ class Layout {
     this.#placeNodes();
   }
 
-  #plant(node, branches, nth, count) {
+  /** `within` counts the nodes that belong nearer to the middle of the island than this one. */
+  #plant(node, branches, { nth, count, within }) {
     const children = branches.get(node) ?? [];
     const isNew = !node.body;
     const body = (node.body ??= new Body(node.radius));
@@ -62,20 +70,27 @@ class Layout {
       this.islands.push(Object.assign((node.island ??= new Island(node)), { nodes: [], bodies: [], springs: [] }));
       body.group = node;
     } else {
-      const { parent } = node;
+      const parent = node.holder;
       const onHub = isHub(parent);
       node.island = parent.island;
-      body.group = node.type === "file" ? node : parent.body.group;
-      const slack = onHub ? 14 + 3 * Math.sqrt(count) : 6 + 1.5 * Math.sqrt(count);
+      body.group = onHub && children.length ? node : parent.body.group;
+      const slack = onHub ? 8 + ROOM * Math.sqrt(within) : 6 + 1.5 * Math.sqrt(count);
       node.island.springs.push({ a: parent.body, b: body, slack, strength: onHub ? 0.12 : 0.8, siblings: count });
-      const distance = onHub ? 24 + 22 * Math.sqrt(nth) : 12 + 4 * Math.sqrt(nth);
-      if (isNew) sprout(body, parent.body, !onHub && parent.parent.body, nth, count, distance);
+      const distance = onHub ? 12 + 1.4 * slack : 12 + 4 * Math.sqrt(nth);
+      if (isNew) sprout(body, parent.body, !onHub && parent.holder.body, nth, count, distance);
     }
     node.island.nodes.push(node);
     node.island.bodies.push(body);
     this.nodes.push(node);
-    for (const kin of Map.groupBy(children, isHub).values()) {
-      kin.forEach((child, index) => this.#plant(child, branches, index, kin.length));
+    const size = (branch) => (branches.get(branch) ?? []).reduce((sum, child) => sum + size(child), 1);
+    for (const [areHubs, kin] of Map.groupBy(children, isHub)) {
+      // Large branches go to the rim, where they have room to spread without crossing others.
+      const sized = kin.map((child) => [child, areHubs ? 0 : size(child)]).sort(([, a], [, b]) => a - b);
+      let planted = 0;
+      sized.forEach(([child, own], index) => {
+        this.#plant(child, branches, { nth: index, count: kin.length, within: planted + own / 2 });
+        planted += own;
+      });
     }
   }
 
@@ -84,7 +99,7 @@ class Layout {
     this.bodies = [...this.islands];
     for (const [parent, islands] of Map.groupBy(this.islands.slice(1), (island) => island.hub.parent)) {
       islands.forEach((island, nth) => {
-        this.springs.push({ a: parent.island, b: island, slack: STRAIT, strength: 0.25, siblings: islands.length });
+        this.springs.push({ a: parent.island, b: island, slack: STRAIT * Math.sqrt(islands.length), strength: 0.25, siblings: islands.length });
         const distance = parent.island.radius + island.radius + 40 * Math.sqrt(nth + island.hub.knowledge);
         if (!before.has(island)) sprout(island, parent.island, parent.parent?.island, nth, islands.length, distance);
       });
@@ -98,9 +113,11 @@ class Layout {
   tick() {
     for (const island of this.islands) if (island.heat > COLD) island.tick();
     for (const spring of this.springs) pull(spring, this.heat);
+    if (this.islands.length > FEW_ISLANDS) this.islands[0].held = true; // the repository stays in the middle
+    const gravity = this.heat * (this.islands.length > FEW_ISLANDS ? 0.035 : 0.08);
     for (let pass = 0; pass < 3; pass++) {
       separate(this.bodies, STRAIT, STRAIT);
-      advance(this.islands, (0.035 * this.heat) / this.aspect ** 1.5, 0.035 * this.heat * this.aspect ** 1.5);
+      advance(this.islands, gravity / this.aspect ** 1.5, gravity * this.aspect ** 1.5);
     }
     this.heat *= COOLING;
     this.#placeNodes();

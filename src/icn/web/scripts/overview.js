@@ -18,6 +18,7 @@ function overview(explorer) {
     section("Critical", critical, row, 3),
     section("Where knowledge is", knowledgeByFolder(live), (entry, _, [most]) => folderRow(explorer, entry, most), 5),
     section("Other memories", rest, row, 5),
+    !memories.length && section("Busiest code", explorer.graph.mostCalled.slice(0, 50), row, 10),
   ];
 }
 

@@ -18,7 +18,7 @@ function strandsOf(edges) {
     const thinning = (count, few) => clamp(Math.sqrt(few / count), 0.2, 1);
     const crossings = style.dim && !style.tree && far.length > MOST_CROSSINGS ? betweenIslands(far) : far;
     strands.push({ style, edges: crossings, curved: !style.tree, alpha: alpha * thinning(crossings.length, style.tree ? 30 : 8) });
-    strands.push({ style, edges: near, alpha: style.dim && !style.tree ? alpha * thinning(near.length, 300) : alpha });
+    strands.push({ style, edges: near, alpha: style.dim && !style.tree ? alpha * thinning(near.length, 25) : alpha });
   }
   return strands.sort((a, b) => Boolean(b.style.dim) - Boolean(a.style.dim));
 }
@@ -36,6 +36,7 @@ class Painter {
     this.camera = camera;
     this.context = canvas.getContext("2d", { alpha: false });
     this.labels = new Labels(this.context, camera);
+    this.cards = new Cards(this.context);
   }
 
   /** Returns the nodes that are on screen. */
@@ -49,13 +50,22 @@ class Painter {
       node.screenX = camera.screenX(node.x);
       node.screenY = camera.screenY(node.y);
     }
+    const { lit, fan } = scene;
     const onScreen = scene.nodes.filter((node) => this.#spans(node, node, 40));
-    for (const island of scene.islands) this.#island(island, scene.lit);
-    for (const strand of scene.strands) this.#strand(strand, scene.lit ? FADED : 1);
-    this.#nodes(onScreen.filter((node) => scene.lit && !scene.lit.has(node)), FADED * 1.5);
+    for (const island of scene.islands) this.#island(island, lit && island.hub !== scene.selected);
+    for (const strand of scene.strands) this.#strand(strand, lit ? FADED : 1);
+    if (lit) this.#nodes(onScreen.filter((node) => !lit.has(node)), fan ? FADED : FADED * 1.5, camera.nodeScale);
     for (const strand of scene.litStrands) this.#strand(strand, 1);
-    this.#nodes(onScreen.filter((node) => !scene.lit || scene.lit.has(node)), 1);
-    for (const node of [scene.hovered, scene.selected]) if (node?.body && node.passes) this.#halo(node);
+    if (fan) {
+      fan.project();
+      this.cards.paint(fan, scene.hovered);
+      this.#nodes(fan.cards.map((card) => card.node), 1, FAN.nodeScale * 0.8);
+      this.#nodes([fan.centre], 1, FAN.nodeScale);
+      this.#halo(fan.centre, FAN.nodeScale);
+      return onScreen;
+    }
+    this.#nodes(onScreen.filter((node) => !lit || lit.has(node)), 1, camera.nodeScale);
+    for (const node of [scene.hovered, scene.selected]) if (node?.body && node.passes) this.#halo(node, camera.nodeScale);
     this.labels.paint(scene.nodes.filter((node) => isHub(node) || this.#spans(node, node, 0)), scene);
     return onScreen;
   }
@@ -70,20 +80,20 @@ class Painter {
     );
   }
 
-  #island({ x, y, radius, nodes }, lit) {
+  #island({ x, y, radius, nodes }, faded) {
     if (nodes.length < 2) return;
     const { context, camera } = this;
-    Object.assign(context, { fillStyle: lit ? "#181e36" : COLOUR.card, strokeStyle: lit ? "#222a4a" : "#2e3862" });
+    Object.assign(context, { fillStyle: faded ? "#181e36" : COLOUR.card, strokeStyle: faded ? "#222a4a" : "#2e3862" });
     context.lineWidth = 1 / this.ratio;
     circle(context, camera.screenX(x), camera.screenY(y), radius * camera.scale);
     context.fill();
     context.stroke();
   }
 
-  #strand({ style, edges, alpha, curved, bold }, fade) {
+  #strand({ style, edges, alpha, curved }, fade) {
     const { context } = this;
     // A line of one device pixel takes a much faster way through the rasteriser.
-    const wide = bold || (!style.dim && !curved && this.camera.scale > 0.9);
+    const wide = !style.dim && !curved && this.camera.scale > 0.9;
     context.lineWidth = wide ? 1.5 : 1 / this.ratio;
     context.globalAlpha = Math.min(1, alpha * fade * (wide ? 1 : Math.sqrt(this.ratio)));
     context.strokeStyle = style.colour;
@@ -104,9 +114,9 @@ class Painter {
   }
 
   /** The most telling nodes come first in the list, and are drawn last. */
-  #nodes(nodes, alpha) {
+  #nodes(nodes, alpha, nodeScale) {
     const { context, ratio } = this;
-    const scale = this.camera.nodeScale * ratio;
+    const scale = nodeScale * ratio;
     context.save();
     context.resetTransform();
     context.globalAlpha = alpha;
@@ -125,9 +135,9 @@ class Painter {
     context.restore();
   }
 
-  #halo(node) {
+  #halo(node, nodeScale) {
     Object.assign(this.context, { strokeStyle: COLOUR.text, lineWidth: 1.5, globalAlpha: 0.9 });
-    circle(this.context, node.screenX, node.screenY, node.radius * this.camera.nodeScale * (node.look.ring ? 1.6 : 1) + 3);
+    circle(this.context, node.screenX, node.screenY, node.radius * nodeScale * (node.look.ring ? 1.6 : 1) + 3);
     this.context.stroke();
   }
 }

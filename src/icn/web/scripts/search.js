@@ -1,7 +1,8 @@
 // Live search over names, paths and bodies, folded or not. Every word must occur, and no character is syntax.
+// The results take the inspector's place, so that they do not cover the matches that light up in the graph.
 "use strict";
 
-const MOST_RESULTS = 30;
+const MOST_RESULTS = 60;
 const plain = (text) => text.normalize("NFKC").toLowerCase();
 
 function searchText({ data }) {
@@ -13,17 +14,14 @@ function searchText({ data }) {
 class Search {
   terms = [];
   #results = [];
+  #rows = [];
   #current = 0;
 
   constructor(explorer) {
     this.explorer = explorer;
     this.input = byId("search");
-    this.list = byId("results");
     this.input.oninput = () => this.#run();
-    this.input.onfocus = () => this.#showResults();
-    this.input.onblur = () => (this.list.hidden = true);
     this.input.onkeydown = (event) => this.#press(event);
-    this.list.onmousedown = (event) => event.preventDefault(); // a blur would hide the row before its click
   }
 
   clear() {
@@ -36,9 +34,9 @@ class Search {
     for (const node of this.explorer.graph.nodes) {
       node.matches = this.terms.every((term) => (node.searchText ??= searchText(node)).includes(term));
     }
-    this.explorer.filter();
     this.explorer.select(null);
-    this.#showResults();
+    this.explorer.filter();
+    if (this.terms.length) this.explorer.stage.fit();
   }
 
   /** An exact name first, then knowledge, then names before paths, then what is called most. */
@@ -50,20 +48,19 @@ class Search {
     return exact * 400 + isMemory(node) * 200 + named * 100 - (node.type === "test") * 50 + node.radius;
   }
 
-  #showResults() {
-    this.list.hidden = !this.terms.length || this.explorer.tableShown;
-    if (this.list.hidden) return;
+  render() {
     const found = this.explorer.graph.nodes.filter((node) => node.matches && node.passes);
     const scored = found.map((node) => [this.#score(node), node]).sort(([a], [b]) => b - a);
     this.#results = scored.slice(0, MOST_RESULTS).map(([, node]) => node);
-    const rows = this.#results.map((node) => nodeRow(node, () => this.#choose(node)));
-    const total = found.length > rows.length ? `The best ${rows.length} of ${number(found.length)}` : "";
-    fill(this.list, rows, (total || !rows.length) && el("p.muted", {}, total || "Nothing matches."));
+    this.#rows = this.#results.map((node) => nodeRow(node, () => this.#choose(node)));
     this.#point(0);
+    if (!found.length) return el("p.muted", { id: "results" }, "Nothing matches.");
+    const more = found.length > MOST_RESULTS && el("p.prose", {}, `These are the best ${MOST_RESULTS}. Add a word to narrow them.`);
+    return el("section", { id: "results" }, heading("Matches", found.length), this.#rows, more);
   }
 
   #point(index) {
-    const rows = this.list.querySelectorAll(".row");
+    const rows = this.#rows;
     this.#current = (index + rows.length) % rows.length;
     rows.forEach((row, i) => row.classList.toggle("current", i === this.#current));
     rows[this.#current]?.scrollIntoView({ block: "nearest" });
@@ -79,7 +76,7 @@ class Search {
     if (event.key === "Escape") {
       this.clear();
       this.input.blur();
-    } else if (this.list.hidden || !this.#results.length) return;
+    } else if (!this.terms.length || !this.#results.length) return;
     else if (event.key === "Enter") this.#choose(this.#results[this.#current]);
     else if (event.key === "ArrowDown") this.#point(this.#current + 1);
     else if (event.key === "ArrowUp") this.#point(this.#current - 1);

@@ -3,20 +3,21 @@
 
 const SETTLE_MS = 400; // the longest that a first layout may hold up the page; the rest is animated
 
-/** A node's own edges, and the way up from it to its folder. A folder's neighbourhood is its whole island. */
-function inNeighbourhoodOf(node) {
-  const wayUp = new Set([...node.ancestors()].filter((ancestor) => !isHub(ancestor)));
-  return ({ source, target, style }) =>
-    source === node ||
-    target === node ||
-    (style.tree && wayUp.has(target)) ||
-    (source.island.hub === node && target.island.hub === node);
+/** What is lit in place: all that a folder's island holds, or all that is inside other code. */
+function isUnder(selected) {
+  return (node) => node === selected || (isHub(selected) ? node.island.hub === selected || node.holder === selected : node.isInside(selected));
+}
+
+/** Stands for the edges to a node's parents while those are folded away. */
+function tether(node) {
+  const kind = isMemory(node) ? "ANCHORED_TO" : "CONTAINS";
+  return { source: node, target: node.holder, kind, style: isMemory(node) ? FOLDED_ANCHOR : EDGE_KINDS.CONTAINS };
 }
 
 class Stage {
   camera = new Camera();
   layout = new Layout();
-  scene = { placed: [], nodes: [], islands: [], strands: [], litStrands: [], lit: null, selected: null, hovered: null };
+  scene = { placed: [], nodes: [], islands: [], strands: [], litStrands: [], lit: null, fan: null, selected: null, hovered: null };
   onScreen = [];
   #frame = 0;
   #lastFrameAt = 0;
@@ -34,6 +35,7 @@ class Stage {
     Object.assign(this.camera, { width, height });
     Object.assign(this.canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
     this.layout.aspect = clamp(width / height, 0.7, 1.6);
+    this.scene.fan?.arrange();
     this.paint();
     this.redraw();
   }
@@ -43,20 +45,23 @@ class Stage {
     while (this.layout.moving && performance.now() < deadline) this.layout.tick();
   }
 
-  /** Shows the unfolded nodes and edges that pass the filters. */
-  show(filters, selected, searching) {
+  /** Shows the unfolded nodes and edges that pass the filters. `fanned` draws the selection's neighbours around it. */
+  show(filters, selected, fanned, searching) {
     const placed = this.layout.nodes;
     const drawn = (node) => node.body && node.passes;
+    const allows = (edge) => filters.allows(edge);
     const nodes = placed.filter(drawn).sort((a, b) => labelPriority(b) - labelPriority(a));
-    const edges = nodes.flatMap((node) =>
-      node.edges.filter((edge) => edge.source === node && drawn(edge.target) && filters.allows(edge)),
-    );
-    const litEdges = selected ? edges.filter(inNeighbourhoodOf(selected)) : [];
-    const litStrands = strandsOf(litEdges).map((strand) => ({ ...strand, alpha: 0.85, bold: litEdges.length < 80 }));
-    let lit = searching ? new Set(nodes.filter((node) => node.matches)) : null;
-    if (selected) lit = new Set([selected, ...litEdges.flatMap((edge) => [edge.source, edge.target])]);
+    const edges = nodes
+      .flatMap((node) => [...node.edges.filter((edge) => edge.source === node), ...(node.holder === node.parent ? [] : [tether(node)])])
+      .filter((edge) => drawn(edge.target) && allows(edge));
+    const fan = selected && fanned ? new Fan(selected, allows, this.camera) : null;
+    if (fan && this.scene.fan?.centre === selected) fan.openness = this.scene.fan.openness;
+    const isLit = selected ? isUnder(selected) : searching && ((node) => node.matches);
+    const lit = fan?.nodes ?? (isLit ? new Set(nodes.filter(isLit)) : null);
+    const litStrands = lit && !fan ? strandsOf(edges.filter((edge) => lit.has(edge.source) && lit.has(edge.target))) : [];
     const islands = this.layout.islands.filter((island) => island.nodes.some(drawn));
-    Object.assign(this.scene, { placed, nodes, edges, islands, strands: strandsOf(edges), litStrands, lit, selected });
+    shortenPaths(this.layout.islands.slice(1).map((island) => island.hub));
+    Object.assign(this.scene, { placed, nodes, edges, islands, strands: strandsOf(edges), litStrands, lit, fan, selected });
     this.redraw();
   }
 
@@ -66,16 +71,19 @@ class Stage {
   }
 
   goTo(node) {
-    const { camera } = this;
-    const neighbourhood = [...(this.scene.lit ?? [node])];
-    const padded = () => neighbourhood.map(({ x, y }) => ({ x, y, radius: 45 }));
-    const islandsWithin = () => this.layout.islands.filter(({ hub }) => [hub, ...hub.ancestors()].includes(node));
-    if (isHub(node)) camera.goal = () => camera.framing(islandsWithin());
-    else camera.goal = () => camera.framing(padded());
+    const { camera, layout, scene } = this;
+    const islandsWithin = layout.islands.filter(({ hub }) => hub === node || hub.isInside(node));
+    const scale = clamp(camera.scale, 0.9, 2);
+    const lit = [node, ...(scene.lit ?? [])];
+    if (scene.fan) camera.goal = () => ({ x: node.x, y: node.y + 10 / scale, scale });
+    else if (isHub(node)) camera.goal = () => camera.framing(node.island.nodes.length > 8 ? [node.island] : islandsWithin);
+    else camera.goal = () => camera.framing(lit.map(({ x, y }) => ({ x, y, radius: 45 })));
     this.redraw();
   }
 
   nodeAt(x, y) {
+    const onCard = this.scene.fan?.nodeAt(x, y);
+    if (onCard) return onCard;
     let [nearest, least] = [null, 6];
     for (const node of this.onScreen) {
       const distance = Math.hypot(node.screenX - x, node.screenY - y) - node.radius * this.camera.nodeScale;
@@ -94,9 +102,10 @@ class Stage {
       [this.#frame, this.#lastFrameAt] = [0, now];
       if (CALM) this.settle();
       else if (this.layout.moving) this.layout.tick();
-      const gliding = this.camera.glide(CALM ? 1 : 1 - Math.exp(-elapsed / 110));
+      const part = CALM ? 1 : 1 - Math.exp(-elapsed / 110);
+      const [gliding, opening] = [this.camera.glide(part), this.scene.fan?.open(part)];
       this.paint();
-      if (gliding || this.layout.moving) this.redraw();
+      if (gliding || opening || this.layout.moving) this.redraw();
     });
   }
 }

@@ -44,6 +44,8 @@ const EDGE_KINDS = {
   CONTAINS: { colour: "#6572a8", dim: true, tree: true, out: "Contains", in: "Inside" },
 };
 
+const FOLDED_ANCHOR = { colour: COLOUR.memory, dim: true, tree: true };
+
 /** A node's glyph. A ring says that the code under a memory has changed. */
 function lookOf(node) {
   const look = NODE_TYPES[node.type];
