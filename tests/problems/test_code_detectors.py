@@ -78,6 +78,16 @@ def test_a_claim_that_orders_no_route_is_not_bypassed(store, found, kind, claim)
     assert not found("bypassed_wrapper", "safe_query")
 
 
+def test_a_library_call_that_the_rule_names_is_a_bypass_too(repo, found):
+    repo.write({"git.py": "import subprocess\n\ndef run_git(args):\n    return subprocess.run(['git', *args])\n"})
+    repo.commit()
+    repo.remember("Use run_git, never subprocess.run directly", "run_git", kind="convention")
+    repo.write({"log.py": "from git import run_git\n\ndef log():\n    return run_git([])  # not subprocess.run()\n"})
+    assert not found("bypassed_wrapper")
+    repo.write({"tag.py": "import subprocess\n\ndef tag():\n    return subprocess.run(['git', 'tag'])\n"})
+    assert [(problem["path"], problem["line"]) for problem in found("bypassed_wrapper")] == [("tag.py", 4)]
+
+
 def test_a_change_is_not_blamed_for_an_older_bypass(store, found):
     store.remember("All queries must go through safe_query", "safe_query", kind="invariant")
     store.write({"app/report.py": REPORT.format("execute")}).commit()

@@ -6,9 +6,8 @@ Otherwise one old doubt would fail every later commit, and the gate would be tur
 
 from __future__ import annotations
 
-import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -17,18 +16,14 @@ from icn.anchors.model import Place
 from icn.anchors.pieces import Piece
 from icn.code import graph
 from icn.code.model import Symbol
-from icn.code.source import decode
-from icn.knowledge import memories, patches
+from icn.knowledge import memories
 from icn.knowledge.memories import Memory, Placement
 from icn.knowledge.workspace import Workspace
-from icn.recall import coverage
+from icn.recall import coverage, surroundings
 from icn.recall.differences import Differences, differences_from, resolve_base
 from icn.recall.problems import Edit, Problem, find_problems
-from icn.recall.problems.bypassed_wrapper import BINDING_KINDS
 
 _MOST_FOLLOWED = 300  # changed symbols whose calls are looked at
-_MOST_CO_CALLERS = 30  # of one callee; what more code calls is not wrapped by any of it
-_MOST_NEARBY = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,21 +38,17 @@ class Impact:
 def impact_of(ws: Workspace, base: str, *, with_problems: bool = True) -> Impact:
     differences = differences_from(ws, resolve_base(ws, base))
     paths = [change.path for change in differences.files]
-    in_files = memories.live_in_files(ws, paths)
-    touched = _Touch(ws, differences).among([*in_files, *_orphans(ws)])
-    symbols = _live_symbols(ws, differences)
-    callees = list(
-        dict.fromkeys(
-            it.symbol for symbol in symbols[:_MOST_FOLLOWED] for it in graph.callees(ws.index, symbol) if it.certain
-        )
-    )
-    touched_ids = {memory.id for memory in touched}
-    on_callees = [memory for memory in _live_on(ws, callees) if memory.id not in touched_ids]
+    touched = _Touch(ws, differences).among([*memories.live_in_files(ws, paths), *_orphans(ws)])
+    pieces = _live_symbols(ws, differences)
+    symbols, touched_ids = list(pieces), {memory.id for memory in touched}
+    followed = [symbol for symbol in symbols[:_MOST_FOLLOWED] if not symbol.is_test]
+    callees = list({it.symbol: None for symbol in followed for it in graph.callees(ws.index, symbol) if it.certain})
+    on_callees = [memory for memory in surroundings.live_on(ws, callees) if memory.id not in touched_ids]
     problems = []
-    if with_problems:
-        around = [it for it in (*_live_on(ws, _co_callers(ws, callees)), *in_files) if it.kind in BINDING_KINDS]
-        nearby = {memory.id: memory for memory in (*on_callees, *around) if memory.id not in touched_ids}
-        edit = Edit(differences.base.commit or "HEAD", paths, callees, list(nearby.values())[:_MOST_NEARBY])
+    if with_problems and paths:
+        routes = surroundings.routes_around(ws, {symbol: pieces[symbol] for symbol in followed}, callees)
+        nearby = {memory.id: memory for memory in (*on_callees, *routes) if memory.id not in touched_ids}
+        edit = Edit(differences.base.commit or "HEAD", paths, pieces, callees, list(nearby.values()))
         problems = find_problems(ws, symbols, touched, edit)
     tests = coverage.tests_for(ws, symbols, touched)
     return Impact(differences, touched, [memory for memory in on_callees if memory.is_rule], tests, problems)
@@ -113,13 +104,16 @@ class _Touch:
     def _reaches_span(self, anchor: Placement) -> bool:
         if (change := self._files.get(anchor.path)) is None:
             return False
-        before, after = (decode(file.data) if file else "" for file in (change.before, change.after))
-        if anchor.status != "ACTIVE":
-            vouched = "".join(memories.last_vouched(self._ws.db, anchor.anchor_id).source.split())
-            if vouched in "".join(change.before.whole.text.split() if change.before else ""):
-                return True
-        lines = "\n".join(patches.split_lines(after)[anchor.line - 1 : anchor.end_line])
-        return anchor.status != "ORPHANED" and lines not in before
+        before = _bare(change.before.whole.text if change.before else "")
+        if anchor.status != "ACTIVE" and _bare(memories.last_vouched(self._ws.db, anchor.anchor_id).source) in before:
+            return True
+        lines = (change.after.whole.text if change.after else "").split("\n")[anchor.line - 1 : anchor.end_line]
+        return anchor.status != "ORPHANED" and _bare("\n".join(lines)) not in before
+
+
+def _bare(text: str) -> str:
+    """So that one text is in another only as whole lines, however they are indented."""
+    return "".join(f"\n{line.strip()}" for line in text.split("\n") if line.strip()) + "\n"
 
 
 def _orphans(ws: Workspace) -> list[Memory]:
@@ -129,7 +123,7 @@ def _orphans(ws: Workspace) -> list[Memory]:
     return [memory for memory in memories.load(ws, [row[0] for row in rows]) if memory.is_live]
 
 
-def _live_symbols(ws: Workspace, differences: Differences) -> list[Symbol]:
+def _live_symbols(ws: Workspace, differences: Differences) -> dict[Symbol, Piece]:
     """Product code first. A file stands as its top level, whose calls may be the change."""
 
     @cache
@@ -140,26 +134,5 @@ def _live_symbols(ws: Workspace, differences: Differences) -> list[Symbol]:
     pieces = [
         it.piece for it in differences.pieces if it.what != "removed" and (it.is_own or not it.piece.place.symbol)
     ]
-    found = (symbols_in(piece.place.path).get((piece.place.symbol, piece.lines[0])) for piece in pieces)
-    return sorted(filter(None, found), key=lambda symbol: (symbol.is_test, not symbol.name))
-
-
-def _co_callers(ws: Workspace, callees: Sequence[Symbol]) -> list[Symbol]:
-    """Other code that calls the same things: a wrapper that the change goes around, or the original of a copy."""
-    query = f"""SELECT {graph.COLUMNS} FROM edges e CROSS JOIN {graph.SYMBOLS} WHERE s.id = e.source AND e.target = ?
-                AND e.kind = 'CALLS' AND e.certain AND NOT s.is_test LIMIT {_MOST_CO_CALLERS + 1}"""
-    groups = (ws.index.db.execute(query, (callee.id,)).fetchall() for callee in callees)
-    return [graph.to_symbol(row) for rows in groups if len(rows) <= _MOST_CO_CALLERS for row in rows]
-
-
-def _live_on(ws: Workspace, symbols: Iterable[Symbol]) -> list[Memory]:
-    """On these symbols or their classes, weightiest first."""
-    places = {(it.path, name) for it in symbols for name in (it.name, it.name.rpartition(".")[0]) if name}
-    rows = ws.db.execute(
-        """SELECT memory_id FROM json_each(?) CROSS JOIN placements p ON checkout_id = ?
-           AND p.path = json_extract(value, '$[0]') AND symbol = json_extract(value, '$[1]')
-           WHERE status != 'ORPHANED'""",
-        (json.dumps(sorted(places)), ws.checkout.id),
-    )
-    live = [memory for memory in memories.load(ws, [row[0] for row in rows]) if memory.is_live]
-    return sorted(live, key=lambda memory: -memory.weight)
+    found = [(symbol, it) for it in pieces if (symbol := symbols_in(it.place.path).get((it.place.symbol, it.lines[0])))]
+    return dict(sorted(found, key=lambda pair: (pair[0].is_test, not pair[0].name)))

@@ -1,7 +1,8 @@
 """A rule says to go through a symbol, and code outside the tests calls what that symbol wraps.
 
 A wrapper also calls helpers that anyone may use. So what it wraps is the callee that the rule names, else one whose
-name is akin to the wrapper's or the rule's words, else the last thing that it calls, if few others call that.
+name is akin to the wrapper's, else the call that gives its result, if few others make that call. The graph has no
+calls into libraries, so one that the rule names is sought in the text of the answer's own symbols.
 """
 
 from __future__ import annotations
@@ -11,92 +12,126 @@ from collections.abc import Iterator
 
 from icn.anchors.fingerprints import words_of
 from icn.code import graph
-from icn.code.languages.record import CLASS_KINDS
-from icn.code.model import Symbol
+from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS
+from icn.code.model import Neighbour, Symbol
 from icn.knowledge.kinds import RULE_KINDS
 from icn.knowledge.memories import Memory
+from icn.recall.problems.routes import routes_in
 from icn.recall.problems.subgraph import Problem, Subgraph, call_sites, is_within
 
 KIND = "bypassed_wrapper"
 
 BINDING_KINDS = (*RULE_KINDS, "convention", "decision")
 
-_NAME = r"(?:the |a )?(?P<name>[\w$]+(?:(?:\.|::)[\w$]+)*)"
-_ROUTES = (
-    re.compile(rf"\b(?P<cue>through|via|use|using|call|only from) (?={_NAME})", re.I),
-    re.compile(rf"\b(?:never|not|n't) (?P<cue>bypass|go around) {_NAME}", re.I),
-    re.compile(rf"{_NAME} (?:is|must be) the (?P<cue>only|single|sole) (?:way|entry|place|path|caller|gateway)", re.I),
-)
-_OBLIGES = re.compile(
-    r"\b(?:must|always|only|all|every|should|never|directly|instead|rather|go(?:es)? through)\b", re.I
-)
-_FORBIDS = re.compile(
-    r"(?:\b(?:never|not|no|avoid)\b|n't)(?!.*(?:[;:,.] |\b(?:except|unless|without|only|but)\b))", re.I
-)
 _ITSELF = ("this", "it", "here")
 _COMMON_HELPER = frozenset(["log", "logger", "debug", "trace", "warn", "print", "format", "error", "exception", "now"])
 _VAGUE = frozenset(["get", "set", "is", "to", "do", "all", "go", "the", "a", "of", "for", "in", "use", "call", "new"])
-_FEW_CALLERS = 3
+_DOTTED_CALL = re.compile(r"(?<![\w.])(?!self\.|this\.)(\w+(?:(?:\.|::)\w+)+)\(")
+_PROSE = re.compile(r"(?:#|//|^\s*\*\s).*|`[^`]*`|\"[^\"]*\"|'[^']*'")
+_FEW_CALLERS = 4  # besides the wrapper; what more code calls directly is a helper, whatever the guess says
 _MOST_MEMBERS = 20
+_MOST_CHECKED = 5
+_MOST_CHECKED_IN_A_CHANGE = 50
 
 
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
     reported = set()
-    for rule in subgraph.with_nearby:
-        for wrapper, is_explicit in _wrappers(subgraph, rule):
-            callees = _callees(subgraph, wrapper)
-            for wrapped in _wrapped(subgraph, rule, wrapper, callees, guess=is_explicit):
-                callers = [
-                    it
-                    for it in subgraph.production_callers(wrapped)
-                    if not is_within(it.symbol, wrapper)
-                    and it.symbol not in callees
-                    and subgraph.concerns(rule, it.symbol)
-                ]
-                if callers and wrapped not in reported:
-                    reported.add(wrapped)
+    rules = [it for it in subgraph.with_nearby if it.kind in BINDING_KINDS and routes_in(it.title)]
+    for rule in rules[: _MOST_CHECKED_IN_A_CHANGE if subgraph.edit else _MOST_CHECKED]:
+        for wrapper, is_plain in _wrappers(subgraph, rule):
+            for name, callers in _direct_calls(subgraph, rule, wrapper, is_plain):
+                if callers and name not in reported:
+                    reported.add(name)
                     detail = (
-                        f"{wrapped.name} is called directly by {call_sites(callers)}, though the rule says to go "
+                        f"{name} is called directly by {call_sites(callers)}, though the rule says to go "
                         f"through {wrapper.reference}. Call that instead, or correct the rule."
                     )
                     yield Problem(KIND, rule.id, detail, callers[0].symbol.path, callers[0].site_line)
 
 
 def _wrappers(subgraph: Subgraph, rule: Memory) -> Iterator[tuple[Symbol, bool]]:
-    """Each with whether the words can only mean a wrapper: "always call validate first" names none."""
-    text = rule.title.replace("`", "")
-    if rule.kind not in BINDING_KINDS or not re.search(f"{_OBLIGES.pattern}|bypass|around|single|sole", text, re.I):
-        return
-    for found in (found for route in _ROUTES for found in route.finditer(text)):
-        if _FORBIDS.search(text[: found.start()]):
-            continue
-        name, own = found["name"].replace("::", "."), [symbol for _, symbol in subgraph.anchored(rule)]
-        named = [symbol for symbol in own if name.lower() in _ITSELF or f".{name}".endswith(f".{symbol.short_name}")]
-        named = named or [symbol for symbol in graph.find(subgraph.ws.index, name) if not symbol.is_test]
+    own = [symbol for _, symbol in subgraph.anchored(rule)]
+    for route in routes_in(rule.title):
+        named = [it for it in own if route.name.lower() in _ITSELF or f".{route.name}".endswith(f".{it.short_name}")]
+        named = named or [symbol for symbol in graph.find(subgraph.ws.index, route.name) if not symbol.is_test]
         if len(named) == 1:
-            yield named[0], found["cue"].lower() != "call" or "directly" in text
+            yield named[0], route.is_plain
 
 
-def _callees(subgraph: Subgraph, wrapper: Symbol) -> list[Symbol]:
-    """In the order of their calls."""
+def _direct_calls(
+    subgraph: Subgraph, rule: Memory, wrapper: Symbol, is_plain: bool
+) -> Iterator[tuple[str, list[Neighbour]]]:
+    """Each thing that it wraps, by name, with the calls that go around the wrapper."""
+    if not (is_plain or "only" in rule.title.lower()):
+        return
     index = subgraph.ws.index
     members = graph.children(index, wrapper)[:_MOST_MEMBERS] if wrapper.kind in CLASS_KINDS else []
-    calls = [it for part in (wrapper, *members) for it in graph.callees(index, part) if it.certain]
-    in_order = sorted(calls, key=lambda it: it.site_line)
-    return [it.symbol for it in in_order if not is_within(it.symbol, wrapper)]
+    calls = [it for part in (wrapper, *members) for it in subgraph.callees(part) if not is_within(it.symbol, wrapper)]
+    inside = [it.symbol for it in calls]
+    below = [it.symbol for part in inside[:_MOST_MEMBERS] for it in subgraph.callees(part)]
+    named = [it for it in dict.fromkeys([*inside, *below]) if it != wrapper and _is_named(rule.title, it.short_name)]
+    of_libraries = _library_calls(subgraph, rule, wrapper, {it.short_name for it in named})
+    yield from ((call, list(_in_text(subgraph, call, wrapper))) for call in of_libraries)
+    for wrapped in named or ([] if of_libraries or not is_plain else _guess(subgraph, wrapper, calls)):
+        callers = [it for it in subgraph.production_callers(wrapped) if not _is_part(it.symbol, wrapper, inside)]
+        if named or len(callers) <= _FEW_CALLERS:
+            yield wrapped.name, [it for it in callers if subgraph.concerns(rule, it.symbol)]
 
 
-def _wrapped(subgraph: Subgraph, rule: Memory, wrapper: Symbol, callees: list[Symbol], *, guess: bool) -> list[Symbol]:
-    said = set(re.findall(r"[\w$]+", rule.title))
-    named = [it for it in callees if it.short_name in said]
-    if named or not guess:
-        return named if guess or re.search("instead|rather|never|not", rule.title, re.I) else []
-    functions = [it for it in callees if it.kind not in CLASS_KINDS and not words_of(it.short_name) & _COMMON_HELPER]
-    for topic in (wrapper.short_name, rule.title):
-        if akin := [it for it in functions if _stems(it.short_name) & _stems(topic)]:
-            return akin[-1:]
-    return [it for it in functions[-1:] if len(subgraph.production_callers(it)) <= 1 + _FEW_CALLERS]
+def _is_named(claim: str, name: str) -> bool:
+    """As code, or as what not to call: a rule about "every save" does not name the method `save`."""
+    word = rf"(?<![\w$]){re.escape(name)}(?![\w$])"
+    if not name.isalpha() or not name.islower():
+        return bool(re.search(word, claim))
+    before, after = r"(?:[`.]|\b(?:calls?|calling|use|of|than|not|never|raw|to) )", r"(?:[`(]| directly| may| must)"
+    return bool(re.search(f"{before}{word}|{word}{after}", claim))
+
+
+def _is_part(caller: Symbol, wrapper: Symbol, inside: list[Symbol]) -> bool:
+    """The wrapper's own helpers are no way around it."""
+    return is_within(caller, wrapper) or caller in inside
+
+
+def _guess(subgraph: Subgraph, wrapper: Symbol, calls: list[Neighbour]) -> list[Symbol]:
+    lines = subgraph.lines_of(wrapper.path)
+
+    def standing(call: Neighbour) -> tuple[bool, bool, int, int]:
+        text = lines[call.site_line - 1] if call.site_line <= len(lines) else ""
+        is_akin = bool(_stems(call.symbol.short_name) & _stems(wrapper.short_name))
+        return is_akin, "return" in text.split(), call.site_line, -text.find(call.symbol.short_name)  # the outermost
+
+    functions = [it for it in calls if it.symbol.kind in FUNCTION_KINDS and not _is_common(it.symbol.short_name)]
+    return [max(functions, key=standing).symbol] if functions else []
+
+
+def _is_common(name: str) -> bool:
+    return bool(words_of(name) & _COMMON_HELPER) or name.startswith("__")
 
 
 def _stems(text: str) -> set[str]:
     return {word.removesuffix("s") for word in words_of(text) - _VAGUE}
+
+
+def _library_calls(subgraph: Subgraph, rule: Memory, wrapper: Symbol, in_graph: set[str]) -> list[str]:
+    """`subprocess.run` in the wrapper, for a rule that names it or speaks of "subprocess calls"."""
+    title = rule.title.replace("`", "")
+    calls = dict.fromkeys(call for _, line in _code(subgraph, wrapper) for call in _DOTTED_CALL.findall(line))
+    return [
+        call
+        for call in calls
+        if (parts := re.split(r"\.|::", call))[-1] not in (*in_graph, wrapper.short_name)
+        and re.search(rf"(?<![\w.])(?:{re.escape(call)}\b|{parts[0]} (?:calls?|directly)\b)", title)
+    ]
+
+
+def _in_text(subgraph: Subgraph, call: str, wrapper: Symbol) -> Iterator[Neighbour]:
+    for symbol in subgraph.symbols:
+        if symbol.kind in FUNCTION_KINDS and not symbol.is_test and not is_within(symbol, wrapper):
+            sites = (number for number, line in _code(subgraph, symbol) if call in _DOTTED_CALL.findall(line))
+            if (site := next(sites, 0)) and symbol not in [it.symbol for it in subgraph.callees(wrapper)]:
+                yield Neighbour(symbol, True, site)
+
+
+def _code(subgraph: Subgraph, symbol: Symbol) -> Iterator[tuple[int, str]]:
+    lines = subgraph.lines_of(symbol.path)[symbol.line - 1 : symbol.end_line]
+    return ((number, _PROSE.sub("", line)) for number, line in enumerate(lines, symbol.line) if "(" in line)

@@ -6,16 +6,25 @@ findings are about what was asked.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 
+from icn.anchors.pieces import Piece
 from icn.code import graph
+from icn.code.facts import SLOT_BITS, id_range
 from icn.code.model import Neighbour, Symbol
+from icn.code.source import decode, read_source
 from icn.knowledge.memories import Memory, Placement
 from icn.knowledge.workspace import Workspace
 
 _MOST_NAMED = 3
+_AT_PLACE = f"""SELECT {graph.COLUMNS} FROM files f CROSS JOIN symbols s
+                ON s.id BETWEEN f.id << {SLOT_BITS} AND (f.id << {SLOT_BITS}) + {id_range(0)[1]}
+                WHERE f.path = ? AND s.name = ? AND s.line = ?"""
+_CALLS = f"""SELECT {graph.COLUMNS}, e.line FROM edges e CROSS JOIN {graph.SYMBOLS}
+             WHERE s.id = e.{{}} AND e.{{}} = ? AND e.kind = 'CALLS' AND e.certain AND NOT s.is_test
+             ORDER BY f.path, e.line"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,21 +42,22 @@ class Edit:
 
     base: str  # a commit id, or HEAD where there is none
     paths: Sequence[str]
+    pieces: Mapping[Symbol, Piece]  # the changed symbols, parsed
     callees: Sequence[Symbol]  # of the changed symbols
     nearby: Sequence[Memory]  # on other code, but the changed symbols could break them
 
 
-@dataclass
 class Subgraph:
-    ws: Workspace
-    symbols: Sequence[Symbol]  # best first
-    memories: Sequence[Memory]  # live, weightiest first
-    edit: Edit | None = None
-    _files: dict[str, dict[tuple[str, int], Symbol]] = field(default_factory=dict)
-
-    @property
-    def with_nearby(self) -> list[Memory]:
-        return [*self.memories, *(self.edit.nearby if self.edit else ())]
+    def __init__(self, ws: Workspace, symbols: Sequence[Symbol], memories: Sequence[Memory], edit: Edit | None) -> None:
+        self.ws = ws
+        self.symbols = symbols  # best first
+        self.memories = memories  # live, weightiest first
+        self.edit = edit
+        self.with_nearby = [*memories, *(edit.nearby if edit else ())]
+        # Several detectors ask the same things.
+        self.lines_of = cache(self._lines_of)
+        self.production_callers = cache(self._production_callers)
+        self._symbol_at = cache(self._look_up)
 
     def concerns(self, memory: Memory, offender: Symbol) -> bool:
         """A memory that is merely nearby matters only where the answer's own code goes against it."""
@@ -56,17 +66,27 @@ class Subgraph:
     def anchored(self, memory: Memory) -> Iterator[tuple[Placement, Symbol]]:
         """The symbols that the memory is on."""
         for anchor in memory.anchors:
-            if anchor.scope == "symbol" and anchor.status != "ORPHANED":
-                if anchor.path not in self._files:
-                    symbols = graph.symbols_in(self.ws.index, anchor.path)
-                    self._files[anchor.path] = {(symbol.name, symbol.line): symbol for symbol in symbols}
-                if symbol := self._files[anchor.path].get((anchor.symbol, anchor.line)):
-                    yield anchor, symbol
+            is_on_a_symbol = anchor.scope == "symbol" and anchor.status != "ORPHANED"
+            if is_on_a_symbol and (symbol := self._symbol_at(anchor.path, anchor.symbol, anchor.line)):
+                yield anchor, symbol
 
-    def production_callers(self, symbol: Symbol) -> list[Neighbour]:
+    def callees(self, symbol: Symbol) -> list[Neighbour]:
+        """Certain ones, outside tests."""
+        return self._calls(_CALLS.format("target", "source"), symbol)
+
+    def _production_callers(self, symbol: Symbol) -> list[Neighbour]:
         """Certain ones, outside tests and outside the symbol itself."""
-        callers = graph.callers(self.ws.index, symbol)
-        return [it for it in callers if it.certain and not it.symbol.is_test and not is_within(it.symbol, symbol)]
+        return [it for it in self._calls(_CALLS.format("source", "target"), symbol) if not is_within(it.symbol, symbol)]
+
+    def _calls(self, query: str, symbol: Symbol) -> list[Neighbour]:
+        return [Neighbour(graph.to_symbol(row), True, row[-1]) for row in self.ws.index.db.execute(query, (symbol.id,))]
+
+    def _look_up(self, path: str, name: str, line: int) -> Symbol | None:
+        row = self.ws.index.db.execute(_AT_PLACE, (path, name, line)).fetchone()
+        return graph.to_symbol(row) if row else None
+
+    def _lines_of(self, path: str) -> list[str]:
+        return decode(read_source(self.ws.checkout.root, path) or b"").split("\n")
 
     @cached_property
     def _memory_ids(self) -> set[str]:

@@ -5,18 +5,18 @@ Skeletons are not indexed, so only a few likely symbols of about the same length
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from icn.anchors import fingerprints
 from icn.code import graph
 from icn.code.languages import language_name
 from icn.code.model import Symbol
-from icn.code.source import decode, read_source
 from icn.knowledge import memories
 from icn.knowledge.memories import Memory, Placement
-from icn.recall.problems.subgraph import Problem, Subgraph
+from icn.recall.problems.subgraph import Problem, Subgraph, where
 
 KIND = "unguarded_equivalent"
 
@@ -24,9 +24,14 @@ _LEAST_LINES = 3
 _LEAST_OPERANDS = 10  # names and literals; smaller functions share a skeleton by accident
 _MOST_GOVERNED = 3
 _MOST_GOVERNED_IN_A_CHANGE = 30
+_MOST_CHANGED = 300
 _MOST_READ = 8
+_MOST_TWINS = 2  # of one symbol
 _RARE = 20  # a source of candidates that gives more than this says nothing
 
+_VOUCHED_ALIKE = """SELECT DISTINCT json_extract(data, '$.skeleton') AS skeleton, memory_id, anchor_id
+    FROM vouchings CROSS JOIN forms ON forms.id = form_id CROSS JOIN anchors ON anchors.id = anchor_id
+    WHERE skeleton IN (SELECT value FROM json_each(?)) LIMIT 500"""
 _ALIKE = f"""SELECT {graph.COLUMNS} FROM {graph.SYMBOLS} WHERE s.kind = :kind AND NOT s.is_test
              AND s.end_line - s.line BETWEEN :shortest AND :longest AND {{}} LIMIT {_RARE + 1}"""
 _LIKELY = (
@@ -39,29 +44,51 @@ _LIKELY = (
 
 
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
+    reported = set()
+    for rule, anchor, twin in chain(_originals_of_changed(subgraph), _copies_of_governed(subgraph)):
+        if twin not in reported and not _has_rule(subgraph, twin):
+            reported.add(twin)
+            detail = (
+                f"{twin.path}:{twin.line} {twin.name} has the same structure as {where(anchor)}, but not its rule. "
+                "If the rule holds there too, record it there."
+            )
+            yield Problem(KIND, rule.id, detail, twin.path, twin.line)
+
+
+def _originals_of_changed(subgraph: Subgraph) -> Iterator[tuple[Memory, Placement, Symbol]]:
+    """A change has parsed its symbols, so their skeletons can be sought among all that were vouched for."""
+    pieces = subgraph.edit.pieces.items() if subgraph.edit else ()
+    sizeable = islice(((symbol, piece) for symbol, piece in pieces if _is_sizeable(symbol)), _MOST_CHANGED)
+    changed = {skeleton: symbol for symbol, piece in sizeable if (skeleton := _telling(piece.fingerprint))}
+    rows = subgraph.ws.db.execute(_VOUCHED_ALIKE, (json.dumps(list(changed)),)).fetchall() if changed else []
+    for skeleton, memory_id, anchor_id in rows:
+        for rule in memories.load(subgraph.ws, [memory_id]):
+            held = (it for it in rule.anchors if it.anchor_id == anchor_id and it.status == "ACTIVE")
+            yield from ((rule, anchor, changed[skeleton]) for anchor in held if rule.is_rule and rule.is_live)
+
+
+def _copies_of_governed(subgraph: Subgraph) -> Iterator[tuple[Memory, Placement, Symbol]]:
     most = _MOST_GOVERNED_IN_A_CHANGE if subgraph.edit else _MOST_GOVERNED
     for rule, anchor, governed in islice(_governed(subgraph), most):
         node = memories.last_vouched(subgraph.ws.db, anchor.anchor_id).node
-        candidates = [it for it in _candidates(subgraph, governed) if subgraph.concerns(rule, it)][:_MOST_READ]
-        skeleton = _skeleton(subgraph, governed, node) if candidates else None
-        for twin in candidates if skeleton else ():
-            if _skeleton(subgraph, twin, node) == skeleton and not _has_rule(subgraph, twin):
-                detail = (
-                    f"{twin.path}:{twin.line} {twin.name} has the same structure as {governed.reference}, but not its "
-                    "rule. If the rule holds there too, record it there."
-                )
-                yield Problem(KIND, rule.id, detail, twin.path, twin.line)
-                break
+        candidates = _candidates(subgraph, governed)[:_MOST_READ]
+        if candidates and (skeleton := _skeleton(subgraph, governed, node)):
+            twins = [it for it in candidates if _skeleton(subgraph, it, node) == skeleton]
+            yield from ((rule, anchor, twin) for twin in twins[:_MOST_TWINS])
 
 
 def _governed(subgraph: Subgraph) -> Iterator[tuple[Memory, Placement, Symbol]]:
     seen = set()
-    for rule in subgraph.with_nearby:
+    for rule in subgraph.memories:
         for anchor, symbol in subgraph.anchored(rule) if rule.is_rule else ():
-            is_sizeable = symbol.kind in ("function", "method") and symbol.end_line - symbol.line + 1 >= _LEAST_LINES
-            if is_sizeable and symbol not in seen and not symbol.is_test:
+            if _is_sizeable(symbol) and symbol not in seen:
                 seen.add(symbol)
                 yield rule, anchor, symbol
+
+
+def _is_sizeable(symbol: Symbol) -> bool:
+    is_function = symbol.kind in ("function", "method") and not symbol.is_test
+    return is_function and symbol.end_line - symbol.line + 1 >= _LEAST_LINES
 
 
 def _candidates(subgraph: Subgraph, governed: Symbol) -> list[Symbol]:
@@ -84,13 +111,16 @@ def _outline(symbol: Symbol) -> tuple[object, ...]:
 
 
 def _skeleton(subgraph: Subgraph, symbol: Symbol, node: str) -> str | None:
-    lines = decode(read_source(subgraph.ws.checkout.root, symbol.path) or b"").split("\n", symbol.end_line)
+    lines = subgraph.lines_of(symbol.path)
     return _skeleton_of(symbol.path, "\n".join(lines[symbol.line - 1 : symbol.end_line]), node)
 
 
 @lru_cache(maxsize=1024)
 def _skeleton_of(path: str, text: str, node: str) -> str | None:
-    fingerprint = fingerprints.of_source(path, text, node)
+    return _telling(fingerprints.of_source(path, text, node))
+
+
+def _telling(fingerprint: fingerprints.Fingerprint) -> str | None:
     return fingerprint.skeleton if len(fingerprint.tokens.operands) >= _LEAST_OPERANDS else None
 
 

@@ -9,8 +9,10 @@ from __future__ import annotations
 import re
 import sqlite3
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from icn import git
@@ -18,56 +20,90 @@ from icn.anchors.model import Form, Place
 from icn.anchors.pieces import SourceFile
 from icn.code import graph
 from icn.code.model import Neighbour, Symbol
+from icn.code.paths import is_test_path
+from icn.code.source import read_source
 from icn.knowledge.memories import Placement
 from icn.knowledge.workspace import Workspace
 from icn.recall.problems.subgraph import Problem, Subgraph, call_sites
 
 KIND = "unreviewed_caller"
 
-_MOST_CHECKED = 10
+_MOST_CHECKED = 10  # symbols
 _MOST_CHECKED_IN_A_CHANGE = 100
+_GIT_ASKED = 2  # for so many symbols; each costs a few processes
+_GIT_ASKED_IN_A_CHANGE = 100
 _MOST_ASKED_OF_GIT = 20  # callers of one symbol
 
 
+@dataclass(frozen=True, slots=True)
+class _Vouching:
+    seq: int
+    event_id: str
+    at: float
+    form: Form
+
+
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
+    ws, in_change = subgraph.ws, subgraph.edit is not None
+    asks_left = _GIT_ASKED_IN_A_CHANGE if in_change else _GIT_ASKED
     reported = set()
-    rules = [memory for memory in subgraph.with_nearby if memory.is_rule and memory.authority != "harvested"]
-    for rule in rules[: _MOST_CHECKED_IN_A_CHANGE if subgraph.edit else _MOST_CHECKED]:
-        for anchor, symbol in subgraph.anchored(rule):
-            new = [] if symbol in reported else _new_callers(subgraph, anchor, symbol)
-            if callers := [it for it in new if subgraph.concerns(rule, it.symbol)]:
-                reported.add(symbol)
-                detail = (
-                    f"Since its rule was last verified, {symbol.name} gained a call from {call_sites(callers)}. "
-                    'Check that the rule is kept there, then memory(action="verify").'
-                )
-                yield Problem(KIND, rule.id, detail, callers[0].symbol.path, callers[0].site_line)
+    rules = (memory for memory in subgraph.with_nearby if memory.is_rule and memory.authority != "harvested")
+    governed = ((rule, anchor, symbol) for rule in rules for anchor, symbol in subgraph.anchored(rule))
+    for rule, anchor, symbol in islice(governed, _MOST_CHECKED_IN_A_CHANGE if in_change else _MOST_CHECKED):
+        if symbol in reported:
+            continue
+        vouching = _last_vouching(ws, anchor)
+        callers, doubtful = (
+            [it for it in group if subgraph.concerns(rule, it.symbol)]
+            for group in _suspects(subgraph, vouching, symbol)
+        )
+        if doubtful and asks_left:
+            asks_left -= 1
+            callers += _lacking_the_call(ws, vouching, doubtful[:_MOST_ASKED_OF_GIT])
+        if callers:
+            reported.add(symbol)
+            detail = (
+                f"Since its rule was last verified, {symbol.name} gained a call from {call_sites(callers)}. "
+                'Check that the rule is kept there, then memory(action="verify").'
+            )
+            yield Problem(KIND, rule.id, detail, callers[0].symbol.path, callers[0].site_line)
 
 
-def _new_callers(subgraph: Subgraph, anchor: Placement, symbol: Symbol) -> list[Neighbour]:
-    ws = subgraph.ws
-    vouching = ws.db.execute(
-        "SELECT v.*, data FROM vouchings v JOIN forms ON id = form_id WHERE anchor_id = ? ORDER BY at DESC LIMIT 1",
+def _last_vouching(ws: Workspace, anchor: Placement) -> _Vouching:
+    seq, event_id, at, data = ws.db.execute(
+        """SELECT seq, event_id, at, data FROM vouchings JOIN forms ON id = form_id
+           WHERE anchor_id = ? ORDER BY at DESC LIMIT 1""",
         (anchor.anchor_id,),
     ).fetchone()
-    form, vouched_at = Form.from_json(vouching["data"]), datetime.fromisoformat(vouching["at"]).timestamp()
+    return _Vouching(seq, event_id, datetime.fromisoformat(at).timestamp(), Form.from_json(data))
+
+
+def _suspects(subgraph: Subgraph, vouching: _Vouching, symbol: Symbol) -> tuple[list[Neighbour], list[Neighbour]]:
+    """The callers that were seen to arrive after the vouching, and those whose file was only written after it."""
+    ws = subgraph.ws
     surely_new, maybe_new, reviewed = set(), set(), set()
-    for edge in _calls_of(ws, {form.place, Place(symbol.path, symbol.name)}):
-        source = Place(edge["source_path"], edge["source_symbol"])
-        if edge["absent_at_vouching"] >= vouching["seq"]:
-            surely_new.add(source)
-        elif edge["written_at"] > vouched_at:
-            maybe_new.add(source)
+    for path, name, absent_at_vouching, written_at in _calls_of(ws, {vouching.form.place, _place(symbol)}):
+        if absent_at_vouching >= vouching.seq:
+            surely_new.add(Place(path, name))
+        elif written_at > vouching.at:
+            maybe_new.add(Place(path, name))
         else:
-            reviewed.add(source)
+            reviewed.add(Place(path, name))
     if not (suspects := (surely_new | maybe_new) - reviewed):
-        return []
-    callers = {Place(it.symbol.path, it.symbol.name): it for it in subgraph.production_callers(symbol)}
-    gone = [old for old in (reviewed | maybe_new) - callers.keys() if not _exists(ws, old)]
-    new = [place for place in callers if place in suspects and not any(_may_be(old, place) for old in gone)]
-    doubtful = [place for place in new if place in maybe_new][:_MOST_ASKED_OF_GIT]
-    confirmed = _lacking_the_call(ws, vouching["event_id"], form, doubtful) if doubtful else set()
-    return [callers[place] for place in new if place not in maybe_new or place in confirmed]
+        return [], []
+    callers = {_place(it.symbol): it for it in subgraph.production_callers(symbol)}
+    gone = {
+        old for old in (reviewed | suspects) - callers.keys() if not is_test_path(old.path) and not _exists(ws, old)
+    }
+    former = gone - surely_new
+    while steps := {step for step in gone - former if any(_may_be(old, step) for old in former)}:
+        former |= steps  # it was renamed, and then moved
+    new = [place for place in callers if place in suspects and not any(_may_be(old, place) for old in former)]
+    return [callers[it] for it in new if it not in maybe_new], [callers[it] for it in new if it in maybe_new]
+
+
+def _place(symbol: Symbol) -> Place:
+    return Place(symbol.path, symbol.name)
 
 
 def _calls_of(ws: Workspace, places: set[Place]) -> Iterator[sqlite3.Row]:
@@ -90,13 +126,14 @@ def _may_be(old: Place, new: Place) -> bool:
     return old.path == new.path or old.short_name == new.short_name
 
 
-def _lacking_the_call(ws: Workspace, event_id: str, form: Form, callers: list[Place]) -> set[Place]:
-    root = ws.checkout.root
-    shared = ws.db.execute("SELECT name FROM shared_files WHERE event_id = ?", (event_id,)).fetchone()
+def _lacking_the_call(ws: Workspace, vouching: _Vouching, callers: list[Neighbour]) -> list[Neighbour]:
+    root, form = ws.checkout.root, vouching.form
+    shared = ws.db.execute("SELECT name FROM shared_files WHERE event_id = ?", (vouching.event_id,)).fetchone()
     commit = _baseline(root, form.commit, shared[0] if shared else "") if ws.checkout.is_git else None
     if commit is None:
-        return set()
-    return _lacking_at(root, commit, form.place.short_name, tuple(callers))
+        return []
+    lacking = _lacking_at(root, commit, form.place.short_name, tuple(_place(it.symbol) for it in callers))
+    return [it for it in callers if _place(it.symbol) in lacking]
 
 
 @lru_cache(maxsize=1024)
@@ -110,13 +147,21 @@ def _baseline(root: Path, vouched_commit: str, shared_file: str) -> str | None:
 @lru_cache(maxsize=1024)
 def _lacking_at(root: Path, commit: str, name: str, callers: tuple[Place, ...]) -> set[Place]:
     old = git.read_files(root, commit, sorted({caller.path for caller in callers}))
-    files = {path: SourceFile(path, data) for path, data in old.items()}
+    unchanged = {path for path, data in old.items() if data == read_source(root, path)}
+    if len(old) < len({caller.path for caller in callers}):  # a caller's file may have had another name
+        pairs = git.fields(root, "diff", "-z", "--name-status", "-M", "--diff-filter=R", commit, "--")
+        renamed = {new: was for was, new in zip(pairs[1::3], pairs[2::3], strict=True)}
+        earlier = git.read_files(root, commit, [renamed[it.path] for it in callers if it.path in renamed])
+        old |= {new: earlier[was] for new, was in renamed.items() if was in earlier}
+    files = {path: SourceFile(path, data) for path, data in old.items() if name.encode() in data}
 
     def had_the_call(caller: Place) -> bool:
-        file = files.get(caller.path)
-        if file is None or name.encode() not in file.data:
-            return False
+        if caller.path in unchanged or (file := files.get(caller.path)) is None:
+            return caller.path in unchanged
+        if caller.symbol not in file.by_name:  # unless it is one of them under a new name
+            now = SourceFile(caller.path, read_source(root, caller.path) or b"").by_name
+            return any(name in piece.text for piece in file.symbols if piece.place.symbol not in now)
         is_aliased = re.search(rf"\b{re.escape(name)} as \w".encode(), file.data)
-        return any(is_aliased or name in piece.text for piece in file.by_name.get(caller.symbol, []))
+        return bool(is_aliased) or any(name in piece.text for piece in file.by_name[caller.symbol])
 
     return {caller for caller in callers if not had_the_call(caller)}

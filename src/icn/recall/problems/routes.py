@@ -1,0 +1,55 @@
+"""Read from a claim the name that it orders calls to go through, if it gives such an order.
+
+Most claims that say "use" or "through" order no route: "never use it in a loop", "rows read through it are cached".
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+_NAME = r"(?:the |a )?(?P<name>[\w$]+(?:(?:\.|::)[\w$]+)*)"
+_GO_THROUGH = re.compile(
+    rf"\b(?P<cue>through|via|uses?|using|calls?|called (?:from|by|in)|only from) (?={_NAME})", re.I
+)
+_ONLY_WAY = (
+    re.compile(rf"(?:\bnever|\bnot|n't) (?:bypass|go around) {_NAME}", re.I),
+    re.compile(rf"{_NAME} (?:is|must be) the (?:only|single|sole) (?:way|entry|place|path|caller|gateway|door)", re.I),
+    re.compile(rf"\bonly {_NAME} (?:may|can|should|is allowed to) (?:call|use|run|invoke)\b", re.I),
+)
+_OBLIGES = re.compile(r"\b(?:must|always|only|should|has to|have to|needs? to|go(?:es)?|routed?|pass(?:es)?)\b", re.I)
+_UNIVERSAL = re.compile(r"\b(?:all|every)\b", re.I)
+_CONTRASTS = re.compile(
+    r"\b(?:directly|instead|rather than|never call|not call|don't call|raw)\b|, (?:not|never) ", re.I
+)
+_FORBIDS = re.compile(
+    r"(?:\b(?:never|not|no|avoid)\b|n't)(?!.*\b(?:except|unless|without|only|but|other than)\b)", re.I
+)
+_RESTRICTS_WHO = re.compile(r"^\W*only \w+ (?:should|may|can|must)\b", re.I)
+_CLAUSE_END = re.compile(r"[;:,.] | [-\u2013\u2014] ")
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    name: str  # dotted; or a pronoun, for the code that the claim is on
+    is_plain: bool  # the words can only mean a wrapper, unlike "always call validate first"
+
+
+@lru_cache(maxsize=4096)
+def routes_in(claim: str) -> tuple[Route, ...]:
+    return tuple(_routes(re.sub(r"`|\(\)", "", claim)))
+
+
+def _routes(text: str) -> Iterator[Route]:
+    for pattern in _ONLY_WAY:
+        yield from (Route(found["name"].replace("::", "."), True) for found in pattern.finditer(text))
+    contrasts = bool(_CONTRASTS.search(text))
+    for found in _GO_THROUGH.finditer(text):
+        clause, cue = _CLAUSE_END.split(text[: found.start()])[-1], found["cue"].lower()
+        if _FORBIDS.search(clause) or _RESTRICTS_WHO.search(clause):
+            continue
+        is_universal = cue.startswith("use") and _UNIVERSAL.search(text)
+        if contrasts or is_universal or cue == "only from" or _OBLIGES.search(clause):
+            yield Route(found["name"].replace("::", "."), contrasts or not cue.startswith("call"))

@@ -1,0 +1,59 @@
+"""The memories on other code that a change could go against, though it touched none of their anchors."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from icn.anchors.pieces import Piece
+from icn.code import graph
+from icn.code.model import Symbol
+from icn.knowledge import memories
+from icn.knowledge.memories import Memory
+from icn.knowledge.workspace import Workspace
+from icn.recall.problems.bypassed_wrapper import BINDING_KINDS
+from icn.recall.problems.routes import routes_in
+
+_MOST_CO_CALLERS = 30  # of one callee; what more code calls is not wrapped by any of it
+_CALLED = re.compile(r"\w+(?=[.(]|::)")
+
+
+def live_on(ws: Workspace, symbols: Iterable[Symbol]) -> list[Memory]:
+    """Weightiest first."""
+    return _live(ws, _ids_on(ws, {(symbol.path, symbol.name) for symbol in symbols}))
+
+
+def routes_around(ws: Workspace, changed: Mapping[Symbol, Piece], callees: Sequence[Symbol]) -> list[Memory]:
+    """Rules that order a route: on other callers of what the change calls, or naming something that it calls."""
+    co_callers = [caller for callee in callees for caller in _few_callers(ws, callee)]
+    places = {(it.path, name) for it in co_callers for name in (it.name, it.name.rpartition(".")[0])}
+    beside = set(_ids_on(ws, places))
+    called = {name for symbol, piece in changed.items() if not symbol.is_test for name in _CALLED.findall(piece.text)}
+    names = {caller.short_name for caller in co_callers} | called
+    rows = ws.db.execute(f"SELECT id, title FROM memories WHERE kind IN {BINDING_KINDS} AND status = 'ACTIVE'")
+    related = ((id_, title) for id_, title in rows if id_ in beside or not names.isdisjoint(re.findall(r"\w+", title)))
+    return _live(ws, [id_ for id_, title in related if routes_in(title)])
+
+
+def _few_callers(ws: Workspace, callee: Symbol) -> list[Symbol]:
+    rows = ws.index.db.execute(
+        f"""SELECT {graph.COLUMNS} FROM edges e CROSS JOIN {graph.SYMBOLS} WHERE s.id = e.source AND e.target = ?
+            AND e.kind = 'CALLS' AND e.certain AND NOT s.is_test LIMIT {_MOST_CO_CALLERS + 1}""",
+        (callee.id,),
+    ).fetchall()
+    return [*map(graph.to_symbol, rows)] if len(rows) <= _MOST_CO_CALLERS else []
+
+
+def _ids_on(ws: Workspace, places: set[tuple[str, str]]) -> list[str]:
+    rows = ws.db.execute(
+        """SELECT memory_id FROM json_each(?) CROSS JOIN placements p ON checkout_id = ?
+           AND p.path = json_extract(value, '$[0]') AND symbol = json_extract(value, '$[1]')
+           WHERE scope = 'symbol' AND status != 'ORPHANED'""",
+        (json.dumps(sorted(places)), ws.checkout.id),
+    )
+    return [row[0] for row in rows]
+
+
+def _live(ws: Workspace, ids: list[str]) -> list[Memory]:
+    return sorted((memory for memory in memories.load(ws, ids) if memory.is_live), key=lambda memory: -memory.weight)
