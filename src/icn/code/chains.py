@@ -29,6 +29,7 @@ INSTANCE = "<instance>"  # of a type, or of any subclass
 SUPER = "<super>"
 SEQUENCE = "<sequence>"  # a collection of these
 MAPPING = "<mapping>"
+PLACES = ("<0>", "<1>", "<2>")  # a tuple that has this in that place; the member "0" takes it out again
 CLASS = "<class>"  # cancels the next INSTANCE: `type[Store]`
 
 MAX_STEPS = 32

@@ -185,7 +185,7 @@ class BoundFile:
                     binding.chains = c.extend(self.reader.value(node), steps)
                     binding.start, binding.effective = min(start, node.start_byte), max(end, node.end_byte)
         if "member" in captures:
-            binding.chains = c.extend(binding.chains, (self.parsed.text(captures["member"][0]),))
+            binding.chains = c.extend(binding.chains, (self._text(captures, "member"),))
         return binding
 
     def _bind_variable(self, label: str, name: str, binding: Binding) -> None:
@@ -219,7 +219,8 @@ class BoundFile:
                 if receiver not in (own, c.extend(own, (c.INSTANCE,))):
                     return
         if holder is not None and holder.key:
-            _add(holder.members, self.parsed.text(captures["field"][0]), binding)
+            name = self._text(captures, "prefix") + (self._text(captures, "name") or self._text(captures, "field"))
+            _add(holder.members, name, binding)
 
     @staticmethod
     def _constructor_function(scope: Scope) -> Scope | None:

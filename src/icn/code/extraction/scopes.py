@@ -195,14 +195,18 @@ class Scopes:
         return c.extend(self.class_chains(owner), steps)
 
     def _look_up(self, name: str, start: Scope, position: int, wants_function: bool) -> Chains:
-        implicit_this = self._language.implicit_this
+        implicit_this, hidden_in_header = self._language.implicit_this, not self._language.final_types
         deferred = False  # inside a function that runs later, when the scope around it has bound all its names
         within: Scope | None = None
         scope: Scope | None = start
         while scope is not None:
             in_header = position < scope.body_start
             bindings = scope.bindings.get(name)
-            if implicit_this and within is None and (scope.owner or (scope.kind == "class" and not in_header)):
+            if (
+                implicit_this
+                and within is None
+                and (scope.owner or (scope.kind == "class" and not (in_header and hidden_in_header)))
+            ):
                 within = scope.owner or scope
             if bindings and within and scope.kind == "class" and bindings[0].role == "type_parameter":
                 return self.combine(bindings)

@@ -103,6 +103,7 @@ LANGUAGE = Language(
         "invocation_expression": _call,
         "implicit_object_creation_expression": _target_typed,
         "argument": _argument,
+        "enum_member_declaration": lambda _read, _node: (("this",),),
         "binary_expression": readers.concatenation("string"),
         "property_declaration": _property_type,
         "predefined_type": readers.primitive,

@@ -46,7 +46,9 @@
 (parameter_list type: (_) @type . name: (_) @parameter)
 (implicit_parameter) @parameter
 (property_declaration name: (_) @field) @type
-(enum_member_declaration name: (_) @field)
+(enum_member_declaration name: (_) @field) @value
+((invocation_expression function: (member_access_expression expression: (_) @each name: (_) @_method) arguments: (_ . (argument (lambda_expression parameters: (implicit_parameter) @parameter))))
+  (#any-of? @_method "ForEach" "Select" "SelectMany" "Where" "Any" "All" "Count" "First" "FirstOrDefault" "Single" "OrderBy" "Sum"))
 (variable_declaration type: (_) @type (variable_declarator name: (_) @declare))
 (variable_declarator name: (_) @declare "=" (_) @value)
 (foreach_statement type: (_) @type left: (identifier) @declare right: (_) @each)

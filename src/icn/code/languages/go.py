@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from icn.code import chains as c
+from icn.code.languages import readers
 from icn.code.languages.record import Language, names
 
 if TYPE_CHECKING:
@@ -32,6 +33,16 @@ def _call(read: ExpressionReader, node: Node) -> c.Chains:
     if callee in ((("new",),), (("make",),)):
         return c.instances(read.type(first))
     return read.value(first) if callee == (("append",),) else c.extend(callee, (c.CALL,))
+
+
+def _results(read: ExpressionReader, node: Node) -> c.Chains:
+    results = [result for result in node.named_children if not result.is_extra]
+    types = [
+        read.type(result.child_by_field_name("type"))
+        for result in results
+        for _ in result.children_by_field_name("name") or [result]
+    ]
+    return types[0] if len(types) == 1 else readers.tuple_of([c.instances(item) for item in types])
 
 
 def _variadic(read: ExpressionReader, node: Node) -> c.Chains:
@@ -67,11 +78,10 @@ LANGUAGE = Language(
         "parenthesized_type": ("inner", 0),
         "type_constraint": ("either",),
         "channel_type": ("inner", "value"),  # receiving from it is read as its operand
-        "parameter_list": ("inner", (0, "type")),  # of several results, the first
         **dict.fromkeys(("slice_type", "array_type", "implicit_length_array_type"), ("sequence", "element")),
         "map_type": ("mapping", "value"),
     },
-    readers={"call_expression": _call, "variadic_parameter_declaration": _variadic},
+    readers={"call_expression": _call, "parameter_list": _results, "variadic_parameter_declaration": _variadic},
     import_spec=_import_spec,
     builtins=names(_BUILTINS),
     structural=True,

@@ -33,10 +33,13 @@
 (parameter_declaration name: (identifier) @parameter type: (_) @type)
 (variadic_parameter_declaration name: (_) @parameter) @type
 (var_spec name: (identifier) @declare type: (_)? @type)
-(var_spec . name: (identifier) @declare value: (_ . (_) @value))
+(var_spec . name: (identifier) @declare . value: (_ . (_) @value))
 (const_spec name: (identifier) @declare type: (_)? @type)
 (short_var_declaration left: (_ (identifier) @declare))
 (short_var_declaration left: (_ . (identifier) @declare) right: (_ . (_) @value))
+((short_var_declaration left: (_ . (identifier) @declare . (_)) right: (_ . (call_expression) @value .)) (#set! member "0"))
+((short_var_declaration left: (_ . (_) . (identifier) @declare) right: (_ . (call_expression) @value .)) (#set! member "1"))
+((short_var_declaration left: (_ . (_) . (_) . (identifier) @declare) right: (_ . (call_expression) @value .)) (#set! member "2"))
 (short_var_declaration left: (_ . (_) . (identifier) @declare) right: (_ . (_) . (_) @value))
 (range_clause left: (_ . (identifier) @declare))
 (range_clause left: (_ (_) . (identifier) @declare)) @value

@@ -42,6 +42,8 @@
 (record_declaration parameters: (_ (formal_parameter type: (_) @type name: (_) @field)))
 (spread_parameter (variable_declarator name: (_) @parameter)) @type
 (lambda_expression parameters: (identifier) @parameter)
+((method_invocation object: (_) @each name: (_) @_method arguments: (_ . (lambda_expression parameters: (identifier) @parameter)))
+  (#any-of? @_method "forEach" "map" "flatMap" "filter" "anyMatch" "allMatch" "noneMatch" "removeIf" "ifPresent"))
 (inferred_parameters (identifier) @parameter)
 
 (field_declaration type: (_) @type declarator: (variable_declarator name: (_) @field))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from icn.code import chains as c
-from icn.code.languages import java, readers
+from icn.code.languages import java, kotlin_gaps, readers
 from icn.code.languages.record import Language, names
 
 if TYPE_CHECKING:
@@ -107,6 +107,7 @@ LANGUAGE = Language(
     family="java",
     grammar="kotlin",
     queries=("kotlin",),
+    mask=kotlin_gaps.mask,
     marks={
         "test": java.TEST_ANNOTATION,
         "private": r"^[^(]*\bprivate (?!constructor)",

@@ -49,5 +49,9 @@ def concatenation(string: str) -> Reader:
     return reader
 
 
+def tuple_of(items: list[c.Chains]) -> c.Chains:
+    return c.union([chain for item, place in zip(items, c.PLACES, strict=False) for chain in c.extend(item, (place,))])
+
+
 def _constantly(chains: c.Chains) -> Reader:
     return lambda _read, _node: chains

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from icn.code import chains as c
-from icn.code.languages.readers import UNKNOWN
+from icn.code.languages.readers import UNKNOWN, tuple_of
 from icn.code.languages.record import Language, names
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _SEQUENCES = (
     """Option Result Vec VecDeque HashSet BTreeSet BinaryHeap Mutex RwLock RefCell Cell OnceLock OnceCell Weak"""
 )
 _PRELUDE = """Some None Ok Err Option Result Vec String Box Default From Into TryFrom TryInto Iterator IntoIterator
-    ToString AsRef AsMut Fn FnMut FnOnce drop bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize"""
+    ToString AsRef AsMut Fn FnMut FnOnce drop from fmt bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize"""
 # They say nothing of where a method is: a `Deref` leads to a type that may well be the project's.
 _PLAIN_TRAITS = names(
     """Send Sync Sized Unpin Copy Clone Debug Display Default Drop Deref DerefMut From TryFrom FromStr AsRef Eq
@@ -88,6 +88,18 @@ def _call(read: ExpressionReader, node: Node) -> c.Chains:
     if len(chain) > 1 and chain[-1] in ("clone", "default") and chain[0] != c.IMPORT:  # mostly derived
         return ((*chain[:-1], c.INSTANCE),)
     return c.extend(callee, (c.CALL,))
+
+
+def _tuple(read: ExpressionReader, node: Node) -> c.Chains:
+    items = [item for item in node.named_children if not item.is_extra]
+    is_type = node.type == "tuple_type"
+    return tuple_of([c.instances(read.type(item)) if is_type else read.value(item) for item in items])
+
+
+def _payload(read: ExpressionReader, pattern: Node) -> c.Chains:
+    """What `x` is in `Kind::Named(x)`: the enum has a field `Named.0`."""
+    variant = read.value(pattern.child_by_field_name("type"))
+    return ((*variant[0][:-1], f"{variant[0][-1]}.0"),) if len(variant) == 1 and len(variant[0]) > 1 else UNKNOWN
 
 
 def _bounds(read: ExpressionReader, node: Node) -> c.Chains:
@@ -161,6 +173,9 @@ LANGUAGE = Language(
         "scoped_type_identifier": _path,
         "call_expression": _call,
         "token_tree": _call_in_macro,
+        "tuple_type": _tuple,
+        "tuple_expression": _tuple,
+        "tuple_struct_pattern": _payload,
         "trait_bounds": _bounds,
         "bounded_type": _bounds,
         "enum_variant": lambda _read, _node: (("Self", c.INSTANCE),),

@@ -45,6 +45,8 @@
 
 (field_declaration name: (_) @field type: (_) @type)
 (enum_variant name: (_) @field) @value
+((enum_variant name: (_) @prefix body: (ordered_field_declaration_list . type: (_) @field @type)) (#set! name ".0"))
+((struct_item body: (ordered_field_declaration_list . (visibility_modifier)? . type: (_) @field @type)) (#set! name "0"))
 (const_item name: (_) @declare type: (_) @type)
 (static_item name: (_) @declare type: (_) @type)
 (parameter pattern: (identifier) @parameter type: (_) @type)
@@ -54,6 +56,11 @@
 ((let_declaration pattern: (tuple_struct_pattern type: (_) @_variant . (identifier) @declare .) value: (_) @each) (#any-of? @_variant "Some" "Ok"))
 ((let_condition pattern: (tuple_struct_pattern type: (_) @_variant . [(identifier) @declare (ref_pattern (identifier) @declare)] .) value: (_) @each) (#any-of? @_variant "Some" "Ok"))
 ((match_expression value: (_) @each body: (_ (match_arm pattern: (_ (tuple_struct_pattern type: (_) @_variant . [(identifier) @declare (ref_pattern (identifier) @declare)] .))))) (#any-of? @_variant "Some" "Ok"))
+((let_declaration pattern: (tuple_pattern "(" . (identifier) @declare) value: (_) @value) (#set! member "0"))
+((let_declaration pattern: (tuple_pattern "(" . _ . "," . (identifier) @declare) value: (_) @value) (#set! member "1"))
+(tuple_struct_pattern type: (scoped_identifier) . [(identifier) @declare (ref_pattern (identifier) @declare)] .) @value
+((call_expression function: (field_expression value: (_) @each field: (_) @_method) arguments: (_ (closure_expression parameters: (_ . (identifier) @parameter .))))
+  (#any-of? @_method "map" "map_or" "and_then" "is_some_and" "filter" "filter_map" "flat_map" "for_each" "any" "all" "find" "position" "retain"))
 ([(tuple_pattern (identifier) @declare) (tuple_struct_pattern (identifier) @declare) (slice_pattern (identifier) @declare)
   (ref_pattern (identifier) @declare) (mut_pattern (identifier) @declare) (reference_pattern (identifier) @declare)
   (captured_pattern . (identifier) @declare) (match_pattern . (identifier) @declare)

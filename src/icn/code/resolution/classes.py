@@ -67,6 +67,9 @@ class Classes:
             chains = self._project.entry(path, key, name)
             if chains is not None:
                 found += self._evaluate(path, chains) or (UNKNOWN,)
+        if len(found) > 1 and self._language.overloads and UNKNOWN in found:
+            # A field of an unknown type casts no doubt on a call of the method that shares its name.
+            found = [value._replace(key=name) if value == UNKNOWN else value for value in found]
         return distinct(found) if len(found) > 1 else tuple(found)
 
     def lineage(self, place: Place) -> Lineage:

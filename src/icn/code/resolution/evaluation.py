@@ -123,7 +123,12 @@ class Evaluator:
     def _step_or_added(self, value: Value, step: str) -> Values:
         """With the methods that the project adds to types that it does not define."""
         found = self._step(value, step)
-        if not c.is_name(step) or value == UNKNOWN or any(result.path or result.item for result in found):
+        if (
+            not c.is_name(step)
+            or value.tag in ("unknown", "tuple")
+            or step in self.language.builtins
+            or any(result.path or result.item for result in found)
+        ):
             return found
         added: list[Value] = []
         for path in self.project.declaring(self.language.family, f.ADDED, step):
@@ -140,6 +145,8 @@ class Evaluator:
 
     def _step(self, value: Value, step: str) -> Values:
         tag = value.tag
+        if step in c.PLACES:
+            return (Value("tuple", key=step[1], item=value),)
         if tag == "unknown":
             return (UNKNOWN,)
         if tag == "outside":  # what an outside function returns may well be the repository's
@@ -158,6 +165,8 @@ class Evaluator:
         return self._symbol_step(value, step) if tag == "symbol" else self._instance_step(value, step)
 
     def _collection_step(self, value: Value, item: Value, step: str) -> Values:
+        if value.tag == "tuple" and step != c.INSTANCE:
+            return (item,) if step == value.key else () if step in "012" else (UNKNOWN,)
         if value.tag in ("item", "view"):
             return (UNKNOWN if step != c.CALL else item if value.tag == "item" else Value("sequence", item=item),)
         if step == c.INSTANCE:

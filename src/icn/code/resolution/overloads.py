@@ -67,6 +67,8 @@ class Overloads:
             for value in fitting
             if all(given[at].tag in ("instance", "outside") and given[at] == declared[value][at] for at in deciding)
         ]
+        if exact and UNKNOWN not in declared[exact[0]]:  # all else being equal, no default and no spread is needed
+            exact = [value for value in exact if self._most_arguments(value) == len(given)] or exact
         # A parameter that takes anything loses to one that is known to take the argument.
         narrow = [value for value in fitting if any(declared[value][at].key not in _TOP_TYPES for at in deciding)]
         is_sure = all(given[at].tag == declared[value][at].tag == "instance" for value in narrow for at in deciding)
@@ -75,6 +77,10 @@ class Overloads:
     def _parameters(self, function: Value) -> Values:
         declared = self._project.entry(function.path, function.key, f.PARAMETERS) or ()
         return tuple(self.type_of(function.path, chains) for chains in declared)
+
+    def _most_arguments(self, function: Value) -> int:
+        entry = self._project.entry(function.path, function.key, f.SYMBOL)
+        return f.SymbolFacts(*entry).most_arguments if entry else f.MANY_ARGUMENTS
 
     def _is_variable(self, base: Value, own: Value) -> bool:
         """A bounded type variable is read as its bound, so a narrower parameter is taken to fill one."""
