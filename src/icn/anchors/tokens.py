@@ -179,7 +179,7 @@ class _Walk:
         word = self._text(start, node.end_byte)
         self._done = node.end_byte
         if not node.is_named:
-            word = " ".join(word.split())
+            word = ("" if word.startswith("#") else " ").join(word.split())  # `#  define`
         elif "unparsed" in roles:
             word = " ".join(self._words(word))
         if not word or (not node.is_named and parent.roles >= {"leaders", "transparent"}):

@@ -63,7 +63,9 @@ def _named_by_macro(parsed: ParsedFile, captures: Captures) -> Captures | None:
         return None
     if parsed.text(arguments[0]).startswith('"'):
         return {"definition.test": [node], "name": arguments[:1], "body": captures["body"]}
-    named = {"definition.function": [node], "name": arguments[:1], "body": captures["body"]}
+    declarator = arguments[0].child_by_field_name("declarator")  # `EXPORT(int open(void)) {`
+    name = _unwrap(declarator)[0] if declarator else arguments[0]
+    named = {"definition.function": [node], "name": [name], "body": captures["body"]}
     if not _TEST_MACRO.search(macro[1]):
         return named
     if len(arguments) == 2:
