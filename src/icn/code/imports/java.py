@@ -10,7 +10,7 @@ _PACKAGE_ROOTS = ("java", "javax", "jakarta", "kotlin", "kotlinx", "android", "c
 
 
 def locate(project: Project, importer: str, spec: str) -> Module | None:
-    parts = spec.replace("`", "").split(".")
+    parts = spec.replace("`", "").removesuffix(".Companion").split(".")
     first_class = next((at for at, part in enumerate(parts) if at and part[:1].isupper()), len(parts))
     return Module(namespace=".".join(parts[:first_class]), names=tuple(parts[first_class:]))
 

@@ -20,7 +20,7 @@ _PASS_EACH_ITEM = names(
     "forEach onEach map mapNotNull flatMap filter filterNot any all none count find first firstOrNull sortedBy sumOf"
 )
 _BUILTINS = """listOf mutableListOf emptyList setOf mutableSetOf emptySet mapOf mutableMapOf emptyMap arrayOf require
-    requireNotNull check checkNotNull error println print lazy run with repeat synchronized maxOf minOf buildString"""
+    requireNotNull check checkNotNull error println print lazy apply also let takeIf run with repeat synchronized maxOf minOf buildString"""
 _FARTHEST_LAMBDA = 24  # in nodes above `it`
 
 
@@ -46,8 +46,8 @@ def _implicit_parameter(read: ExpressionReader, node: Node) -> c.Chains:
 
 def _call(read: ExpressionReader, node: Node) -> c.Chains:
     callee = read.value(node.named_child(0))
-    if len(callee) == 1 and len(callee[0]) > 1 and callee[0][-1] in _GIVE_THEIR_RECEIVER:
-        return (callee[0][:-1],)
+    if len(callee) == 1 and callee[0][-1] in _GIVE_THEIR_RECEIVER:
+        return (callee[0][:-1] or ("this",),)
     return c.extend(callee, (c.CALL,))
 
 
