@@ -10,13 +10,13 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-_MACRO = rb"(?:_*[A-Z][A-Z0-9_]{2,}|__(?!attribute|declspec|asm|extension)[a-z_]+)\b"
+_MACRO = rb"(?:_*[A-Z][A-Z0-9_]{2,}+|__(?!attribute|declspec|asm|extension)[a-z_]+)\b"
 _ARGUMENTS = rb"(?:[ \t]*\((?:[^()]|\([^()]*\)){0,400}\))"
 _ANNOTATION = (
     rb"\b(?=[A-Z_]*(?:GUARDED_BY|LOCKS?_(?:REQUIRED|EXCLUDED|FUNCTION|RETURNED)|NOEXCEPT|NOTHROW|OVERRIDE|ATTRIBUTE"
     rb"|UNUSED|DEPRECATED|NONNULL|NORETURN|__THROW))[A-Z0-9_]+\b"
 )
-_NOT_CODE = re.compile(rb"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'""", re.S)
+_NOT_CODE = re.compile(rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])+"?|""|'(?:\\.[^'\n]{0,8}|[^'\\\n])'""", re.S)
 _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(\w*)(?:\\\n|[^\n])*", re.M)
 
 # The first group of each is the macro.
@@ -29,9 +29,11 @@ _BLANKED = (
 )
 _ALONE = re.compile(rb"(?:\A|(?<=[;{}:]))\s*((?:%s%s?[ \t]*\n\s*)+)(?=[\w~}]|\Z)" % (_MACRO, _ARGUMENTS))
 _KEYWORD = rb"(?:static|inline|extern|virtual|const|constexpr|explicit|friend|typedef|unsigned|struct|volatile)\b"
-_TYPE = rb"(?:%s\s+)*+(?!return\b|else\b|new\b)[\w:]+(?:<[^;(){}]*>)?[\s*&]+" % _KEYWORD
+_TYPE = rb"(?:%s\s+){0,6}+(?!return\b|else\b|new\b)[\w:]+(?:<[^;(){}]{0,200}>)?[\s*&]+" % _KEYWORD
 _QUALIFIERS = (  # `EXPORT int open(` and `int WINAPI open(`
-    re.compile(rb"^[ \t]*(?:%s\s+)*+((?:%s%s?\s+){1,4})(?=%s[A-Za-z_])" % (_KEYWORD, _MACRO, _ARGUMENTS, _TYPE), re.M),
+    re.compile(
+        rb"^[ \t]*(?:%s\s+){0,6}+((?:%s%s?\s+){1,4})(?=%s[A-Za-z_])" % (_KEYWORD, _MACRO, _ARGUMENTS, _TYPE), re.M
+    ),
     re.compile(rb"^[ \t]*%s(%s)(?=\s+[\w:]+\s*\()" % (_TYPE, _MACRO), re.M),
 )
 _DEFINER = re.compile(rb"^(?:[A-Z][A-Z0-9_]{2,}|[ \t]+(?=\w*TEST|SCENARIO)[A-Z_]{3,})(%s)\s*\{" % _ARGUMENTS, re.M)
