@@ -51,6 +51,15 @@ def _call(read: ExpressionReader, node: Node) -> c.Chains:
     return c.extend(callee, (c.CALL,))
 
 
+def _result(read: ExpressionReader, body: Node) -> c.Chains:
+    """Of `fun name() = value`. One that only calls its own overload adds nothing to what that gives."""
+    result = read.value(body.named_children[-1]) if body.named_child_count else readers.UNKNOWN
+    own = (
+        read.text(part) for part in (body.parent.children if body.parent else ()) if part.type == "simple_identifier"
+    )
+    return (c.NOTHING,) if result == ((next(own, ""), c.CALL),) else result
+
+
 def _this(read: ExpressionReader, node: Node) -> c.Chains:
     if node.named_child_count:
         return c.instances(read.type(node.named_child(0))) if read.text(node)[5:6].isupper() else readers.UNKNOWN
@@ -133,6 +142,7 @@ LANGUAGE = Language(
         "super_expression": lambda _read, _node: (("super",),),
         "this": lambda _read, _node: (("this",),),
         "super": lambda _read, _node: (("super",),),
+        "function_body": _result,
         "user_type": _type,
         "value_argument": _argument,
         "callable_reference": _reference,

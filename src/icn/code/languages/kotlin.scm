@@ -35,7 +35,7 @@
 (type_alias (user_type) @base)
 (type_parameter (type_identifier) @type_parameter (user_type)? @type)
 (function_declaration (function_value_parameters) . [(user_type) (nullable_type)] @returns)
-(function_body "=" (_) @return)
+(function_body "=") @return
 
 (call_expression . (_) @call (call_suffix (value_arguments) @arguments (annotated_lambda)? @trailing))
 (call_expression . (_) @call (call_suffix . (annotated_lambda) @trailing))

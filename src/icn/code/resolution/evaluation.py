@@ -62,7 +62,7 @@ class Evaluator:
         fields = tuple(v for v in values if v.tag != "symbol" or self.kind(v) in VALUE_KINDS)
         if called:
             return tuple(value for value in values if value == UNKNOWN or value not in fields) or values
-        return fields or values
+        return fields or tuple(value for value in values if self.kind(value) in CLASS_KINDS) or values
 
     def _plain(self, value: Value) -> Values:
         if value.tag == "module":
@@ -215,6 +215,11 @@ class Evaluator:
             return (value._replace(tag="super"),)
         if step in (c.CLASS, c.INDEX):  # `Store[int]` is still the class
             return (value if step == c.CLASS or self.kind(value) in CLASS_KINDS else UNKNOWN,)
+        if self.language.final_types and self.kind(value) in FUNCTION_KINDS:
+            if step == c.INSTANCE:  # a factory that is named after a type
+                return (Value("outside", key=value.key.partition("\n")[0]),)
+            if self.project.entry(value.path, value.key, f.RETURNS) == (c.NOTHING,):
+                return ()  # whatever its overloads give
         if step in (c.INSTANCE, c.NEW) or (step == c.CALL and self.kind(value) in CLASS_KINDS):
             return (Value("instance", value.path, value.key, exact=step != c.INSTANCE),)
         returns = self.project.entry(value.path, value.key, f.RETURNS) if step == c.CALL else None
