@@ -76,7 +76,7 @@ class CodeIndex:
                     raise IcnError(
                         f"The code index in {self._folder} could not be updated: {error}. {advice}"
                     ) from error
-                if isinstance(error, zlib.error) or (isinstance(error, sqlite3.Error) and is_damaged(error)):
+                if isinstance(error, zlib.error) or (isinstance(error, sqlite3.Error) and not _is_passing(error)):
                     self.rebuild()
         return self.state()
 
@@ -157,7 +157,7 @@ class CodeIndex:
         try:
             return _checked(schema.connect(self._folder))
         except (sqlite3.DatabaseError, NewerFormatError) as error:
-            if isinstance(error, sqlite3.OperationalError) and (is_busy(error) or is_unwritable(error)):
+            if isinstance(error, sqlite3.Error) and _is_passing(error):
                 raise
             self.rebuild()
             return schema.connect(self._folder)
@@ -187,6 +187,11 @@ class CodeIndex:
         if epoch != status.epoch or status.logged_since is None or not number.isdigit():
             return None
         return int(number) if int(number) >= status.logged_since else None
+
+
+def _is_passing(error: sqlite3.Error) -> bool:
+    """Whether it says nothing against the index itself."""
+    return is_busy(error) or is_unwritable(error)
 
 
 def _checked(connection: sqlite3.Connection) -> sqlite3.Connection:

@@ -58,9 +58,10 @@ def _resolve(index: CodeIndex, reference: str) -> Target | Unresolved:
     head, _, name = reference.rpartition(":")
     if language_name(head) and isinstance(path := _find_file(index, head), str):
         return _in_file(index, path, name)
-    if lines or re.search(r"[/\\]", reference) or language_name(reference) or not symbol.candidates:
+    is_path = lines or re.search(r"[/\\]", reference) or os.path.lexists(index.root / reference.replace("\0", ""))
+    if is_path or language_name(reference) or not symbol.candidates:
         file = _find_file(index, lines["path"] if lines else reference)
-        if isinstance(file, Unresolved) and (file.candidates or lines or re.search(r"[/\\]", reference)):
+        if isinstance(file, Unresolved) and (file.candidates or is_path):
             return file
     return symbol
 

@@ -61,6 +61,7 @@ class Indexer:
                     from icn.code.indexing.updating import apply_few
 
                     apply_few(db, self.scanner.root, stale, gone)
+                    self.scanner.note_written(db, revision, stale + gone)
                     return True
         return False
 

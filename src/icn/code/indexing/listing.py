@@ -18,6 +18,7 @@ from pathspec import GitIgnoreSpec
 from icn import git
 from icn.code.source import decode, read_source
 
+_UNDECODED = re.compile("[\ud800-\udfff]")  # a name that is not text can be neither stored nor shown
 _NEVER = (".git", ".agit", ".icn")
 _IGNORED_WITHOUT_GIT = ("node_modules/", "__pycache__/", ".*/", "!.github/", ".env", ".env.*", ".DS_Store")
 
@@ -49,6 +50,7 @@ def names_in(folder: str) -> tuple[frozenset[str], list[str]]:
             names = [entry.name + "/" if entry.is_dir(follow_symlinks=False) else entry.name for entry in entries]
     except OSError:
         names = []
+    names = [name for name in names if name.isascii() or not _UNDECODED.search(name)]
     return frozenset(names), [name for name in names if name.endswith("/") and name[:-1] not in _NEVER]
 
 

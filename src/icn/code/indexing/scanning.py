@@ -47,6 +47,16 @@ class Scanner:
             stale = [path for path, stamp in present.items() if indexed.get(path) != stamp]
             return sorted(stale), sorted(indexed.keys() - present.keys())
 
+    def note_written(self, db: sqlite3.Connection, revision: int, paths: list[str]) -> None:
+        """After a write of these paths to that revision, so that the other stamps need not be loaded again."""
+        with self._lock:
+            status = read_status(db)
+            if self._indexed_at == (status.epoch, revision):
+                for path in paths:
+                    self._indexed.pop(path, None)
+                    self._indexed.update(db.execute("SELECT path, stamp FROM files WHERE path = ?", (path,)))
+                self._indexed_at = status.epoch, status.revision
+
     def _scan(self) -> None:
         if self._listing is None or not self._listing_holds(self._listing):
             started = time.time_ns()

@@ -49,6 +49,6 @@ def stamps_in(root: Path, paths: list[str]) -> list[int | None]:
 
 def settled_stamp(status: os.stat_result, read_at_ns: int) -> int:
     """The stamp, if any write after `read_at_ns` is sure to change it."""
-    tick = _FINE_TICK_NS if status.st_mtime_ns % _SECOND_NS else _COARSE_TICK_NS
     changed_at = status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns
+    tick = _FINE_TICK_NS if changed_at % _SECOND_NS else _COARSE_TICK_NS
     return stamp_of(status) if changed_at + tick < read_at_ns else UNSETTLED

@@ -9,6 +9,7 @@ from __future__ import annotations
 import logging
 import sqlite3
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from functools import partial
@@ -101,6 +102,8 @@ def _read_alone(root: str, task: FileTask, pool: Pool) -> FileRows:
 def _read_here(root: str, task: FileTask) -> FileRows:
     try:
         return read_files(root, [task])[0]
+    except zlib.error:  # the index is at fault, not the file
+        raise
     except Exception:
         logging.getLogger(__name__).exception("%s could not be indexed", task.path)
         return skipped_file(root, task, "unparsable")

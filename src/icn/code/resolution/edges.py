@@ -5,6 +5,7 @@ A call that could not be followed is kept as open, with its name, so that caller
 
 from __future__ import annotations
 
+import logging
 import sqlite3
 from array import array
 from collections.abc import Iterator
@@ -56,9 +57,12 @@ class Resolver:
         self._project.topics = []
         file = _FileEdges(self._finders[language], file_id, path)
         calls, imports = unpack(data)
-        file.add_calls(calls)
-        file.add_inheritance()
-        file.add_imports(imports)
+        try:
+            file.add_calls(calls)
+            file.add_inheritance()
+            file.add_imports(imports)
+        except (LookupError, TypeError, ValueError, AttributeError, StopIteration):  # one file must not stop the index
+            logging.getLogger(__name__).exception("%s could not be resolved in full", path)
         edges = [key + rest for key, rest in file.edges.items()]
         open_calls = [key + rest for key, rest in file.open_calls.items()]
         return ResolvedFile(file_id, edges, open_calls, array("I", set(self._project.topics)).tobytes())
