@@ -16,6 +16,8 @@ _PART = rf"[{_CJK}]+|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z{_CJK}]+|\d+"
 _IS_CJK = f"[{_CJK}]"
 _PUNCTUATION_AS_SPACE = bytes(code if code > 127 or chr(code).isalnum() or code in b"_-" else 32 for code in range(256))
 _MOST_RUNS = 200_000
+_SHORTEST_KEY = 16
+_MAY_BE_KEY = re.compile(r"[0-9]|[A-Za-z]{16}")
 
 
 def split_words(text: str) -> str:
@@ -27,9 +29,7 @@ def spellings(text: str) -> list[list[list[str]]]:
     """For each word, the ways to write it: in parts and, if it is a compound, whole."""
     words = [(word, _split(word).split()) for word in _WORD.findall(text)]
     return [
-        [split[:-1], split[-1:]] if len(split) > 1 and not _has_cjk(word) else [split]
-        for word, split in words
-        if split
+        [split[:-1], split[-1:]] if len(split) > 1 and not _has_cjk(word) else [split] for word, split in words if split
     ]
 
 
@@ -40,11 +40,21 @@ class _Runs(dict[bytes, str]):
         if len(self) > _MOST_RUNS:
             self.clear()
         text = run.decode()
+        if len(text) >= _SHORTEST_KEY and _MAY_BE_KEY.search(text) and _is_key(text):
+            text = ""
         words = self[run] = _split(text) if run.isascii() else " ".join(map(_split, _WORD.findall(text)))
         return words
 
 
 _RUNS = _Runs()
+
+
+def _is_key(run: str) -> bool:
+    """A token of a known shape, or base64. Neither is a word, and a secret must not be copied into the index."""
+    from icn.redact import redact  # late: its patterns take longer to compile than a hook may
+
+    is_jumbled = not run.islower() and not run.isupper() and 2.5 * len(_ASCII_PART.findall(run)) > len(run)
+    return (is_jumbled and run.isascii()) or redact(run) != run
 
 
 def _split(word: str) -> str:

@@ -14,10 +14,12 @@ from icn.recall.search.code import Hit
 from icn.recall.search.knowledge import MOST_MATCHES, Recalled, match_memories, recall
 from icn.recall.search.query import Query
 from icn.recall.search.recency import recent_files
+from icn.recall.search.signals import ROUTINE_KINDS
 from icn.recall.search.terms import Table, choose_terms
 
 CAPSULES = 10
 DETAILED = 3  # capsules whose tests are looked for
+_FEWEST = 2
 _LEAST_FILES = 5
 _BESIDE_A_NAME = 4  # when the question is just a name, besides the symbols that have it
 _KEPT_FOR_KNOWLEDGE = 3
@@ -85,8 +87,8 @@ def _distinct(hits: list[Hit]) -> list[Hit]:
 def _repeats(symbol: Symbol, better: Symbol) -> bool:
     if symbol.path != better.path:
         return False
-    if symbol.kind in code.ROUTINE_KINDS:
-        return better.kind in code.ROUTINE_KINDS and symbol.name.startswith(f"{better.name}.")
+    if symbol.kind in ROUTINE_KINDS:
+        return better.kind in ROUTINE_KINDS and symbol.name.startswith(f"{better.name}.")
     return not symbol.name or better.name.startswith(f"{symbol.name}.")
 
 
@@ -97,7 +99,7 @@ def _choose(hits: list[Hit], count: int) -> list[Hit]:
     if not hits:
         return []
     floor = _LEAST_SHARE_OF_BEST * (hits[0].score - weights.CODE["subject"] * hits[0].signals["subject"])
-    near = _distinct([hit for hit in hits if hit.score >= floor] or hits[:1])
+    near = _distinct([hit for place, hit in enumerate(hits) if hit.score >= floor or place < _FEWEST])
     if named := sum(hit.signals["subject"] > 0 for hit in near):
         count = min(count, named + _BESIDE_A_NAME)
     files = {hit.symbol.path for hit in near[:count]}

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import json
 import math
-import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from icn.code import graph
 from icn.code.facts import SLOT_BITS, symbol_id
@@ -17,17 +15,15 @@ from icn.code.fulltext import CHUNK_LINES
 from icn.code.index import CodeIndex
 from icn.code.model import Symbol
 from icn.code.source import decode, read_source
-from icn.code.words import split_words
 from icn.recall.search import weights
-from icn.recall.search.mentions import Mentions, find_mentions
+from icn.recall.search.mentions import find_mentions
 from icn.recall.search.query import Query, phrases_of
+from icn.recall.search.signals import ROUTINE_KINDS, Names, shape
 from icn.recall.search.terms import Term
 from icn.recall.search.text import TextMatch, is_aside
 
-ROUTINE_KINDS = ("function", "method", "test")
 SHORTLIST = 60  # the hits whose source is read, and that are returned
 _LEADERS = 10  # whose callees are lifted
-_FULL_SIZE_LINES = 100
 _MOST_PHRASES = 6
 _MOST_LINES_READ = 300
 _ASKS_FOR_ASIDE = re.compile(r"^(?:tests?|specs?|docs?|documentation|readme|examples?|changelog)$")
@@ -51,62 +47,37 @@ def find_candidates(index: CodeIndex, query: Query, terms: list[Term], known: Ma
     files = {s.path: text.files.bm25[s.id >> SLOT_BITS] * text.share(s.path) for s in symbols}
     best_own, best_file = max(own.values(), default=0) or 1, max(files.values(), default=0) or 1
     importance = sum(term.importance for term in terms) or 1
-    asked = {_rough(word) for word in query.words}
-    head = {_rough(word) for word in query.headline}
-    fl = dict(
-        index.db.execute(
-            "SELECT path, lines FROM files WHERE path IN (SELECT value FROM json_each(?))", (json.dumps(list(files)),)
-        )
-    )
-    fbest: dict[str, float] = {}
-    for s in symbols:
-        fbest[s.path] = max(fbest.get(s.path, 0), own[s.id] / best_own)
+    names, calls = Names(query, mentions), _count_calls(index, own)
     hits = []
     for symbol in symbols:
-        owner = symbol.name.removesuffix(symbol.short_name).rstrip(".").rpartition(".")[2]
+        aside = not wants_aside and is_aside(symbol.path)
         signals = {
             "text": own[symbol.id] / best_own,
             "file": files[symbol.path] / best_file,
             "coverage": text.symbols.covered[symbol.id] / importance,
-            "fcoverage": text.files.covered[symbol.id >> SLOT_BITS] / importance,
-            "size": _size(symbol),
-            "aside": float(not wants_aside and is_aside(symbol.path)),
+            "aside": float(aside),
             "knowledge": known.get(symbol.id, 0),
-            "routine": float(symbol.kind in ("function", "method", "test")),
-            "nameshare": _share(symbol.short_name, asked),
-            "nameshareh": _share(symbol.short_name, head),
-            "ownershare": _share(owner, asked),
-            "ownershareh": _share(owner, head),
-            "stemshare": _share(posixpath.splitext(posixpath.basename(symbol.path))[0], asked),
-            "stemshareh": _share(posixpath.splitext(posixpath.basename(symbol.path))[0], head),
-            "dirshareh": _share(posixpath.basename(posixpath.dirname(symbol.path)), head),
-            "fsize": math.log(1 + min(fl[symbol.path], 3000)) / 8,
-            "fbest": fbest[symbol.path],
-            "nameh": mentions.names.get(symbol.short_name, 0) * (_plain(symbol.short_name) in query.headline),
-            "classh": mentions.names.get(owner, 0) * (_plain(owner) in query.headline),
-            "depth": symbol.path.count("/") / 5,
-            **_mention_signals(symbol, owner, query, mentions),
         }
-        hits.append(Hit(symbol, signals))
+        hits.append(Hit(symbol, signals | names.signals(symbol) | ({} if aside else shape(symbol, calls[symbol.id]))))
     return hits
 
 
 def rank(index: CodeIndex, query: Query, hits: list[Hit]) -> list[Hit]:
     """The best first. The signals that cost more are measured on the leaders alone."""
     formula = weights.weights_for(query.intent)
-    hits = _sorted(hits, formula)
-    _mark_callees(index, hits)
-    hits = [hit for place, hit in enumerate(_sorted(hits, formula)) if place < SHORTLIST or hit.signals["knowledge"]]
-    if query.phrases:
-        _mark_phrases(index, query, hits)
+    for hit in hits:
+        hit.score = weights.score(hit.signals, formula)
+    hits = _with(hits, "called", _called_by_leaders(index, _sorted(hits)), formula)
+    hits = [hit for place, hit in enumerate(hits) if place < SHORTLIST or hit.signals["knowledge"]]
+    hits = _with(hits, "phrases", _shared_phrases(index, query, hits), formula)
     in_file: Counter[str] = Counter()
     ranked = {}
-    for hit in _sorted(hits, formula):
+    for hit in hits:
         if hit.symbol.reference not in ranked:  # one overload, or one part of a document, stands for all
             hit.score -= weights.SAME_FILE * in_file[hit.symbol.path]
             in_file[hit.symbol.path] += 1
             ranked[hit.symbol.reference] = hit
-    return sorted(ranked.values(), key=lambda hit: -hit.score)
+    return _sorted(ranked.values())
 
 
 def symbols_by_id(index: CodeIndex, ids: Iterable[int]) -> list[Symbol]:
@@ -130,81 +101,44 @@ def _file_openings(index: CodeIndex, paths: Iterable[str]) -> list[int]:
     return [symbol_id(row[0], 0) for row in index.db.execute(query, (json.dumps(list(paths)),))]
 
 
-def _mention_signals(symbol: Symbol, owner: str, query: Query, mentions: Mentions) -> dict[str, float]:
-    module = ".".join(posixpath.splitext(symbol.path)[0].removesuffix("/__init__").split("/")[-2:])
-    return {
-        "name": mentions.names.get(symbol.short_name, 0),
-        "class": mentions.names.get(owner, 0),
-        "member": float(f"{owner}.{symbol.short_name}" in query.names),
-        "frame": mentions.frames.get(symbol.id, 0),
-        "path": mentions.files.get(symbol.path, 0),
-        "module": float("." in module and module in query.names),
-        "subject": _is_subject(symbol, query.subject, mentions),
-    }
+def _count_calls(index: CodeIndex, ids: Iterable[int]) -> dict[int, int]:
+    """How many different things each calls."""
+    rows = index.db.execute(
+        """SELECT value, (SELECT count(*) FROM edges WHERE source = value AND kind = 'CALLS')
+                       + (SELECT count(*) FROM open_calls WHERE source = value) FROM json_each(?)""",
+        (json.dumps(list(ids)),),
+    )
+    return dict(rows.fetchall())
 
 
-def _is_subject(symbol: Symbol, subject: str, mentions: Mentions) -> float:
-    """1 when the question is just this symbol's name or place, and a little less in another spelling."""
-    if not subject:
-        return 0
-    if " " not in subject and (
-        symbol.id in mentions.frames or (symbol.reference.endswith(subject) and "::" in subject)
-    ):
-        return 1
-    if not symbol.name:
-        return float(symbol.path in mentions.files and f"/{symbol.path}".endswith(f"/{subject}"))
-    if graph.is_named(symbol, subject):
-        return 1
-    return 0.6 * (_plain(subject) in (_plain(symbol.short_name), _plain(symbol.name)))
-
-
-@lru_cache(maxsize=4096)
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name).lower()
-
-
-def _rough(word: str) -> str:
-    """Enough of a word to tell it from others, whatever its ending."""
-    return word.lower().rstrip("s")[:5]
-
-
-@lru_cache(maxsize=4096)
-def _parts(name: str) -> tuple[str, ...]:
-    words = split_words(name).split()
-    return tuple(map(_rough, words[:-1] or words))  # the last is the name whole
-
-
-def _share(name: str, asked: set[str]) -> float:
-    parts = _parts(name)
-    return sum(part in asked for part in parts) / len(parts) if parts else 0
-
-
-def _size(symbol: Symbol) -> float:
-    if symbol.kind not in ("function", "method", "test"):
-        return 0
-    return math.log(min(symbol.end_line - symbol.line + 1, _FULL_SIZE_LINES), _FULL_SIZE_LINES)
-
-
-def _sorted(hits: list[Hit], formula: dict[str, float]) -> list[Hit]:
-    for hit in hits:
-        hit.score = weights.score(hit.signals, formula)
+def _sorted(hits: Iterable[Hit]) -> list[Hit]:
     return sorted(hits, key=lambda hit: -hit.score)
 
 
-def _mark_callees(index: CodeIndex, hits: list[Hit]) -> None:
-    by_id = {hit.symbol.id: hit for hit in hits}
-    for leader in reversed(hits[:_LEADERS]):
-        query = "SELECT target FROM edges WHERE source = ?1 AND kind = 'CALLS' AND target != ?1"
-        for (target,) in index.db.execute(query, (leader.symbol.id,)):
-            if target in by_id and leader.score > 0:
-                by_id[target].signals["called"] = leader.score / hits[0].score
-
-
-def _mark_phrases(index: CodeIndex, query: Query, hits: list[Hit]) -> None:
-    """Runs of words that the question shares with the source: a quoted message, or pasted code."""
-    lines = {path: decode(read_source(index.root, path) or b"").split("\n") for path in {h.symbol.path for h in hits}}
+def _with(hits: list[Hit], signal: str, by_id: Mapping[int, float], formula: dict[str, float]) -> list[Hit]:
     for hit in hits:
-        symbol = hit.symbol
-        if symbol.kind in ("function", "method", "test", "constant", "text"):
-            source = " ".join(lines[symbol.path][symbol.line - 1 : symbol.end_line][:_MOST_LINES_READ])
-            hit.signals["phrases"] = min(len(query.phrases & phrases_of(source)), _MOST_PHRASES) / _MOST_PHRASES
+        if value := by_id.get(hit.symbol.id):
+            hit.signals[signal] = value
+            hit.score += formula[signal] * value
+    return _sorted(hits)
+
+
+def _called_by_leaders(index: CodeIndex, hits: list[Hit]) -> dict[int, float]:
+    """A report names the function that its writer called, and the fault is often one call further in."""
+    called = {}
+    for place, leader in reversed(list(enumerate(hits[:_LEADERS], 1))):
+        for callee in graph.callees(index, leader.symbol):
+            if callee.symbol.short_name != leader.symbol.short_name and callee.symbol.kind in ROUTINE_KINDS:
+                called[callee.symbol.id] = 1 / math.sqrt(place)
+    return called
+
+
+def _shared_phrases(index: CodeIndex, query: Query, hits: list[Hit]) -> dict[int, float]:
+    """Runs of words that the question shares with the source: a quoted message, or pasted code."""
+    symbols = [hit.symbol for hit in hits if query.phrases and hit.symbol.kind in (*ROUTINE_KINDS, "constant", "text")]
+    lines = {path: decode(read_source(index.root, path) or b"").split("\n") for path in {s.path for s in symbols}}
+    shared = {}
+    for symbol in symbols:
+        source = " ".join(lines[symbol.path][symbol.line - 1 : symbol.end_line][:_MOST_LINES_READ])
+        shared[symbol.id] = min(len(query.phrases & phrases_of(source)), _MOST_PHRASES) / _MOST_PHRASES
+    return shared

@@ -14,7 +14,8 @@ from itertools import pairwise
 from icn.code.words import split_words
 from icn.recall.search.intent import Intent, infer_intent, without_framing
 
-FIRST_LINE_WEIGHT = 3
+FIRST_LINE_WEIGHT = 2
+COMPLAINT_SHARE = 0.25
 PHRASE_WORDS = 4
 _MOST_WORDS = 200
 _MOST_MENTIONS = 150
@@ -32,6 +33,15 @@ _STOP_WORDS = frozenset(
         since so some something still such t than thank thanks that the their them then there these they think this
         those though through to too under until up us use used uses using ve very want was way we well were what when
         where whether which while who why will with without won would you your""",
+    )
+)
+# Every bug report has these. They count for little, but "error handling" is still a thing to ask about.
+_COMPLAINTS = frozenset(
+    re.findall(
+        r"\w+",
+        """add allow behavior behaviour broken bug bugs cause causes correctly crash crashes crashing error errors example
+        fail failed failing fails failure fix incorrect incorrectly last longer produces properly raise raises recent
+        regression result results support throws traceback unexpected work working works wrong""",
     )
 )
 _NOISE = re.compile(rf"<!--(?:(?!<!--).)*?-->|(?<![\w+/])[A-Za-z0-9+/]{{{_LONGEST_TOKEN},}}", re.S)
@@ -72,7 +82,7 @@ def read_query(text: str, intent: Intent | None = None) -> Query:
     headline = _words(topic) or _words(first) or split_words(first).lower().split()
     counts = Counter(headline + _words(rest))
     leading = frozenset(headline)
-    weights = {word: 4 * n / (n + 3) * (FIRST_LINE_WEIGHT if word in leading else 1) for word, n in counts.items()}
+    weights = {word: _weight(word, times, word in leading) for word, times in counts.items()}
     places = [Frame(m["path"].replace("\\", "/"), int(m["line"] or 0), m["name"] or "") for m in _PATH.finditer(text)]
     frames = [place for place in places if place.line]
     if "most recent call last" in text or any(frame.name and frame.path.endswith(".py") for frame in frames):
@@ -93,6 +103,12 @@ def read_query(text: str, intent: Intent | None = None) -> Query:
 def phrases_of(text: str) -> frozenset[tuple[str, ...]]:
     words = re.findall(r"\w+", text.lower())
     return frozenset(zip(*(words[start:] for start in range(PHRASE_WORDS)), strict=False))
+
+
+def _weight(word: str, times: int, leads: bool) -> float:
+    return (
+        3 * times / (times + 2) * (FIRST_LINE_WEIGHT if leads else 1) * (COMPLAINT_SHARE if word in _COMPLAINTS else 1)
+    )
 
 
 def _words(text: str) -> list[str]:

@@ -9,21 +9,28 @@ SYMBOL_FIELDS = (10.0, 4.0, 10.0, 1.0)
 FILE_FIELDS = (3.0, 1.0, 1.0, 1.0)
 ASIDE_SHARE = 0.4  # of its text scores that a test, a document, an example or vendored code keeps
 
+# Fitted to SWE-bench reports, and rounded. A signal was kept only if it helped on projects that it was not fitted to.
 CODE = {
     "text": 1.0,
-    "file": 0.4,
-    "size": 0.4,
-    "name": 0.15,
-    "class": 0.15,
-    "member": 0.25,
-    "frame": 0.2,
-    "path": 0.35,
+    "file": 0.35,
+    "coverage": 0.55,
+    "name": 0.3,
+    "class": 0.2,
+    "filename": 0.2,
+    "folder": 0.17,
+    "mention": 0.1,
+    "member": 0.4,
+    "frame": 0.5,
+    "path": 0.2,
     "module": 0.17,
     "phrases": 0.3,
-    "called": 0.2,
-    "aside": -0.2,
-    "subject": 2.0,
-    "knowledge": 1.5,
+    "routine": 0.2,
+    "size": 0.15,
+    "calls": 0.5,
+    "called": 0.35,
+    "aside": -0.15,
+    "subject": 2.5,
+    "knowledge": 2.0,
     "governed": 0.15,
     "recent": 0.05,
 }
@@ -51,7 +58,7 @@ HARVESTED_SHARE = 0.5  # of the lift that a memory gives its code
 UNVERIFIED_SHARE = 0.8
 
 BY_INTENT: dict[Intent, dict[str, float]] = {
-    "locate": {"knowledge": 1.0, "governed": 0.05},
+    "locate": {"knowledge": 1.5, "governed": 0.05, "calls": 0.3},
     "understand": {"reason": 0.25},
     "modify": {"governed": 0.3, "rule": 0.25, "lesson": 0.2},
     "debug": {"recent": 0.12, "lesson": 0.3},
@@ -64,4 +71,4 @@ def weights_for(intent: Intent) -> dict[str, float]:
 
 
 def score(signals: dict[str, float], weights: dict[str, float]) -> float:
-    return sum(weights.get(name, 0) * value for name, value in signals.items())
+    return sum([weights[name] * value for name, value in signals.items()])

@@ -9,6 +9,7 @@ from icn.code.model import Neighbour
 from icn.code.words import split_words
 from icn.recall.search.answer import DETAILED, Answer
 from icn.recall.search.capsules import Capsule
+from icn.recall.search.text import is_aside
 from icn.tools.investigate import capsule_view as view
 from icn.tools.investigate.outline import Entry, Outline
 from icn.tools.views import symbol_json
@@ -46,6 +47,7 @@ class AnswerView:
 
         written = WrittenCapsule(capsule, entry)
         shown = _telling(capsule, [caller for caller in capsule.callers if not caller.symbol.is_test])
+        shown.sort(key=lambda caller: (not caller.certain, is_aside(caller.symbol.path)))
         shown = shown[: callers or _at(_CALLERS_BY_PLACE, place)]
         detail = (view.DETAIL if place < DETAILED else view.EXTRA) - place
         if (shown or place < DETAILED) and (line := view.callers_line(capsule, shown)):

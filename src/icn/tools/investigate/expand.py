@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from icn.anchors.redaction import redact_source
 from icn.code import graph
 from icn.code.model import Symbol, Target
 from icn.code.references import resolve_reference, symbols_of
@@ -20,7 +21,6 @@ from icn.recall.search.code import Hit
 from icn.recall.search.investigations import Investigation, Place
 from icn.recall.search.knowledge import recall
 from icn.recall.search.query import read_query
-from icn.redact import redact
 from icn.tools.investigate import capsule_view as view
 from icn.tools.investigate.answers import AnswerView
 from icn.tools.investigate.outline import Entry, Outline
@@ -122,7 +122,7 @@ def _write_source(
     """In short entries, so that a tight budget keeps the first lines."""
     data = read_source(ws.checkout.root, symbol.path) or b""
     source = "" if is_binary(data) else "\n".join(decode(data).split("\n")[symbol.line - 1 : symbol.end_line])
-    lines = [clip(line, _LINE_CHARACTERS) for line in redact(source).splitlines()]
+    lines = [clip(line, _LINE_CHARACTERS) for line in redact_source(symbol.path, source).splitlines()]
     outline.omit("source lines", len(lines) - most_lines)
     entries = []
     for start in range(0, min(len(lines), most_lines), _LINES_PER_ENTRY):
