@@ -217,6 +217,13 @@ def test_an_empty_repository_says_so_and_a_briefing_without_knowledge_offers_a_h
     assert "icn harvest" in repo.text("workspace")
 
 
+def test_a_partial_clone_says_what_it_lacks(project, tmp_path):
+    fix(project)
+    project.git("config", "uploadpack.allowFilter", "true")
+    project.git("clone", "-q", "--filter=blob:none", project.root.as_uri(), str(tmp_path / "partial"))
+    assert "partial clone" in harvest(Repo(tmp_path / "partial"))["notes"][-1]
+
+
 def test_a_shallow_clone_says_what_it_lacks(project, tmp_path):
     fix(project)
     project.git("clone", "-q", "--depth", "1", project.root.as_uri(), str(tmp_path / "shallow"))

@@ -12,6 +12,7 @@ from icn.knowledge.claims import HEADLINE_CHARACTERS
 
 LEAST_WORDS = 5
 LEAST_WORDS_WITH_A_REASON = 8
+_SHORTEST_ALONE = 60  # characters
 
 # Every caution has one of these, so a file without any is not parsed.
 CUE = re.compile(
@@ -20,7 +21,8 @@ CUE = re.compile(
     re.IGNORECASE,
 )
 _MARKED = re.compile(
-    r"""\b(?:WARNING|IMPORTANT|CAUTION|DANGER|SECURITY)\ ?[:!-] | \b(?:MUST\ NOT|NEVER|DO\ NOT)\b | \bMUST\ (?:be\ \w+ed|always|only)\b
+    r"""\b(?:WARNING|IMPORTANT|CAUTION|DANGER|SECURITY)\ ?[:!-] | \b(?:MUST\ NOT|NEVER|DO\ NOT)\b
+    | \bMUST\ (?:be\ \w+ed|always|only)\b
     | (?i: ^(?:warning|important|caution|beware|be\ careful)\b[:,!]
         | ^(?:note|nb|n\.b\.|hack|xxx|safety):\ (?:(?:do\ not|don't|never)\b|.{0,60}\bmust\b) )""",
     re.VERBOSE,
@@ -44,8 +46,8 @@ _RULES_OUT = re.compile(
     r"""^(?:(?:do\ not|don't)\ (?!need|bother|care|know|have|worry|forget)|never\ (?!mind|reached|happens|returns|used))
     | (?:^|\bwe\ )(?:cannot|can't|can\ not|must\ not|mustn't)\ (?:just\ |simply\ )?
         (?:use|rely|call|import|reuse|cache)\b
-    | \b(?:intentionally|deliberately|purposely)\b | \b(?:is|are)\ (?:intentional|deliberate)\b | \bon\ purpose\b
-    | (?:^must|(?-i:\bMUST))\ (?=.*\b(?:because|otherwise|or\ else|since|would)\b)
+    | (?<!as\ if\ )\b(?:intentionally|deliberately|purposely)\b | \b(?:is|are)\ (?:intentional|deliberate)\b
+    | \bon\ purpose\b | (?:^must|(?-i:\bMUST))\ (?=.*\b(?:because|otherwise|or\ else|since|would)\b)
     | \bmust\ (?:not|never|remain|stay)\b | ^hack\b | ^work\ ?around\b""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -77,7 +79,8 @@ def caution_in(comment: str) -> str:
     for number, start in enumerate(starts[:-1]):
         sentence = text[start : starts[number + 1]]
         if _cautions(sentence, text[start : starts[min(number + 2, len(starts) - 1)]]):
-            first = starts[max(number - 1, 0)] if _LEANS_BACK.match(sentence) else start
+            needs_context = _LEANS_BACK.match(sentence) or len(text) - start < _SHORTEST_ALONE
+            first = starts[max(number - 1, 0)] if needs_context else start
             return text if len(text) <= HEADLINE_CHARACTERS else text[first:]
     return ""
 

@@ -62,7 +62,8 @@ class Finding:
             type="record",
             at=self.at or timestamp(),
             authority="harvested",
-            origin=self.origin,
+            # It is shown in every listing, where the anchor already says where a comment is.
+            origin="a comment" if self.source == "comment" else self.origin,
             memories=[memory],
         )
         # Numbered, so that teammates who harvest at different commits vouch for the same anchors.

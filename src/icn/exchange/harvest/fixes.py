@@ -28,11 +28,13 @@ MOST_PER_SYMBOL = 2
 
 _FIX = re.compile(r"\b(?:(?:bug|hot)?fix\w*|bug|prevent\w*|avoid|work ?around)\b", re.IGNORECASE)
 _CHORE = re.compile(
-    r"\b(?:typos?|lint\w*|(?:java)?docs?|docstrings?|documentation|comments?|tests?|spelling|grammar|style|formatting|refactor\w*"
-    r"|clean ?up|typing|type (?:hints?|annotations?)|mypy|flake8|clippy|(?:compil\w+|build|gcc) (?:warnings?|errors?)"
-    r"|wording|misleading|ux|whitespace|feat|chore|ci|(?:error|log|warning|exception) messages?|perf)\b|\((?:types|build)\)",
+    r"\b(?:typos?|lint\w*|(?:java)?docs?|docstrings?|documentation|comments?|tests?|spelling|grammar|style|formatting"
+    r"|refactor\w*|clean ?up|typing|type (?:hints?|annotations?)|mypy|flake8|clippy|wording|misleading|ux|whitespace"
+    r"|(?:compil\w+|build|gcc) (?:warnings?|errors?)|(?:error|log|warning|exception) messages?|feat|chore|ci|perf)\b"
+    r"|\((?:types|build)\)",
     re.IGNORECASE,
 )
+_SLIP = re.compile(r"\b(?:when|while|during|bad|wrong) (?:a |the )?(?:rebas|merg)(?:e|ing)\W*(?:#|$)", re.IGNORECASE)
 _CAUSE = re.compile(
     r"\b(?:because|caus(?:e[sd]?|ing)|otherwise|result(?:s|ed|ing) in|l(?:ed|eads?|eading) to|due to|so|since"
     r"|would|could|previously|before this|used to|the (?:problem|issue|bug) (?:is|was)|if|when|without"
@@ -67,6 +69,8 @@ def find_fixes(present: Present, history: list[Commit]) -> Iterator[Finding]:
 
 def _explains_a_fix(commit: Commit) -> bool:
     if _CHORE.search(commit.subject) or is_revert(commit) or len(_BULLET.findall(commit.body)) >= _SQUASHED_BULLETS:
+        return False
+    if _SLIP.search(commit.prose):
         return False
     if reason := _reason(commit):
         return bool(_FIX.search(commit.subject) or _GRAVE_HARM.search(f"{commit.subject} {reason}"))
