@@ -98,8 +98,10 @@ def test_exporting_one_memory_says_nothing_of_the_others(source):
 
 def test_stored_text_is_not_markup_in_markdown(source):
     source.remember("<img src=x> ![a](b) `<kept>`", "charge", reasoning="````\n# Not a heading\n<script>")
+    source.remember("Prose", "refund", reasoning="<script>\n\n![a](b)\n===")
     readable, _ = export(source).read_text("utf-8").split("## For import")
     assert r"### &lt;img src=x> !\[a\](b) `<kept>`" in readable
+    assert "> &lt;script>\n>\n> !\\[a\\](b)\n> \\===" in readable
     assert "`````text\n````\n# Not a heading\n<script>\n`````" in readable
 
 
@@ -151,6 +153,17 @@ def test_an_import_is_anchored_where_code_matches_and_trusted_only_if_it_is_the_
     }
     icn_explore(target.replace("shop/billing.py", "other", "refund"), "import", file)
     assert by_title(target)["About refund"]["anchor_status"] == "ACTIVE"
+
+
+@pytest.mark.parametrize("name_here", ["refund", "repay"])
+def test_an_import_finds_a_symbol_before_and_after_its_rename(source, target, name_here):
+    rule = source.remember("Refunds are retried", "refund")
+    source.replace("shop/billing.py", "refund", "repay")
+    icn_explore(target.replace("shop/billing.py", "refund", name_here), "import", export(source))
+    assert [(anchor["symbol"], anchor["status"]) for anchor in target.memory(rule)["anchors"]] == [
+        (name_here, "ACTIVE")
+    ]
+    assert "imported from knowledge.md:" in target.text("memory", action="get", memory_id=rule)
 
 
 def test_an_import_never_rewrites_what_was_written_here(source, target):

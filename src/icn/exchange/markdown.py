@@ -20,6 +20,7 @@ _BLOCK_START = re.compile(r"^[ \t]*```[ \t]*json[ \t]*$", re.MULTILINE | re.IGNO
 _BLOCK_END = re.compile(r"^[ \t]*```", re.MULTILINE)
 # The first branch is `quoted code`, which Markdown shows as it is.
 _SYNTAX = re.compile(r"(?<!`)(`[^`]+`)(?!`)|[\\`*<\[\]&~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+>=]|(?<=^\d)[.)]")
+_LAID_OUT = re.compile(r"^(?:[ \t]+\S|[-+*#|>]|```|\d+[.)] )", re.MULTILINE)
 _LINKS = {"CAUSED_BY": "Caused by", "GUARDED_BY": "Guarded by", "SUPERSEDES": "Supersedes", "RELATED_TO": "Related to"}
 
 
@@ -71,15 +72,21 @@ def _entry(memory: Json, links: list[tuple[str, Json]]) -> list[str]:
 
 
 def _facts(memory: Json, links: list[tuple[str, Json]]) -> Iterator[str]:
-    retired = "" if memory["status"] == "ACTIVE" else f", {memory['status']}"
-    yield f"`{memory['id']}`, {memory['severity']}{retired}, {memory['created_at'][:10]}, {memory['authority']}"
+    retired = "" if memory["status"] == "ACTIVE" else f"{_words(memory['kind'])}, {memory['status']}. "
+    recorded = f"Recorded {memory['created_at'][:10]} ({memory['authority']}) as `{memory['id']}`"
+    yield f"{retired}Severity {memory['severity']}. {recorded}."
     if memory["origin"]:
         yield f"Origin: {_inline(memory['origin'])}"
     if memory["context"]:
         yield f"Recorded with: {_inline(memory['context'])}"
     for anchor in memory["anchors"]:
-        symbol = f"{_inline(anchor['symbol'])} in " if anchor["symbol"] else ""
-        yield f"On {symbol}{_inline(anchor['path'])}:{anchor['line']}, {anchor['status']}"
+        place = _code(f"{anchor['path']}:{anchor['line']}")
+        reason = f" ({_inline(anchor['reason'])})" if anchor["status"] != "ACTIVE" and anchor["reason"] else ""
+        yield f"On {_code(anchor['symbol']) + ' in ' if anchor['symbol'] else ''}{place}: {anchor['status']}{reason}"
+    if memory["unresolved"]:
+        yield f"Not found in the code: {', '.join(map(_code, memory['unresolved']))}"
+    for contract in memory["contracts"]:
+        yield f"{_words(contract['kind'])}: {_code(contract['entity'])} in {_code(contract['repo'])}"
     for label, other in links:
         yield f"{label}: {_inline(other['name'])} (`{other['id']}`)"
     for step in memory["history"]:
@@ -96,9 +103,14 @@ def _inline(text: str) -> str:
     )
 
 
+def _code(name: str) -> str:
+    return _inline(name) if "`" in name or not name.strip() else f"`{' '.join(name.split())}`"
+
+
 def _passage(text: str) -> str:
-    if len(text.splitlines()) == 1:
-        return _inline(text)
+    """Prose is quoted, so that it wraps. Text whose layout matters is fenced."""
+    if not _LAID_OUT.search(text):
+        return "\n".join(f"> {_inline(line)}".rstrip() for line in text.splitlines())
     fence = "`" * max([4, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}text\n{text}\n{fence}"
 

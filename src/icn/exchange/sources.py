@@ -100,4 +100,4 @@ def _read_content(ws: Workspace, content: bytes, source: Source) -> None:
         events = [formats.read_event(event) for event in document["events"]]
     else:
         raise Refusal("has no list of events")
-    source.events = [formats.as_outsider(event, f"imported from {source.name}") for event in events]
+    source.events = [formats.as_outsider(event, source.name) for event in events]

@@ -105,7 +105,7 @@ def events_of(ws: Workspace, notes: list[Note], source: str, skipped: list[str])
 
 def _events(ws: Workspace, note: Note, source: str) -> Iterator[Event]:
     memory_id = new_id("m", note.key)
-    origin = headline(redact(f"imported from {source}" + (f", by {note.author}" if note.author else "")))
+    origin = headline(redact(f"{source}, by {note.author}" if note.author else source))
 
     def event(type_: EventType, seed: str = "", at: datetime = note.at, **facts: Any) -> Event:
         event_id = new_id("e", f"{type_} {note.key} {seed}")

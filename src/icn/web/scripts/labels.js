@@ -6,6 +6,8 @@ const MOST_CLAIMS = 12; // a memory's label is a sentence
 const MOST_TRIES = 400;
 const LABEL_HEIGHT = 17;
 const LARGE_ISLAND = 33; // pixels of radius, as seen from afar
+const SMALL_ISLAND = 16;
+const MANY_ISLANDS = 70;
 // The zoom from which each type is named without being selected.
 const NAMED_FROM = { repository: 0, folder: 0, file: 1.1, memory: 1.4, symbol: 1.6, test: 1.8 };
 const INKS = {
@@ -19,6 +21,7 @@ const INKS = {
 
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 const hasIsland = ({ type, island }) => type === "folder" && island.nodes.length > 1;
+const isSpeck = ({ type, island }, { scale }) => type === "folder" && island.radius * scale < SMALL_ISLAND;
 const isLandmark = ({ type, island }, { scale }) =>
   type === "repository" || (type === "folder" && island.radius * Math.min(scale, 0.5) > LARGE_ISLAND);
 
@@ -56,6 +59,8 @@ class Labels {
   paint(nodes, { lit, selected, islands }) {
     const { context, camera } = this;
     Object.assign(context, { textBaseline: "middle", lineJoin: "round", lineWidth: 3.5, globalAlpha: 1 });
+    // Among hundreds of islands, naming the specks would bury the map.
+    if (islands.length > MANY_ISLANDS) nodes = nodes.filter((node) => node === selected || !isSpeck(node, camera));
     const bright = nodes.filter((node) => !lit || lit.has(node)).slice(0, MOST_TRIES);
     const wanted = bright.filter((node) => node !== selected && (lit || camera.scale >= NAMED_FROM[node.type]));
     this.islands = islands;
