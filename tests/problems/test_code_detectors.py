@@ -88,6 +88,13 @@ def test_a_library_call_that_the_rule_names_is_a_bypass_too(repo, found):
     assert [(problem["path"], problem["line"]) for problem in found("bypassed_wrapper")] == [("tag.py", 4)]
 
 
+def test_a_helper_that_siblings_share_is_not_what_is_wrapped(repo, found):
+    sibling = "def {}(key):\n    table = _connect()\n    return table.{}(key)\n"
+    repo.write({"rows.py": "def _connect(): ...\n" + sibling.format("fetch", "get") + sibling.format("drop", "pop")})
+    repo.remember("Lookups must go through fetch", "fetch", kind="invariant")
+    assert not found("bypassed_wrapper", "fetch")
+
+
 def test_a_change_is_not_blamed_for_an_older_bypass(store, found):
     store.remember("All queries must go through safe_query", "safe_query", kind="invariant")
     store.write({"app/report.py": REPORT.format("execute")}).commit()
@@ -105,6 +112,27 @@ def test_untested_invariant(store, found):
 
     store.write({"tests/test_users.py": "from app.users import find_user\n\ndef test_find():\n    find_user('a')\n"})
     assert not found("untested_invariant", "trim")
+
+
+@pytest.mark.parametrize(
+    ("source", "test"),
+    [
+        ("class Box:\n    def __len__(self):\n        return ruled()\n", "len(Box())"),
+        ("@route('/')\ndef view():\n    return ruled()\n", "client.get('/')"),
+        ("HANDLERS = {'a': ruled}\n", "dispatch('a')"),
+        ("class Box:\n    def open_lid(self):\n        return ruled()\n", "make().open_lid()"),
+    ],
+)
+def test_code_that_a_test_may_reach_unseen_is_not_called_untested(repo, found, source, test):
+    files = {
+        "box.py": "def ruled():\n    return 1\n",
+        "test_box.py": f"from box import *\ndef test_it():\n    {test}\n",
+    }
+    repo.write(files).commit()
+    repo.remember("It is never zero", "ruled", kind="invariant")
+    assert found("untested_invariant", "ruled")
+    repo.write({"box.py": files["box.py"] + source})
+    assert not found("untested_invariant", "ruled")
 
 
 def test_a_guard_counts_until_its_test_is_deleted(store, found):

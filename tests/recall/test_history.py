@@ -40,6 +40,13 @@ def test_an_uncommitted_rename_keeps_the_past(shop):
     assert steps(shop, "bill") == [("Open the shop", "added")]
 
 
+def test_a_method_outlives_the_renaming_of_its_class(repo):
+    methods = "".join(f"    def {name}(self):\n        return self.{name}_of(1, 2)\n\n" for name in ("a", "b", "c"))
+    repo.write({"a.py": f"class Old:\n{methods}"}).commit("Add")
+    repo.replace("a.py", "Old", "New").commit("Rename")
+    assert steps(repo, "New.b") == [("Rename", "moved"), ("Add", "added")]
+
+
 def test_a_copy_begins_with_its_own_commit(shop):
     shop.write({"shop/copy.py": shop.read("shop/gateway.py")}).commit("Copy")
     assert steps(shop, "shop/copy.py::charge") == [("Copy", "added")]

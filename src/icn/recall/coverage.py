@@ -20,12 +20,6 @@ from icn.knowledge.workspace import Workspace
 _MOST_MEMBERS = 10  # of a class, through which tests may reach it
 _MOST_FOLLOWED = 100  # symbols whose tests are sought
 _TESTS_EACH = 20
-# Any depth, but only so many callers: it settles the usual case without listing any of them.
-_REACHED = """
-    WITH RECURSIVE above(id) AS (
-        SELECT ? UNION SELECT target FROM edges JOIN above ON source = id WHERE kind = 'OVERRIDES'
-        UNION SELECT source FROM edges JOIN above ON target = id WHERE kind = 'CALLS' LIMIT 300)
-    SELECT 1 FROM above CROSS JOIN symbols USING (id) WHERE is_test LIMIT 1"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,13 +41,6 @@ def guards(ws: Workspace, guarded: Iterable[Memory]) -> list[Memory]:
     ).fetchall()
     found = memories.load(ws, [row[0] for row in rows]) if rows else []
     return [memory for memory in found if memory.is_live and memory.anchor_status != "ORPHANED"]
-
-
-def is_reached(index: CodeIndex, symbol: Symbol) -> bool:
-    ways = _ways_in(index, symbol)
-    if any(index.db.execute(_REACHED, (way.id,)).fetchone() for way in ways):
-        return True
-    return any(graph.tests_reaching(index, way, limit=1) for way in ways)
 
 
 def tests_for(ws: Workspace, symbols: Sequence[Symbol], knowledge: Iterable[Memory]) -> list[Test]:

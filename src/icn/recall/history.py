@@ -107,9 +107,9 @@ class _Walk:
 
     def _in_one_place(self, revision: str, piece: Piece) -> Iterator[tuple[Step, Piece | None]]:
         """Down to the commit that put it there."""
-        place, unchanged = piece.place, _window(piece)
+        place, unchanged = piece.place, _marks(piece)
         for commit, old, new in self._revisions(revision, place.path):
-            if place.symbol and unchanged in old and unchanged in new:
+            if place.symbol and all(mark in old and mark in new for mark in unchanged):
                 continue  # most commits to a file leave the symbol alone, and are not worth parsing
             if now := self._pick(new, place, piece):
                 step, earlier = self._compare(commit, now, old)
@@ -117,7 +117,7 @@ class _Walk:
                     yield step, earlier
                 if earlier is None or earlier.place != place:
                     return
-                piece, unchanged = earlier, _window(earlier)
+                piece, unchanged = earlier, _marks(earlier)
 
     def _revisions(self, revision: str, path: str) -> Iterator[tuple[Commit, bytes, bytes]]:
         commits = self._log(f"-{_MOST_REVISIONS}", "--no-merges", "--date-order", revision, "--", path)
@@ -161,11 +161,16 @@ class _Walk:
         return [Commit(*redact(entry).split("\n", 3)) for entry in entries if entry]
 
 
-def _window(piece: Piece) -> bytes:
-    """Its lines and those on either side, so that a decorator or a last line that was removed shows too."""
+def _marks(piece: Piece) -> list[bytes]:
+    """Its lines with those on either side, which show a lost decorator or last line; and those that name its owners."""
     lines, (first, last) = piece.file.data.splitlines(keepends=True), piece.lines
     after = re.match(rb"\s*.*", b"".join(lines[last : last + 10]))
-    return b"".join(lines[max(first - 2, 0) : last]) + (after[0] if after and after[0].strip() else b"\0")
+    marks = [b"".join(lines[max(first - 2, 0) : last]) + (after[0] if after and after[0].strip() else b"\0")]
+    for owner in piece.file.symbols:
+        if piece.place.symbol.startswith(f"{owner.place.symbol}."):
+            name = owner.place.short_name.encode(errors="replace")
+            marks.append(next((line for line in lines[owner.lines[0] - 1 :] if name in line), b"\0"))
+    return marks
 
 
 class _Backwards:
@@ -181,6 +186,9 @@ class _Backwards:
         if self._changes and path in self._changes.files:
             return self._changes.files[path].after
         return self._files_at(self._parent, [path]).get(path)
+
+    def exists(self, path: str) -> bool:
+        return self.file(path) is not None
 
     def changes(self, form: Form) -> Changes:
         if self._changes is None:

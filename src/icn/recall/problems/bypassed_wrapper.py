@@ -74,6 +74,8 @@ def _direct_calls(
     yield from ((call, list(_in_text(subgraph, call, wrapper))) for call in of_libraries)
     for wrapped in named or ([] if of_libraries or not is_plain else _guess(subgraph, wrapper, calls)):
         callers = [it for it in subgraph.production_callers(wrapped) if not _is_part(it.symbol, wrapper, inside)]
+        if not named and _may_only_prepare(subgraph, wrapper, wrapped):
+            callers = [it for it in callers if it.symbol.path != wrapper.path]  # its siblings prepare alike
         if named or len(callers) <= _FEW_CALLERS:
             yield wrapped.name, [it for it in callers if subgraph.concerns(rule, it.symbol)]
 
@@ -97,11 +99,22 @@ def _guess(subgraph: Subgraph, wrapper: Symbol, calls: list[Neighbour]) -> list[
 
     def standing(call: Neighbour) -> tuple[bool, bool, int, int]:
         text = lines[call.site_line - 1] if call.site_line <= len(lines) else ""
-        is_akin = bool(_stems(call.symbol.short_name) & _stems(wrapper.short_name))
+        is_akin = _is_akin(call.symbol, wrapper)
         return is_akin, "return" in text.split(), call.site_line, -text.find(call.symbol.short_name)  # the outermost
 
     functions = [it for it in calls if it.symbol.kind in FUNCTION_KINDS and not _is_common(it.symbol.short_name)]
     return [max(functions, key=standing).symbol] if functions else []
+
+
+def _may_only_prepare(subgraph: Subgraph, wrapper: Symbol, callee: Symbol) -> bool:
+    """The wrapper returns the result of a later call, which the graph does not have."""
+    lines = [line for _, line in _code(subgraph, wrapper)]
+    last = max((at for at, line in enumerate(lines) if f"{callee.short_name}(" in line), default=len(lines))
+    return not _is_akin(callee, wrapper) and any("return" in line.split() for line in lines[last + 1 :])
+
+
+def _is_akin(callee: Symbol, wrapper: Symbol) -> bool:
+    return bool(_stems(callee.short_name) & _stems(wrapper.short_name))
 
 
 def _is_common(name: str) -> bool:

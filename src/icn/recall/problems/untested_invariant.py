@@ -1,11 +1,17 @@
-"""A rule on code that no test reaches or guards: breaking it would fail nothing."""
+"""A rule on code that no test reaches or guards: breaking it would fail nothing.
+
+Callers are a lower bound, and tests reach much code through frameworks and operators. So every way in that the
+graph cannot rule out counts as a test.
+"""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
-from icn.code.languages.record import VALUE_KINDS
+from icn.code import graph
+from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS
 from icn.code.model import Symbol
 from icn.knowledge.memories import Memory
 from icn.recall import coverage
@@ -15,12 +21,21 @@ KIND = "untested_invariant"
 
 _MOST_CHECKED = 5
 _MOST_CHECKED_IN_A_CHANGE = 50
+_WIDEST = 40  # code that so many symbols lead to is taken for tested
+_WAYS_IN = f"""SELECT {graph.COLUMNS} FROM (
+    SELECT source AS way FROM edges WHERE target = :id AND kind IN ('CALLS', 'INHERITS')
+    UNION ALL SELECT target FROM edges WHERE source = :id AND kind = 'OVERRIDES'
+    UNION ALL SELECT source FROM open_calls WHERE name = :name LIMIT {_WIDEST + 1})
+    CROSS JOIN {graph.SYMBOLS} WHERE s.id = way"""
+_CALLED_BY_THE_LANGUAGE = re.compile(r"__\w+|constructor|initialize|toString|equals|hashCode|operator\W.*|~\w+")
+_REGISTERS = re.compile(r"\s*(?:@(?!staticmethod|classmethod)|#\[|\[[A-Z])")
+_EXPORTS = re.compile(r"\b(?:exports?|import)\b|^\s*(?:#|//|\*)")
 
 
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
     most = _MOST_CHECKED_IN_A_CHANGE if subgraph.edit else _MOST_CHECKED
-    for rule, symbol in islice(_unguarded(subgraph), most):
-        if not coverage.is_reached(subgraph.ws.index, symbol):
+    for rule, symbol in islice(_governed(subgraph), most):
+        if not may_be_tested(subgraph, symbol) and not coverage.guards(subgraph.ws, [rule]):
             detail = (
                 f"No test is known to reach {symbol.path}:{symbol.line} {symbol.name}. "
                 'Write one, or name one with memory(action="guard").'
@@ -28,12 +43,40 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
             yield Problem(KIND, rule.id, detail, symbol.path, symbol.line)
 
 
-def _unguarded(subgraph: Subgraph) -> Iterator[tuple[Memory, Symbol]]:
+def _governed(subgraph: Subgraph) -> Iterator[tuple[Memory, Symbol]]:
     """Each symbol once, with its weightiest rule. Nothing calls a constant, so the graph cannot speak for one."""
     seen = set()
     for rule in subgraph.memories:
-        if rule.is_rule and rule.authority != "harvested" and not coverage.guards(subgraph.ws, [rule]):
-            for _, symbol in subgraph.anchored(rule):
-                if symbol not in seen and not symbol.is_test and symbol.kind not in VALUE_KINDS:
-                    seen.add(symbol)
-                    yield rule, symbol
+        for _, symbol in subgraph.anchored(rule) if rule.is_rule and rule.authority != "harvested" else ():
+            if symbol not in seen and not symbol.is_test and symbol.kind not in VALUE_KINDS:
+                seen.add(symbol)
+                yield rule, symbol
+
+
+def may_be_tested(subgraph: Subgraph, symbol: Symbol) -> bool:
+    index = subgraph.ws.index
+    reached = [symbol, *(graph.children(index, symbol) if symbol.kind in CLASS_KINDS else ())]
+    for step in reached:  # it grows
+        rows = index.db.execute(_WAYS_IN, {"id": step.id, "name": step.short_name})
+        ways = [*map(graph.to_symbol, rows)]
+        holder = graph.parent(index, step) if "." in step.name else None
+        if holder and (holder.kind in FUNCTION_KINDS or _CALLED_BY_THE_LANGUAGE.fullmatch(step.short_name)):
+            ways.append(holder)
+        if not step.name:
+            ways += [it.symbol for it in graph.importers(index, step.path) if it.symbol.is_test]
+        reached += [way for way in dict.fromkeys(ways) if way not in reached]
+        if any(way.is_test for way in ways) or len(reached) > _WIDEST:
+            return True
+    has_tests = index.db.execute("SELECT 1 FROM symbols WHERE is_test").fetchone() is not None
+    return has_tests and any(_is_handed_over(subgraph, step) for step in reached if step.name)
+
+
+def _is_handed_over(subgraph: Subgraph, symbol: Symbol) -> bool:
+    """To a decorator, or as a value in its own file, so that other code may call it under no name at all."""
+    lines = subgraph.lines_of(symbol.path)
+    if any(map(_REGISTERS.match, lines[symbol.line - 1 : symbol.line])):
+        return True
+    name = symbol.short_name
+    as_value = re.compile(rf"[(,=:\[] ?(?:self\.|this\.)?{re.escape(name)} ?(?:[,)\];]|$)")
+    others = (*lines[: symbol.line - 1], *lines[symbol.end_line :])
+    return any(name in line and as_value.search(line) and not _EXPORTS.search(line) for line in others)

@@ -63,7 +63,7 @@ def _remark(ws: Workspace, timeline: Timeline) -> str:
 
 
 def _entry(step: Step) -> str:
-    what = step.what
+    what = "comments or formatting" if step.what == "reformatted" else step.what
     if step.formerly:
         what += f" from {step.formerly}" + (f", and changed ({step.likeness:.0%} alike)" if step.likeness < 1 else "")
     commit = step.commit
