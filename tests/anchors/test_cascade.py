@@ -70,8 +70,40 @@ def test_move_onto_a_stub(check_cascade):
     check_cascade(BEFORE + stub, REST + function("pay.py", "charge"), "ACTIVE pay.py::charge 0.9")
 
 
-def test_changed_logic(check_cascade):
-    check_cascade(BEFORE, BEFORE.replace("retries=0", "retries=3"), "NEEDS_REVIEW billing.py::charge")
+def test_copy_that_had_replaced_a_stub_already_is_a_twin(scene, repo):
+    repo.write(function("pay.py", "charge", "():\n        pass\n")).commit()
+    story = scene(BEFORE + function("pay.py", "charge"), commit=False)
+    story.become(REST + function("pay.py", "charge")).expect("ORPHANED")
+
+
+def test_rename_onto_the_name_of_a_sibling(check_cascade):
+    after = function("billing.py", "refund", CHANGED)
+    check_cascade(BEFORE, after, "DRIFTED billing.py::refund")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("gateway.send", "gateway.cancel"),
+        ("audit", "log"),
+        ("order.amount", "order.price"),
+        ("amount - order", "amount + order"),
+        ("order.amount - order.discount", "order.discount - order.amount"),
+        ("retries=0", "retries=3"),
+        ("retries=0", "timeout=0"),
+        ("gateway):", "gateway=None):"),
+        ("(order, gateway)", "(gateway, order)"),
+        ("def charge", "@cache\n    def charge"),
+        ("    audit", "    if receipt:\n            audit"),
+        ("return receipt", "return total"),
+    ],
+)
+def test_changed_logic(check_cascade, old, new):
+    check_cascade(BEFORE, BEFORE.replace(old, new), "NEEDS_REVIEW billing.py::charge")
+
+
+def test_redefinition_shadows_the_code_that_was_vouched_for(check_cascade):
+    check_cascade(BEFORE, f"{BEFORE}    def charge{CHANGED}", "NEEDS_REVIEW billing.py::charge:9")
 
 
 def test_wrapper_left_behind_needs_review(check_cascade):
@@ -82,6 +114,12 @@ def test_wrapper_left_behind_needs_review(check_cascade):
 def test_moved_renamed_and_changed_drifts(check_cascade):
     anchor = check_cascade(BEFORE, REST + function("pay.py", "bill", CHANGED), "DRIFTED pay.py::bill")
     assert 0.8 < anchor["confidence"] < 1
+
+
+def test_callers_show_which_of_several_newcomers_it_became(check_cascade):
+    caller = "    #: shop.py\n    def checkout(cart):\n        return billing.%s(cart.order, default_gateway)\n"
+    after = function("billing.py", "bill", CHANGED) + f"    def invoice{CHANGED}"
+    check_cascade(BEFORE + caller % "charge", after + caller % "invoice", "DRIFTED billing.py::invoice")
 
 
 def test_deleted_with_an_unrelated_newcomer_is_orphaned(check_cascade):
@@ -222,8 +260,10 @@ BY_NAME = "  int find(String name) { return names.lookup(name.trim()); }"
         (BY_NAME.replace("name)", "name, int n)") + "\n" + BY_ID, "NEEDS_REVIEW Db.java::Db.find:2"),
         (BY_ID + BY_NAME.replace("find", "search"), "ACTIVE Db.java::Db.search 0.8"),
         (BY_ID, "ORPHANED"),
+        (BY_ID.replace("int id", "long id") + BY_NAME.replace("String", "Text"), "NEEDS_REVIEW Db.java::Db.find:3"),
+        (BY_ID.replace("int id", "long id") + BY_NAME.replace("find", "search"), "ACTIVE Db.java::Db.search"),
     ],
-    ids=["reordered", "other changed", "changed", "new parameter", "renamed", "deleted"],
+    ids=["reordered", "other changed", "changed", "new parameter", "renamed", "deleted", "both retyped", "one of each"],
 )
 def test_overloads(check_cascade, members, expect):
     before = f"#: Db.java\nclass Db {{\n{BY_ID}{BY_NAME} // <- memory\n}}\n"
@@ -248,6 +288,16 @@ def test_identical_redefinition_does_not_stand_in(check_cascade):
 def test_symbol_that_does_not_parse_needs_review_only_meanwhile(scene, old, new):
     story = scene(BEFORE)
     assert "parse" in story.become(BEFORE.replace(old, new)).expect("NEEDS_REVIEW billing.py::charge")["reason"]
+    story.become(BEFORE).expect("ACTIVE 1.0")
+
+
+@pytest.mark.parametrize("tail", ["\0", "#" * 2_100_000], ids=["binary", "oversized"])
+def test_file_that_cannot_be_read_is_not_taken_for_deleted(scene, repo, tail):
+    story = scene(BEFORE)
+    repo.write({"billing.py": repo.read("billing.py") + tail})
+    assert "cannot be read" in story.expect("NEEDS_REVIEW billing.py::charge")["reason"]
+    repo.write({"billing.py": None})
+    story.expect("ORPHANED")
     story.become(BEFORE).expect("ACTIVE 1.0")
 
 

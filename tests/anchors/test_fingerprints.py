@@ -60,6 +60,30 @@ def test_stored_source_alone_gives_the_same_fingerprints(sample):
         assert (again.content, again.logic, again.skeleton) == (form.content, form.logic, form.skeleton), form.symbol
 
 
+@pytest.mark.parametrize(
+    ("expected", "path", "code", "old", "new"),
+    [
+        (None, "a.py", "def f(x): return f'{x:%s}'", "d", " d"),
+        (None, "a.py", "def f(x): return f'{x%s}'", "=", " = "),
+        (None, "a.py", "def f(%s): return f'{%s + 1=}'", "x", "y"),
+        (None, "a.py", "def f(): return b'%s'", "A", r"\u0041"),
+        (None, "a.py", "def f(%s): return eval('x')", "x", "y"),
+        ("renamed", "a.py", "def f(%s): return model.eval(%s)", "x", "y"),
+        (None, "a.tsx", "function F() { return <p>Hi%s{name}</p> }", " ", ""),
+        ("same", "a.tsx", "function F() { return <p>Hi%s<b/></p> }", " ", '{" "}\n  {/* why */}\n  '),
+        ("same", "a.js", "function f() { return { %s: 1 } }", "a", "'a'"),
+        (None, "a.js", "function f() { return { %s: 1 } }", "a", "[a]"),
+        ("same", "a.ts", "type A = %s'a' | 'b'", "", "\n  | "),
+        ("same", "a.ts", "interface A { a: 1%s b: 2 }", ";", ","),
+        ("same", "A.java", 'class A { String f() { return """\n%sa\n%s"""; } }', "  ", "    "),
+        (None, "A.java", 'class A { String f() { return """\n%sa\n  """; } }', "  ", "    "),
+    ],
+)
+def test_the_fine_line_between_text_and_formatting(expected, path, code, old, new):
+    before, after = (subject(path, code.replace("%s", text)) for text in (old, new))
+    assert match(before.form(), after) == expected
+
+
 def test_every_language_has_facts_and_a_sample():
     assert set(SYNTAXES) == set(SUFFIXES) == {language_name(sample.stem) for sample in SAMPLES}
 
@@ -73,7 +97,7 @@ def test_skeleton_leaves_out_names_literals_and_operators():
 
 
 def test_secrets_are_redacted_before_fingerprints_are_taken():
-    code = "class A:\n    def f(self, a):\n        return login(a, token=%s, key='ghp_%s')\n"
+    code = "class A:\n    def f(self, a):\n        return login(a, token='%s', key='ghp_%s')\n"
     form = subject("a.py", code % ("Ab3dEf6hIj9kLm2nOp", "a1" * 18)).form()
     assert "a1a1" not in repr(form)
     assert "Ab3d" not in repr(form)
@@ -81,6 +105,12 @@ def test_secrets_are_redacted_before_fingerprints_are_taken():
     assert match(form, subject("a.py", rotated)) == "same"
     assert match(form, subject("a.py", rotated.replace("f(self, a)", "g(self, b)").replace("(a,", "(b,"))) == "renamed"
     assert match(form, subject("a.py", rotated.replace("login", "logout"))) is None
+
+
+@pytest.mark.parametrize("value", ["PASSWORD_V%d", "Base64UrlSafeCodec%d", "base+offset%d"])
+def test_a_name_that_looks_like_a_secret_is_still_code(check_cascade, value):
+    code = f"#: a.py\ndef f(a):  # <- memory\n    return login(a, password={value})\n"
+    check_cascade(code % 1, code % 2, "NEEDS_REVIEW")
 
 
 def test_deep_nesting_does_not_overflow():

@@ -3,6 +3,7 @@
 import pytest
 
 from icn.errors import IcnError
+from support.cascade import Scene
 from support.repos import Repo
 
 ORIGINAL = "#: a.py\ndef wait(job):  # <- memory\n    return job.result(timeout=30)\n"
@@ -80,14 +81,64 @@ def test_bisect_leaves_no_trace(scene, repo):
         story.expect(status)
 
 
-def test_code_that_arrives_by_a_merge_was_not_reverted(scene, repo):
+@pytest.mark.parametrize("how", ["--ff", "--no-ff", "--squash"])
+def test_code_that_arrives_by_a_merge_was_not_reverted(scene, repo, how):
     repo.write(EDITED).commit()
     repo.git("switch", "-c", "feature")
     story = scene(ORIGINAL)
     repo.git("switch", "main")
     story.expect("NEEDS_REVIEW")
-    repo.git("merge", "feature")
+    repo.git("merge", how, "feature")
     story.expect("ACTIVE")
+    lowered_and_reverted(story).expect("NEEDS_REVIEW")
+
+
+def test_code_that_arrives_from_another_worktree_was_not_reverted(repo, tmp_path):
+    repo.write(EDITED).commit()
+    repo.git("worktree", "add", str(tmp_path / "task"))
+    story = Scene(Repo(tmp_path / "task"), ORIGINAL, commit=False)
+    assert story.status(repo) == "NEEDS_REVIEW"
+    story.repo.commit()
+    repo.git("merge", "task")
+    assert story.status(repo) == "ACTIVE"
+
+
+def test_merge_does_not_lift_the_floor_of_a_branch_that_changed_the_code_itself(story, repo):
+    repo.git("branch", "feature")
+    repo.commit("Main moves on")
+    repo.git("switch", "feature")
+    lowered_and_reverted(story)
+    repo.git("merge", "main")
+    story.expect("NEEDS_REVIEW")
+
+
+def test_stashing_is_a_revert_and_a_verified_form_survives_it(story, repo):
+    story.become(EDITED).expect("NEEDS_REVIEW")
+    repo.git("stash")
+    story.expect("NEEDS_REVIEW")
+    repo.git("stash", "pop")
+    story.verify()
+    for command in (["stash"], ["stash", "pop"]):
+        repo.git(*command)
+        story.expect("ACTIVE")
+
+
+def test_neither_recording_again_nor_reanchoring_restores_trust(story, repo):
+    lowered_and_reverted(story)
+    assert repo.remember("It must hold", "wait", kind="invariant") == story.id
+    for pin in ("", "wait"):
+        repo.call("memory", action="reanchor", memory_id=story.id, symbol=pin)
+        story.expect("NEEDS_REVIEW")
+
+
+def test_floor_moves_with_the_clone(story, repo, tmp_path):
+    lowered_and_reverted(story)
+    assert story.status(Repo(repo.root.rename(tmp_path / "moved"))) == "NEEDS_REVIEW"
+
+
+def test_earlier_form_at_an_earlier_place_does_not_hide_an_edit(story):
+    story.become(ORIGINAL.replace("a.py", "b.py")).verify()
+    story.become(ORIGINAL + EDITED.replace("a.py", "b.py")).expect("NEEDS_REVIEW b.py::wait")
 
 
 def test_worktrees_are_apart_but_a_verification_of_the_present_form_counts_in_both(story, repo, tmp_path):

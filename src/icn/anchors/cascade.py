@@ -20,7 +20,11 @@ from icn.anchors.verdicts import Verdict
 
 def judge(forms: Sequence[Form], seen: Form | None, tree: Worktree) -> Verdict:
     """`forms` are the vouched ones, newest first. `seen` is the code when last seen, if it was none of them."""
-    if forms[0].scope == "span":
+    last = seen or forms[0]
+    file = tree.file(last.path)
+    if (last.scope == "symbol" and file.parsed is None) if file else tree.exists(last.path):
+        return verdicts.unreadable(last.path)
+    if last.scope == "span":
         return spans.judge(forms, seen, tree)
     in_place: list[tuple[Form, Piece]] = []
     for form in (*forms, *([seen] if seen else [])):
@@ -32,7 +36,7 @@ def judge(forms: Sequence[Form], seen: Form | None, tree: Worktree) -> Verdict:
             if form is forms[0] and len(forms) > 1 and (seen or form).place == form.place and is_alike(form, piece):
                 break  # it was edited where it is, so old code at an earlier place is only a twin
     if not in_place:
-        return _gone(forms, seen or forms[0], tree)
+        return _gone(forms, last, tree)
     form, piece = in_place[0]
     if _newly_broken(forms[0], piece):
         return verdicts.unparsable(piece.place.path, piece)

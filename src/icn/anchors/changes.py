@@ -25,6 +25,9 @@ class Worktree(Protocol):
 
     def file(self, path: str) -> SourceFile | None: ...
 
+    def exists(self, path: str) -> bool:
+        """Whether there is a file, even one that cannot be read."""
+
     def changes(self, form: Form) -> Changes:
         """Among the files of the form's kind."""
 

@@ -75,8 +75,9 @@ class Fingerprint:
 
     @cached_property
     def header(self) -> list[str]:
-        """The names and types before the body."""
-        return [self.tokens.spelt[at] for at in self.tokens.operands if self.tokens.starts[at] < self.body_start]
+        """The words before the body."""
+        tokens = zip(self.tokens.spelt, self.tokens.starts, strict=True)
+        return [token for token, start in tokens if start < self.body_start and token.isidentifier()]
 
     @cached_property
     def words(self) -> frozenset[str]:

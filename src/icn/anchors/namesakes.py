@@ -18,6 +18,9 @@ def pick(form: Form, file: SourceFile, tree: Worktree) -> Piece | None:
         return pieces[0] if pieces else None
     own = form.signature
     same_signature = [piece for piece in pieces if piece.signature == own]
+    is_redefined = len(same_signature) > max(form.namesakes.count(own), 1)
+    if is_redefined and same_signature[-1].block == same_signature[-2].block:
+        return same_signature[-1]  # a new definition in the same block shadows the old
     if own and len(same_signature) == form.namesakes.count(own) > 1:
         return same_signature[form.namesakes[: form.ordinal].count(own)]
     eligible = [piece for piece in pieces if piece.signature == own or piece.signature not in form.namesakes]

@@ -5,6 +5,7 @@ Everything is worked out on first use: most files and symbols that are looked at
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from icn.code.parsing import Definition, ParsedFile
 
 _NEIGHBOURS_EACH_SIDE = 3
+_TRAILING_COMMENT = re.compile(r" (?:#|//) .*")
 
 
 class SourceFile:
@@ -80,6 +82,7 @@ class Piece:
     scope: Literal["symbol", "span", "file"] = "file"
     kind = ""
     signature = ""  # a digest that tells it from its namesakes
+    block: Node | None = None  # the node that holds it
 
     def __init__(self, file: SourceFile, symbol: str = "") -> None:
         self.file = file
@@ -161,8 +164,13 @@ class SymbolPiece(Piece):
         self._definition = definition
 
     @cached_property
+    def block(self) -> Node | None:  # type: ignore[override]
+        return self._definition.node.parent
+
+    @cached_property
     def signature(self) -> str:  # type: ignore[override]
-        return digest(["".join(redact(self._definition.symbol.signature).split())])[:8]
+        header = _TRAILING_COMMENT.sub("", redact(self._definition.symbol.signature)).rstrip(":{ ")
+        return digest(["".join(header.split())])[:8]
 
     @cached_property
     def data(self) -> bytes:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from icn.anchors.model import AnchorStatus, Form
 from icn.anchors.pieces import Piece
+from icn.limits import MB, SOURCE_FILE_BYTES
 
 UNCHANGED, MOVED, RENAMED = 1.0, 0.9, 0.8
 CHANGED = 0.5  # the place is certain and the claim is open
@@ -25,7 +26,7 @@ class Verdict:
 
 def changed(form: Form, piece: Piece) -> Verdict:
     if not (form.source or form.content):
-        return Verdict("NEEDS_REVIEW", CHANGED, "came without its code, so nothing shows that it still holds", piece)
+        return Verdict("NEEDS_REVIEW", CHANGED, "it was pinned or imported here, and nobody has verified it", piece)
     origin = "" if piece.place == form.place else f"; it was {form.place}"
     return Verdict("NEEDS_REVIEW", CHANGED, f"the code changed since it was vouched for{origin}", piece)
 
@@ -37,6 +38,11 @@ def drifted(form: Form, piece: Piece, likeness: float) -> Verdict:
 
 def unparsable(path: str, piece: Piece | None = None) -> Verdict:
     return Verdict("NEEDS_REVIEW", CHANGED, f"{path} does not parse just now (syntax error)", piece, provisional=True)
+
+
+def unreadable(path: str) -> Verdict:
+    reason = f"{path} cannot be read as source just now (binary, locked or over {SOURCE_FILE_BYTES // MB} MB)"
+    return Verdict("NEEDS_REVIEW", CHANGED, reason, provisional=True)
 
 
 def orphaned(form: Form, candidates: list[tuple[Piece, float]]) -> Verdict:

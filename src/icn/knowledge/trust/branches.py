@@ -22,7 +22,7 @@ DETACHED = ":"  # before a commit; no branch's name has one
 class Switch:
     donors: tuple[str, ...] = ()  # branches whose floors this one takes over
     ended: tuple[str, ...] = ()  # branches that have floors and are no more
-    left_behind: str = ""  # the tip of the last branch, if this one does not contain it
+    parted: bool = False  # this one lacks some of the commits of the last
 
 
 def branch_key(branch: str, files: Files) -> str:
@@ -45,5 +45,4 @@ def switch(db: sqlite3.Connection, checkout_id: str, mark: Mark, key: str, files
     is_bisecting = key.startswith(DETACHED) and mark.branch.startswith(DETACHED) and history.head_is_on_a_branch()
     is_new = key not in mark.tips and not is_bisecting
     sources = [name for name in with_floors if is_new and (name == mark.branch or name in ended)]
-    left = tips.get(mark.branch, "")
-    return Switch(tuple(filter(leads_here, sources)), tuple(ended), "" if history.contains(left) else left)
+    return Switch(tuple(filter(leads_here, sources)), tuple(ended), not leads_here(mark.branch))

@@ -6,7 +6,6 @@ for the very code that is there now lifts a floor.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from icn.anchors.model import BEST_TO_WORST, AnchorStatus, Form
@@ -19,8 +18,8 @@ class Floor:
     confidence: float = 1.0
     reason: str = ""
     vouching_seq: int = 0  # the anchor's latest vouching when it was first lowered
-    # The tip of a branch where it was trusted, if it was lowered just by switching to a branch that lacks that tip.
-    # Code that comes with the merge is arriving here, not coming back.
+    # The commit of the vouching, if this branch has never had the vouched code and has only the code from before it.
+    # When a merge brings that code, it is arriving here and not coming back.
     awaits: str = ""
     seen: Form | None = None  # the code last seen, if it is not a vouched form at its own place
 
@@ -28,16 +27,14 @@ class Floor:
 NO_FLOOR = Floor()
 
 
-def apply(
-    floor: Floor, verdict: Verdict, vouchings: dict[Form, int], awaits: str, is_merged: Callable[[str], bool]
-) -> tuple[Verdict, Floor]:
+def apply(floor: Floor, verdict: Verdict, vouchings: dict[Form, int], awaits: str) -> tuple[Verdict, Floor]:
     """The verdict to show, and the floor to keep. `vouchings` has the latest `seq` of each form, newest form first."""
     if verdict.piece is None or verdict.provisional:
         return _no_higher(verdict, floor), floor
     seen = _seen(verdict, next(iter(vouchings)))
     if verdict.status == "ACTIVE":
         verified_since = any(vouchings[form] > floor.vouching_seq for form in verdict.matched)
-        if floor.status == "ACTIVE" or verified_since or (floor.awaits and is_merged(floor.awaits)):
+        if floor.status == "ACTIVE" or verified_since or floor.awaits:
             return verdict, Floor(seen=seen)
         verdict = replace(verdict, reason="the code changed and was then reverted; verify it to trust it again")
     elif floor.status == "ACTIVE":

@@ -17,6 +17,7 @@ class History:
     def __init__(self, root: str) -> None:
         self._root = Path(root)
         self._commits: dict[str, str | None] = {}
+        self._forks: dict[str, str] = {}
         self._differences: dict[str, set[str]] = {}
 
     @cached_property
@@ -68,7 +69,14 @@ class History:
 
     def contains(self, commit: str) -> bool:
         """Whether HEAD is that commit or descends from it."""
-        return bool(commit and self.head) and self._ask("merge-base", commit, self.head) == commit
+        return bool(commit) and self.fork_from(commit) == commit
+
+    def fork_from(self, commit: str) -> str:
+        """The last commit that it and HEAD have in common; empty if that is not known."""
+        if commit not in self._forks:
+            is_askable = self.head and _COMMIT_ID.fullmatch(commit)
+            self._forks[commit] = self._ask("merge-base", commit, self.head) if is_askable else ""
+        return self._forks[commit]
 
     def head_is_on_a_branch(self) -> bool:
         return bool(self._ask("for-each-ref", "--count=1", "--contains", self.head, "refs/heads", "refs/remotes"))

@@ -112,17 +112,22 @@ class Pass:
         ]
 
     def _judge(self, anchor: Anchor) -> Outcome:
-        was_trusted = anchor.placement is not None and anchor.placement["status"] == "ACTIVE"
-        awaits = self.switch.left_behind if was_trusted else ""
-        verdict, floor = floors.apply(
-            anchor.floor, self._verdict(anchor), anchor.vouchings, awaits, lambda tip: self.files.history.contains(tip)
-        )
+        verdict = self._verdict(anchor)
+        verdict, floor = floors.apply(anchor.floor, verdict, anchor.vouchings, self._awaited(anchor, verdict))
         placement = self._placement(anchor, verdict)
         self.files.watch(placement.path)
         self.files.watch(placement.home)
         if verdict.reason == _NOT_YET_SOUGHT.reason:
             self.put_off.add(placement.path)
         return Outcome(anchor, verdict, placement, floor)
+
+    def _awaited(self, anchor: Anchor, verdict: Verdict) -> str:
+        is_lowered_now = anchor.floor.status == "ACTIVE" != verdict.status
+        is_new_here = anchor.placement is None or self.switch.parted
+        form = anchor.forms[0]
+        if is_lowered_now and is_new_here and verdict.piece and self.files.is_behind(form, verdict.piece):
+            return form.commit
+        return ""
 
     def _verdict(self, anchor: Anchor) -> Verdict:
         key = (anchor.floor.seen, *anchor.vouchings)

@@ -39,6 +39,8 @@ def check(root: str, path: str, stamp: str, digest: str) -> str | None:
     now = stamp_of(root, path)
     if now == stamp != UNKNOWN:
         return now
+    if MISSING in (now, stamp):
+        return None
     from icn.code.source import read_source
 
     return now if digest_of(read_source(root, path)) == digest else None

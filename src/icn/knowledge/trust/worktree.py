@@ -41,6 +41,7 @@ class Files:
         self._changes: dict[tuple[str | None, frozenset[str], str], Changes] = {}
         self._baselines: dict[tuple[str, str, str], str | None] = {}
         self._old_files: dict[tuple[str, bytes], SourceFile] = {}
+        self._at_forks: dict[tuple[str, str], SourceFile | None] = {}
         self._confirmations = _MOST_CONFIRMATIONS if files else 0
 
     @cached_property
@@ -55,6 +56,9 @@ class Files:
             data = read_source(self.root, path)
             self._files[path] = stamp, None if data is None else SourceFile(path, data)
         return self._files[path][1]
+
+    def exists(self, path: str) -> bool:
+        return os.path.isfile(f"{self.root}/{path}")
 
     def watch(self, path: str) -> None:
         if path not in self.read:
@@ -72,6 +76,17 @@ class Files:
         """What a form's commit will not be able to tell of the files like this one."""
         module = self._submodule_of(path)
         return self._since(None if module else self.history.head or None, path, module)
+
+    def is_behind(self, form: Form, piece: Piece) -> bool:
+        """Whether the piece is as it was where this branch parted from the one on which the form was vouched for."""
+        key = (self.history.fork_from(form.commit), piece.place.path)
+        if key not in self._at_forks:
+            data = self.history.read(key[0], [key[1]]).get(key[1]) if key[0] else None
+            self._at_forks[key] = None if data is None else SourceFile(key[1], data)
+        old = self._at_forks[key]
+        if old and piece.scope == "span":
+            return piece.text in old.whole.text
+        return old is not None and any(was.text == piece.text for was in old.by_name.get(piece.place.symbol, ()))
 
     def successor(self, form: Form) -> SourceFile | None:
         if self.file(form.path):
