@@ -83,6 +83,11 @@ class BoundFile:
         if name not in self.extensions:
             outside = scope.parent or self.module
             extends = Binding((tuple(name.split(".")),), outside, scope.start, scope.start)
+            if self.parsed.language.extends_outside and outside.nearest("class").kind == "class":
+                # Not through the members of the class around it, which this may be adding to.
+                keys = {defined.key for defined in self.defined}
+                nested = [key for around in outside.outward() if (key := f"{around.key}.{name}") in keys]
+                extends.scope, extends.bound = self.module, ((c.DEFINED, nested[0]),) if nested else None
             self.extensions[name] = Scope("class", 0, 0, key=EXTENSION + name, extends=extends)
         return self.extensions[name]
 

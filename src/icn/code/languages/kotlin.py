@@ -60,6 +60,11 @@ def _result(read: ExpressionReader, body: Node) -> c.Chains:
     return (c.NOTHING,) if result == ((next(own, ""), c.CALL),) else result
 
 
+def _sum(read: ExpressionReader, node: Node) -> c.Chains:
+    left = read.value(node.named_child(0))
+    return left if left == readers.instance_of("String") else readers.UNKNOWN
+
+
 def _this(read: ExpressionReader, node: Node) -> c.Chains:
     if node.named_child_count:
         return c.instances(read.type(node.named_child(0))) if read.text(node)[5:6].isupper() else readers.UNKNOWN
@@ -143,6 +148,7 @@ LANGUAGE = Language(
         "this": lambda _read, _node: (("this",),),
         "super": lambda _read, _node: (("super",),),
         "function_body": _result,
+        "additive_expression": _sum,
         "user_type": _type,
         "value_argument": _argument,
         "callable_reference": _reference,
