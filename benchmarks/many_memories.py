@@ -25,20 +25,21 @@ QUERIES = ["queryset filter", "csrf token rotation", "migration autodetector ren
 CLAIMS = ["must stay idempotent", "must not touch the database", "is called with the lock held", "never returns None"]
 
 
-def remember_many(repo):
-    """One invariant on each of 10,000 functions and methods, drawn from the whole repository."""
-    files = (SourceFile(path, (repo.root / path).read_bytes()) for path in repo.git("ls-files", "*.py").splitlines())
+def remember_many(repo, count=MEMORIES, paths="*.py", severities=("high",)):
+    """One invariant on each of `count` functions and methods, drawn from those paths."""
+    files = (SourceFile(path, (repo.root / path).read_bytes()) for path in repo.git("ls-files", paths).splitlines())
     symbols = [found.symbol for file in files if file.parsed for found in file.parsed.definitions]
     rng = random.Random(0)
-    chosen = rng.sample([symbol for symbol in symbols if symbol.kind in ("function", "method")], MEMORIES)
+    chosen = rng.sample([symbol for symbol in symbols if symbol.kind in ("function", "method")], count)
     chosen.sort(key=lambda symbol: symbol.path)
-    for start in range(0, MEMORIES, 200):
+    for start in range(0, count, 200):
         with repo.session() as call:
             ws, event = call.open(), Event(type="record", authority="agent")
             for symbol in chosen[start : start + 200]:
                 claim, memory_id = f"{symbol.name} {rng.choice(CLAIMS)}", new_id("m")
+                severity = rng.choice(severities)
                 event.memories.append(
-                    NewMemory(memory_id=memory_id, kind="invariant", title=claim, body=claim, severity="high")
+                    NewMemory(memory_id=memory_id, kind="invariant", title=claim, body=claim, severity=severity)
                 )
                 event.vouch(memory_id, capture(ws, Target("symbol", symbol.path, symbol.line, symbol.end_line, symbol)))
             log.append(ws.db, event)
