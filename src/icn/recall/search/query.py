@@ -39,9 +39,9 @@ _STOP_WORDS = frozenset(
 _COMPLAINTS = frozenset(
     re.findall(
         r"\w+",
-        """add allow behavior behaviour broken bug bugs cause causes correctly crash crashes crashing error errors example
-        fail failed failing fails failure fix incorrect incorrectly last longer produces properly raise raises recent
-        regression result results support throws traceback unexpected work working works wrong""",
+        """add allow behavior behaviour broken bug bugs cause causes correctly crash crashes crashing error errors
+        example fail failed failing fails failure fix incorrect incorrectly last longer produces properly raise raises
+        recent regression result results support throws traceback unexpected work working works wrong""",
     )
 )
 _NOISE = re.compile(rf"<!--(?:(?!<!--).)*?-->|(?<![\w+/])[A-Za-z0-9+/]{{{_LONGEST_TOKEN},}}", re.S)
@@ -106,9 +106,8 @@ def phrases_of(text: str) -> frozenset[tuple[str, ...]]:
 
 
 def _weight(word: str, times: int, leads: bool) -> float:
-    return (
-        3 * times / (times + 2) * (FIRST_LINE_WEIGHT if leads else 1) * (COMPLAINT_SHARE if word in _COMPLAINTS else 1)
-    )
+    share = COMPLAINT_SHARE if word in _COMPLAINTS else 1
+    return 3 * times / (times + 2) * (FIRST_LINE_WEIGHT if leads else 1) * share
 
 
 def _words(text: str) -> list[str]:
