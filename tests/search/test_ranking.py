@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from icn.recall.search import weights
@@ -125,3 +128,11 @@ def test_a_capsule_has_its_signature_callers_and_tests(shop):
     text = shop.text("investigate", query="Cart.total")
     assert text.startswith(f"root: {shop.root}\n")
     assert "shop/cart.py:5-6 Cart.total(self, items)\n  callers: shop/cart.py:9 Cart.checkout, 1 in tests\n" in text
+
+
+def test_the_manual_gives_every_weight():
+    manual = (Path(__file__).parents[2] / "docs" / "search.md").read_text("utf-8")
+    rows = re.findall(r"^\| `(\w+)` \| (-?[\d.]+) \|", manual, re.M)
+    assert {signal: float(weight) for signal, weight in rows} == weights.CODE | weights.MEMORY
+    for changed in weights.BY_INTENT.values():
+        assert ", ".join(f"`{signal}` {weight:g}" for signal, weight in changed.items()) in manual
