@@ -21,6 +21,7 @@ def test_queue_is_worst_first_and_grouped_by_symbol_with_diffs(repo):
     text = repo.text("memory", action="review")
     assert text.count("+    return smtp.deliver(mail, tls=False)") == 1
     assert "-    return job.result(timeout=30)" in text
+    assert "@@ -4,2 +4,2 @@" in text
     assert note not in text
 
     repo.call("memory", action="verify", memory_id=",".join([mild, *rules]), reason="Checked")
@@ -37,6 +38,20 @@ def test_duplicates_and_old_notes_are_offered_for_tidying(repo):
     reply = repo.call("memory", action="review")
     assert [[memory["id"] for memory in found] for found in reply["duplicates"]] == [pair]
     assert [memory["id"] for memory in reply["old_notes"]] == ["m0ld"]
+
+
+def test_both_replies_are_bounded_and_say_what_was_left_out(repo):
+    body = "".join(f"    step(job, {line}, timeout=30)\n" for line in range(100))
+    repo.write({"a.py": "".join(f"def job{number}(job):\n{body}" for number in range(12))}).commit()
+    rules = [f"job{number % 12} keeps {'x' * number} in order" for number in range(120)]
+    repo.call("record", summary="Rules", symbols=[f"job{number}" for number in range(12)], invariants=rules)
+    repo.replace("a.py", "=30", "=60")
+    review, report = repo.text("memory", action="review"), repo.text("investigate", action="verify", budget=500)
+    assert len(review) <= 36_000
+    assert "more lines of diff" in review
+    assert "offset" in review
+    assert len(report) <= 2000
+    assert 'memory(action="list"' in report
 
 
 def test_verify_reports_and_raises_nothing(repo):

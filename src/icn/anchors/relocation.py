@@ -137,7 +137,7 @@ class Search:
     def _overwritten(self, changes: Iterable[Change]) -> Iterator[Piece]:
         """It may have taken the name of something else, as when it replaces a stub."""
         for change in changes:
-            if change.after and self._sieve.passes(change.after.data):
+            if change.before and change.after and self._sieve.passes(change.after.data):
                 for piece, earlier in change.rewritten:
                     if self._is_plausible(piece) and self._displaced(earlier, piece):
                         yield piece

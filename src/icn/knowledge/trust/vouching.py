@@ -6,7 +6,10 @@ A form lists the lookalikes that its commit does not have, so that any clone can
 from __future__ import annotations
 
 import difflib
+import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from icn.anchors.cascade import judge
 from icn.anchors.changes import Change
@@ -27,6 +30,7 @@ from icn.knowledge.workspace import Workspace
 from icn.limits import MB, SOURCE_FILE_BYTES
 
 _MOST_NAMESAKES = 8
+_HUNK = re.compile(r"@@ -(\d+)(\S*) \+(\d+)(\S*) @@")
 
 
 def capture(ws: Workspace, target: Target) -> Form:
@@ -70,11 +74,17 @@ def diff_since_vouched(ws: Workspace, anchor_id: str) -> str:
     for anchor, verdict in _judge_now(ws, [anchor_id], _files_for_vouching(ws)):
         with_source = [form for form in verdict.matched or anchor.forms if form.source]
         if with_source and verdict.piece:
-            lines = difflib.unified_diff(
-                with_source[0].source.split("\n"), verdict.piece.text.split("\n"), n=2, lineterm=""
-            )
-            return "\n".join(list(lines)[2:])
+            return "\n".join(_diff(with_source[0], verdict.piece))
     return ""
+
+
+def _diff(form: Form, piece: Piece) -> Iterator[str]:
+    """Its hunks are numbered by the lines of the files, not of the two texts."""
+    old_shift, new_shift = form.line - 1, piece.lines[0] - 1
+    lines = difflib.unified_diff(form.source.split("\n"), piece.text.split("\n"), n=2, lineterm="")
+    for line in islice(lines, 2, None):
+        hunk = _HUNK.fullmatch(line)
+        yield f"@@ -{int(hunk[1]) + old_shift}{hunk[2]} +{int(hunk[3]) + new_shift}{hunk[4]} @@" if hunk else line
 
 
 def _judge_now(ws: Workspace, anchor_ids: list[str], files: Files) -> list[tuple[Anchor, Verdict]]:
