@@ -109,3 +109,20 @@ def test_a_reference_to_nothing_says_why(resolve, tmp_path):
         "x/" * 3000: "names no file",
     }
     assert {text[:40]: str(resolve(text))[-80:] for text, why in reasons.items() if why not in str(resolve(text))} == {}
+
+
+@pytest.mark.parametrize(
+    ("reference", "path"),
+    [("shop::disk::Store::open", "a.cc"), ("cloud::Store::open", "b.cc"), ("\\Shop\\Disk\\Store::close", "c.php")],
+)
+def test_a_declared_namespace_tells_namesakes_apart(repo, index, reference, path):
+    repo.write(
+        {
+            "a.cc": "namespace shop {\nnamespace disk {\nvoid Store::open() {}\n}\n}\n",
+            "b.cc": "namespace shop {}\nnamespace cloud {\nvoid Store::open() {}\n}\n",
+            "c.php": "<?php\nnamespace Shop\\Disk;\nclass Store { function close() {} }\n",
+        }
+    )
+    index.refresh()
+    assert resolve_reference(index, reference).path == path
+    assert isinstance(resolve_reference(index, "other::Store::open"), Unresolved)

@@ -43,7 +43,7 @@ def symbols_of(index: CodeIndex, path: str) -> list[Symbol]:
 
 def _resolve(index: CodeIndex, reference: str) -> Target | Unresolved:
     head, separator, name = reference.partition("::")
-    if separator and _is_like_path(head):
+    if separator and _is_like_path(head) and not re.fullmatch(r"\\?[A-Z]\w*(?:\\\w+)*", head):  # as PHP names a class
         path = _find_file(index, head)
         return path if isinstance(path, Unresolved) else _in_file(index, path, name)
     lines = _LINES.fullmatch(reference)
@@ -154,7 +154,24 @@ def _named(index: CodeIndex, name: str) -> list[Symbol]:
     for spelling in spellings:
         if matches := [symbol for symbol in symbols if graph.is_named(symbol, spelling)]:
             return matches
-    return [symbol for symbol in symbols if f".{_module(symbol.path)}.{symbol.name}".endswith(f".{spellings[-1]}")]
+    qualified = f".{spellings[-1].lstrip('.')}"
+    in_module = [symbol for symbol in symbols if f".{_module(symbol.path)}.{symbol.name}".endswith(qualified)]
+    possible = (symbol for symbol in symbols if qualified.endswith(f".{symbol.name}"))
+    return in_module or [one for one in possible if f".{_namespace(index, one)}.{one.name}".endswith(qualified)]
+
+
+def _namespace(index: CodeIndex, symbol: Symbol) -> str:
+    """The one that the file declares around the symbol. It is no part of a dotted name, but people write it."""
+    from icn.code.parsing import parse
+
+    parsed = parse(symbol.path, read_source(index.root, symbol.path) or b"", graph=True)
+    if parsed is None:
+        return ""
+    around = []
+    for _, captures in parsed.matches:
+        end = captures.get("body", [parsed.tree.root_node])[0].end_point[0]
+        around += [name for name in captures.get("namespace", ()) if name.start_point[0] < symbol.line <= end + 1]
+    return parsed.path_name(sorted(around, key=lambda name: name.start_byte))
 
 
 def _module(path: str) -> str:
@@ -163,7 +180,7 @@ def _module(path: str) -> str:
 
 def _spellings(name: str) -> list[str]:
     """As given, for the title of a test; and with dots for the separators of other languages and of pytest."""
-    return [name, re.sub(r"::|->|(?<=\w)#|\.prototype\.", ".", re.sub(r"\[.*\]$", "", name))]
+    return [name, re.sub(r"::|->|\\|(?<=\w)#|\.prototype\.", ".", re.sub(r"\[.*\]$", "", name))]
 
 
 def _only(index: CodeIndex, name: str, matches: list[Symbol]) -> Target | Unresolved:

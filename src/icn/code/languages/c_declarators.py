@@ -39,6 +39,8 @@ def refine(parsed: ParsedFile, captures: Captures) -> Captures:
     if function is None or parsed.text(name) in ("if", "for", "while", "switch"):
         return {}
     captures["parameters"] = function.children_by_field_name("parameters") or [name]
+    if "body" in captures and (before := captures["body"][0].prev_named_sibling) and "initializer" in before.type:
+        captures["body"] = [before]  # a constructor's code starts with its initializers
     return _named_by_macro(parsed, captures) or captures
 
 
