@@ -68,6 +68,8 @@ def test_stored_source_alone_gives_the_same_fingerprints(sample):
         (None, "a.py", "def f(%s): return f'{%s + 1=}'", "x", "y"),
         (None, "a.py", "def f(): return b'%s'", "A", r"\u0041"),
         (None, "a.py", "def f(%s): return eval('x')", "x", "y"),
+        ("same", "a.py", "def f(x):\n for %s in x: g(a)", "a", "(\na\n)"),
+        (None, "a.py", "def f(x):\n for %s in x: g(a)", "(a)", "(a,)"),
         ("renamed", "a.py", "def f(%s): return model.eval(%s)", "x", "y"),
         (None, "a.tsx", "function F() { return <p>Hi%s{name}</p> }", " ", ""),
         ("same", "a.tsx", "function F() { return <p>Hi%s<b/></p> }", " ", '{" "}\n  {/* why */}\n  '),

@@ -23,6 +23,7 @@ class Syntax:
     docstrings: str = ""  # left out if they hold only plain strings
     transparent: str = ""  # only the children count
     singles: str = ""  # where the comma after a single item means something
+    groups: str = ""  # only the children count, unless one is a comma
     aliases: dict[str, str] = field(default_factory=dict)  # types of node that are other spellings of one construct
     strings: str = ""
     escapes: Literal["python", "same in all quotes", "depend on quotes"] = "depend on quotes"

@@ -14,7 +14,8 @@ PYTHON = Syntax(
     docstrings="expression_statement block>string block>concatenated_string module>string module>concatenated_string",
     transparent="parenthesized_expression concatenated_string argument_list type type_parameter",
     singles="tuple tuple_pattern expression_list pattern_list subscript expression_statement",
-    aliases=dict.fromkeys(("tuple_pattern", "expression_list", "pattern_list"), "tuple")
+    groups="tuple_pattern",
+    aliases=dict.fromkeys(("tuple_pattern", "tuple_expression", "expression_list", "pattern_list"), "tuple")
     | {"union_type": "binary_operator", "generic_type": "subscript", "member_type": "attribute"},
     strings="string",
     escapes="python",
@@ -76,7 +77,7 @@ GO = Syntax(
     blocks="block if_statement for_statement expression_switch_statement type_switch_statement expression_case "
     "type_case default_case communication_case",
     binders="parameter_declaration.name variadic_parameter_declaration.name short_var_declaration.left var_spec.name "
-    "const_spec.name range_clause.left receive_statement.left",
+    "const_spec.name type_switch_statement.alias range_clause.left receive_statement.left",
     keywords={"range_clause": (":=",), "receive_statement": (":=",)},
     patterns="expression_list.",
     frames=(("const (\n", "\n)"), ("var (\n", "\n)"), ("type (\n", "\n)"), ("type _ interface {\n", "\n}")),
@@ -164,7 +165,8 @@ C = Syntax(
 )
 
 CSHARP = Syntax(
-    noise=_PARENTHESES,
+    noise=f"{_PARENTHESES} preproc_region preproc_endregion",
+    verbatim="interpolation_format_clause",
     transparent="parenthesized_expression",
     strings="string_literal verbatim_string_literal raw_string_literal interpolated_string_expression",
     variables="identifier implicit_parameter",
@@ -187,6 +189,7 @@ CSHARP = Syntax(
 
 RUBY = Syntax(
     noise="; empty_statement argument_list>( argument_list>) method_parameters>( method_parameters>)",
+    singles="block_parameters left_assignment_list",
     strings="string heredoc_body",
     attached="heredoc_body",
     members="call.method",

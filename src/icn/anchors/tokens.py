@@ -120,7 +120,7 @@ class _Walk:
         if "noise" in roles or (roles and self._is_excused(node, roles)):
             self._done = node.end_byte
             return None
-        if "leaders" in roles and node.named_child_count == 1:
+        if ("leaders" in roles and node.named_child_count == 1) or ("groups" in roles and _is_group(node)):
             roles |= {"transparent"}
         if not parent.roles.isdisjoint(_INHERITED):
             roles |= parent.roles & _INHERITED
@@ -274,6 +274,10 @@ class _Walk:
 
     def _text(self, start: int, end: int) -> str:
         return self._source[start:end].decode(errors="replace")
+
+
+def _is_group(node: Node) -> bool:
+    return node.named_child_count > 0 and all(child.type != "," for child in node.children)
 
 
 def _is_plain_text(node: Node) -> bool:
