@@ -109,7 +109,7 @@ class BoundFile:
         holder = (outside.owner or outside) if outside.kind == "class" else outside
         if "owner" in captures:
             holder = self._extension(captures["owner"], scope)
-        is_member = "definition.method" in captures or holder.extends is not None
+        is_member = "definition.method" in captures or "field" in captures or holder.extends is not None
         if symbol.kind in FUNCTION_KINDS and (holder.kind == "class" or (is_member and holder.kind == "value")):
             scope.owner = holder
         if "extends" in captures:

@@ -17,6 +17,11 @@
 ((lexical_declaration "const" (variable_declarator name: (identifier) @name value: (_) @_value) @definition.constant)
   (#not-match? @_value "^require[(]"))
 ((variable_declarator name: (identifier) @name value: (_) @_value) @definition.variable (#not-match? @_value "^require[(]"))
+(export_statement (lexical_declaration (variable_declarator
+  name: (object_pattern [(shorthand_property_identifier_pattern) @name @definition.constant (pair_pattern value: (identifier) @name) @definition.constant]))))
+; An object inside another gives its name to the functions in it: routes.user.open
+((pair key: (property_identifier) @name @field value: (object) @_value) @definition.constant
+  (#match? @_value "=>|function|[)] *[{]"))
 
 ((export_statement "default" @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @definition.function)
 ((export_statement "default" @name value: (class body: (_) @body)) @definition.class)

@@ -63,6 +63,7 @@ LANGUAGE = Language(
     own_class_names=names("Self"),
     super_names=names("super"),
     builtins=frozenset(dir(builtins)),
+    any_types=names("Any object"),
     empty_bases=names("object ABC Generic Protocol"),
     constructors=("__init__", "__new__"),
     call_method="__call__",

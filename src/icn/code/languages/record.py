@@ -83,6 +83,7 @@ class Language:
     own_class_names: frozenset[str] = frozenset()  # Self, static
     super_names: frozenset[str] = frozenset()
     builtins: frozenset[str] = frozenset()  # never guessed to be the project's, unless they resolve to it
+    any_types: frozenset[str] = frozenset()  # outside types that the project's objects have too
     empty_bases: frozenset[str] = frozenset()  # outside classes that bring no methods worth knowing
     constructors: tuple[str, ...] = ()  # methods that making an instance runs; "" is the class's own name
     new_method: str = ""  # the class method that makes an instance: Store.new

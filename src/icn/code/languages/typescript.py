@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from icn.code.languages import javascript
+from icn.code.languages.record import names
 
 LANGUAGE = replace(
     javascript.LANGUAGE,
@@ -18,7 +19,9 @@ LANGUAGE = replace(
         "as_expression": ("instance", 1),
         "type_assertion": ("instance", (0, 0)),
     },
+    builtins=javascript.LANGUAGE.builtins | names("bigint boolean number string symbol"),
     types={
+        "predefined_type": ("name",),
         "this_type": ("name",),
         "nested_type_identifier": ("path",),
         "type_annotation": ("inner", 0),
