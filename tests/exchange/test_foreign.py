@@ -40,6 +40,7 @@ def test_amp_kinds_duplicates_details_and_bad_lines(shop):
             {"type": "note", "msg": "Tabs", "meta": {"subtype": "preference", "resolved": {"ts": 1, "note": "done"}}},
         ),
         ".ai-memory/details.jsonl": lines({"id": "amp_1", "body": "Old"}, {"id": "amp_1", "body": "Detail"}),
+        "tsconfig.json": "{\n// not JSON, and not for ICN\n}",
         ".ai-memory/global.jsonl": lines({"msg": "Personal"}),
         ".ai-memory/archive/old.jsonl": lines({"msg": "Retired"}),
     })  # fmt: skip
@@ -66,6 +67,7 @@ def test_amp_anchors_by_function_then_by_line_as_it_was_then_by_file(shop):
         {"msg": "function", "file": "shop\\cart.py", "function": "checkout", "line": 1},
         {"msg": "line", "file": "shop/billing.py", "line": 5, "meta": {"commit": then}},
         {"msg": "lost commit", "file": "shop/billing.py", "line": 5, "meta": {"commit": "--help"}},
+        {"msg": "lost function", "file": "shop/cart.py", "function": "gone"},
         {"msg": "outside", "file": "../shop.data"},
     )})  # fmt: skip
     bring_in(shop, ".ai-memory")
@@ -73,8 +75,10 @@ def test_amp_anchors_by_function_then_by_line_as_it_was_then_by_file(shop):
         "function": ["Cart.checkout"],
         "line": ["charge"],
         "lost commit": ["shop/billing.py"],
+        "lost function": ["shop/cart.py"],
         "outside": [],
     }
+    assert rows(shop, "SELECT unresolved FROM memories WHERE title = 'lost function'") == [('["gone"]',)]
     assert {memory["anchor_status"] for memory in by_title(shop).values()} == {"NEEDS_REVIEW", "UNANCHORED"}
 
 

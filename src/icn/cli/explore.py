@@ -17,7 +17,6 @@ from icn.errors import IcnError
 from icn.exchange import exporting, graph, importing, sources
 from icn.knowledge import memories
 from icn.knowledge.workspace import Workspace
-from icn.repo.paths import write_whole
 from icn.tools.reply import printable
 from icn.web import page
 from icn.web.serving import Server
@@ -42,6 +41,8 @@ def explore(
     """See a repository's code and what is known about it, in one page that works offline."""
     if context.invoked_subcommand:
         return
+    if output and output.suffix.lower() in exporting.FORMS:
+        raise click.UsageError(f"The page is HTML. For {output.name}, run: icn-explore export -o {output}")
     if no_serve:
         _save_page(root, output or Path("graph.html"), include_deleted)
         return
@@ -103,7 +104,7 @@ def _save_page(root: str, output: Path | None, include_deleted: bool) -> None:
 def _save(path: Path, content: bytes) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, content, mode=0o644)
+        path.write_bytes(content)
     except OSError as error:
         raise IcnError(f"Cannot write {path}: {error.strerror or error}. Choose another place with -o.") from error
     click.echo(printable(f"Wrote {path} ({max(1, len(content) // 1000):,} KB)"))

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from icn.code.source import decode
 from icn.exchange import bundle, event_files, formats, markdown
@@ -88,8 +89,8 @@ def _read_file(ws: Workspace, path: Path, within: Path | None, source: Source) -
 def _read_content(ws: Workspace, content: bytes, source: Source) -> None:
     text = decode(bundle.markdown_in(content) if bundle.is_bundle(content) else content)
     if not text.strip():
-        raise Refusal("is empty")
-    document = formats.parse_json(text) if text.lstrip().startswith("{") else markdown.parse(text)
+        raise ForeignFile("is empty")
+    document = _parse_json(text) if text.lstrip().startswith("{") else markdown.parse(text)
     if infinity.is_store(document):
         source.events = events_of(ws, infinity.read(document, source.skipped), source.name, source.skipped)
         return
@@ -101,3 +102,12 @@ def _read_content(ws: Workspace, content: bytes, source: Source) -> None:
     else:
         raise Refusal("has no list of events")
     source.events = [formats.as_outsider(event, source.name) for event in events]
+
+
+def _parse_json(text: str) -> Any:
+    try:
+        return formats.parse_json(text)
+    except ValueError as error:
+        if '"icn-' in text or '"project_id"' in text:
+            raise
+        raise ForeignFile(f"is cut short, or not a file that ICN wrote ({error})") from error

@@ -110,10 +110,16 @@ def _note(ws: Workspace, key: str, entry: _Entry, detail: str) -> Note:
         entry.ts,
         author=meta.author or meta.agent,
         place=place,
-        unresolved="" if place else entry.function or entry.file.replace("\\", "/").rpartition("/")[2],
+        unresolved=_not_found(entry, place),
         related=tuple(f"amp {id_}" for id_ in entry.related),
         resolved=(meta.resolved.ts or entry.ts, meta.resolved.note) if meta.resolved else None,
     )
+
+
+def _not_found(entry: _Entry, place: Form | None) -> str:
+    if place:
+        return "" if place.symbol else entry.function
+    return entry.function or entry.file.replace("\\", "/").rpartition("/")[2]  # the rest may be a machine's path
 
 
 def _place(ws: Workspace, entry: _Entry) -> Form | None:

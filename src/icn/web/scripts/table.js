@@ -16,7 +16,7 @@ const COLUMNS = [
 ];
 
 function titleCell({ name, data }) {
-  return [el("button", {}, withCode(name)), data.anchors.slice(0, 3).map((anchor) => el("p.path", {}, placeOf(anchor)))];
+  return [el("button", {}, withCode(name)), data.anchors.slice(0, 3).map((anchor) => el("p.path", {}, anchor.symbol && el("em", {}, `${anchor.symbol} `), placeOf(anchor)))];
 }
 
 function statusCell(memory) {
