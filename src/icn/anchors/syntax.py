@@ -33,7 +33,7 @@ class Syntax:
     echoes: str = ""  # taken whole when it has a child `=`, since it then prints its own source
     prose: str = ""  # markup, in whose text the line breaks mean nothing
     keys: str = ""  # where a string that is a plain name needs no quotes
-    leaders: str = ""  # where an operator before the first item means nothing
+    leaders: str = ""  # where the punctuation around a single item means nothing
     unparsed: str = ""  # code that the grammar leaves as text
     words: str = r"(\S+)"  # splits such text, and what has no node; a match outside the group is left out
     attached: str = ""  # types of node that follow a definition and belong to it

@@ -67,10 +67,12 @@ JAVASCRIPT = Syntax(
     frames=(_IN_CLASS, ("_ = {\n", "\n}"), ("let ", "\n"), ("interface _ {\n", "\n}")),
 )
 
+_GO_GROUPS = " ".join(f"{kind}_declaration>{word}" for kind in ("type", "const", "var") for word in (kind, "(", ")"))
+
 GO = Syntax(
-    noise=f"{_PARENTHESES} ;",
+    noise=f"{_PARENTHESES} ; {_GO_GROUPS} var_spec_list>( var_spec_list>)",
     signal="for_clause>;",
-    transparent="parenthesized_expression",
+    transparent="parenthesized_expression >type_declaration >const_declaration >var_declaration var_spec_list",
     strings="interpreted_string_literal raw_string_literal",
     labels="keyed_element/literal_element.",
     functions="function_declaration method_declaration func_literal function_type method_elem",
@@ -84,7 +86,8 @@ GO = Syntax(
 )
 
 RUST = Syntax(
-    noise=f"{_PARENTHESES} field_initializer>: field_pattern>:",
+    noise=f"{_PARENTHESES} field_initializer>: field_pattern>: match_arm>,",
+    leaders="match_arm>block closure_expression>block",  # rustfmt adds these braces when a line grows
     transparent="parenthesized_expression field_initializer shorthand_field_initializer",
     singles="tuple_type tuple_pattern token_tree>token_tree",
     strings="string_literal raw_string_literal",
@@ -128,7 +131,8 @@ JAVA = Syntax(
 
 KOTLIN = Syntax(
     noise=f"{_PARENTHESES} ;",
-    transparent="parenthesized_expression",
+    # A getter is inside its property if it starts on the same line, and else after it.
+    transparent="parenthesized_expression >property_declaration class_body>property_declaration",
     strings="string_literal",
     attached="getter setter",
     variables="simple_identifier interpolated_identifier",

@@ -120,7 +120,9 @@ class _Walk:
         if "noise" in roles or (roles and self._is_excused(node, roles)):
             self._done = node.end_byte
             return None
-        if ("leaders" in roles and node.named_child_count == 1) or ("groups" in roles and _is_group(node)):
+        if ("leaders" in roles and sum(not child.is_extra for child in node.named_children) == 1) or (
+            "groups" in roles and _is_group(node)
+        ):
             roles |= {"transparent"}
         if not parent.roles.isdisjoint(_INHERITED):
             roles |= parent.roles & _INHERITED
