@@ -21,6 +21,7 @@ SYMBOL = "<symbol>"  # a `SymbolFacts`, as a plain tuple
 BASES = "<bases>"  # one set of alternatives for each base
 RETURNS = "<returns>"
 PARAMETERS = "<parameters>"  # the declared type of each
+METHODS = "<methods>"  # each name and number of parameters; as an owner, the interfaces filed under a name
 RECEIVES = "<receives>"  # a static method whose first argument may be written as its receiver
 OWNER = "<owner>"  # of a method of an anonymous class: the key of that class
 ADDED = "<added>"  # as an owner: for a method's name, the extensions that have it

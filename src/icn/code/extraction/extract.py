@@ -51,6 +51,8 @@ def extract(parsed: ParsedFile, previous: f.Interface) -> Facts:
     if file.opened:
         interface["", f.EVERYTHING] = tuple(dict.fromkeys(binding.chains[0] for binding in file.opened))
     declarations = _declare(file, interface)
+    if parsed.language.structural:
+        declarations += _publish_method_sets(file, interface)
     parents = [scope.parent.slot if scope.parent else 0 for scope in file.defined]
     calls = call_sites(file)
     file.scopes.release()
@@ -115,6 +117,23 @@ def _publish_method(file: BoundFile, definition: Definition, scope: Scope, inter
             del types[interface[key, f.SYMBOL][3] :]
         if types:
             interface[key, f.PARAMETERS] = tuple(types)
+
+
+def _publish_method_sets(file: BoundFile, interface: f.Interface) -> list[str]:
+    """What `resolution.structural` compares. Returns the declarations by which it finds the interfaces."""
+    for definition, scope in zip(file.parsed.definitions, file.defined, strict=True):
+        if scope.owner and scope.owner.key and "parameters" in definition.captures:
+            groups = _parameters(definition.captures["parameters"][0])
+            number = sum(len(nodes[0].children_by_field_name("name")) or 1 for nodes in groups)
+            entry = scope.owner.key, f.METHODS
+            interface[entry] = (*interface.get(entry, ()), (definition.symbol.short_name, number))
+    declared = set()
+    for key in (scope.key or "" for scope in file.defined):
+        if interface[key, f.SYMBOL][1] == "interface" and (methods := interface.get((key, f.METHODS))):
+            rarest = max((name for name, _ in methods), key=len)
+            interface[f.METHODS, rarest] = (*interface.get((f.METHODS, rarest), ()), key)
+            declared.add(f.declaration(file.parsed.language.family, f.METHODS, rarest))
+    return sorted(declared)
 
 
 def _publish_names(file: BoundFile, scope: Scope, interface: f.Interface) -> None:

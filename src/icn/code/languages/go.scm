@@ -1,6 +1,6 @@
 (function_declaration name: (_) @name result: (_)? @returns body: (_)? @body) @definition.function
-(method_declaration receiver: (_ (parameter_declaration type: (_) @owner)) name: (_) @name result: (_)? @returns body: (_)? @body) @definition.method
-(type_spec type: (interface_type (method_elem name: (_) @name result: (_)? @returns) @definition.method))
+(method_declaration receiver: (_ (parameter_declaration type: (_) @owner)) name: (_) @name parameters: (_) @parameters result: (_)? @returns body: (_)? @body) @definition.method
+(type_spec type: (interface_type (method_elem name: (_) @name parameters: (_) @parameters result: (_)? @returns) @definition.method))
 (type_spec name: (_) @name type: (struct_type (field_declaration_list) @body)) @definition.struct
 (type_spec name: (_) @name type: (interface_type "{" @body)) @definition.interface
 (type_spec name: (_) @name) @definition.type

@@ -100,7 +100,7 @@ class Language:
     labels: Callable[[Node], str] | None = None  # of a function's or a call's arguments, where they choose
     extends_outside: bool = False  # the project can add methods to a type that it does not define
     ordered_locals: bool = False  # a local is what its latest declaration before the use says
-    structural: bool = False  # a type fits an interface without saying so, and nothing overrides
+    structural: bool = False  # a type fits an interface without saying so
     separate_functions: bool = False  # a variable never hides a function of its name
     open_classes: bool = False  # classes of one name in one namespace are one class
     # Who sees a top-level name with no import: its file, its folder, its declared package, its declared namespace

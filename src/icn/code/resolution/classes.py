@@ -63,7 +63,7 @@ class Classes:
 
     def own_member(self, place: Place, name: str) -> Values:
         found: list[Value] = []
-        for path, key in self._holders(place, name):
+        for path, key in self.holders(place, name):
             chains = self._project.entry(path, key, name)
             if chains is not None:
                 found += self._evaluate(path, chains) or (UNKNOWN,)
@@ -79,11 +79,11 @@ class Classes:
         """What each direct base may be."""
         return [
             distinct([plain for value in self._evaluate(path, base) for plain in self._plain(value)])
-            for path, key in self._holders(place, f.BASES)
+            for path, key in self.holders(place, f.BASES)
             for base in self._project.entry(path, key, f.BASES) or ()
         ]
 
-    def _holders(self, place: Place, name: str) -> list[Place]:
+    def holders(self, place: Place, name: str) -> list[Place]:
         if self._language.self_sends:
             return self._project.remember(self._reopenings, place[1].partition("\n")[0], name)
         return self._project.remember(self._parts, place)

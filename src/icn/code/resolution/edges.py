@@ -23,6 +23,7 @@ from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS, Language
 from icn.code.resolution.callees import OPEN, CalleeFinder, Callees
 from icn.code.resolution.evaluation import Evaluator
 from icn.code.resolution.project import Cycle, Project
+from icn.code.resolution.structural import fitted_interfaces
 from icn.code.resolution.values import Value, Values
 
 _MOST_ANSWERS = 300_000  # remembered at once, which bounds the memory of a large repository
@@ -142,7 +143,7 @@ class _FileEdges:
             with suppress(*_GIVE_UP):
                 if entry[1] in CLASS_KINDS:
                     self._add_bases(key)
-                elif entry[1] == "method" and not self._language.structural:
+                elif entry[1] == "method":
                     self._add_overrides(key, entry[0], interface)
 
     def _add(self, source: int, kind: str, target: int, certain: bool, line: int, via: int | None = None) -> None:
@@ -177,6 +178,13 @@ class _FileEdges:
             for value in base:
                 if value.tag == "symbol" and value != owner and self._id(value):
                     self._add(self._id(owner), "INHERITS", self._id(value), len(base) == 1, 0)
+        for fitted in self._fitted(owner):
+            self._add(self._id(owner), "INHERITS", self._evaluator.id_of(Value("symbol", *fitted)), False, 0)
+
+    def _fitted(self, owner: Value) -> list[tuple[str, str]]:
+        if not self._language.structural or self._evaluator.kind(owner) == "interface":
+            return []
+        return self._project.remember(fitted_interfaces, self._evaluator, (owner.path, owner.key))
 
     def _add_overrides(self, key: str, slot: int, interface: f.Interface) -> None:
         holder, _, name = key.partition("\n")[0].rpartition(".")
@@ -188,7 +196,11 @@ class _FileEdges:
         classes, own = self._evaluator.classes, Value("symbol", self._path, key)
         for owner in self._owners(holder):
             place = owner.path, owner.key
-            for value in classes.member(place, name, inherited_only=True):
+            if self._language.structural:
+                replaced = tuple(value for fitted in self._fitted(owner) for value in classes.member(fitted, name))
+            else:
+                replaced = classes.member(place, name, inherited_only=True)
+            for value in replaced:
                 if self._evaluator.kind(value) in FUNCTION_KINDS and (
                     not self._language.overloads or classes.hides(own, value)
                 ):

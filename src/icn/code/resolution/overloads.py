@@ -19,6 +19,11 @@ _TOP_TYPES = names("Object object Any dynamic")
 _WIDE_TYPES = _TOP_TYPES | names("CharSequence Number Enum Record ValueType Type IEnumerable IFormattable IConvertible")
 
 
+def _is_sure(argument: Value, parameter: Value) -> bool:
+    """Of an argument that may pass."""
+    return argument == parameter or argument.tag == parameter.tag == "instance"
+
+
 class Overloads:
     def __init__(
         self,
@@ -61,6 +66,11 @@ class Overloads:
         """The overloads that a call with arguments of these types may mean."""
         declared = {value: (*self._parameters(value), *[UNKNOWN] * len(given))[: len(given)] for value in candidates}
         fitting = [value for value in candidates if all(map(self._may_pass, given, declared[value]))]
+        fixed = [value for value in fitting if self._most_arguments(value) < f.MANY_ARGUMENTS]
+        if any(
+            UNKNOWN not in given + declared[value] and all(map(_is_sure, given, declared[value])) for value in fixed
+        ):
+            fitting = fixed  # a spread is the last resort
         deciding = [at for at in range(len(given)) if len({declared[value][at] for value in fitting}) > 1]
         exact = [
             value
