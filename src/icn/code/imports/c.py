@@ -11,15 +11,14 @@ import re
 from icn.code import facts as f
 from icn.code.imports import LOST, Module
 from icn.code.imports.nearby import beside, ending_with, shared_folders
+from icn.code.languages.record import names
 from icn.code.paths import is_test_path
 from icn.code.resolution.project import Project
 
 _NAMESPACE = re.compile(r"[\w:\s]*")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp")
 _ANONYMOUS = "namespace"  # the name that the query gives to one that has none
-_SYSTEM_HEADERS = frozenset(
-    f"{name}.h" for name in "assert errno limits math signal stdint stdio stdlib string time".split()
-)
+_SYSTEM_HEADERS = names("assert.h errno.h limits.h math.h signal.h stdint.h stdio.h stdlib.h string.h time.h")
 
 
 def locate(project: Project, importer: str, spec: str) -> Module | None:

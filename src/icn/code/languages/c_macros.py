@@ -14,7 +14,7 @@ _MACRO = rb"(?:_*[A-Z][A-Z0-9_]{2,}+|__(?!attribute|declspec|asm|extension)[a-z_
 _ARGUMENTS = rb"(?:[ \t]*\((?:[^()]|\([^()]*\)){0,400}\))"
 _ANNOTATION = (
     rb"\b(?=[A-Z_]*(?:GUARDED_BY|LOCKS?_(?:REQUIRED|EXCLUDED|FUNCTION|RETURNED)|NOEXCEPT|NOTHROW|OVERRIDE|ATTRIBUTE"
-    rb"|UNUSED|DEPRECATED|NONNULL|NORETURN|__THROW))[A-Z0-9_]+\b"
+    rb"|UNUSED|DEPRECATED|NONNULL|NORETURN|_LIKE|__THROW))[A-Z0-9_]+\b"
 )
 _NOT_CODE = re.compile(rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])+"?|""|'(?:\\.[^'\n]{0,8}|[^'\\\n])'""", re.S)
 _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(\w*)(?:\\\n|[^\n])*", re.M)
@@ -23,22 +23,33 @@ _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(\w*)(?:\\\n|[^\n])*", re.M)
 _BLANKED = (
     re.compile(rb"\b(?:class|struct)\s+(%s%s?)\s+(?!final\b)\w+\s*(?:final\s*)?[:{]" % (_MACRO, _ARGUMENTS)),
     re.compile(rb"\)\s*(?:(?:const|noexcept|override)\s+)*(%s%s?)\s*\{" % (_MACRO, _ARGUMENTS)),
-    re.compile(rb"(?:[)\]]|\b(?!return|else|case|goto)\w+)\s+(%s%s?)\s*[;=,):]" % (_ANNOTATION, _ARGUMENTS)),
+    re.compile(
+        rb"(?:[)\]]|\b(?!return|else|case|goto)\w+)\s+(%s%s?)\s*(?:[;=,):]|override)" % (_ANNOTATION, _ARGUMENTS)
+    ),
     re.compile(rb"\(\s*(%s)\s*\*\s*\w+\s*\)\s*\(" % _MACRO),  # `(WINAPI *callback)(`
     re.compile(rb"[(,]\s*(struct)\s+\w+\s*(?=,)"),  # `container_of(item, struct list, link)`
+    re.compile(rb"(?m)^[ \t]+([A-Z_]*(?:_TRY|_CATCH)[A-Z_]*%s?)\s*\{" % _ARGUMENTS),
 )
 _ALONE = re.compile(rb"(?:\A|(?<=[;{}:]))\s*((?:%s%s?[ \t]*\n\s*)+)(?=[\w~}]|\Z)" % (_MACRO, _ARGUMENTS))
 _KEYWORD = rb"(?:static|inline|extern|virtual|const|constexpr|explicit|friend|typedef|unsigned|struct|volatile)\b"
 _TYPE = rb"(?:%s\s+){0,6}+(?!return\b|else\b|new\b)[\w:]+(?:<[^;(){}]{0,200}>)?[\s*&]+" % _KEYWORD
-_QUALIFIERS = (  # `EXPORT int open(` and `int WINAPI open(`
+_START = rb"^[ \t]*(?:template *(?:<[^;{}\n]{0,200}>)? +)?(?:\[\[\w+\]\] *)?"
+_QUALIFIERS = (  # `LIB_INLINE Store::Store(`, `EXPORT int open(` and `int WINAPI open(`
     re.compile(
-        rb"^[ \t]*(?:%s\s+){0,6}+((?:%s%s?\s+){1,4})(?=%s[A-Za-z_])" % (_KEYWORD, _MACRO, _ARGUMENTS, _TYPE), re.M
+        rb"(?<!class )(?<!struct )\b([A-Z0-9_]+_(?:INLINE|CONSTEXPR\d*|API|EXPORT))(?=\s+(?:explicit )?[\w:~<>]+\s*\()"
+    ),
+    re.compile(
+        _START + rb"(?:%s\s+){0,6}+((?:%s%s?\s+){1,4})(?=%s[A-Za-z_])" % (_KEYWORD, _MACRO, _ARGUMENTS, _TYPE), re.M
     ),
     re.compile(rb"^[ \t]*%s(%s)(?=\s+[\w:]+\s*\()" % (_TYPE, _MACRO), re.M),
 )
 _DEFINER = re.compile(rb"^(?:[A-Z][A-Z0-9_]{2,}|[ \t]+(?=\w*TEST|SCENARIO)[A-Z_]{3,})(%s)\s*\{" % _ARGUMENTS, re.M)
 _LOOP = re.compile(
     rb"^[ \t]+(\w*(?i:for_?each)\w*|SECTION|SUBCASE|(?:AND_)?(?:GIVEN|WHEN|THEN))%s\s*\{" % _ARGUMENTS, re.M
+)
+_STAND_INS = (
+    (re.compile(rb"=\s*(\{\s*\})\s*[,)]"), b"0"),  # as a parameter's default
+    (re.compile(rb"[<,]\s*([A-Z_]*ENABLE_IF%s)\s*>" % _ARGUMENTS), b"int"),
 )
 _SPACES = bytes(10 if byte == 10 else 32 for byte in range(256))
 
@@ -49,9 +60,13 @@ def mask(source: bytes) -> bytes:
     directives = list(_DIRECTIVE.finditer(code))
     code = _DIRECTIVE.sub(lambda match: match[0].translate(_SPACES), code)
     rest = bytearray(code)
-    for directive in directives:  # a comment would end the body of a macro
+    for directive in directives:
         start, text = directive.start(), directive[0].rstrip()
-        masked[start : start + len(text)] = text if directive[1] == b"define" else source[start : start + len(text)]
+        if directive[1] == b"define":  # a comment would end its body
+            masked[start : start + len(text)] = text
+        elif directive[1] in (b"if", b"elif") and b"has_include" in text.lower():
+            condition = code[directive.end(1) + 2 : directive.end()]
+            masked[directive.end(1) : directive.end()] = b" 1" + condition
 
     def write(span: tuple[int, int], text: bytes = b"") -> None:
         start, end = span
@@ -73,6 +88,9 @@ def mask(source: bytes) -> bytes:
     for pattern in _QUALIFIERS:
         for match in pattern.finditer(bytes(rest)):  # as a qualifier, it stays inside the definition
             write(match.span(1), b"const" if re.match(rb"\w{5}", match[1]) else b"")
+    for pattern, text in _STAND_INS:
+        for match in pattern.finditer(code):
+            write(match.span(1), text)
     for pattern in _BLANKED:
         for match in pattern.finditer(bytes(rest)):
             write(match.span(1))
