@@ -17,7 +17,7 @@ const isHub = (node) => node.type === "folder" || node.type === "repository";
 const isLive = (memory) => memory.data.status === "ACTIVE";
 const isStale = (memory) => !["ACTIVE", "UNANCHORED"].includes(memory.data.anchor_status);
 const otherEnd = (edge, node) => (edge.source === node ? edge.target : edge.source);
-const caveatOf = ({ data }) => (data.historical ? "No longer · " : data.certain === false ? "By name only · " : "");
+const caveatOf = ({ data }) => (data.historical ? "No longer · " : data.certain === false ? "Uncertain · " : "");
 const placeOf = ({ path, line }) => (line ? `${path}:${line}` : path);
 const severityRank = (memory) => Object.keys(SEVERITIES).indexOf(memory.data.severity);
 const statusRank = (memory) => Object.keys(ANCHOR_STATUSES).indexOf(memory.data.anchor_status);
