@@ -76,7 +76,8 @@ class ExpressionReader:
             return ((c.DEFINED, key),) if key else _UNKNOWN
         kind, depth = shape[0], depth + 1
         if kind == "name":
-            return ((self._parsed.text(node),),)
+            text = self._parsed.text(node)
+            return _UNKNOWN if as_type and text in self._language.any_types else ((text,),)
         if kind in ("member", "method"):
             return self._member(node, shape, as_type, depth)
         if kind == "builtin":
@@ -100,6 +101,8 @@ class ExpressionReader:
         if name is None:
             return _UNKNOWN
         text = self._parsed.text(name)
+        if as_type and text in self._language.any_types:
+            return _UNKNOWN
         steps: Chain = (text if text.isidentifier() else plain_name(text) or text,)
         if shape[0] == "method":
             steps += (c.CALL,)
@@ -121,6 +124,8 @@ class ExpressionReader:
             if len(callee) == 1 and len(callee[0]) == 1 and callee[0][0] in self._language.import_functions:
                 module = select(node, (-1, 0))
                 return ((c.IMPORT, unquote(self._parsed.text(module))),) if module else _UNKNOWN
+            if len(callee) == 1 and ".".join(callee[0]) in self._language.cast_functions:
+                return c.instances(self._read(select(node, (-1, 0)), True, depth))
             return c.extend(callee, (c.CALL,))
         types = self._read(operand, True, depth)
         if kind == "new":

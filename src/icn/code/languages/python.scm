@@ -1,6 +1,7 @@
 (class_definition name: (identifier) @name body: (_) @body) @definition.class
 (function_definition name: (identifier) @name return_type: (_)? @returns body: (_) @body) @definition.function
-((assignment left: (identifier) @name) @definition.constant (#match? @name "^_*[A-Z][A-Z0-9_]*$"))
+((assignment left: (identifier) @name) @definition.constant (#match? @name "^_*[A-Z][A-Z0-9_]*$")
+  (#not-match? @definition.constant "= *(\\w+[.])?(TypeVar|ParamSpec)[(]"))
 
 [(lambda) (list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
 

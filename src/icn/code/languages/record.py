@@ -74,6 +74,7 @@ class Language:
     generics: Mapping[str, Literal["either", "first", "sequence", "mapping", "class"]] = field(default_factory=dict)
     item_methods: frozenset[str] = frozenset()  # of a sequence or mapping: they return one item
     view_methods: frozenset[str] = frozenset()  # they return a sequence of its items
+    cast_functions: frozenset[str] = frozenset()  # cast(Store, x)
     import_functions: frozenset[str] = frozenset()  # require("x")
     readers: Mapping[str, Callable[[ExpressionReader, Node], Chains]] = field(default_factory=dict)  # no shape fits
     import_spec: Callable[[Node], str] | None = None  # the module of a `@module`, if its text is only a part
@@ -83,7 +84,7 @@ class Language:
     own_class_names: frozenset[str] = frozenset()  # Self, static
     super_names: frozenset[str] = frozenset()
     builtins: frozenset[str] = frozenset()  # never guessed to be the project's, unless they resolve to it
-    any_types: frozenset[str] = frozenset()  # outside types that the project's objects have too
+    any_types: frozenset[str] = frozenset()  # they say nothing about an object: Any
     empty_bases: frozenset[str] = frozenset()  # outside classes that bring no methods worth knowing
     constructors: tuple[str, ...] = ()  # methods that making an instance runs; "" is the class's own name
     new_method: str = ""  # the class method that makes an instance: Store.new

@@ -20,6 +20,7 @@ LANGUAGE = replace(
         "type_assertion": ("instance", (0, 0)),
     },
     builtins=javascript.LANGUAGE.builtins | names("bigint boolean number string symbol"),
+    any_types=names("any object unknown"),
     types={
         "predefined_type": ("name",),
         "this_type": ("name",),

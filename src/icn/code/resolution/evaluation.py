@@ -77,8 +77,6 @@ class Evaluator:
         root = chain[0]
         if len(chain) > (3 if root == c.WITHIN else 2 if root in (c.DEFINED, c.IMPORT, c.FREE) else 1):
             values = self.evaluate(path, chain[:-1])
-            if chain[-2] in self.language.any_types and chain[-1] == c.INSTANCE and values == (OUTSIDE,):
-                return (UNKNOWN,)
             if len(values) == 1:
                 return self.member(values[0], chain[-1])
             values = self.suited(values, called=chain[-1] == c.CALL)
