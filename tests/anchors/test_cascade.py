@@ -247,6 +247,25 @@ def test_javascript_that_becomes_typescript(check_cascade):
     check_cascade("#: a.js\n" + code % " // <- memory", "#: a.ts\n" + code % "", "ACTIVE a.ts::area 0.9")
 
 
+@pytest.mark.parametrize(
+    ("after", "expect"),
+    [
+        ("LIMIT = 60\nif FAST:\n    LIMIT = 30\n", "NEEDS_REVIEW a.py::LIMIT:1"),
+        ("LIMIT = 30\nif FAST:\n    LIMIT = 90\n", "ACTIVE a.py::LIMIT:1"),
+        ("LIMIT = 30\nLIMIT = 45\nif FAST:\n    LIMIT = 60\n", "NEEDS_REVIEW a.py::LIMIT:2"),
+    ],
+    ids=["swapped", "other changed", "assigned again"],
+)
+def test_constant_that_is_assigned_twice(check_cascade, after, expect):
+    check_cascade("#: a.py\nLIMIT = 30  # <- memory\nif FAST:\n    LIMIT = 60\n", f"#: a.py\n{after}", expect)
+
+
+def test_namesakes_of_equal_signature_are_told_apart_by_what_holds_them(check_cascade):
+    debug = "impl Debug for A {\n  fn fmt(&self) { dump(self.raw) }\n}\n"
+    display = "impl Display for A {\n  fn fmt(&self) { show(self.name) } // <- memory\n}\n"
+    check_cascade(f"#: a.rs\n{debug}{display}", f"#: a.rs\n{display}{debug}", "ACTIVE a.rs::A.fmt:2 1.0")
+
+
 BY_ID = "  int find(int id) { return rows.get(id); }\n"
 BY_NAME = "  int find(String name) { return names.lookup(name.trim()); }"
 

@@ -69,6 +69,13 @@ def test_span_of_text(scene):
     story.expect("ACTIVE deploy.yml:3")
 
 
+def test_blank_lines_carry_no_anchor_and_cost_no_memory(repo):
+    repo.write({"a.py": "x = 1\n\n\ny = 2\n"})
+    reply = repo.call("record", summary="Mind the gap", files=["a.py:2-3"])
+    assert "blank" in str(reply["unresolved"])
+    assert reply["memories"][0]["anchor_status"] == "UNANCHORED"
+
+
 def test_span_of_comments(scene):
     code = "#: a.py\nx = 1\n# Never call this twice,\n# or the queue stalls.\ny = 2\n"
     story = scene(code, on="a.py:2-3")

@@ -51,6 +51,22 @@ def test_each_edit_gets_its_verdict(sample):
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.stem)
+def test_no_word_number_or_operator_can_change_unseen(sample):
+    path, code, _ = read_sample(sample)
+    code = re.sub(r'""".*"""|/\*.*?\*/|(?<!\S)(?://|# ).*', "", code)
+    piece = subject(path, code)
+    form, start, tried = piece.form(), code.index(piece.text), 0
+    for found in re.finditer(r"\w+|[-+*]", piece.text):
+        other = {"-": "+", "+": "-", "*": "+"}.get(found[0], found[0] + "1")
+        file = SourceFile(path, (code[: start + found.start()] + other + code[start + found.end() :]).encode())
+        if not file.has_errors:
+            tried += 1
+            allowed = {None, "renamed"} if found[0].isidentifier() else {None}
+            assert {match(form, piece) for piece in file.symbols} <= allowed, f"{found[0]} at {found.start()}"
+    assert tried >= 10
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.stem)
 def test_stored_source_alone_gives_the_same_fingerprints(sample):
     path, code, _ = read_sample(sample)
     file = SourceFile(path, code.encode())

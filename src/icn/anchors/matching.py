@@ -29,6 +29,8 @@ def match(form: Form, piece: Piece, *, owner_renamed: bool = False) -> Match | N
     now = piece.fingerprint
     if vouched.content == now.content:
         return "same"
+    if piece.scope == "file":
+        return None
     owner_spellings = [{}, _with_old_owner(form, piece)] if owner_renamed else [{}]
     for name, owner in product(_name_spellings(form, piece), owner_spellings):
         if vouched.logic == (now.logic_with(name | owner) if name or owner else now.logic):
@@ -45,7 +47,7 @@ def recompute(form: Form, path: str) -> Fingerprint:
 def _name_spellings(form: Form, piece: Piece) -> list[dict[int, str]]:
     """The ways to put the old name back where the piece calls itself."""
     old, new, now = form.place.short_name, piece.place.short_name, piece.fingerprint
-    if old == new or piece.scope == "file":
+    if old == new:
         return [{}]
     is_method = piece.kind in ("method", "test") and bool(piece.place.owner)
     recursion = dict.fromkeys(now.mentions(new, is_method=is_method), old)

@@ -15,6 +15,7 @@ from icn.anchors import fingerprints
 from icn.anchors.fingerprints import Fingerprint, digest
 from icn.anchors.model import Form, Place
 from icn.anchors.redaction import redact_source
+from icn.code.languages.record import VALUE_KINDS
 from icn.code.parsing import parse
 from icn.code.source import decode, is_binary
 from icn.redact import redact
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from icn.code.parsing import Definition, ParsedFile
 
 _NEIGHBOURS_EACH_SIDE = 3
+_LONGEST_SETTING = 200
 _TRAILING_COMMENT = re.compile(r" (?:#|//) .*")
 
 
@@ -170,7 +172,17 @@ class SymbolPiece(Piece):
     @cached_property
     def signature(self) -> str:  # type: ignore[override]
         header = _TRAILING_COMMENT.sub("", redact(self._definition.symbol.signature)).rstrip(":{ ")
-        return digest(["".join(header.split())])[:8]
+        # A constant's header holds its value, and a changed value must not make it pass for its namesake.
+        return digest(["".join((self._setting + ("" if self.kind in VALUE_KINDS else header)).split())])[:8]
+
+    @property
+    def _setting(self) -> str:
+        """The first line of what holds it and gives it no name: `if WINDOWS:`, `impl Display for Cart {`."""
+        holder = self.block.parent if self.block else None
+        if holder is None or holder.parent is None or holder.child_by_field_name("name"):
+            return ""
+        start, end = holder.start_byte, min(self._start, holder.start_byte + _LONGEST_SETTING)
+        return redact(decode(self._parsed.source[start:end].partition(b"\n")[0]))
 
     @cached_property
     def data(self) -> bytes:

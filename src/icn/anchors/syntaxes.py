@@ -169,7 +169,7 @@ C = Syntax(
 )
 
 CSHARP = Syntax(
-    noise=f"{_PARENTHESES} preproc_region preproc_endregion",
+    noise=f"{_PARENTHESES} # preproc_region preproc_endregion",
     verbatim="interpolation_format_clause",
     transparent="parenthesized_expression",
     strings="string_literal verbatim_string_literal raw_string_literal interpolated_string_expression",

@@ -42,7 +42,10 @@ def capture(ws: Workspace, target: Target) -> Form:
             "Leave it out, or name the code that uses it."
         )
     if target.scope == "span":
-        return _form_of(ws, Span(file, target.line, target.end_line))
+        span = Span(file, target.line, target.end_line)
+        if not span.text.strip():
+            raise IcnError(f"Lines {target.line}-{target.end_line} of {target.path} are blank.")
+        return _form_of(ws, span)
     pieces = file.by_name.get(target.symbol.name if target.symbol else "")
     if not pieces:
         raise IcnError(f"{target.path} changed while it was being read. Try again.")
