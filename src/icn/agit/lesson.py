@@ -63,7 +63,7 @@ def _targets(ws: Workspace, versions: dict[str, tuple[str, str]]) -> list[Target
         # After a reset that is not hard, the files still hold the attempt.
         other = before if now == after else after
         if parsed := parse(path, now.encode()):
-            touched = touched_symbols(parsed, other, patches.compare(now, other))
+            touched = touched_symbols(parsed, parse(path, other.encode()), patches.compare(now, other))
             symbols += [Target("symbol", path, symbol.line, symbol.end_line, symbol) for symbol in touched]
     essential = ([target for target in targets if not is_accompanying(target.path)] for targets in (symbols, files))
     return next(filter(None, essential), symbols or files)

@@ -7,19 +7,19 @@ it would be shown for every edit and go stale with the first.
 from __future__ import annotations
 
 from icn.code.model import Symbol
-from icn.code.parsing import ParsedFile, parse
+from icn.code.parsing import ParsedFile
 from icn.knowledge.patches import Hunk, split_lines
 
 
-def touched_symbols(kept: ParsedFile, other: str, hunks: list[Hunk]) -> list[Symbol]:
+def touched_symbols(kept: ParsedFile, other: ParsedFile | None, hunks: list[Hunk]) -> list[Symbol]:
     """The symbols of `kept` that differ in the `other` text; `hunks` lead from the first to the second.
 
     For a symbol that only the other text has, it is the one around it, if nothing else in that was touched.
     """
     symbols = [definition.symbol for definition in kept.definitions]
     found = _holding(kept, [line for hunk in hunks for line in hunk.changed_lines("-")])
-    if parsed := parse(kept.path, other.encode()):
-        added = _holding(parsed, [line for hunk in hunks for line in hunk.changed_lines("+")])
+    if other:
+        added = _holding(other, [line for hunk in hunks for line in hunk.changed_lines("+")])
         found += filter(None, (_counterpart(symbol, symbols) for symbol in added))
     outer = {symbol.name.rpartition(".")[0] for symbol in found}
     return sorted({symbol for symbol in found if symbol.name not in outer}, key=lambda symbol: symbol.line)

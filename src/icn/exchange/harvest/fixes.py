@@ -24,6 +24,7 @@ MOST_SYMBOLS = 3
 MOST_CHANGED_LINES = 60
 LONGEST_SYMBOL = 300  # lines; in a longer one, a fix says little about the part that someone is editing
 SURVIVING_SHARE = 0.6
+LEAST_IN_THE_FILE = 0.3  # of the whole fix; checked first, since parsing old files takes most of the time
 MOST_PER_SYMBOL = 2
 
 _FIX = re.compile(r"\b(?:(?:bug|hot)?fix\w*|bug|prevent\w*|avoid|work ?around)\b", re.IGNORECASE)
@@ -31,7 +32,7 @@ _CHORE = re.compile(
     r"\b(?:typos?|lint\w*|(?:java)?docs?|docstrings?|documentation|comments?|tests?|spelling|grammar|style|formatting"
     r"|refactor\w*|clean ?up|typing|type (?:hints?|annotations?)|mypy|flake8|clippy|wording|misleading|ux|whitespace"
     r"|(?:compil\w+|build|gcc) (?:warnings?|errors?)|(?:error|log|warning|exception) messages?|feat|chore|ci|perf)\b"
-    r"|\((?:types|build)\)",
+    r"|\((?:types|build)\)|\bwarnings? (?:in|with|on)\b|(?-i: -W\w)|\bbuild(?: break\w+|$)",
     re.IGNORECASE,
 )
 _SLIP = re.compile(r"\b(?:when|while|during|bad|wrong) (?:a |the )?(?:rebas|merg)(?:e|ing)\W*(?:#|$)", re.IGNORECASE)
@@ -95,9 +96,9 @@ def _mended(present: Present, commit: Commit, paths: list[str]) -> list[Form]:
         now = present.successor(path, after)
         lines = patches.split_lines(after)
         fix = {number: lines[number - 1] for hunk in hunks[path] for number in hunk.changed_lines("-")}
-        if now is None or not share_in(fix.values(), now.data.decode()):
+        if now is None or share_in(fix.values(), now.data.decode()) < LEAST_IN_THE_FILE:
             continue
-        for piece in touched_pieces(SourceFile(path, after.encode()), before):
+        for piece in touched_pieces(SourceFile(path, after.encode()), SourceFile(path, before.encode())):
             first, last = piece.lines
             own = [line for number, line in fix.items() if first <= number <= last]
             heirs = [

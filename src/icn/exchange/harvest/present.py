@@ -68,13 +68,14 @@ def is_own_code(path: str) -> bool:
     return path.isprintable() and not is_accompanying(path) and not _NOT_SHIPPED.search(path)
 
 
-def touched_pieces(then: SourceFile, other: str) -> list[Piece]:
-    """The symbols of an old file whose code, not only a comment, differs in the `other` text."""
+def touched_pieces(then: SourceFile, other: SourceFile) -> list[Piece]:
+    """The symbols of an old file whose code, not only a comment, differs in the `other` one."""
     if not then.parsed:
         return []
-    hunks = patches.compare(then.data.decode(), other)
-    places = {(symbol.name, symbol.line) for symbol in touched_symbols(then.parsed, other, hunks) if not symbol.is_test}
-    others = SourceFile(then.path, other.encode()).by_name
+    hunks = patches.compare(then.data.decode(), other.data.decode())
+    touched = touched_symbols(then.parsed, other.parsed, hunks)
+    places = {(symbol.name, symbol.line) for symbol in touched if not symbol.is_test}
+    others = other.by_name
     return [
         piece
         for piece in then.symbols

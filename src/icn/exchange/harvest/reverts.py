@@ -129,8 +129,9 @@ def _standing_forms(then: SourceFile, tried: str, now: SourceFile) -> list[Form]
     removed = [line for hunk in hunks for line in hunk.side("-") if patches.is_telling(line)]
     if share_in(removed or (line for hunk in hunks for line in hunk.side(" ")), today) < STANDING_SHARE:
         return []
-    if then.whole.fingerprint.content == SourceFile(then.path, tried.encode()).whole.fingerprint.content:
+    other = SourceFile(then.path, tried.encode())
+    pieces = touched_pieces(then, other)
+    if not pieces and then.whole.fingerprint.content == other.whole.fingerprint.content:
         return []  # only comments or layout
-    pieces = touched_pieces(then, tried)
     standing = [piece for piece in pieces if piece.place.symbol in now.by_name] if pieces else [then.whole]
     return [form_at(piece, now) for piece in standing]
