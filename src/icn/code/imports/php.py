@@ -7,6 +7,7 @@ import re
 from icn.code import facts as f
 from icn.code.imports import Module
 from icn.code.imports.nearby import beside, ending_with
+from icn.code.paths import is_test_path
 from icn.code.resolution.project import Project
 
 _NAMESPACE = re.compile(r"[\w\\]*")
@@ -20,6 +21,15 @@ def locate(project: Project, importer: str, spec: str) -> Module | None:
     if file is None:
         return None
     return beside(project, importer, file[1]) or next(map(Module, ending_with(project, importer, file[1])), None)
+
+
+def definers(project: Project, path: str, name: str) -> list[str]:
+    """In the file's namespace, or else the global one. A test's stand-in for `time()` is only for tests."""
+    for namespace in (*project.entry(path, "", f.NAMESPACES), ""):
+        declared = project.remember(project.declaring, "php", namespace, name)
+        if found := [other for other in declared if is_test_path(path) or not is_test_path(other)]:
+            return found
+    return []
 
 
 def free_root(project: Project, path: str, name: str) -> Module | None:

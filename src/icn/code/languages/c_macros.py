@@ -36,7 +36,7 @@ _TYPE = rb"(?:%s\s+){0,6}+(?!return\b|else\b|new\b)[\w:]+(?:<[^;(){}]{0,200}>)?[
 _START = rb"^[ \t]*(?:template *(?:<[^;{}\n]{0,200}>)? +)?(?:\[\[\w+\]\] *)?"
 _QUALIFIERS = (  # `LIB_INLINE Store::Store(`, `EXPORT int open(` and `int WINAPI open(`
     re.compile(
-        rb"(?<!class )(?<!struct )\b([A-Z0-9_]+_(?:INLINE|CONSTEXPR\d*|API|EXPORT))(?=\s+(?:explicit )?[\w:~<>]+\s*\()"
+        rb"(?<!class )(?<!struct )\b([A-Z0-9_]+_(?:INLINE|CONSTEXPR\d*|API|EXPORT))(?=(?:\s+[\w:~<>]+){1,3}\s*\()"
     ),
     re.compile(
         _START + rb"(?:%s\s+){0,6}+((?:%s%s?\s+){1,4})(?=%s[A-Za-z_])" % (_KEYWORD, _MACRO, _ARGUMENTS, _TYPE), re.M
