@@ -1,6 +1,7 @@
 import json
 
 from icn.tools.reply import Page
+from icn.tools.session import Caller
 
 
 def test_an_empty_repository_gets_a_map_and_a_way_to_start(shop):
@@ -28,6 +29,12 @@ def test_the_briefing_stays_small_and_keeps_critical_rules(shop):
     for form in (shop.text("workspace"), json.dumps(shop.call("workspace")["briefing"])):
         assert len(form) <= 4800 and "The one that matters" in form
     assert "Left out: " in shop.text("workspace").splitlines()[-1]
+
+
+def test_harvested_memories_do_not_fill_the_briefing(shop):
+    shop.call("record", Caller("harvested"), summary="Found", warnings=[f"Comment {n}" for n in range(9)])
+    text = shop.text("workspace")
+    assert text.count("Comment") == 2 and "7 rules" in text
 
 
 def test_a_page_cuts_the_least_important_first_and_says_so():

@@ -20,6 +20,7 @@ from icn.knowledge.resume import ResumePoint, last_resume_point
 from icn.knowledge.workspace import Workspace
 
 _UNVERIFIED = ("NEEDS_REVIEW", "DRIFTED", "ORPHANED")
+_MOST_HARVESTED = 2  # in a list: they matter at their code, and nobody chose them to govern the repository
 _MOST_PLACES = 5
 _MOST_FOLDERS = 10
 _DOMINANT_SHARE = 0.2  # a folder with more of the source than this is shown by its parts
@@ -49,7 +50,9 @@ class Briefing:
 
 def brief(ws: Workspace) -> Briefing:
     def headlines(most: int, kinds: tuple[str, ...] = (), statuses: tuple[str, ...] = ()) -> Headlines:
-        return Headlines(*select(ws, Filter(kinds, "ACTIVE", statuses), most, by_weight=True))
+        found, total = select(ws, Filter(kinds, "ACTIVE", statuses), most, by_weight=True)
+        surplus = [memory for memory in found if memory.authority == "harvested"][0 if statuses else _MOST_HARVESTED :]
+        return Headlines([memory for memory in found if memory not in surplus], total)
 
     checkout, live = ws.checkout, count_live(ws)
     notes, _ = select(ws, Filter(["checkpoint"], "ACTIVE"), 1)
