@@ -126,10 +126,12 @@ def test_a_reset_killed_at_any_step_can_be_undone(project):
     assert contents(project.root / ".git") == git_folder
 
 
-def test_locks_left_by_a_killed_git_are_cleared(project):
+def test_what_a_killed_git_left_is_cleared(project):
     project.call("agit", action="commit")
     project.write({".agit/refs/heads/main.lock": "", ".agit/refs/agit-internal/newest.lock": "", "d e": "edited"})
+    project.write({".agit/objects/pack/tmp_pack_abc": "half a pack"})
     assert project.call("agit", action="commit")["changed"] == 1
+    assert not (project.root / ".agit/objects/pack/tmp_pack_abc").exists()
 
 
 def test_processes_that_start_together_all_get_their_commits_in(project):

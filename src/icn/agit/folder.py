@@ -23,6 +23,7 @@ FIRST_BRANCH = "main"
 LOCK_WAIT_S = 120
 
 _TOKEN_PREFIX = "made-by-"
+_LEFTOVERS = ("*.lock", "refs/**/*.lock", "packed-refs.new", "objects/pack/tmp_pack_*", "fast_import_crash_*")
 _CONFIG = """\
 [core]
     repositoryformatversion = 0
@@ -105,8 +106,9 @@ def _claim(folder: Path) -> None:
 
 
 def _clear_leftovers(folder: Path) -> None:
-    for lock in [*folder.glob("*.lock"), *folder.glob("refs/**/*.lock"), *folder.glob("packed-refs.new")]:
-        lock.unlink(missing_ok=True)
+    for pattern in _LEFTOVERS:
+        for leftover in folder.glob(pattern):
+            leftover.unlink(missing_ok=True)
     shutil.rmtree(scratch(folder), ignore_errors=True)
     scratch(folder).mkdir(exist_ok=True)
 
