@@ -77,3 +77,19 @@ STORIES = {
 @pytest.mark.parametrize("story", STORIES.values(), ids=STORIES)
 def test_each_kind_of_edit_gets_its_status(repo, story):
     check_story(repo, story)
+
+
+def test_swapped_parameters_need_review_though_only_a_hidden_branch_shows_it(check_cascade):
+    code = """
+        #: pay.c
+        int charge(int paid, int owed) {  // <- memory
+        #ifdef FAST
+          if (ready) {
+        #else
+          if (paid > owed) {
+        #endif
+            return send(1);
+          }
+        }
+    """
+    check_cascade(code, code.replace("paid, int owed", "owed, int paid"), "NEEDS_REVIEW pay.c::charge")

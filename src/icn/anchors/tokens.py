@@ -263,6 +263,7 @@ class _Walk:
             for word in self._words(self._text(self._done, end)):
                 if word not in self._syntax.noise.split():
                     self._emit(word, self._done)
+                    self._locals.pinned.add(word)  # it may be a local, in a branch that is hidden from the grammar
         self._done = end
 
     def _words(self, text: str) -> list[str]:

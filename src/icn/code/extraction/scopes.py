@@ -81,7 +81,8 @@ class Scopes:
         current = module
         for scope in sorted(inner, key=lambda scope: (scope.start, -scope.end)):
             current = self._leave(current, scope.start)
-            if scope.key and current.key and current.parent and (current.start, current.end) == (scope.start, scope.end):
+            is_sibling = scope.key and current.key and (current.start, current.end) == (scope.start, scope.end)
+            if is_sibling and current.parent:
                 current = current.parent  # one statement defines both: `attr_reader :name, :size`
             scope.parent, scope.end = current, min(scope.end, current.end)
             if scope.slot < 0:
