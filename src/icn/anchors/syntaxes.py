@@ -169,9 +169,9 @@ C = Syntax(
 )
 
 CSHARP = Syntax(
-    noise=f"{_PARENTHESES} # preproc_region preproc_endregion",
+    noise=f"{_PARENTHESES} # preproc_region preproc_endregion parameter_list>( parameter_list>)",
     verbatim="interpolation_format_clause",
-    transparent="parenthesized_expression",
+    transparent="parenthesized_expression lambda_expression>parameter_list lambda_expression/parameter_list.",
     strings="string_literal verbatim_string_literal raw_string_literal interpolated_string_expression",
     variables="identifier implicit_parameter",
     members=".type .returns argument.name attribute.name member_access_expression.name generic_name>identifier "

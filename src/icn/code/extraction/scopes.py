@@ -166,7 +166,12 @@ class Scopes:
         if name in self._special:
             return self._bind_special(name, steps, scope)
         wants_function = self._language.separate_functions and steps[:1] == (c.CALL,)
-        return c.extend(self._look_up(name, scope, position, wants_function), steps)
+        found = self._look_up(name, scope, position, wants_function)
+        if wants_function and (marker := self._language.lambda_receiver) and found[0][0] != c.DEFINED:
+            receivers = [around.bindings[marker][0] for around in scope.outward() if marker in around.bindings]
+            if receivers and name[:1].islower() and not receivers[0].in_progress:
+                found = c.extend(self.value(receivers[0]), (name,)) + found
+        return c.extend(found, steps)
 
     def _send(self, name: str, steps: Chain, scope: Scope, position: int) -> Chains:
         """A name that stands for `self`, or for one of its methods or fields. Nothing for any other name."""

@@ -178,6 +178,7 @@ LANGUAGE = Language(
     builtins=names(_BUILTINS),
     empty_bases=java.LANGUAGE.empty_bases | {"Any"},
     constructors=("constructor",),
+    lambda_receiver="{",
     implicit_this=True,
     overloads=True,
     final_types=(

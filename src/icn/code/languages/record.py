@@ -100,6 +100,7 @@ class Language:
     final_types: tuple[str, ...] = ()
     labels: Callable[[Node], str] | None = None  # of a function's or a call's arguments, where they choose
     extends_outside: bool = False  # the project can add methods to a type that it does not define
+    lambda_receiver: str = ""  # the parameter that the query gives a lambda whose bare calls may be its methods
     ordered_locals: bool = False  # a local is what its latest declaration before the use says
     structural: bool = False  # a type fits an interface without saying so
     separate_functions: bool = False  # a variable never hides a function of its name

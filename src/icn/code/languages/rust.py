@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from icn.code import chains as c
@@ -112,8 +113,10 @@ def _bounds(read: ExpressionReader, node: Node) -> c.Chains:
 def _call_in_macro(read: ExpressionReader, arguments: Node) -> c.Chains:
     """A macro's input is only tokens. These are parentheses: the callee before them, or nothing if there is none."""
     token = arguments.prev_sibling
-    holder = next((node for node in _ancestors(arguments) if not node.type.startswith("token_")), None)
-    if token is None or token.type != "identifier" or holder is None or holder.type == "attribute":
+    if token is None or token.type != "identifier":
+        return ()
+    holder = next((node for node in islice(_ancestors(arguments), 4) if node.type != "token_tree"), None)
+    if holder is not None and holder.type == "attribute":
         return ()
     steps: list[str] = []
     is_path = False
