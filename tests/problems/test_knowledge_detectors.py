@@ -36,6 +36,7 @@ def test_implementation_drifted_from_decision(shop, found):
         ("Always retry a failed charge", "Never retry a failed charge", True),
         ("The gateway timeout is 30 seconds", "The gateway timeout is 60 seconds", True),
         ("The read timeout is 30 seconds", "The write timeout is 60 seconds", False),
+        ("Step 1 must be idempotent", "Step 2 must be idempotent", False),
         ("Never retry a failed charge", "Do not retry a failed charge", False),
         ("Always log a failed charge", "Never retry a failed charge", False),
     ],

@@ -12,7 +12,7 @@ def change(repo, **arguments):
 
 
 def changed(repo, **arguments):
-    return {(it["change"], it["symbol"] or it["path"]) for it in change(repo, **arguments)["symbols"]}
+    return {(it["change"], it["symbol"]) for it in change(repo, **arguments)["symbols"]}
 
 
 def touched(repo, **arguments):
@@ -37,12 +37,12 @@ def test_additions_removals_and_renames_are_told_apart(shop):
     shop.write({"shop/invoice.py": None, "shop/tax.py": "def vat(net):\n    return net / 5\n", "README.md": "Shop\n"})
     assert changed(shop) == {
         ("renamed", "pay_back"),
-        ("changed", "shop/cart.py"),
         ("removed", "Invoice"),
         ("removed", "Invoice.total"),
         ("added", "vat"),
-        ("added", "README.md"),
     }
+    text = shop.text("investigate", action="change")
+    assert {"- added README.md", "- changed shop/cart.py"} < set(text.splitlines())
 
 
 def test_formatting_and_line_ends_change_no_symbol(shop):

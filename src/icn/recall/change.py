@@ -131,8 +131,6 @@ def _live_symbols(ws: Workspace, differences: Differences) -> dict[Symbol, Piece
         symbols = [*filter(None, [graph.module_of(ws.index, path)]), *graph.symbols_in(ws.index, path)]
         return {(symbol.name, symbol.line if symbol.name else 1): symbol for symbol in symbols}
 
-    pieces = [
-        it.piece for it in differences.pieces if it.what != "removed" and (it.is_own or not it.piece.place.symbol)
-    ]
+    pieces = [it.piece for it in differences.pieces if it.what != "removed" and it.is_own]
     found = [(symbol, it) for it in pieces if (symbol := symbols_in(it.place.path).get((it.place.symbol, it.lines[0])))]
     return dict(sorted(found, key=lambda pair: (pair[0].is_test, not pair[0].name)))

@@ -14,6 +14,7 @@ from icn.anchors.model import Place
 from icn.anchors.pieces import Piece, SourceFile
 from icn.code.source import decode, read_source
 from icn.errors import IcnError
+from icn.knowledge.attempts import is_accompanying
 from icn.knowledge.trust.history import History
 from icn.knowledge.workspace import Workspace
 from icn.limits import SOURCE_FILE_BYTES
@@ -42,6 +43,14 @@ class Differences:
     files: list[Change] = field(default_factory=list)
     pieces: list[Difference] = field(default_factory=list)
     knowledge_paths: list[str] = field(default_factory=list)  # in .icn/
+
+    @property
+    def listed(self) -> list[Difference]:
+        """The innermost symbols, and the files that have none to show. Tests and documents come last."""
+        shown = {it.piece.place.path for it in self.pieces if it.piece.place.symbol}
+        shown.update(it.formerly.place.path for it in self.pieces if it.formerly)
+        own = (it for it in self.pieces if it.is_own and (it.piece.place.symbol or it.piece.place.path not in shown))
+        return sorted(own, key=lambda it: is_accompanying(it.piece.place.path))
 
 
 def resolve_base(ws: Workspace, name: str) -> Base:
@@ -104,15 +113,21 @@ def _file(path: str, data: bytes | None) -> SourceFile | None:
 
 
 def _compare(change: Change) -> Iterator[Difference]:
-    changed = [(now, was) for now, was in change.rewritten if was.fingerprint.content != now.fingerprint.content]
-    inner = [piece.place for piece in (*change.added, *change.removed, *(piece for piece, _ in changed))]
-    holders = {place.owner for place in inner if place.symbol}
-    for piece, earlier in changed:
+    holders = {name for piece in (*change.added, *change.removed) for name in (piece.place.owner, "")}
+    changed = []
+    # Innermost first: what holds a change has changed, and a class or a file is dear to fingerprint.
+    for piece, earlier in sorted(change.rewritten, key=lambda pair: -len(pair[0].place.symbol)):
         name = piece.place.symbol
-        is_own = name not in holders or (bool(name) and _own_text(piece) != _own_text(earlier))
-        yield Difference("changed", piece, is_own=is_own and (bool(name) or len(inner) == 1))
+        if name in holders:
+            changed.append(Difference("changed", piece, is_own=_own_text(piece) != _own_text(earlier)))
+        elif piece.fingerprint.content != earlier.fingerprint.content:
+            changed.append(Difference("changed", piece))
+        else:
+            continue
+        holders.update((piece.place.owner, ""))
+    yield from sorted(changed, key=lambda it: it.piece.lines)
     for what, pieces in (("added", change.added), ("removed", change.removed)):
-        yield from (Difference(what, it, is_own=bool(it.place.symbol) or len(pieces) == 1) for it in pieces)
+        yield from (Difference(what, piece) for piece in pieces)
 
 
 def _own_text(piece: Piece) -> list[str]:

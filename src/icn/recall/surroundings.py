@@ -33,7 +33,7 @@ def routes_around(ws: Workspace, changed: Mapping[Symbol, Piece], callees: Seque
     names = {caller.short_name for caller in co_callers} | called
     rows = ws.db.execute(f"SELECT id, title FROM memories WHERE kind IN {BINDING_KINDS} AND status = 'ACTIVE'")
     related = ((id_, title) for id_, title in rows if id_ in beside or not names.isdisjoint(re.findall(r"\w+", title)))
-    return _live(ws, [id_ for id_, title in related if routes_in(title)])
+    return sorted(_live(ws, [id_ for id_, title in related if routes_in(title)]), key=lambda it: it.id not in beside)
 
 
 def _few_callers(ws: Workspace, callee: Symbol) -> list[Symbol]:

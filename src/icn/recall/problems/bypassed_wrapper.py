@@ -30,7 +30,7 @@ _DOTTED_CALL = re.compile(r"(?<![\w.])(?!self\.|this\.)(\w+(?:(?:\.|::)\w+)+)\("
 _PROSE = re.compile(r"(?:#|//|^\s*\*\s).*|`[^`]*`|\"[^\"]*\"|'[^']*'")
 _FEW_CALLERS = 4  # besides the wrapper; what more code calls directly is a helper, whatever the guess says
 _MOST_MEMBERS = 20
-_MOST_CHECKED = 5
+_MOST_CHECKED = 4
 _MOST_CHECKED_IN_A_CHANGE = 50
 
 
@@ -73,7 +73,8 @@ def _direct_calls(
     of_libraries = _library_calls(subgraph, rule, wrapper, {it.short_name for it in named})
     yield from ((call, list(_in_text(subgraph, call, wrapper))) for call in of_libraries)
     for wrapped in named or ([] if of_libraries or not is_plain else _guess(subgraph, wrapper, calls)):
-        callers = [it for it in subgraph.production_callers(wrapped) if not _is_part(it.symbol, wrapper, inside)]
+        callers = [it for it in subgraph.production_callers(wrapped) if _goes_around(it.symbol, wrapper, wrapped)]
+        callers = [it for it in callers if it.symbol not in inside]  # the wrapper's own helpers
         if not named and _may_only_prepare(subgraph, wrapper, wrapped):
             callers = [it for it in callers if it.symbol.path != wrapper.path]  # its siblings prepare alike
         if named or len(callers) <= _FEW_CALLERS:
@@ -89,9 +90,15 @@ def _is_named(claim: str, name: str) -> bool:
     return bool(re.search(f"{before}{word}|{word}{after}", claim))
 
 
-def _is_part(caller: Symbol, wrapper: Symbol, inside: list[Symbol]) -> bool:
-    """The wrapper's own helpers are no way around it."""
-    return is_within(caller, wrapper) or caller in inside
+def _goes_around(caller: Symbol, wrapper: Symbol, wrapped: Symbol) -> bool:
+    """An override that calls its base does not; nor does a method of the class that is wrapped from outside."""
+    if is_within(caller, wrapper) or (caller.kind == "method" and caller.short_name == wrapped.short_name):
+        return False
+    return not (caller.kind == "method" and _owner(caller) == _owner(wrapped) != _owner(wrapper))
+
+
+def _owner(symbol: Symbol) -> tuple[str, str]:
+    return symbol.path, symbol.name.rpartition(".")[0]
 
 
 def _guess(subgraph: Subgraph, wrapper: Symbol, calls: list[Neighbour]) -> list[Symbol]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -14,7 +15,9 @@ KIND = "knowledge_conflict"
 _REPORTS = ("failed_attempt", "bug_history", "test_evidence", "checkpoint")
 _MOST_CHECKED = 40
 _MOST_COMPARED = 100  # the latest on that code
-_QUOTED = 80
+_LABEL = re.compile(
+    r"(?:#|\b(?:bug|case|incident|issue|note|phase|rule|step|ticket|version|python) #?)(\d[\d.]*\b)", re.I
+)
 
 
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
@@ -33,10 +36,15 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
             for other_id, title, line, end_line in claims_on(anchor.path, anchor.symbol):
                 if memory.id in reported or line > anchor.end_line or end_line < anchor.line:
                     continue
-                if relation(memory.title, title) == "contradiction":
+                if relation(memory.title, title) == "contradiction" and _labels(memory.title) == _labels(title):
                     reported |= {memory.id, other_id}
                     detail = (
-                        f'On {where(anchor)}, "{memory.title[:_QUOTED]}" contradicts [{other_id}] "{title[:_QUOTED]}". '
+                        f'On {where(anchor)}, it contradicts [{other_id}] "{title}". '
                         'Find out which holds, and memory(action="resolve") the other.'
                     )
                     yield Problem(KIND, memory.id, detail, anchor.path, anchor.line)
+
+
+def _labels(claim: str) -> list[str]:
+    """Numbers that name a subject: what holds in "step 1" says nothing of "step 2"."""
+    return _LABEL.findall(claim)

@@ -97,6 +97,11 @@ class Subgraph:
         return set(self.symbols)
 
 
+def is_vouched_rule(memory: Memory) -> bool:
+    """Nobody chose to make a harvested comment a rule, so no work is asked for on its account."""
+    return memory.is_rule and memory.is_live and memory.authority != "harvested"
+
+
 def is_within(inner: Symbol, outer: Symbol) -> bool:
     return inner.path == outer.path and f"{inner.name}.".startswith(f"{outer.name}.")
 

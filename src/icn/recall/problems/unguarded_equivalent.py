@@ -1,11 +1,12 @@
 """A copy of governed code that lacks its rule: the trap is there too, with no warning on it.
 
-Skeletons are not indexed, so only a few likely symbols of about the same length are read, each parsed by itself.
+Skeletons are not indexed, so only a few likely symbols of about the same length are read.
 """
 
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, islice
@@ -16,7 +17,7 @@ from icn.code.languages import language_name
 from icn.code.model import Symbol
 from icn.knowledge import memories
 from icn.knowledge.memories import Memory, Placement
-from icn.recall.problems.subgraph import Problem, Subgraph, where
+from icn.recall.problems.subgraph import Problem, Subgraph, is_vouched_rule, where
 
 KIND = "unguarded_equivalent"
 
@@ -25,10 +26,15 @@ _LEAST_OPERANDS = 10  # names and literals; smaller functions share a skeleton b
 _MOST_GOVERNED = 3
 _MOST_GOVERNED_IN_A_CHANGE = 30
 _MOST_CHANGED = 300
-_MOST_READ = 8
+_MOST_READ = 12
 _MOST_TWINS = 2  # of one symbol
 _RARE = 20  # a source of candidates that gives more than this says nothing
 
+# Strings and comments are matched only to be passed over.
+_LANDMARKS = re.compile(
+    r'"""[\s\S]*?"""|/\*[\s\S]*?\*/|(?:#|//).*|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\''
+    r"|\b(if|else|for|while|return|try|raise|throw|with|switch|match)\b|(?<=\w)(\()"
+)
 _VOUCHED_ALIKE = """SELECT DISTINCT json_extract(data, '$.skeleton') AS skeleton, memory_id, anchor_id
     FROM vouchings CROSS JOIN forms ON forms.id = form_id CROSS JOIN anchors ON anchors.id = anchor_id
     WHERE skeleton IN (SELECT value FROM json_each(?)) LIMIT 500"""
@@ -64,23 +70,24 @@ def _originals_of_changed(subgraph: Subgraph) -> Iterator[tuple[Memory, Placemen
     for skeleton, memory_id, anchor_id in rows:
         for rule in memories.load(subgraph.ws, [memory_id]):
             held = (it for it in rule.anchors if it.anchor_id == anchor_id and it.status == "ACTIVE")
-            yield from ((rule, anchor, changed[skeleton]) for anchor in held if rule.is_rule and rule.is_live)
+            yield from ((rule, anchor, changed[skeleton]) for anchor in held if is_vouched_rule(rule))
 
 
 def _copies_of_governed(subgraph: Subgraph) -> Iterator[tuple[Memory, Placement, Symbol]]:
     most = _MOST_GOVERNED_IN_A_CHANGE if subgraph.edit else _MOST_GOVERNED
     for rule, anchor, governed in islice(_governed(subgraph), most):
-        node = memories.last_vouched(subgraph.ws.db, anchor.anchor_id).node
-        candidates = _candidates(subgraph, governed)[:_MOST_READ]
-        if candidates and (skeleton := _skeleton(subgraph, governed, node)):
-            twins = [it for it in candidates if _skeleton(subgraph, it, node) == skeleton]
+        likely, sketch = _candidates(subgraph, governed)[:_MOST_READ], _sketch(_text(subgraph, governed))
+        candidates = [it for it in likely if _sketch(_text(subgraph, it)) == sketch]
+        node = memories.last_vouched(subgraph.ws.db, anchor.anchor_id).node if candidates else ""
+        if candidates and (skeleton := _skeleton(governed.path, _text(subgraph, governed), node)):
+            twins = [it for it in candidates if _skeleton(it.path, _text(subgraph, it), node) == skeleton]
             yield from ((rule, anchor, twin) for twin in twins[:_MOST_TWINS])
 
 
 def _governed(subgraph: Subgraph) -> Iterator[tuple[Memory, Placement, Symbol]]:
     seen = set()
     for rule in subgraph.memories:
-        for anchor, symbol in subgraph.anchored(rule) if rule.is_rule else ():
+        for anchor, symbol in subgraph.anchored(rule) if is_vouched_rule(rule) else ():
             if _is_sizeable(symbol) and symbol not in seen:
                 seen.add(symbol)
                 yield rule, anchor, symbol
@@ -110,13 +117,17 @@ def _outline(symbol: Symbol) -> tuple[object, ...]:
     return symbol.kind, language_name(symbol.path), parameters
 
 
-def _skeleton(subgraph: Subgraph, symbol: Symbol, node: str) -> str | None:
-    lines = subgraph.lines_of(symbol.path)
-    return _skeleton_of(symbol.path, "\n".join(lines[symbol.line - 1 : symbol.end_line]), node)
+def _text(subgraph: Subgraph, symbol: Symbol) -> str:
+    return "\n".join(subgraph.lines_of(symbol.path)[symbol.line - 1 : symbol.end_line])
+
+
+def _sketch(text: str) -> list[str]:
+    """Its keywords and calls in order. Equal skeletons have equal sketches, and a sketch needs no parser."""
+    return [keyword or call for keyword, call in _LANDMARKS.findall(text) if keyword or call]
 
 
 @lru_cache(maxsize=1024)
-def _skeleton_of(path: str, text: str, node: str) -> str | None:
+def _skeleton(path: str, text: str, node: str) -> str | None:
     return _telling(fingerprints.of_source(path, text, node))
 
 

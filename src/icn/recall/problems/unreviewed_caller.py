@@ -24,7 +24,7 @@ from icn.code.paths import is_test_path
 from icn.code.source import read_source
 from icn.knowledge.memories import Placement
 from icn.knowledge.workspace import Workspace
-from icn.recall.problems.subgraph import Problem, Subgraph, call_sites
+from icn.recall.problems.subgraph import Problem, Subgraph, call_sites, is_vouched_rule
 
 KIND = "unreviewed_caller"
 
@@ -47,7 +47,7 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
     ws, in_change = subgraph.ws, subgraph.edit is not None
     asks_left = _GIT_ASKED_IN_A_CHANGE if in_change else _GIT_ASKED
     reported = set()
-    rules = (memory for memory in subgraph.with_nearby if memory.is_rule and memory.authority != "harvested")
+    rules = filter(is_vouched_rule, subgraph.with_nearby)
     governed = ((rule, anchor, symbol) for rule in rules for anchor, symbol in subgraph.anchored(rule))
     for rule, anchor, symbol in islice(governed, _MOST_CHECKED_IN_A_CHANGE if in_change else _MOST_CHECKED):
         if symbol in reported:

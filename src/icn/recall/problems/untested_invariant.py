@@ -15,7 +15,7 @@ from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS
 from icn.code.model import Symbol
 from icn.knowledge.memories import Memory
 from icn.recall import coverage
-from icn.recall.problems.subgraph import Problem, Subgraph
+from icn.recall.problems.subgraph import Problem, Subgraph, is_vouched_rule
 
 KIND = "untested_invariant"
 
@@ -47,7 +47,7 @@ def _governed(subgraph: Subgraph) -> Iterator[tuple[Memory, Symbol]]:
     """Each symbol once, with its weightiest rule. Nothing calls a constant, so the graph cannot speak for one."""
     seen = set()
     for rule in subgraph.memories:
-        for _, symbol in subgraph.anchored(rule) if rule.is_rule and rule.authority != "harvested" else ():
+        for _, symbol in subgraph.anchored(rule) if is_vouched_rule(rule) else ():
             if symbol not in seen and not symbol.is_test and symbol.kind not in VALUE_KINDS:
                 seen.add(symbol)
                 yield rule, symbol
@@ -77,6 +77,6 @@ def _is_handed_over(subgraph: Subgraph, symbol: Symbol) -> bool:
     if any(map(_REGISTERS.match, lines[symbol.line - 1 : symbol.line])):
         return True
     name = symbol.short_name
-    as_value = re.compile(rf"[(,=:\[] ?(?:self\.|this\.)?{re.escape(name)} ?(?:[,)\];]|$)")
+    as_value = re.compile(rf"[(,=:\[] ?(?:self\.|this\.)?{re.escape(name)} ?(?:[,)\]}};]|$)")
     others = (*lines[: symbol.line - 1], *lines[symbol.end_line :])
     return any(name in line and as_value.search(line) and not _EXPORTS.search(line) for line in others)

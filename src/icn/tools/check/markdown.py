@@ -42,7 +42,7 @@ def as_markdown(check: Check) -> str:
         ),
         _list("Knowledge in this change", [f"{', '.join(it.verbs)} {_memory(it.memory)}" for it in check.added]),
         _list("On the changed code, and still trusted", [_memory(it) for it in others if not is_unverified(it)]),
-        _list("Changed symbols", [_text(difference_line(it)) for it in impact.differences.pieces if it.is_own]),
+        _list("Changed code", [_text(difference_line(it)) for it in impact.differences.listed]),
         _list("Tests", [f"run {_text(test_line(test))}" for test in impact.tests]),
     ]
     return "\n\n".join(filter(None, blocks))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from icn.knowledge.attempts import is_accompanying
 from icn.recall.change import Impact, impact_of, is_unverified
 from icn.recall.differences import Difference
 from icn.tools.investigate.roots import note_if_indexing
@@ -38,8 +37,7 @@ def change(call: Call, request: InvestigateRequest) -> Reply:
 def write_change(page: Page, impact: Impact, more: str = "a larger budget") -> Callable[[], dict[str, Any]]:
     """Returns what gives the same as JSON, once the page is rendered."""
     limit = max(_FEWEST_ENTRIES, page.budget // _TOKENS_PER_ENTRY)
-    differences = [it for it in impact.differences.pieces if it.is_own]
-    differences.sort(key=lambda it: is_accompanying(it.piece.place.path))
+    differences = impact.differences.listed
     stale = [memory for memory in impact.memories if is_unverified(memory)]
     holding = [memory for memory in impact.memories if not is_unverified(memory)]
 
@@ -62,14 +60,14 @@ def write_change(page: Page, impact: Impact, more: str = "a larger budget") -> C
         return {
             "base": impact.differences.base.commit or None,
             "files": [it.path for it in impact.differences.files[:limit]],
-            "symbols": [*map(difference_json, differences[: listed.shown])],
+            "symbols": [difference_json(it) for it in differences[: listed.shown] if it.piece.place.symbol],
             "memories": [*map(memory_json, shown)],
             "callee_rules": [*map(memory_json, impact.callee_rules[: callee_list.shown])],
             "tests": [*map(test_json, impact.tests[: test_list.shown])],
             "problems": problem_list.json({memory.id for memory in shown}),
             "totals": {
                 "files": len(impact.differences.files),
-                "symbols": len(differences),
+                "symbols": sum(bool(it.piece.place.symbol) for it in differences),
                 "memories": len(impact.memories),
                 "unverified": len(stale),
             },
@@ -101,7 +99,7 @@ def difference_json(difference: Difference) -> dict[str, Any]:
     piece = difference.piece
     return {
         "path": piece.place.path,
-        "symbol": piece.place.symbol or None,
+        "symbol": piece.place.symbol,
         "line": piece.lines[0],
         "end_line": piece.lines[1],
         "change": difference.what,
