@@ -23,7 +23,7 @@ from icn.code.languages.record import CLASS_KINDS
 _INTACT_BONUS = 0.1
 _RIVAL_LEAD = 0.08  # less, and two symbols that were merged into one may both follow
 _DISPLACING_LEAD = 0.15  # how much more like it than like its own past an existing symbol must have become
-_INLINED_LIKENESS = 0.85  # below it, a caller that took in its code is more than its new home
+_REPLACED_BELOW = 0.5  # likeness; what its callers now call is then its replacement, not itself
 _FAMILY_SHARE = 0.5  # of its neighbours, for another class or file to count as its old one renamed
 _CONSIDERED = 4
 _RIVAL_WORDS = 0.4  # share of words, below which a rival of another name is not worth scoring
@@ -150,8 +150,10 @@ class Search:
 
     def _displaced(self, earlier: Piece, piece: Piece) -> bool:
         name, likeness = self._last.place.short_name, self.likeness(piece)
-        if likeness < (_INLINED_LIKENESS if name in earlier.fingerprint.leaves else similarity.BAR):
+        if likeness < similarity.BAR:
             return False
+        if name != piece.place.short_name and name in earlier.fingerprint.leaves:
+            return False  # it was inlined into a caller, which is no new home for a claim about it alone
         return likeness - similarity.body_likeness(earlier.fingerprint, piece.fingerprint) > _DISPLACING_LEAD
 
     def _is_twin(self, piece: Piece) -> bool:
@@ -166,6 +168,8 @@ class Search:
     def _with_callers(self, candidate: Candidate) -> Candidate:
         name = candidate.piece.place.short_name
         if name == self._last.place.short_name or name.encode(errors="replace") not in self._names_in_its_place:
+            return candidate
+        if self.likeness(candidate.piece) < _REPLACED_BELOW:
             return candidate
         return replace(candidate, score=candidate.score + similarity.CALLERS_BONUS)
 
