@@ -58,7 +58,9 @@ def find_candidates(index: CodeIndex, query: Query, terms: list[Term], known: Ma
             "aside": float(aside),
             "knowledge": known.get(symbol.id, 0),
         }
-        hits.append(Hit(symbol, signals | names.signals(symbol) | ({} if aside else shape(symbol, calls[symbol.id]))))
+        if not aside:
+            signals |= shape(symbol, calls[symbol.id], signals["text"])
+        hits.append(Hit(symbol, signals | names.signals(symbol)))
     return hits
 
 

@@ -14,7 +14,6 @@ from icn.recall.search.mentions import Mentions
 from icn.recall.search.query import FIRST_LINE_WEIGHT, Query
 
 ROUTINE_KINDS = ("function", "method", "test")
-_FULL_SIZE_LINES = 100
 _FULL_CALLS = 30
 
 
@@ -57,15 +56,11 @@ class Names:
         return sum([self._asked.get(part, 0) for part in parts]) / len(parts) if parts else 0
 
 
-def shape(symbol: Symbol, calls: int) -> dict[str, float]:
-    """Behaviour lives in functions that do something. Lines alone would favour a long comment."""
+def shape(symbol: Symbol, calls: int, text: float) -> dict[str, float]:
+    """Behaviour lives in functions that do much, which BM25 holds back. Counting lines would favour a long comment."""
     if symbol.kind not in ROUTINE_KINDS:
         return {}
-    return {
-        "routine": 1,
-        "size": math.log(min(symbol.end_line - symbol.line + 1, _FULL_SIZE_LINES), _FULL_SIZE_LINES),
-        "calls": math.log(1 + min(calls, _FULL_CALLS), 1 + _FULL_CALLS),
-    }
+    return {"routine": 1, "calls": text * math.log(1 + min(calls, _FULL_CALLS), 1 + _FULL_CALLS)}
 
 
 def _is_subject(symbol: Symbol, subject: str, mentions: Mentions) -> float:

@@ -11,22 +11,21 @@ ASIDE_SHARE = 0.4  # of its text scores that a test, a document, an example or v
 
 # Fitted to SWE-bench reports, and rounded. A signal was kept only if it helped on projects that it was not fitted to.
 CODE = {
-    "text": 1.0,
-    "file": 0.35,
+    "text": 0.75,
+    "file": 0.3,
     "coverage": 0.55,
     "name": 0.3,
     "class": 0.2,
     "filename": 0.2,
     "folder": 0.17,
     "mention": 0.1,
-    "member": 0.4,
-    "frame": 0.5,
-    "path": 0.2,
-    "module": 0.17,
+    "member": 0.45,
+    "frame": 0.55,
+    "path": 0.15,
+    "module": 0.2,
     "phrases": 0.3,
     "routine": 0.2,
-    "size": 0.15,
-    "calls": 0.5,
+    "calls": 1.1,
     "called": 0.35,
     "aside": -0.15,
     "subject": 2.5,
@@ -58,7 +57,7 @@ HARVESTED_SHARE = 0.5  # of the lift that a memory gives its code
 UNVERIFIED_SHARE = 0.8
 
 BY_INTENT: dict[Intent, dict[str, float]] = {
-    "locate": {"knowledge": 1.5, "governed": 0.05, "calls": 0.3},
+    "locate": {"knowledge": 1.5, "governed": 0.05, "calls": 0.7},
     "understand": {"reason": 0.25},
     "modify": {"governed": 0.3, "rule": 0.25, "lesson": 0.2},
     "debug": {"recent": 0.12, "lesson": 0.3},
