@@ -28,6 +28,7 @@ _PLAIN_TRAITS = names(
     """Send Sync Sized Unpin Copy Clone Debug Display Default Drop Deref DerefMut From TryFrom FromStr AsRef Eq
     PartialEq Ord PartialOrd Hash"""
 )
+_STANDARD_TYPES = names("String Vec VecDeque HashMap HashSet BTreeMap BTreeSet PathBuf OsString")
 _ANCHORED_PATH = re.compile(r"(?:crate|super|self)(?:::\w+)+")
 _MOST_ANCESTORS = 64
 
@@ -86,9 +87,17 @@ def _call(read: ExpressionReader, node: Node) -> c.Chains:
         return read.value(first)
     if chain in (("Some",), ("Ok",), ("Mutex", "new"), ("RwLock", "new"), ("RefCell", "new")):
         return c.extend(read.value(first), (c.SEQUENCE,))
+    if len(chain) == 2 and chain[0] in _STANDARD_TYPES and chain[1] in ("new", "from", "with_capacity"):
+        return (c.BUILTIN,)
+    if len(chain) == 2 and chain[0][:1].isupper() and chain[1][:1].isupper():  # a variant
+        return ((chain[0], c.INSTANCE),)
     if len(chain) > 1 and chain[-1] in ("clone", "default") and chain[0] != c.IMPORT:  # mostly derived
         return ((*chain[:-1], c.INSTANCE),)
     return c.extend(callee, (c.CALL,))
+
+
+def _macro_result(read: ExpressionReader, node: Node) -> c.Chains:
+    return (c.BUILTIN,) if read.text(node.child_by_field_name("macro")) in ("vec", "format") else UNKNOWN
 
 
 def _tuple(read: ExpressionReader, node: Node) -> c.Chains:
@@ -175,6 +184,7 @@ LANGUAGE = Language(
         "scoped_identifier": _path,
         "scoped_type_identifier": _path,
         "call_expression": _call,
+        "macro_invocation": _macro_result,
         "token_tree": _call_in_macro,
         "tuple_type": _tuple,
         "tuple_expression": _tuple,
