@@ -17,7 +17,7 @@ from pydantic_core import from_json
 from icn.code.source import decode
 from icn.errors import IcnError
 from icn.knowledge.claims import headline
-from icn.knowledge.events import Event
+from icn.knowledge.events import Correction, Event, NewMemory
 from icn.limits import IMPORT_BYTES, KB, MB, TEXT_FIELD_BYTES
 from icn.redact import redact
 
@@ -97,7 +97,7 @@ def read_event(data: object) -> Event:
         raise Refusal(f"holds an event without {min(missing)!r}")
     if not event.memory_ids:
         raise Refusal("holds an event that is about no memory")
-    texts = [text for fact in (*event.memories, *event.corrections) for text in (fact.title, fact.body)]
+    texts = [text for fact in versions_in(event) for text in (fact.title, fact.body)]
     if any(len(text.encode()) > _LONGEST_BODY for text in (*texts, event.reason, event.origin)):
         raise Refusal(f"holds a text over the limit of {TEXT_FIELD_BYTES // KB} KB")
     for form in event.forms.values():
@@ -106,6 +106,10 @@ def read_event(data: object) -> Event:
         if ".git" in re.split(r"[/\\]", form.path.lower()):
             raise Refusal(f"holds an anchor on {form.path!r}, which is git's own")
     return event
+
+
+def versions_in(event: Event) -> list[NewMemory | Correction]:
+    return [*event.memories, *event.corrections]
 
 
 def as_outsider(event: Event, source: str) -> Event:

@@ -13,19 +13,9 @@ from icn.exchange import formats
 from icn.exchange.code_graph import CodeGraph, edge
 from icn.exchange.formats import Json
 from icn.knowledge import log, memories
-from icn.knowledge.events import Event
+from icn.knowledge.events import PAST_TENSE, Event
 from icn.knowledge.memories import Memory, Placement
 from icn.knowledge.workspace import Workspace
-
-_STEPS = {
-    "record": "recorded",
-    "verify": "verified",
-    "correct": "corrected",
-    "supersede": "superseded",
-    "resolve": "resolved",
-    "guard": "guarded",
-    "reanchor": "reanchored",
-}
 
 
 def build(ws: Workspace, only: Collection[str] | None = None, *, include_deleted: bool = False) -> Json:
@@ -88,12 +78,12 @@ def _histories(events: list[Event], known: dict[str, Memory]) -> dict[str, list[
     """Each step has its reason, and the text that it gave the memory if that has been corrected since."""
     histories = defaultdict(list)
     for event in sorted(events, key=lambda event: event.at):
-        texts = {fact.memory_id: fact.body for fact in (*event.memories, *event.corrections)}
+        texts = {fact.memory_id: fact.body for fact in formats.versions_in(event)}
         created = {fact.memory_id for fact in event.memories}
         for memory_id in event.memory_ids & known.keys():
             earlier = texts.get(memory_id) not in (None, known[memory_id].body)
-            text = "\n".join(filter(None, [event.reason, earlier and f"It then read: {texts[memory_id]}"]))
-            what = "recorded" if memory_id in created else _STEPS[event.type]
+            text = "\n".join(filter(None, [event.reason, f"It then read: {texts[memory_id]}" if earlier else ""]))
+            what = "recorded" if memory_id in created else PAST_TENSE[event.type]
             histories[memory_id].append({"at": event.at, "what": what, "text": text})
     return {memory_id: steps if len(steps) > 1 else [] for memory_id, steps in histories.items()}
 

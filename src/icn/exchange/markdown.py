@@ -32,7 +32,7 @@ def render(graph: Json) -> str:
     for edge in graph["edges"]:
         if edge["kind"] in _LINKS and edge["target"] in memories:
             links[edge["source"]].append((_LINKS[edge["kind"]], memories[edge["target"]]))
-    sections = defaultdict(list)
+    sections: defaultdict[str, list[str]] = defaultdict(list)
     for memory in sorted(memories.values(), key=_reading_order):
         title = _words(memory["kind"]) if memory["status"] == "ACTIVE" else "Superseded and resolved"
         sections[title] += _entry(memory, links[memory["id"]])

@@ -26,6 +26,16 @@ EventType = Literal["record", "verify", "correct", "supersede", "resolve", "guar
 LinkKind = Literal["CAUSED_BY", "GUARDED_BY", "SUPERSEDES", "RELATED_TO"]
 ContractKind = Literal["PROVIDES_CONTRACT", "CONSUMES_CONTRACT", "MIRRORS", "RELATED_TO"]
 
+PAST_TENSE = {
+    "record": "recorded",
+    "verify": "verified",
+    "correct": "corrected",
+    "supersede": "superseded",
+    "resolve": "resolved",
+    "guard": "guarded",
+    "reanchor": "reanchored",
+}
+
 _ID_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"  # no letters that read as digits
 _ID_LENGTH = 10  # 50 bits: among 100,000 ids, a collision has a chance of 1 in 200,000
 

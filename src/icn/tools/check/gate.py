@@ -14,22 +14,13 @@ from dataclasses import dataclass
 from icn import git
 from icn.exchange import sharing, team
 from icn.knowledge import memories
+from icn.knowledge.events import PAST_TENSE
 from icn.knowledge.kinds import SEVERITIES
 from icn.knowledge.memories import Memory
 from icn.knowledge.workspace import Workspace
 from icn.recall.change import Impact, impact_of, is_unverified
 from icn.tools.reply import counted
 from icn.tools.session import Call
-
-_VERBS = {
-    "record": "recorded",
-    "verify": "verified",
-    "correct": "corrected",
-    "supersede": "superseded",
-    "resolve": "resolved",
-    "guard": "guarded",
-    "reanchor": "reanchored",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +77,7 @@ def _additions(ws: Workspace, impact: Impact) -> list[Addition]:
     )
     verbs: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for memory_id, event_type, is_its_first in rows:
-        verb = "recorded" if is_its_first else "linked" if event_type == "record" else _VERBS.get(event_type, "changed")
+        verb = "recorded" if is_its_first else "linked" if event_type == "record" else PAST_TENSE[event_type]
         verbs[memory_id][verb] = None
     added = [Addition(memory, tuple(verbs[memory.id])) for memory in memories.load(ws, verbs)]
     return sorted(added, key=lambda it: (it.memory.is_live, not it.memory.is_rule, -it.memory.weight))
