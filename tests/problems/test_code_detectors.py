@@ -88,6 +88,14 @@ def test_a_library_call_that_the_rule_names_is_a_bypass_too(repo, found):
     assert [(problem["path"], problem["line"]) for problem in found("bypassed_wrapper")] == [("tag.py", 4)]
 
 
+def test_what_the_rule_forbids_by_name_need_not_be_called_by_the_wrapper(store, found):
+    store.write({"app/new.py": "def bound_query(sql):\n    return driver.run(sql)\n"})
+    store.remember("Use bound_query rather than trim and other tricks", "bound_query", kind="convention")
+    assert not found("bypassed_wrapper", "bound_query"), "a plain word is not taken for a name"
+    store.remember("Use bound_query instead of safe_query", "bound_query", kind="convention")
+    assert [problem["path"] for problem in found("bypassed_wrapper", "bound_query")] == ["app/users.py"]
+
+
 def test_a_helper_that_siblings_share_is_not_what_is_wrapped(repo, found):
     sibling = "def {}(key):\n    table = _connect()\n    return table.{}(key)\n"
     repo.write({"rows.py": "def _connect(): ...\n" + sibling.format("fetch", "get") + sibling.format("drop", "pop")})

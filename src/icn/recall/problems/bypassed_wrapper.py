@@ -16,7 +16,7 @@ from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS
 from icn.code.model import Neighbour, Symbol
 from icn.knowledge.kinds import RULE_KINDS
 from icn.knowledge.memories import Memory
-from icn.recall.problems.routes import routes_in
+from icn.recall.problems.routes import forbidden_in, routes_in
 from icn.recall.problems.subgraph import Problem, Subgraph, call_sites, is_within
 
 KIND = "bypassed_wrapper"
@@ -70,6 +70,9 @@ def _direct_calls(
     inside = [it.symbol for it in calls]
     below = [it.symbol for part in inside[:_MOST_MEMBERS] for it in subgraph.callees(part)]
     named = [it for it in dict.fromkeys([*inside, *below]) if it != wrapper and _is_named(rule.title, it.short_name)]
+    for name in forbidden_in(rule.title):
+        found = [it for it in graph.find(index, name) if not it.is_test]
+        named += found if len(found) == 1 and found[0] not in (wrapper, *named) else []
     of_libraries = _library_calls(subgraph, rule, wrapper, {it.short_name for it in named})
     yield from ((call, list(_in_text(subgraph, call, wrapper))) for call in of_libraries)
     for wrapped in named or ([] if of_libraries or not is_plain else _guess(subgraph, wrapper, calls)):

@@ -28,6 +28,11 @@ _FORBIDS = re.compile(
     r"(?:\b(?:never|not|no|avoid)\b|n't)(?!.*\b(?:except|unless|without|only|but|other than)\b)", re.I
 )
 _RESTRICTS_WHO = re.compile(r"^\W*only \w+ (?:should|may|can|must)\b", re.I)
+_INSTEAD_OF = re.compile(
+    rf"(?:(?:\bnever|\bnot|n't) (?:call|use)|\binstead of|\brather than)(?: calling)? (?P<quote>`?){_NAME}"
+    r"(?P<mark>\(\)|`? directly)?",
+    re.I,
+)
 _CLAUSE_END = re.compile(r"[;:,.] | [-\u2013\u2014] ")
 
 
@@ -40,6 +45,12 @@ class Route:
 @lru_cache(maxsize=4096)
 def routes_in(claim: str) -> tuple[Route, ...]:
     return tuple(_routes(re.sub(r"`|\(\)", "", claim)))
+
+
+def forbidden_in(claim: str) -> list[str]:
+    """The names that it says not to call. A plain word is one only with a sign that it is code."""
+    matches = _INSTEAD_OF.finditer(claim)
+    return [it["name"] for it in matches if it["quote"] or it["mark"] or re.search(r"[_.]|[a-z][A-Z]", it["name"])]
 
 
 def _routes(text: str) -> Iterator[Route]:

@@ -17,7 +17,7 @@ from icn.tools.problems import test_line
 from icn.tools.reply import one_line, printable
 from icn.tools.views import anchor_place
 
-_MOST_LISTED = 20  # six full lists stay under the 65,536 characters of a comment on GitHub
+_MOST_LISTED = 20  # GitHub refuses a comment of over 65,536 characters
 _LONGEST = 400
 # An underscore inside a word is not emphasis. `://` and `www.` would make links, and `@` would notify someone.
 _SYNTAX = re.compile(r"[\\`*<>\[\]&~#$|@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")

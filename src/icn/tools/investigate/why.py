@@ -48,9 +48,9 @@ def why(call: Call, request: InvestigateRequest) -> Reply:
     )
     warned = page.section(
         "Its deletion may reintroduce:" if subject.tombstone else "Removing it may reintroduce:",
-        [f"- [{it.id}] {it.kind}: {one_line(it.title, 100 if it in chain else 240)}" for it in story.may_reintroduce],
+        [f"- {_reminder(it) if it in chain else memory_line(it)}" for it in story.may_reintroduce[:_MOST_MISHAPS]],
         noun="bugs and failed attempts",
-        limit=_MOST_MISHAPS,
+        total=len(story.may_reintroduce),
         priority=2,
     )
     test_section = write_tests(page, tests, more='action="symbol"')
@@ -86,6 +86,10 @@ def _entry(story: Story, memory: Memory) -> str:
     if causes := story.causes.get(memory.id):
         line += f" (caused by {', '.join(f'[{cause}]' for cause in causes[:3])})"
     return f"{line}\n  {reasoning}" if (reasoning := _reasoning(memory)) else line
+
+
+def _reminder(memory: Memory) -> str:
+    return f"[{memory.id}] {one_line(memory.title, 100)}"
 
 
 def _reasoning(memory: Memory) -> str:
