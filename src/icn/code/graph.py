@@ -1,7 +1,7 @@
 """Questions about the code graph.
 
-Two kinds of uncertain call are worked out here rather than stored, since an edit anywhere could change them: a call
-that did not resolve, matched by its name, and a call of a method that a subclass overrides.
+Some uncertain calls are worked out here rather than stored, since an edit anywhere could change them: a call that did
+not resolve, matched by its name; a call of a method that a subclass overrides; and one through a decorator's wrapper.
 """
 
 from __future__ import annotations
@@ -78,20 +78,17 @@ def children(index: CodeIndex, symbol: Symbol) -> list[Symbol]:
 
 def callers(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
     """Certain ones first. A lower bound: see `unresolved_calls`. A caller may be a file's top level."""
-    own = _id(index, symbol)
-    return _merged(
-        [
-            *_linked(index, own, "CALLS", inward=True),
-            *_callers_of_overridden(index, own),
-            *_callers_by_name(index, symbol, own),
-        ]
-    )
+    wrappers = _linked(index, _id(index, symbol), "WRAPPED_BY", inward=False)
+    return _merged(_callers(index, symbol) + [Neighbour(item.symbol, False, item.symbol.line) for item in wrappers])
 
 
 def callees(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
     """Certain ones first. Making an instance calls both the class and its constructor."""
     own = _id(index, symbol)
     found = _linked(index, own, "CALLS", inward=False)
+    wrapped = _linked(index, own, "WRAPPED_BY", inward=True)
+    found += _through_wrappers(index, own, inward=False)
+    found += [Neighbour(item.symbol, False, symbol.line) for item in wrapped]
     virtual = "SELECT target, via, line FROM edges WHERE source = ? AND kind = 'CALLS' AND via IS NOT NULL"
     for target, via, line in index.db.execute(virtual, (own,)).fetchall():
         found += [Neighbour(method, False, line) for method in _overrides_below(index, target, via)]
@@ -146,7 +143,7 @@ def tests_reaching(index: CodeIndex, symbol: Symbol, depth: int = 3, limit: int 
     for _ in range(depth):
         reached = []
         for step in frontier[:_WIDEST_SEARCH]:
-            for caller in callers(index, step.symbol):
+            for caller in _merged(_callers(index, step.symbol)):
                 outer = _test_around(index, caller.symbol)
                 if outer.id not in seen:
                     seen.add(outer.id)
@@ -172,7 +169,7 @@ def all_edges(index: CodeIndex) -> Iterator[Edge]:
     yield from (Edge("DEFINES", *row, True) for row in db.execute("SELECT parent, id FROM symbols WHERE parent"))
     calls = set()
     for kind, source, target, certain in db.execute(
-        "SELECT kind, source, target, certain FROM edges WHERE kind != 'OVERRIDES'"
+        "SELECT kind, source, target, certain FROM edges WHERE kind IN ('IMPORTS', 'INHERITS', 'CALLS')"
     ):
         calls.add((kind, source, target))
         yield Edge(kind, source, target, bool(certain))
@@ -207,6 +204,25 @@ def _linked(index: CodeIndex, own: int, kind: str, *, inward: bool) -> list[Neig
     here, there = ("target", "source") if inward else ("source", "target")
     query = f"SELECT {COLUMNS}, e.certain, e.line FROM edges e CROSS JOIN {SYMBOLS} WHERE s.id = e.{there} AND e.{here} = ? AND e.kind = ? {_ORDER}"
     return [Neighbour(to_symbol(row), bool(row[9]), row[10]) for row in index.db.execute(query, (own, kind))]
+
+
+def _callers(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
+    """Without its wrappers, whose own callers mostly call something else."""
+    own = _id(index, symbol)
+    return [
+        *_linked(index, own, "CALLS", inward=True),
+        *_callers_of_overridden(index, own),
+        *_callers_by_name(index, symbol, own),
+        *_through_wrappers(index, own, inward=True),
+    ]
+
+
+def _through_wrappers(index: CodeIndex, own: int, *, inward: bool) -> list[Neighbour]:
+    """A call of a decorated function runs its wrappers."""
+    here, there = ("w.target", "e.source") if inward else ("e.source", "w.target")
+    query = f"""SELECT {COLUMNS}, e.line FROM edges e JOIN edges w ON w.source = e.target CROSS JOIN {SYMBOLS}
+        WHERE e.kind = 'CALLS' AND w.kind = 'WRAPPED_BY' AND {here} = ? AND s.id = {there} ORDER BY e.line"""
+    return [Neighbour(to_symbol(row), False, row[9]) for row in index.db.execute(query, (own,))]
 
 
 def _merged(neighbours: list[Neighbour]) -> list[Neighbour]:

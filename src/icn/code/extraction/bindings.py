@@ -269,6 +269,7 @@ _LABELS = (
     "call",
     "invocation",
     "text_calls",
+    "decorator",
     "module",
     "export",
     "extension",

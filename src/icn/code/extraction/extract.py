@@ -13,6 +13,7 @@ from icn.code import facts as f
 from icn.code.chains import Chain
 from icn.code.extraction.bindings import BoundFile
 from icn.code.extraction.calls import call_sites
+from icn.code.extraction.decorators import publish_decorators, publish_wrappers
 from icn.code.extraction.scopes import Scope
 from icn.code.parsing import Definition, ParsedFile, plain_name
 
@@ -48,6 +49,9 @@ def extract(parsed: ParsedFile, previous: f.Interface) -> Facts:
             _publish_names(file, scope, interface)
     _publish_bases(file, interface)
     _publish_returns(file, interface)
+    if parsed.language.wrapping_decorators:
+        publish_decorators(file, interface)
+        publish_wrappers(file, interface)
     if file.opened:
         interface["", f.EVERYTHING] = tuple(dict.fromkeys(binding.chains[0] for binding in file.opened))
     declarations = _declare(file, interface)

@@ -116,7 +116,7 @@ def write_resolution(db: sqlite3.Connection, resolved: ResolvedFile) -> None:
     _delete_edges(db, resolved.file_id)
     db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?)", resolved.edges)
     db.executemany("INSERT INTO open_calls VALUES (?, ?, ?, ?, ?)", resolved.open_calls)
-    count = sum(edge[1] != "OVERRIDES" for edge in resolved.edges)
+    count = sum(edge[1] not in ("OVERRIDES", "WRAPPED_BY") for edge in resolved.edges)
     db.execute("INSERT INTO resolutions VALUES (?, ?, ?)", (resolved.file_id, count, resolved.topics))
 
 

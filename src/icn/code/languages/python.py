@@ -67,6 +67,7 @@ LANGUAGE = Language(
     cast_functions=names("cast t.cast typing.cast"),
     empty_bases=names("object ABC Generic Protocol"),
     constructors=("__init__", "__new__"),
+    wrapping_decorators=True,
     call_method="__call__",
     enter_method="__enter__",
 )

@@ -4,6 +4,8 @@
   (#not-match? @definition.constant "= *(\\w+[.])?(TypeVar|ParamSpec)[(]"))
 
 [(lambda) (list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
+; What a script binds under `if __name__ == "__main__":` is not there for those who import it.
+((if_statement condition: (comparison_operator . (identifier) @_name) consequence: (_) @scope) (#eq? @_name "__name__"))
 
 ;;; graph
 
@@ -15,6 +17,7 @@
 
 (call function: (_) @call)
 (decorator [(identifier) (attribute)] @call)
+(decorator [(identifier) @decorator (attribute) @decorator (call function: (_) @decorator)])
 (return_statement (_) @return)
 
 (parameters . [(identifier) @receiver (typed_parameter . (identifier) @receiver)])

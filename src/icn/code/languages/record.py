@@ -91,6 +91,7 @@ class Language:
     call_method: str = ""  # what calling an instance runs
     invoke_methods: frozenset[str] = frozenset()  # methods of a function that call it: save.apply(...)
     enter_method: str = ""  # what gives the value of an `@entered` capture
+    wrapping_decorators: bool = False  # a decorator may put a function of its own in place of the one it is given
     implicit_this: bool = False  # a bare name may be a member of the enclosing class
     # A bare name that is no variable or constant calls a method of `self`, and a class has its own set of methods.
     self_sends: bool = False

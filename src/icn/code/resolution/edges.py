@@ -61,6 +61,8 @@ class Resolver:
         try:
             file.add_calls(calls)
             file.add_inheritance()
+            if language.wrapping_decorators:
+                file.add_wrappers()
             file.add_imports(imports)
         except (LookupError, TypeError, ValueError, AttributeError, StopIteration):  # one file must not stop the index
             logging.getLogger(__name__).exception("%s could not be resolved in full", path)
@@ -145,6 +147,15 @@ class _FileEdges:
                     self._add_bases(key)
                 elif entry[1] == "method":
                     self._add_overrides(key, entry[0], interface)
+
+    def add_wrappers(self) -> None:
+        interface = self._project.own_interface(self._path)
+        for key in [key for key, name in interface if name == f.DECORATORS]:
+            with suppress(*_GIVE_UP):
+                for decorator in self._evaluator.evaluate_all(self._path, interface[key, f.DECORATORS]):
+                    for inner in self._project.entry(decorator.path, decorator.key, f.WRAPPERS) or ():
+                        wrapper = self._id(decorator._replace(key=inner))
+                        self._add(self._module + interface[key, f.SYMBOL][0], "WRAPPED_BY", wrapper, False, 0)
 
     def _add(self, source: int, kind: str, target: int, certain: bool, line: int, via: int | None = None) -> None:
         known = self.edges.get((source, kind, target))
