@@ -30,6 +30,7 @@ MAX_NAME_CHARACTERS = 200
 MAX_SIGNATURE_CHARACTERS = 240
 _SEPARATORS = re.compile(r"::|\\|->")
 _TYPE_ARGUMENTS = re.compile(r"[<\[].*[>\]]|[*&\s]", re.S)
+_ASIDES = re.compile(r"/\*\*?\s.*?\*/|\n#(?:if|el|endif)[^\n]*", re.S)
 _DEPRECATION_COMMENT = re.compile(rb"[@\\]deprecated\b|^\W*(?:Deprecated:|DEPRECATED\b)", re.M)
 
 
@@ -226,6 +227,8 @@ def _signature(source: bytes, whole: Node, name_node: Node, body_start: int) -> 
     earliest = max(whole.start_byte, name_start - MAX_SIGNATURE_CHARACTERS // 2)
     start = max(earliest, source.rfind(b"\n", earliest, name_start) + 1)
     text = source[start : min(max(body_start, name_node.end_byte), start + 1000)].decode(errors="replace")
+    if "/*" in text or "\n#" in text:
+        text = _ASIDES.sub("", text)
     if "# " in text or "// " in text:
         text = " ".join(line for line in text.split("\n") if not line.lstrip().startswith(("# ", "// ")))
     text = " ".join(text.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
