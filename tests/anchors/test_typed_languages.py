@@ -52,7 +52,8 @@ STORIES = {
         "pay.rs",
         "Pay.charge",
         "impl<T> Pay<T> {\n    #[inline]\n    pub fn charge(&self, order: &Order) -> Result<u8> {\n"
-        "        let total = vec![order.amount - 30];\n        match ready() { true => send(total)?, _ => 0 }\n    }\n}\n",
+        "        let total = vec![order.amount - 30];\n"
+        "        match ready() { true => send(total)?, _ => 0 }\n    }\n}\n",
         {"30]": "30,] // why\n", "    #[inline]": "    /// Why.\n    #[inline]\n    /// More.", "Order)": "Order,)"},
         (*USUAL, ("#[inline]", "#[cfg(unix)]"), (")?", ")"), ("&self", "&mut self")),
     ),

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import posixpath
 import re
-from os.path import commonprefix
 
 from icn.code.imports import LOST, Module
+from icn.code.imports.nearby import shared_folders
 from icn.code.resolution.project import Project
 
 _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.M)
@@ -19,7 +19,7 @@ def locate(project: Project, importer: str, spec: str) -> Module | None:
         return _package(project, posixpath.join(posixpath.dirname(importer), path)) or LOST
     holders = [(name, folder) for name, folder in modules if f"{path}/".startswith(f"{name}/")]
     if holders:
-        name, folder = max(holders, key=lambda held: (len(held[0]), len(commonprefix([held[1] + "/", importer]))))
+        name, folder = max(holders, key=lambda held: (len(held[0]), shared_folders(held[1] + "/", importer)))
         return _package(project, posixpath.join(folder, path[len(name) + 1 :])) or LOST
     host, *parts = path.split("/")
     if modules or "." not in host:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import posixpath
 import tomllib
-from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from icn.code import chains as c
 from icn.code.imports import LOST, Module
+from icn.code.imports.nearby import shared_folders
 from icn.code.resolution.project import Project
 
 _ROOT_FILES = ("lib.rs", "main.rs")
@@ -91,7 +91,7 @@ def _find_parent(project: Project, path: str) -> str:
 
 def _library(project: Project, importer: str, name: str) -> Module | None:
     paths = project.remember(_workspace, project).libraries.get(name)
-    return Module(max(paths, key=lambda path: len(commonprefix([path, importer])))) if paths else None
+    return Module(max(paths, key=lambda path: shared_folders(path, importer))) if paths else None
 
 
 def _workspace(project: Project) -> _Workspace:

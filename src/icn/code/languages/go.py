@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from icn.code.extraction.expressions import ExpressionReader
 
 _LITERALS = "interpreted_string_literal raw_string_literal int_literal float_literal rune_literal true false"
-_BUILTINS = """any bool byte comparable complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune string
-    uint uint8 uint16 uint32 uint64 uintptr append cap clear close complex copy delete imag len make max min new panic
-    print println real recover"""
+_BUILTINS = """any bool byte comparable complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune
+    string uint uint8 uint16 uint32 uint64 uintptr append cap clear close complex copy delete imag len make max min
+    new panic print println real recover"""
 _NOT_OF_THE_NAME = re.compile(r"[./]v\d+$|[.-]go$")
 
 

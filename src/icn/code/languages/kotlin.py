@@ -20,7 +20,8 @@ _PASS_EACH_ITEM = names(
     "forEach onEach map mapNotNull flatMap filter filterNot any all none count find first firstOrNull sortedBy sumOf"
 )
 _BUILTINS = """listOf mutableListOf emptyList setOf mutableSetOf emptySet mapOf mutableMapOf emptyMap arrayOf require
-    requireNotNull check checkNotNull error println print lazy apply also let takeIf run with repeat synchronized maxOf minOf buildString"""
+    requireNotNull check checkNotNull error println print lazy apply also let takeIf
+    run with repeat synchronized maxOf minOf buildString"""
 _FARTHEST_LAMBDA = 24  # in nodes above `it`
 
 

@@ -22,7 +22,8 @@ _SEQUENCES = (
     """Option Result Vec VecDeque HashSet BTreeSet BinaryHeap Mutex RwLock RefCell Cell OnceLock OnceCell Weak"""
 )
 _PRELUDE = """Some None Ok Err Option Result Vec String Box Default From Into TryFrom TryInto Iterator IntoIterator
-    ToString AsRef AsMut Fn FnMut FnOnce drop from fmt bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize"""
+    ToString AsRef AsMut Fn FnMut FnOnce drop from fmt bool char str f32 f64 i8 i16 i32 i64 i128 isize
+    u8 u16 u32 u64 u128 usize"""
 # They say nothing of where a method is: a `Deref` leads to a type that may well be the project's.
 _PLAIN_TRAITS = names(
     """Send Sync Sized Unpin Copy Clone Debug Display Default Drop Deref DerefMut From TryFrom FromStr AsRef Eq
@@ -201,9 +202,9 @@ LANGUAGE = Language(
     },
     item_methods=names("unwrap expect unwrap_or unwrap_or_else unwrap_or_default borrow borrow_mut get_or_init"),
     view_methods=names(
-        """iter iter_mut into_iter values values_mut drain rev filter skip take next find get get_mut first last last_mut
-        pop as_ref as_mut as_deref as_slice cloned copied ok ok_or ok_or_else map_err context with_context lock read
-        write upgrade"""
+        """iter iter_mut into_iter values values_mut drain rev filter skip take next find get get_mut first last
+        last_mut pop as_ref as_mut as_deref as_slice cloned copied ok ok_or ok_or_else map_err context with_context lock
+        read write upgrade"""
     ),
     this_names=names("self"),
     own_class_names=names("Self"),
