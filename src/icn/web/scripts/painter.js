@@ -54,7 +54,7 @@ class Painter {
     const onScreen = scene.nodes.filter((node) => this.#spans(node, node, 40));
     for (const island of scene.islands) this.#island(island, lit && island.hub !== scene.selected);
     for (const strand of scene.strands) this.#strand(strand, lit ? FADED : 1);
-    if (lit) this.#nodes(onScreen.filter((node) => !lit.has(node)), fan ? FADED : FADED * 1.5, camera.nodeScale);
+    if (lit) this.#nodes(onScreen.filter((node) => !lit.has(node)), FADED * 1.5, camera.nodeScale);
     for (const strand of scene.litStrands) this.#strand(strand, 1);
     if (fan) {
       fan.project();

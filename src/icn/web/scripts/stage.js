@@ -73,7 +73,7 @@ class Stage {
   goTo(node) {
     const { camera, layout, scene } = this;
     const islandsWithin = layout.islands.filter(({ hub }) => hub === node || hub.isInside(node));
-    const scale = clamp(camera.scale, 0.9, 2);
+    const scale = clamp(camera.scale, 0.5, 2);
     const lit = [node, ...(scene.lit ?? [])];
     if (scene.fan) camera.goal = () => ({ x: node.x, y: node.y + 10 / scale, scale });
     else if (isHub(node)) camera.goal = () => camera.framing(node.island.nodes.length > 8 ? [node.island] : islandsWithin);
