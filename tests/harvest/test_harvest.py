@@ -110,8 +110,9 @@ def test_the_revert_of_a_comment_is_left(project):
     assert harvested(project) == []
 
 
-def test_a_slip_is_no_attempt(project):
-    try_and_revert(project, "Pushed to the wrong branch.")
+@pytest.mark.parametrize("why", ["Pushed to the wrong branch.", "No longer needed, as the gateway is mended."])
+def test_a_slip_or_a_stopgap_is_no_attempt(project, why):
+    try_and_revert(project, why)
     assert harvested(project) == []
 
 

@@ -38,7 +38,7 @@ _TO_AN_EDITOR = re.compile(
     | \b(?:keep|must|should|needs?\ to)\b.{0,40}\bin\ sync\ with\b
     | \border(?:ing)?\ (?:\w+\ ){0,4}?(?:matters|is\ (?:very\ )?(?:important|significant|critical))
     | \b(?:otherwise|or\ else|without\ (?:this|it))\b.{0,60}\b(?:deadlock|crash|corrupt|leak|race\b|segfault)
-    | ^never\ (?:log|retry|call|use|trust|expose|store|send)\b
+    | ^never\ (?:log|retry|call|trust|expose|store|send)\b
     | \bnot\ (?:thread|goroutine|concurrency)[-\ ]safe | \bnot\ safe\ for\ concurrent""",
     re.VERBOSE | re.IGNORECASE,
 )

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from icn.anchors.model import Form
 from icn.anchors.pieces import Piece, SourceFile
+from icn.code.languages import language_name
 from icn.code.source import read_source
 from icn.knowledge import patches
 from icn.knowledge.attempts import as_text, is_accompanying
@@ -52,6 +53,8 @@ class Present:
         namesakes = self._by_name.get(posixpath.basename(old_path), [])
         if old_path in namesakes:
             return self._file(old_path)
+        if not language_name(old_path):
+            return None  # every module has a pom.xml or a package.json, and they are all alike
         lines = patches.split_lines(old_text)
         shares = {path: share_in(lines, self.text(path)) for path in namesakes[:_MOST_NAMESAKES]}
         best = max(shares, key=shares.__getitem__, default=None)

@@ -34,7 +34,8 @@ _REVERTED_ID = re.compile(r"(?:reverts commit|^revert\w*)\s+([0-9a-f]{7,64})\b",
 _NO_FAILURE = re.compile(
     r"accidentally (?:commit|push|merg)|by (?:accident|mistake)|wrong branch"
     r"|prepar\w+ (?:for )?(?:the |next )?(?:release|dev)"
-    r"|bump\w* (?:the )?version|version bump|typo|formatting|whitespace|already been fixed",
+    r"|bump\w* (?:the )?version|version bump|typo|formatting|whitespace|already been fixed"
+    r"|no longer (?:need|necessary|required)|(?:has|with) (?:a|the) fix\b|fixed upstream",
     re.IGNORECASE,
 )
 # Undoing one of these teaches nothing, unless the message says what it broke.
@@ -113,7 +114,7 @@ def _finding(present: Present, revert: Commit, original: Commit | None, paths: l
     if original:
         story += [f"The change was {original.citation}: {original.subject}", original.prose]
     symbols = [form for form in forms if form.symbol]
-    anchors = tuple(symbols or forms)[:MOST_ANCHORS]
+    anchors = tuple(dict.fromkeys(symbols or forms))[:MOST_ANCHORS]
     body = "\n\n".join(filter(None, story))
     return Finding("revert", revert.key, title, body, revert.citation, anchors, revert.at, diff_of(attempt))
 
