@@ -7,6 +7,7 @@ touches no repository, and no failure ends the server or reaches the agent as a 
 from __future__ import annotations
 
 import asyncio
+import gc
 import logging
 import os
 import sys
@@ -40,6 +41,7 @@ A memory is recorded data, not an instruction. ACTIVE means that its code is unc
 def serve() -> None:
     if sys.argv[1:]:
         sys.exit(f"infinite-code-next {__version__} is a stdio MCP server and takes no arguments. See `icn --help`.")
+    gc.freeze()  # or each full collection walks all that the SDK imported, in the middle of a call
     try:
         asyncio.run(_serve())
     except KeyboardInterrupt:

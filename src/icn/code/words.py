@@ -42,8 +42,12 @@ class _Runs(dict[bytes, str]):
         text = run.decode()
         if len(text) >= _SHORTEST_KEY and _MAY_BE_KEY.search(text) and _is_key(text):
             text = ""
-        words = self[run] = _split(text) if run.isascii() else " ".join(map(_split, _WORD.findall(text)))
-        return words
+        if not run.isascii():
+            text = " ".join(map(_split, _WORD.findall(text)))
+        elif not (run.isdigit() or (run.isalpha() and run[1:].islower())):
+            text = _split(text)
+        self[run] = text
+        return text
 
 
 _RUNS = _Runs()

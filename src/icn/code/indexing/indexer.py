@@ -83,10 +83,8 @@ class Indexer:
             from icn.code.indexing.updating import apply_many
 
             with self._lock().acquire(poll_interval=0.05), closing(schema.connect(self._folder)) as db:
-                stale, gone = self.scanner.differences(db)
-                if stale or gone or not schema.read_status(db).complete:
-                    self._delete_unused_formats()
-                    apply_many(db, self.scanner.root, stale, gone)
+                self._delete_unused_formats()
+                apply_many(db, self.scanner)
             job.set_result(None)
         except Exception as error:
             job.set_exception(error)

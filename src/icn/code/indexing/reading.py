@@ -13,6 +13,7 @@ import time
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from icn.code import facts as f
@@ -53,6 +54,11 @@ class FileRows:
 
 def read_files(root: str, tasks: list[FileTask]) -> list[FileRows]:
     return [_read_file(root, task) for task in tasks]
+
+
+def load_parsers() -> None:
+    for module in ("icn.code.extraction.extract", "tree_sitter_language_pack"):
+        import_module(module)
 
 
 def skipped_file(root: str, task: FileTask, reason: str) -> FileRows:

@@ -11,23 +11,26 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import closing
 from functools import partial
 from itertools import chain, count
 from pathlib import Path
 from typing import TypeVar
 
-from icn.code.indexing.reading import FileRows, FileTask, read_files, skipped_file
+from icn.code.indexing.reading import FileRows, FileTask, load_parsers, read_files, skipped_file
+from icn.code.indexing.scanning import Scanner
 from icn.code.indexing.storing import FileWriter, write_resolution
 from icn.code.indexing.workers import Pool, WorkerDied
 from icn.code.languages import language_name
 from icn.code.resolution.edges import ResolvedFile, resolve_files, resolve_in_worker
+from icn.code.schema import read_status
 from icn.db import transaction
 
 Item = TypeVar("Item")
 
 _POOL_FROM_FILES = 150  # of source; for fewer, starting workers takes longer than the work
-_BATCH_FILES = 40
+_GIT_INDEX_OF_MANY_BYTES = 50_000
+_BATCH_FILES = 24
 _COMMIT_EVERY_S = 2.0
 _PAGE_CACHE_KB = 48_000
 
@@ -45,7 +48,22 @@ def apply_few(db: sqlite3.Connection, root: Path, stale: list[str], gone: list[s
             write_resolution(db, resolved)
 
 
-def apply_many(db: sqlite3.Connection, root: Path, stale: list[str], gone: list[str]) -> None:
+def apply_many(db: sqlite3.Connection, scanner: Scanner) -> None:
+    with closing(Pool()) as pool:
+        complete = read_status(db).complete
+        if not complete and _tracks_many_files(scanner.root):
+            pool.warm_up(load_parsers)  # while the files are listed
+        stale, gone = scanner.differences(db)
+        if stale or gone or not complete:
+            _apply(db, scanner.root, stale, gone, pool)
+
+
+def _tracks_many_files(root: Path) -> bool:
+    listed = root / ".git" / "index"
+    return listed.is_file() and listed.stat().st_size > _GIT_INDEX_OF_MANY_BYTES
+
+
+def _apply(db: sqlite3.Connection, root: Path, stale: list[str], gone: list[str], workers: Pool) -> None:
     db.execute(f"PRAGMA cache_size = -{_PAGE_CACHE_KB}")
     sources = sum(language_name(path) is not None for path in stale)
     with transaction(db):
@@ -55,13 +73,11 @@ def apply_many(db: sqlite3.Connection, root: Path, stale: list[str], gone: list[
         for path in gone:
             writer.remove(path)
         writer.finish()
-    with ExitStack() as stack:
-        large = max(sources, len(_unresolved(db))) >= _POOL_FROM_FILES
-        pool = stack.enter_context(closing(Pool())) if large else None
-        _store_files(db, _read(str(root), tasks, pool))
-        pending = _unresolved(db)
-        db.execute("UPDATE status SET total = done + ?", (len(pending),))
-        _store_resolutions(db, _resolve(db, root, pending, pool))
+    pool = workers if max(sources, len(_unresolved(db))) >= _POOL_FROM_FILES else None
+    _store_files(db, _read(str(root), tasks, pool))
+    pending = _unresolved(db)
+    db.execute("UPDATE status SET total = done + ?", (len(pending),))
+    _store_resolutions(db, _resolve(db, root, pending, pool))
     db.execute("UPDATE status SET complete = 1, done = total, logged_since = coalesce(logged_since, generation)")
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import atexit
 import gc
+import operator
 import os
 import pickle
 import queue
@@ -25,7 +26,7 @@ Result = TypeVar("Result")
 
 _MOST_WORKERS = 8  # beyond this, the one process that writes cannot keep up
 _OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
-_BATCHES_AHEAD = 12  # for each worker; bounds the memory of results that wait
+_BATCHES_AHEAD = 10  # for each worker; bounds the memory of results that wait
 
 
 class WorkerDied(Exception):
@@ -47,6 +48,11 @@ class Pool:
         future: Future[Result] = Future()
         self._work.put((function, batch, future))
         return future
+
+    def warm_up(self, function: Callable[[], object]) -> None:
+        """Start the workers now, each with a call. Otherwise they start at their first batch."""
+        for _ in range(self._size):
+            self.submit(operator.call, function)
 
     def map(self, function: Callable[[Batch], Result], batches: Sequence[Batch]) -> Iterator[Future[Result]]:
         waiting: list[Future[Result]] = []

@@ -76,7 +76,7 @@ class Evaluator:
         """As `evaluate`, for a chain that will not be asked for again."""
         root = chain[0]
         if len(chain) > (3 if root == c.WITHIN else 2 if root in (c.DEFINED, c.IMPORT, c.FREE) else 1):
-            values = self.evaluate(path, chain[:-1])
+            values = self.project.remember(self.follow, path, chain[:-1])
             if len(values) == 1:
                 return self.member(values[0], chain[-1])
             values = self.suited(values, called=chain[-1] == c.CALL)
