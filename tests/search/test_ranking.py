@@ -136,3 +136,15 @@ def test_the_manual_gives_every_weight():
     assert {signal: float(weight) for signal, weight in rows} == weights.CODE | weights.MEMORY
     for changed in weights.BY_INTENT.values():
         assert ", ".join(f"`{signal}` {weight:g}" for signal, weight in changed.items()) in manual
+
+
+def test_the_tests_named_after_a_symbol_come_before_those_that_only_use_it(shop):
+    tests = "".join(f"def test_{name}():\n    refund(1)\n" for name in ("admin", "export", "import", "refund_twice"))
+    shop.write({"tests/test_all.py": f"from shop.gateway import refund\n{tests}"})
+    assert shop.call("investigate", query="refund")["capsules"][0]["tests"][0]["symbol"] == "test_refund_twice"
+
+
+def test_the_class_that_is_asked_about_is_shown_beside_its_methods(repo):
+    methods = "".join(f"    def step{n}(self, password):\n        return hasher(password)\n" for n in range(15))
+    repo.write({"a.py": f"class BasePasswordHasher:\n{methods}"})
+    assert "BasePasswordHasher" in found(repo, "add a new password hasher")

@@ -1,5 +1,6 @@
 import pytest
 
+from icn.code.words import split_words
 from icn.errors import IcnError
 from support.searching import found, recalled
 
@@ -120,3 +121,10 @@ def test_an_empty_or_huge_query_is_refused_by_name(shop):
 @pytest.mark.parametrize("filler", ["a", "a.", "a/", "<!--", "a-", "aB", "é ", " ", "what x "])
 def test_a_long_paste_of_anything_is_answered(shop, filler):
     assert "refund" in found(shop, "refund " + filler * (60_000 // len(filler)))
+
+
+@pytest.mark.parametrize("key", ["ghp_" + "a1B2" * 9, "AKIA" + "QWERTYUIOPASDFGH", "kT9xQ2mZ7vLp4RwN8bYc"])
+def test_a_key_is_no_word_but_a_long_name_and_a_commit_are(key):
+    assert split_words(f"send('{key}')").split() == ["send"]
+    assert "ConvertUTF8ToUTF16String" in split_words("ConvertUTF8ToUTF16String")
+    assert "9fceb02d0ae598e95dc970b7" in split_words("reverted in 9fceb02d0ae598e95dc970b7")

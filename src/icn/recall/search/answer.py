@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
+from icn.code.languages.record import CLASS_KINDS
 from icn.code.model import Symbol
 from icn.knowledge.kinds import SEVERITIES
 from icn.knowledge.workspace import Workspace
@@ -24,6 +26,7 @@ _LEAST_FILES = 5
 _BESIDE_A_NAME = 4  # when the question is just a name, besides the symbols that have it
 _KEPT_FOR_KNOWLEDGE = 3
 _CLEAR_LIFT = 0.2
+_MOSTLY_NAMED = 0.6
 _LEAST_SHARE_OF_BEST = 0.3
 _TESTS = 2
 
@@ -48,7 +51,7 @@ def answer(ws: Workspace, query: Query, depth: int, capsules: int = CAPSULES) ->
     hits = code.rank(ws.index, query, candidates)
     chosen = _choose(hits, capsules)
 
-    surroundings = Surroundings(ws, query.intent, depth, matches)
+    surroundings = Surroundings(ws, query.intent, depth, matches, query.headline)
     built = [surroundings.capsule(hit, tests=_TESTS * (place < DETAILED)) for place, hit in enumerate(chosen)]
     attached = {item.memory.id for capsule in built for item in capsule.memories if not item.distance}
     best = max([*matches.values(), *(hit.signals["coverage"] for hit in chosen)], default=0)
@@ -77,23 +80,22 @@ def _add_standing(ws: Workspace, hits: list[Hit]) -> None:
 
 def _distinct(hits: list[Hit]) -> list[Hit]:
     """Without those whose lines a better one shows already, or which only hold a better one."""
-    kept: list[Hit] = []
+    kept, in_file = [], defaultdict[str, list[Symbol]](list)
     for hit in hits:
-        if hit.signals["subject"] or not any(_repeats(hit.symbol, better.symbol) for better in kept):
+        if hit.signals["subject"] or not any(_repeats(hit.symbol, better) for better in in_file[hit.symbol.path]):
             kept.append(hit)
+            in_file[hit.symbol.path].append(hit.symbol)
     return kept
 
 
 def _repeats(symbol: Symbol, better: Symbol) -> bool:
-    if symbol.path != better.path:
-        return False
     if symbol.kind in ROUTINE_KINDS:
         return better.kind in ROUTINE_KINDS and symbol.name.startswith(f"{better.name}.")
     return not symbol.name or better.name.startswith(f"{symbol.name}.")
 
 
 def _choose(hits: list[Hit], count: int) -> list[Hit]:
-    """The best, with the code of the best memories, and a few more if those are all from the same files."""
+    """The best; the code of the best memories; the class that is asked about; more if all are from a few files."""
     known = sorted(hits, key=lambda hit: -hit.signals["knowledge"])[:_KEPT_FOR_KNOWLEDGE]
     kept = [hit for hit in known if hit.signals["knowledge"] >= _CLEAR_LIFT]
     if not hits:
@@ -102,6 +104,8 @@ def _choose(hits: list[Hit], count: int) -> list[Hit]:
     near = _distinct([hit for place, hit in enumerate(hits) if hit.score >= floor or place < _FEWEST])
     if named := sum(hit.signals["subject"] > 0 for hit in near):
         count = min(count, named + _BESIDE_A_NAME)
+    elif types := [hit for hit in hits if hit.symbol.kind in CLASS_KINDS and hit.signals["name"] >= _MOSTLY_NAMED]:
+        kept += types[:1]
     files = {hit.symbol.path for hit in near[:count]}
     for hit in near[count:]:
         if not named and len(files) < _LEAST_FILES * count // CAPSULES and hit.symbol.path not in files:

@@ -64,6 +64,10 @@ def on_unindexed_code(ws: Workspace, query: Query) -> list[str]:
     ]
 
 
+def has_anchors(ws: Workspace) -> bool:
+    return ws.db.execute("SELECT 1 FROM placements LIMIT 1").fetchone() is not None
+
+
 def rules_on(ws: Workspace, symbols: Sequence[Symbol]) -> list[Anchored]:
     """The live rules on these very symbols, or on spans inside them."""
     return _anchored(ws, symbols, RULE_KINDS, "p.symbol IN (place.name, '') AND p.scope != 'file'")
@@ -75,6 +79,8 @@ def memories_around(ws: Workspace, symbols: Sequence[Symbol]) -> list[Anchored]:
 
 
 def _anchored(ws: Workspace, symbols: Sequence[Symbol], kinds: Sequence[str], condition: str) -> list[Anchored]:
+    if not symbols or not has_anchors(ws):
+        return []
     rows = ws.db.execute(
         f"""WITH place(number, path, name, line, end_line) AS MATERIALIZED (
                 SELECT key, json_extract(value, '$[0]'), json_extract(value, '$[1]'), json_extract(value, '$[2]'),

@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 from icn.code import graph
 from icn.code.model import Neighbour, Symbol
+from icn.code.words import split_words
 from icn.knowledge.workspace import Workspace
 from icn.recall.coverage import guards
-from icn.recall.search.bridge import Anchored, memories_around, rules_on
+from icn.recall.search.bridge import Anchored, has_anchors, memories_around, rules_on
 from icn.recall.search.code import Hit, symbols_by_id
 from icn.recall.search.intent import Intent
 from icn.recall.search.knowledge import Recalled, recall
@@ -24,6 +25,7 @@ _MOST_IN_A_CAPSULE = 24  # of the other memories
 _MOST_IN_A_DOSSIER = 250
 _WIDEST_RING = 300  # symbols looked at for each step beyond the direct callers and callees
 _DEEPEST = 6
+_TESTS_COMPARED = 200
 
 
 @dataclass
@@ -54,6 +56,7 @@ class Surroundings:
     intent: Intent
     depth: int
     matches: Mapping[str, float] = field(default_factory=dict)
+    words: frozenset[str] = frozenset()
 
     def capsule(self, hit: Hit, *, tests: int, test_depth: int = 2, members: bool = False) -> Capsule:
         """With `members`, all that is known about the code inside it; otherwise only a class's members' rules."""
@@ -62,14 +65,24 @@ class Surroundings:
         if symbol.name:
             capsule.callers = graph.callers(index, symbol)
             capsule.unresolved_calls = graph.unresolved_calls(index, symbol.short_name)
-            capsule.tests = graph.tests_reaching(index, symbol, test_depth, tests) if tests else []
-        if self.ws.db.execute("SELECT 1 FROM placements LIMIT 1").fetchone():
+            capsule.tests = self._tests(capsule, tests, test_depth) if tests else []
+        if has_anchors(self.ws):
             self._attach_memories(capsule, members)
             if tests and capsule.memories:
                 guarding = dict.fromkeys(self._guards(capsule))
                 others = [test for test in capsule.tests if test.symbol not in guarding]
                 capsule.tests = [*(Neighbour(test, True, test.line) for test in guarding), *others][:tests]
         return capsule
+
+    def _tests(self, capsule: Capsule, count: int, depth: int) -> list[Neighbour]:
+        """Those named after it or after the question come first: the rest only use it to set something up."""
+        direct = {caller.symbol: caller for caller in capsule.callers if caller.symbol.kind == "test"}
+        tests = list(direct.values())
+        if len(tests) < count:
+            tests = graph.tests_reaching(self.ws.index, capsule.symbol, depth, _TESTS_COMPARED)
+        topic = self.words | _words(capsule.symbol.name)
+        tests.sort(key=lambda it: (it.symbol not in direct, -len(topic & _words(it.symbol.reference))))
+        return tests[:count]
 
     def _attach_memories(self, capsule: Capsule, members: bool) -> None:
         """Only those that have a chance of being shown are loaded. The others are counted."""
@@ -127,6 +140,10 @@ class Surroundings:
             (json.dumps([symbol.id for symbol in ring if not symbol.is_test]), _WIDEST_RING),
         )
         return symbols_by_id(self.ws.index, {row[0] for row in rows} - seen)
+
+
+def _words(text: str) -> set[str]:
+    return set(split_words(text).lower().split())
 
 
 def _relation(found: Anchored) -> _Tie:

@@ -6,7 +6,6 @@ choose the candidates, and the common ones are scored on those alone.
 
 from __future__ import annotations
 
-import heapq
 import json
 import math
 import re
@@ -51,24 +50,29 @@ class TextMatch:
 
     def __init__(self, db: sqlite3.Connection, terms: list[Term], named: set[int], aside_share: float) -> None:
         self._db, self._terms, self._aside_share = db, terms, aside_share
-        self.paths: dict[int, str] = {}
+        self._shares: dict[int, float] = {}  # by file id
         files = _Scorer(Table(db, "file_words"), terms, weights.FILE_FIELDS)
         symbols = _Scorer(Table(db, "symbol_words"), terms, weights.SYMBOL_FIELDS)
-        chosen = {*self._top(symbols.scores, _SYMBOL_CANDIDATES, SLOT_BITS), *named}
-        files.finish({*self._top(files.scores, _FILE_CANDIDATES, 0), *(row >> SLOT_BITS for row in chosen)}, [])
-        symbols.finish(chosen, self._top(files.scores, _FILES_SEARCHED_THROUGH, 0))
+        self.best = self._top(symbols.scores, _SYMBOL_CANDIDATES, SLOT_BITS)
+        chosen = {*self.best, *named}
+        if files.common:
+            files.finish({*self._top(files.scores, _FILE_CANDIDATES, 0), *(row >> SLOT_BITS for row in chosen)}, [])
+        if symbols.common:
+            symbols.finish(chosen, self._top(files.scores, _FILES_SEARCHED_THROUGH, 0))
+            self.best = self._top(symbols.scores, _SYMBOL_CANDIDATES, SLOT_BITS)
         self.files, self.symbols = files.scores, symbols.scores
-        self.best = self._top(self.symbols, _SYMBOL_CANDIDATES, SLOT_BITS)
 
     def share(self, path: str) -> float:
         return self._aside_share if is_aside(path) else 1
 
     def _top(self, scores: Scores, limit: int, shift: int) -> list[int]:
-        bm25 = scores.bm25
-        rows = heapq.nlargest(6 * limit, bm25, key=bm25.__getitem__)
-        unknown = json.dumps(list({row >> shift for row in rows} - self.paths.keys()))
-        self.paths.update(self._db.execute(f"SELECT id, path FROM files WHERE id {_AMONG}", (unknown,)))
-        return heapq.nlargest(limit, rows, key=lambda row: bm25[row] * self.share(self.paths.get(row >> shift, "")))
+        bm25, shares = scores.bm25, self._shares
+        rows = sorted(bm25, key=bm25.__getitem__, reverse=True)[: 6 * limit]
+        unknown = json.dumps(list({row >> shift for row in rows} - shares.keys()))
+        for file_id, path in self._db.execute(f"SELECT id, path FROM files WHERE id {_AMONG}", (unknown,)):
+            shares[file_id] = self.share(path)
+        weighed = {row: bm25[row] * shares.get(row >> shift, 0) for row in rows}
+        return sorted(weighed, key=weighed.__getitem__, reverse=True)[:limit]
 
 
 class _Scorer:
@@ -78,18 +82,18 @@ class _Scorer:
         self.scores = Scores()
         self._table, self._size = table, table.size()
         self._select = f"SELECT rowid, bm25({table.name}, {', '.join(map(str, fields))}) FROM {table.name}(?)"
-        self._common: list[tuple[int, Term]] = []
+        self.common: list[tuple[int, Term]] = []
         room = _ROWS_SCORED_IN_FULL + _ROWS_PER_TERM * len(terms)
         for hits, term in sorted(((table.count(term.match), term) for term in terms), key=lambda pair: pair[0]):
             if hits <= room or not self.scores.bm25:
                 self._add(term, hits, "")
                 room -= hits
             else:
-                self._common.append((hits, term))
+                self.common.append((hits, term))
 
     def finish(self, rows: Iterable[int], files: list[int]) -> None:
         among = json.dumps(list(rows)), json.dumps(files)
-        for hits, term in self._common:
+        for hits, term in self.common:
             # With the plus, SQLite filters one pass over the term's rows, and does not search for each id anew.
             self._add(term, hits, f"WHERE +rowid {_AMONG} OR rowid >> {SLOT_BITS} {_AMONG}", *among)
 

@@ -129,10 +129,9 @@ def heading(symbol: Symbol) -> str:
 
 
 def neighbour_text(neighbour: Neighbour, *, at_call: bool = False) -> str:
-    """A question mark follows one that was matched by name alone."""
     symbol = neighbour.symbol
     line = neighbour.site_line if at_call else symbol.line
-    return f"{symbol.path}:{line} {one_line(symbol.name, 80) or '(top level)'}{'' if neighbour.certain else '?'}"
+    return f"{'' if neighbour.certain else 'maybe '}{symbol.path}:{line} {one_line(symbol.name, 80) or '(top level)'}"
 
 
 def neighbour_json(neighbour: Neighbour) -> dict[str, Any]:

@@ -123,7 +123,7 @@ def _about_callers(capsule: Capsule) -> str:
     name = capsule.symbol.short_name
     if capsule.unresolved_calls:
         sites = counted(capsule.unresolved_calls, "unresolved call site")
-        return f'{sites} of the name {name}: it may have other callers. "?" marks a match by name alone.'
+        return f"{sites} of the name {name}: it may have other callers."
     if capsule.symbol.kind in ("function", "method") and not capsule.callers:
         return "No caller was found. It may still be used by reference, by a framework or from outside."
     return ""
