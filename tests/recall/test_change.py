@@ -79,6 +79,15 @@ def test_a_syntax_error_does_not_hide_the_rule(shop):
     assert touched(shop) == {rule: "NEEDS_REVIEW"}
 
 
+@pytest.mark.parametrize("hiding", ["excluded", "generated", "oversized"])
+def test_a_file_that_leaves_the_index_does_not_take_its_rule_along(shop, hiding):
+    rule = shop.remember("Never retry", "charge", kind="invariant")
+    top = {"generated": "# @generated\n", "oversized": "\n" * 2_200_000}.get(hiding, "")
+    shop.write({"shop/gateway.py": top + shop.read("shop/gateway.py").replace("30", "60")})
+    shop.write({".icn.toml": 'exclude = ["shop/gateway.py"]\n'} if hiding == "excluded" else {})
+    assert touched(shop) == {rule: "NEEDS_REVIEW"}
+
+
 def test_rules_on_what_the_change_calls_are_shown_apart(shop):
     rule = shop.remember("Never pass retries", "charge", kind="invariant")
     shop.replace("shop/cart.py", "retries=0", "retries=3")

@@ -90,6 +90,12 @@ def test_a_bad_reference_is_never_guessed(shop, action, symbol, message):
         shop.call("investigate", action=action, symbol=symbol)
 
 
+def test_a_syntax_error_is_not_a_deletion(shop):
+    shop.replace("shop/gateway.py", "def charge(", "charge(")
+    with pytest.raises(IcnError, match="does not parse just now"):
+        why(shop, "charge")
+
+
 def test_two_deleted_namesakes_are_ambiguous(shop):
     shop.write({"shop/cart.py": None, "shop/invoice.py": None})
     with pytest.raises(IcnError, match=r"2 deleted symbols.*Invoice\.total"):

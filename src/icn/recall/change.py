@@ -84,11 +84,8 @@ class _Touch:
         if anchor.status == "ORPHANED":
             return place in self._gone_places or self._was_removed_elsewhere(anchor)
         overlaps = (first <= anchor.end_line and last >= anchor.line for first, last in self._lines.get(place, ()))
-        if any(overlaps):
-            return True
-        # A syntax error hides a symbol without orphaning it, and leaves its lines out of date.
-        after = self._files[anchor.path].after if anchor.path in self._files else None
-        return anchor.status != "ACTIVE" and after is not None and after.has_errors and place in self._gone_places
+        # A syntax error hides a symbol without orphaning it.
+        return any(overlaps) or (anchor.status != "ACTIVE" and place in self._gone_places)
 
     def _was_removed_elsewhere(self, orphan: Placement) -> bool:
         """A fresh clone knows only where it was vouched for, and it may have moved before the base."""

@@ -5,8 +5,10 @@ It compares fingerprints, as the cascade does, so a reformatted file is not a hu
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from icn import git
 from icn.anchors.changes import Change
@@ -20,6 +22,9 @@ from icn.knowledge.workspace import Workspace
 from icn.limits import SOURCE_FILE_BYTES
 
 KNOWLEDGE_FOLDER = ".icn/"
+
+_ANCHORED = "SELECT DISTINCT path FROM placements WHERE checkout_id = ?"
+_OVERSIZED = b"\0%d bytes"  # stands for a file that is too large to read, as binary data
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,26 +95,38 @@ def is_shallow(ws: Workspace) -> bool:
 
 def differences_from(ws: Workspace, base: Base) -> Differences:
     root, found = ws.checkout.root, Differences(base)
-    counted, skipped = set(ws.index.files()), {path for path, _ in ws.index.skipped_files()}
     if base.commit:
         paths = sorted(History(str(root)).differences(base.commit))
     else:
         paths = sorted(set(git.fields(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")))
     found.knowledge_paths = [path for path in paths if path.startswith(KNOWLEDGE_FOLDER)]
+    # Excluding a file, or marking it as generated, must not hide a change under a rule.
+    anchored = {row[0] for row in ws.db.execute(_ANCHORED, (ws.checkout.id,))}
+    counted, skipped = {*ws.index.files(), *anchored}, {path for path, _ in ws.index.skipped_files()} - anchored
     paths = [it for it in paths if not it.startswith(KNOWLEDGE_FOLDER) and (it in counted or not (root / it).exists())]
     before = git.read_files(root, base.commit, paths) if base.commit and paths else {}
     for path in paths:
-        old, new = before.get(path), read_source(root, path)
+        old, new = _as_committed(before.get(path)), _as_it_is(root, path)
         if (old is None) != (new is None) or decode(old or b"") != decode(new or b""):
-            change = Change(path, _file(path, old), _file(path, new))
+            was, now = (None if data is None else SourceFile(path, data) for data in (old, new))
+            change = Change(path, was, now)
             found.files.append(change)
             found.pieces += (it for it in _compare(change) if path not in skipped or not it.piece.place.symbol)
     found.pieces = _with_moves(found.pieces)
     return found
 
 
-def _file(path: str, data: bytes | None) -> SourceFile | None:
-    return None if data is None or len(data) > SOURCE_FILE_BYTES else SourceFile(path, data)
+def _as_committed(data: bytes | None) -> bytes | None:
+    return data if data is None or len(data) <= SOURCE_FILE_BYTES else _OVERSIZED % len(data)
+
+
+def _as_it_is(root: Path, path: str) -> bytes | None:
+    """As git would store it: a link is its target's name."""
+    file = root / path
+    if file.is_symlink():
+        return os.fsencode(os.readlink(file))
+    data = read_source(root, path)
+    return _OVERSIZED % file.stat().st_size if data is None and file.is_file() else data
 
 
 def _compare(change: Change) -> Iterator[Difference]:

@@ -8,9 +8,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from icn.anchors.model import Place
+from icn.anchors.pieces import SourceFile
 from icn.code import graph
 from icn.code.model import Symbol, Target, Unresolved
 from icn.code.references import MOST_CANDIDATES, resolve_reference, symbols_of
+from icn.code.source import read_source
 from icn.errors import IcnError
 from icn.knowledge import tombstones
 from icn.knowledge.tombstones import Tombstone
@@ -44,9 +46,19 @@ def find_subject(ws: Workspace, reference: str) -> Subject:
         raise IcnError(f"{target}" + ("" if target.candidates else ' investigate(query="…") searches by words.'))
     (subject,) = found.values()
     if stone := subject.tombstone:
+        _refuse_if_only_hidden(ws, stone)
         removed_in = tombstones.removing_commits(ws, [stone]).get(stone, "")
         return Subject(subject.symbol, stone, removed_in, subject.formerly)
     return subject
+
+
+def _refuse_if_only_hidden(ws: Workspace, stone: Tombstone) -> None:
+    file = SourceFile(stone.path, read_source(ws.checkout.root, stone.path) or b"")
+    if stone.place.short_name.encode(errors="replace") in file.data and file.has_errors:
+        raise IcnError(
+            f"{stone.path} does not parse just now, which may hide {stone.symbol}. Fix the syntax error, or ask about "
+            "the file."
+        )
 
 
 def _around(ws: Workspace, target: Target) -> Symbol:
