@@ -2,7 +2,7 @@
 // are too close together, or too far apart, to be named.
 "use strict";
 
-const FAN = { row: 42, caption: 24, margin: 60, nodeScale: 1.35, widestCard: 290 };
+const FAN = { row: 42, caption: 24, margin: 60, centre: 10, nodeScale: 1.08, widestCard: 290 };
 const LONGEST_CHAIN = 6;
 const SECOND_STEPS = 4;
 

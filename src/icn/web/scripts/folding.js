@@ -1,9 +1,10 @@
 // Decides which nodes are on the stage. A large repository starts with its knowledge and its main folders,
-// because all of it at once is a hairball. Memories never leave: they hang on the nearest code that is shown.
+// because all of it at once is a hairball. A memory hangs on the nearest code that is shown.
 "use strict";
 
 const SMALL_GRAPH = 350; // nodes of code; up to here, everything starts unfolded
 const FIRST_FOLDERS = 36;
+const FIRST_MEMORIES = 1500; // the worst; the others come when their code is unfolded
 const FEW_FILES = 120; // up to here, all of them are shown
 const FEW_MEMORIES = 80; // up to here, each starts with the whole way to its code
 const FIRST_ANCHORS = 150; // of more, only the worst start with their symbol
@@ -18,7 +19,7 @@ class Folding {
   reset() {
     const { nodes, memories, root } = this.graph;
     const small = nodes.length - memories.length <= SMALL_GRAPH;
-    this.shown = new Set(small ? nodes : [root, ...memories]);
+    this.shown = new Set(small ? nodes : [root, ...memories.slice(0, FIRST_MEMORIES)]);
     if (small) return;
     const anchored = (memory) => memory.edges.filter((edge) => edge.kind === "ANCHORED_TO").map((edge) => edge.target);
     for (const code of memories.slice(0, FIRST_ANCHORS).flatMap(anchored)) {
@@ -35,9 +36,9 @@ class Folding {
     if (room > 0) for (const symbol of this.graph.mostCalled.slice(0, room)) this.shown.add(symbol);
   }
 
-  /** Puts code on the stage, with all that holds it. */
+  /** Code comes with all that holds it. */
   reveal(node) {
-    for (; node && !isMemory(node); node = node.parent) this.shown.add(node);
+    for (; node; node = isMemory(node) ? null : node.parent) this.shown.add(node);
   }
 
   foldedChildren(node) {
@@ -53,7 +54,8 @@ class Folding {
   }
 
   toggle(node) {
-    if (this.foldedChildren(node).length) this.unfold(node);
-    else this.fold(node);
+    if (!this.foldedChildren(node).length) return this.fold(node);
+    this.unfold(node);
+    for (const memory of this.graph.memories) if (memory.isInside(node)) this.reveal(memory);
   }
 }

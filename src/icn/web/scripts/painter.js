@@ -59,9 +59,9 @@ class Painter {
     if (fan) {
       fan.project();
       this.cards.paint(fan, scene.hovered);
-      this.#nodes(fan.cards.map((card) => card.node), 1, FAN.nodeScale * 0.8);
-      this.#nodes([fan.centre], 1, FAN.nodeScale);
-      this.#halo(fan.centre, FAN.nodeScale);
+      this.#nodes(fan.cards.map((card) => card.node), 1, FAN.nodeScale);
+      this.#nodes([fan.centre], 1, FAN.centre / fan.centre.radius);
+      this.#halo(fan.centre, FAN.centre / fan.centre.radius);
       return onScreen;
     }
     this.#nodes(onScreen.filter((node) => !lit || lit.has(node)), 1, camera.nodeScale);
