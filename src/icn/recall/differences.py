@@ -55,7 +55,7 @@ class Differences:
         shown = {it.piece.place.path for it in self.pieces if it.piece.place.symbol}
         shown.update(it.formerly.place.path for it in self.pieces if it.formerly)
         own = (it for it in self.pieces if it.is_own and (it.piece.place.symbol or it.piece.place.path not in shown))
-        return sorted(own, key=lambda it: is_accompanying(it.piece.place.path))
+        return sorted(own, key=lambda it: (is_accompanying(it.piece.place.path), not it.piece.place.symbol))
 
 
 def resolve_base(ws: Workspace, name: str) -> Base:
