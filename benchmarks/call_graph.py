@@ -26,7 +26,8 @@ from icn.code.index import CodeIndex
 PACKAGES = {"flask": ("3.0.0", "src/flask"), "click": ("8.1.7", "src/click"), "rich": ("14.3.3", "rich")}
 RICH_REPOSITORY = "https://github.com/Textualize/rich"  # its source distribution has no tests
 TEST_REQUIREMENTS = """pytest==7.4.4 werkzeug==3.0.1 jinja2==3.1.4 itsdangerous==2.2.0 blinker==1.8.2 click==8.1.7
-    asgiref==3.8.1 python-dotenv==1.0.1 pygments==2.18.0 markdown-it-py==3.0.0 attrs==24.2.0 typing-extensions==4.12.2"""
+    asgiref==3.8.1 python-dotenv==1.0.1 pygments==2.18.0 markdown-it-py==3.0.0 attrs==24.2.0
+    typing-extensions==4.12.2"""
 CALLED_THROUGH = {"class": ("__init__", "__new__"), "instance": ("__call__",)}
 
 

@@ -17,7 +17,7 @@ from support.repos import Repo
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs links, pipes or permissions")
 GOOD = "def good():\n    pass\n"
 PROJECT = {
-    "store.py": 'class Store:\n    """Café."""\n\n    def save(self):\n        self.flush()\n\n    def flush(self): ...\n',
+    "store.py": 'class Store:\n    """Café."""\n    def save(self):\n        self.flush()\n    def flush(self): ...\n',
     "web/app.ts": 'import { log } from "@/log";\nexport function run() {\n  log();\n}\n',
     "web/lib/log.ts": "export function log() {}\n",
     "web/tsconfig.json": '{\n  // aliases\n  "compilerOptions": {"paths": {"@/*": ["lib/*"],}}\n}\n',
@@ -32,11 +32,10 @@ PROJECT = {
     [
         lambda text: codecs.BOM_UTF8 + text.encode(),
         lambda text: text.replace("\n", "\r\n").encode(),
-        lambda text: text.encode("latin-1"),
         lambda text: text.removesuffix("\n").encode(),
         lambda text: text.encode("utf-8" if text == PROJECT[".gitignore"] else "utf-16"),
     ],
-    ids=["bom", "crlf", "latin-1", "no last newline", "utf-16"],
+    ids=["bom", "crlf", "no last newline", "utf-16"],
 )
 @pytest.mark.parametrize("with_git", [True, False])
 def test_a_file_as_people_save_it_gives_the_same_graph(repo, index, save, with_git):
@@ -78,7 +77,7 @@ def test_deeply_nested_source_is_indexed(repo, index, path, nested):
     assert "good" in names_in(index, path)
 
 
-def test_broken_source_is_indexed_as_far_as_it_parses(repo, index):
+def test_broken_source_that_is_not_utf8_is_indexed_as_far_as_it_parses(repo, index):
     repo.write({"a.py": GOOD.encode() + b"# \xff\xfe\ndef broken(:\n\nclass After:\n    pass\n"})
     assert index.refresh().skipped == {}
     assert {"good", "After"} <= set(names_in(index, "a.py"))

@@ -129,10 +129,8 @@ def importers(index: CodeIndex, path: str) -> list[Neighbour]:
 
 def unresolved_calls(index: CodeIndex, name: str) -> int:
     """How many call sites use this short name and did not resolve, with those that `callers` matches by name."""
-    total: int = index.db.execute("SELECT coalesce(sum(sites), 0) FROM open_calls WHERE name = ?", (name,)).fetchone()[
-        0
-    ]
-    return total
+    (total,) = index.db.execute("SELECT total(sites) FROM open_calls WHERE name = ?", (name,)).fetchone()
+    return int(total)
 
 
 def tests_reaching(index: CodeIndex, symbol: Symbol, depth: int = 3, limit: int = 20) -> list[Neighbour]:
@@ -166,7 +164,8 @@ def all_symbols(index: CodeIndex) -> list[Symbol]:
 def all_edges(index: CodeIndex) -> Iterator[Edge]:
     """Every stored edge, and the calls matched by name."""
     db = index.db
-    yield from (Edge("DEFINES", *row, True) for row in db.execute("SELECT parent, id FROM symbols WHERE parent"))
+    for source, target in db.execute("SELECT parent, id FROM symbols WHERE parent"):
+        yield Edge("DEFINES", source, target, True)
     calls = set()
     for kind, source, target, certain in db.execute(
         "SELECT kind, source, target, certain FROM edges WHERE kind IN ('IMPORTS', 'INHERITS', 'CALLS')"
@@ -202,7 +201,8 @@ def _id(index: CodeIndex, symbol: Symbol) -> int:
 
 def _linked(index: CodeIndex, own: int, kind: str, *, inward: bool) -> list[Neighbour]:
     here, there = ("target", "source") if inward else ("source", "target")
-    query = f"SELECT {COLUMNS}, e.certain, e.line FROM edges e CROSS JOIN {SYMBOLS} WHERE s.id = e.{there} AND e.{here} = ? AND e.kind = ? {_ORDER}"
+    query = f"""SELECT {COLUMNS}, e.certain, e.line FROM edges e CROSS JOIN {SYMBOLS}
+        WHERE s.id = e.{there} AND e.{here} = ? AND e.kind = ? {_ORDER}"""
     return [Neighbour(to_symbol(row), bool(row[9]), row[10]) for row in index.db.execute(query, (own, kind))]
 
 
@@ -246,7 +246,8 @@ def _receivers(index: CodeIndex, method: int) -> set[int]:
 
 def _callers_of_overridden(index: CodeIndex, own: int) -> Iterator[Neighbour]:
     receivers = _receivers(index, own)
-    query = f"SELECT {COLUMNS}, e.via, e.line FROM edges e CROSS JOIN {SYMBOLS} WHERE s.id = e.source AND e.target = ? AND e.kind = 'CALLS' AND e.via"
+    query = f"""SELECT {COLUMNS}, e.via, e.line FROM edges e CROSS JOIN {SYMBOLS}
+        WHERE s.id = e.source AND e.target = ? AND e.kind = 'CALLS' AND e.via"""
     for method in _closure(index, _ABOVE, own, "OVERRIDES") - {own} if receivers else ():
         rows = index.db.execute(query, (method,))
         yield from (Neighbour(to_symbol(row), False, row[10]) for row in rows if row[9] in receivers)
@@ -265,8 +266,9 @@ def _namesakes(index: CodeIndex, name: str, caller: int, on_receiver: bool, from
     """What an unresolved call may mean, if few symbols could be meant. Only tests call into test files."""
     query = f"""SELECT {COLUMNS} FROM {SYMBOLS} WHERE s.short_name = ? AND s.is_test <= ?
         AND s.kind IN ('function', 'class', 'struct', ?) AND f.family = (SELECT family FROM files WHERE id = ?)
-        AND NOT (s.kind = 'function' AND (SELECT kind FROM symbols WHERE id = s.parent) IN ('function', 'method', 'test')
-                 AND f.family != 'javascript') LIMIT {MOST_NAMESAKES + 1}"""
+        AND NOT (s.kind = 'function' AND f.family != 'javascript'
+                 AND (SELECT kind FROM symbols WHERE id = s.parent) IN ('function', 'method', 'test'))
+        LIMIT {MOST_NAMESAKES + 1}"""
     for with_tests in (True, False) if from_test else (False,):
         rows = index.db.execute(
             query, (name, with_tests, "method" if on_receiver else "", caller >> SLOT_BITS)

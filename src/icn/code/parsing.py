@@ -209,7 +209,8 @@ def _with_wrappers(node: Node, language: Language) -> Node:
 
 def _preceding(node: Node, language: Language) -> tuple[tuple[Node, ...], list[Node]]:
     """The attributes and the comments that stand right before a definition."""
-    attributes, comments = [], []
+    attributes: list[Node] = []
+    comments: list[Node] = []
     while (before := node.prev_named_sibling) and len(comments) < 40:
         if before.type in language.attributes:
             attributes.append(before)

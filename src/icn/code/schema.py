@@ -12,7 +12,7 @@ from icn import __version__, db
 from icn.code import fulltext
 from icn.code.languages import SUFFIXES
 
-_FACTS_FORMAT = 9  # raise it when extraction or resolution gives other results
+_FACTS_FORMAT = 10  # raise it when extraction or resolution gives other results
 
 TABLES = [
     # `epoch` tells a rebuilt index from the old one. `generation` counts changes of content, `revision` any write to
@@ -44,7 +44,8 @@ TABLES = [
     "CREATE INDEX open_calls_by_name ON open_calls (name)",
     "CREATE TABLE interfaces (file_id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
     "CREATE TABLE sites (file_id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
-    "CREATE TABLE declarations (name TEXT NOT NULL, file_id INTEGER NOT NULL, PRIMARY KEY (name, file_id)) WITHOUT ROWID",
+    """CREATE TABLE declarations (
+        name TEXT NOT NULL, file_id INTEGER NOT NULL, PRIMARY KEY (name, file_id)) WITHOUT ROWID""",
     "CREATE INDEX declarations_by_file ON declarations (file_id)",
     # What resolving each file read. A file in `sites` with no row here is still to be resolved.
     "CREATE TABLE resolutions (file_id INTEGER PRIMARY KEY, edges INTEGER NOT NULL, topics BLOB NOT NULL)",

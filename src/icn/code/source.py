@@ -14,9 +14,6 @@ from icn.limits import SOURCE_FILE_BYTES
 
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
-# Unlike "replace", this keeps different bytes different, and most letters of an old encoding letters.
-codecs.register_error("icn-latin-1", lambda error: (error.object[error.start : error.end].decode("latin-1"), error.end))  # type: ignore[attr-defined]
-
 
 def read_source(root: str | os.PathLike[str], path: str) -> bytes | None:
     """The bytes of a regular file inside the root. None if it is missing, unreadable or oversized."""
@@ -38,6 +35,6 @@ def is_binary(data: bytes) -> bool:
 
 
 def decode(data: bytes) -> str:
-    """The text, with no BOM and with `\\n` line ends."""
-    text = data.decode("utf-16" if data.startswith(_UTF16_MARKS) else "utf-8-sig", "icn-latin-1")
+    """The text, with no BOM and with `\\n` line ends. Bytes that are not text become escapes, so they stay distinct."""
+    text = data.decode("utf-16" if data.startswith(_UTF16_MARKS) else "utf-8-sig", "backslashreplace")
     return text.replace("\r\n", "\n")

@@ -16,6 +16,7 @@ _MAX_DEPTH = 40
 _REMEMBERED_BYTES = 80
 _REMEMBERED_DEPTH = 8
 _MOST_NAMES = 50_000
+_DOTTED_NAME = re.compile(rb"[\w.]+")
 _QUOTED_TYPE = re.compile(r"""["'](?:(?:\w+\.)?Optional\[)?([\w.]+)(?:\[.*\])?\]?(?: *\| *None)?["']""")
 _UNKNOWN: Chains = (c.UNKNOWN,)
 
@@ -46,7 +47,7 @@ class ExpressionReader:
                 chains = self._read(node, False, depth)
                 if contexts != self._contexts_read:
                     return chains
-                if text.replace(b".", b"_").decode("latin-1").isidentifier() and len(self._seen_anywhere) < _MOST_NAMES:
+                if _DOTTED_NAME.fullmatch(text) and len(self._seen_anywhere) < _MOST_NAMES:
                     self._seen_anywhere[key] = chains
             self._seen[text] = chains
         return chains
@@ -97,7 +98,8 @@ class ExpressionReader:
         return self._unary(node, shape, as_type, depth)
 
     def _member(self, node: Node, shape: Shape, as_type: bool, depth: int) -> Chains:
-        receiver, name = select(node, shape[1]), select(node, shape[2])
+        _, *parts = shape
+        receiver, name = select(node, parts[0]), select(node, parts[1])
         if name is None:
             return _UNKNOWN
         text = self._parsed.text(name)
@@ -114,7 +116,8 @@ class ExpressionReader:
         return c.extend(chains, steps)
 
     def _unary(self, node: Node, shape: Shape, as_type: bool, depth: int) -> Chains:
-        kind, operand = shape[0], select(node, shape[1])
+        kind, *parts = shape
+        operand = select(node, parts[0])
         if kind == "inner":
             return self._read(operand, as_type, depth)
         if kind == "index":
@@ -135,9 +138,10 @@ class ExpressionReader:
         return c.extend(c.instances(types), (c.SEQUENCE if kind == "sequence" else c.MAPPING,))
 
     def _generic(self, node: Node, shape: Shape, depth: int) -> Chains:
-        base = self._read(select(node, shape[1]), True, depth)
+        _, *parts = shape
+        base = self._read(select(node, parts[0]), True, depth)
         role = self._language.generics.get(base[0][-1]) if base else None
-        argument = select(node, shape[2])
+        argument = select(node, parts[1])
         if role is None or argument is None:
             return base
         arguments = [argument]

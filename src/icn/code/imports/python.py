@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import sys
-from os.path import commonprefix
 
 from icn.code.imports import LOST, Module
 from icn.code.resolution.project import Project
@@ -48,7 +47,9 @@ def _top_level(project: Project, folder: str, name: str) -> Module | None:
                 return module
         if find is _module and (installed := project.remember(_packages, project).get(name)):
             # Another project of a monorepo: the nearest, if there are several.
-            return Module(max(installed, key=lambda path: commonprefix([path, folder + "/"]).count("/")))
+            return Module(
+                max(installed, key=lambda path: posixpath.commonpath([f"top/{path}", f"top/{folder}"]).count("/"))
+            )
     return None
 
 

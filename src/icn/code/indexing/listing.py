@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from pathspec import GitIgnoreSpec
 
@@ -134,7 +135,7 @@ def _add_plain_folder(listing: Listing, root: Path, excluded: GitIgnoreSpec) -> 
 
 def _spec(patterns: Iterable[str]) -> GitIgnoreSpec:
     """As git does, pass over a pattern that makes no sense."""
-    valid = []
+    valid: list[Any] = []
     for pattern in patterns:
         with suppress(ValueError, re.error):
             valid += GitIgnoreSpec.from_lines([pattern]).patterns

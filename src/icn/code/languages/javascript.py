@@ -7,9 +7,9 @@ _LITERALS = "string template_string number regex true false array"
 _GLOBALS = """AbortController Array ArrayBuffer BigInt Blob Boolean Buffer Date Error Event FormData Function Headers
     Intl JSON Map Math Number Object Promise Proxy RangeError Reflect RegExp Request Response Set String Symbol
     TextDecoder TextEncoder TypeError URL URLSearchParams Uint8Array WeakMap WeakSet afterAll afterEach beforeAll
-    beforeEach clearInterval clearTimeout console crypto decodeURIComponent describe document encodeURIComponent expect fetch
-    isFinite isNaN it jest localStorage navigator parseFloat parseInt process queueMicrotask require setImmediate
-    setInterval setTimeout structuredClone test vi window"""
+    beforeEach clearInterval clearTimeout console crypto decodeURIComponent describe document encodeURIComponent
+    expect fetch isFinite isNaN it jest localStorage navigator parseFloat parseInt process queueMicrotask require
+    setImmediate setInterval setTimeout structuredClone test vi window"""
 
 LANGUAGE = Language(
     name="javascript",

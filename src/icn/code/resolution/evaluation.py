@@ -35,7 +35,7 @@ class Evaluator:
 
     def symbol(self, value: Value) -> f.SymbolFacts | None:
         entry = self.project.entry(value.path, value.key, f.SYMBOL) if value.key else None
-        return entry and f.SymbolFacts(*entry)  # type: ignore[no-any-return]
+        return f.SymbolFacts(*entry) if entry else None
 
     def id_of(self, value: Value) -> int:
         """0 if it is no symbol, nor an instance of one."""
