@@ -15,6 +15,8 @@ DOCUMENT_KINDS = (
 )
 # These describe a moment, and are worth little once it has passed.
 PASSING_KINDS = ("note", "investigation", "refactor", "checkpoint")
+# These tell what happened and so contradict nothing: two attempts with different numbers can both have been made.
+REPORT_KINDS = ("failed_attempt", "bug_history", "test_evidence", "checkpoint")
 
 # The lists of `record`, and the kind that each of their entries gets.
 KIND_OF_FIELD = {
