@@ -95,3 +95,21 @@ def test_guard_lets_through_an_agent_that_was_shown_the_rule(shop, agent, guarde
 def test_nothing_is_refused_without_guard(shop, agent, guarded):
     shop.write({".icn.toml": "guard = false\n"})
     assert agent.before("apply_patch", command=CHARGE) == ""
+
+
+MOVED = "def charge(order):\n    return send(order, retries=0)\n"
+
+
+def test_a_rule_follows_a_cut_and_its_later_paste(shop, rule, agent):
+    assert "ORPHANED" in agent.edit("billing.py", MOVED, "")
+    assert agent.edit("notes.py", "def greet", f"{MOVED}\n\ndef greet") == ""
+    told = agent.edit("notes.py", "retries=0", "retries=3")
+    assert rule in told and "NEEDS_REVIEW" in told and "notes.py" in told
+
+
+@pytest.mark.parametrize("cut_was_seen", [False, True])
+def test_a_rule_is_told_at_its_new_place_though_no_hook_saw_it_arrive(shop, rule, agent, cut_was_seen):
+    (agent.edit if cut_was_seen else shop.replace)("billing.py", MOVED, "")
+    shop.write({"pay.py": MOVED})
+    told = Agent(shop, "later").read("pay.py")
+    assert rule in told and "ACTIVE" in told and "pay.py:1" in told

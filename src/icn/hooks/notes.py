@@ -34,7 +34,8 @@ class Note:
         self.is_stale = self.status in _BEST_TO_WORST[1:]
         self.weight = (SEVERITIES.index(row["severity"]), row["authority"] != "harvested", row["seq"])
         # That a memory has gone stale is news to an agent that knows it, and news again after it was verified.
-        self.mark = f"stale-{self.id}-{max(row['vouched'] or 0 for row in rows)}" if self.is_stale else self.id
+        news = "lost" if self.status == "ORPHANED" else "stale"
+        self.mark = f"{news}-{self.id}-{max(row['vouched'] or 0 for row in rows)}" if self.is_stale else self.id
 
     @property
     def line(self) -> str:

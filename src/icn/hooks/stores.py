@@ -34,6 +34,7 @@ class Store:
         self.root = root
         self.checkout_id = checkout_id
         self.branch = gitdir.current_branch(root)
+        self._saved_at = gitdir.modified(folders.store_path(repo_id))
         self.db = open_store(repo_id)
 
     def relative(self, path: str) -> str:
@@ -41,10 +42,34 @@ class Store:
         real, top = os.path.realpath(path), os.path.join(self.root, "")
         return real[len(top) :].replace(os.sep, "/") if real.startswith(top) else ""
 
-    def refresh(self, paths: Iterable[str]) -> set[str]:
+    def refresh(self, paths: Iterable[str], orphans: Iterable[str] = ()) -> set[str]:
         """Judge the anchors in these files if they have changed. Returns the memories that this made stale."""
-        changes = refresh_paths(self.db, self.root, self.checkout_id, self.branch, sorted(paths))
+        changes = refresh_paths(self.db, self.root, self.checkout_id, self.branch, sorted(paths), sorted(orphans))
         return {change.memory_id for change in changes if change.before == "ACTIVE"}
+
+    def orphans_named_in(self, paths: Iterable[str]) -> set[str]:
+        """The anchors that may have been pasted into these files: a cut and its paste are two edits."""
+        rows = self.db.execute(
+            """SELECT anchor_id, path, symbol FROM placements p CROSS JOIN memories m ON m.id = memory_id
+               WHERE checkout_id = ? AND p.status = 'ORPHANED' AND m.status = 'ACTIVE'""",
+            (self.checkout_id,),
+        ).fetchall()
+        if not rows:
+            return set()
+        from icn.code.source import decode, read_source
+
+        text = "\n".join(f"{path}\n{decode(read_source(self.root, path) or b'')}" for path in paths)
+        return {id_ for id_, path, symbol in rows if (symbol.rpartition(".")[2] or path.rpartition("/")[2]) in text}
+
+    def is_newly_written(self, path: str, marks: Marks) -> bool:
+        """Whether code may have moved into this file unseen. True once for each version of it."""
+        try:
+            status = os.stat(f"{self.root}/{path}")
+        except OSError:
+            return False
+        written = max(status.st_mtime_ns, status.st_ctime_ns)  # a rename changes only the second
+        since = min(self._saved_at, int(marks.set_at("started") * 1e9)) if "started" in marks else self._saved_at
+        return written >= since and marks.claim(f"written-{status.st_ino}-{written}")
 
     def anchored_in(self, path: str) -> list[sqlite3.Row]:
         query = """SELECT memory_id, kind, severity, p.status, line, end_line, scope FROM placements p

@@ -37,7 +37,7 @@ def before(payload: Payload) -> tuple[str, bool]:
                 return reason, True
         message = Message(payload.marks)
         for store in stores:
-            _tell_of_reads(message, store, reads)
+            _tell_of_reads(message, store, payload)
         return message.text, False
 
 
@@ -52,7 +52,7 @@ def after(payload: Payload) -> str:
         for store in stores:
             if writes or payload.may_have_edited_anything:
                 _tell_of_edits(message, store, payload)
-            _tell_of_reads(message, store, reads)
+            _tell_of_reads(message, store, payload)
         if stores.here and payload.may_have_failed:
             from icn.hooks.errors import memories_quoting
 
@@ -61,10 +61,13 @@ def after(payload: Payload) -> str:
     return message.text
 
 
-def _tell_of_reads(message: Message, store: Store, reads: list[tuple[str, Stages]]) -> None:
-    inside = [(path, stages) for absolute, stages in reads if (path := store.relative(absolute))]
+def _tell_of_reads(message: Message, store: Store, payload: Payload) -> None:
+    inside = [(path, stages) for absolute, stages in payload.reads if (path := store.relative(absolute))]
     paths = {path for path, _ in inside}
-    store.refresh(paths)
+    if written := [path for path in paths if store.is_newly_written(path, payload.marks.of_session)]:
+        store.refresh({*paths, *store.changed_files()}, store.orphans_named_in(written))
+    else:
+        store.refresh(paths)
     ids = {
         row["memory_id"]
         for path, stages in inside
@@ -97,7 +100,7 @@ def _tell_of_edits(message: Message, store: Store, payload: Payload) -> None:
         paths.update([] if store.has_switched_branch() else store.changed_files())
     if not paths:
         return
-    stale = store.refresh(paths)
+    stale = store.refresh(paths, store.orphans_named_in(paths))
     if stale or payload.tool != "Bash":
         marks.of_session.claim(f"edited-{store.checkout_id}")
     # A tool call may have judged the edit first.

@@ -16,10 +16,13 @@ if TYPE_CHECKING:
 
 
 def refresh_paths(
-    db: sqlite3.Connection, root: str, checkout_id: str, branch: str, paths: Sequence[str]
+    db: sqlite3.Connection, root: str, checkout_id: str, branch: str, paths: Sequence[str], orphans: Sequence[str] = ()
 ) -> list[StatusChange]:
-    """Afterwards `placements` is true of these files on this connection, whose rows must be `sqlite3.Row`."""
-    if all(is_current(db, root, checkout_id, branch, path) for path in paths):
+    """Afterwards `placements` is true of these files on this connection, whose rows must be `sqlite3.Row`.
+
+    `orphans` are the ids of anchors to look for again.
+    """
+    if not orphans and all(is_current(db, root, checkout_id, branch, path) for path in paths):
         return []
 
     from dataclasses import replace
@@ -32,7 +35,7 @@ def refresh_paths(
     def run_pass() -> Pass:
         done = Pass(db, checkout_id, branch, read_mark(db, checkout_id), Files(root, None))
         done.look_at(paths)
-        done.run()
+        done.run(orphans)
         # An edit that is undone before the next call never shows in the index's generation.
         done.mark = replace(done.mark, unindexed=None)
         return done
