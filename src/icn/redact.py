@@ -14,12 +14,16 @@ _TOKENS = {
     "aws_key": r"(?:AKIA|ASIA)[0-9A-Z]{16}\b",
     "github_token": r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}",
     "gitlab_token": r"glpat-[\w-]{20,}",
-    "slack_token": r"xox[abeprs]-[A-Za-z0-9-]{10,}|https://hooks\.slack\.com/services/[\w/]{20,}",
+    "slack_token": r"(?:xox[abeprs]|xapp)-[A-Za-z0-9-]{10,}|https://hooks\.slack\.com/services/[\w/]{20,}",
     "stripe_key": r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9]{24,}",
     "api_key": r"sk-(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[A-Za-z0-9]{16})[\w-]{20,}|AIza[\w-]{35}|hf_[A-Za-z0-9]{30,}"
-    r"|SG\.[\w-]{20,24}\.[\w-]{40,}",
-    "registry_token": r"npm_[A-Za-z0-9]{36}|pypi-Ag[\w-]{40,}",
-    "jwt": r"eyJ[\w-]{8,4096}\.eyJ[\w-]{8,8192}\.[\w-]{8,}",
+    r"|SG\.[\w-]{20,24}\.[\w-]{40,}|gsk_[A-Za-z0-9]{40,}|do[opr]_v1_[0-9a-f]{64}|shp(?:at|ca|pa|ss)_[0-9a-f]{32}",
+    "google_token": r"ya29\.[\w-]{30,}|GOCSPX-[\w-]{24,}",
+    "vault_token": r"hv[sb]\.(?=[\w-]{0,80}\d)[\w-]{24,}",
+    "bot_token": r"\d{8,10}:AA[\w-]{33}|https://discord(?:app)?\.com/api/webhooks/\d{1,30}/[\w-]{30,}",
+    "age_key": r"AGE-SECRET-KEY-1[0-9A-Z]{50,}",
+    "registry_token": r"dckr_pat_[\w-]{24,}|npm_[A-Za-z0-9]{36}|pypi-Ag[\w-]{40,}",
+    "jwt": r"eyJ[\w-]{8,4096}\.e[\w-]{2,8192}\.[\w-]{8,}",
 }
 _TOKEN = re.compile(
     r"(?<![A-Za-z0-9])(?:" + "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TOKENS.items()) + ")", re.ASCII
@@ -30,16 +34,28 @@ _PRIVATE_KEY = re.compile(
     r"(?:(?:[\s\"'+,]|\\[rn]){1,80}+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*+))++"
     r"(?:(?:[\s\"'+,]|\\[rn]|[A-Za-z0-9/=]){0,120}?-----END [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?"
 )
-_URL_PASSWORD = re.compile(r"(://[^\s:/@'\"]{0,100}:)(?![\[$<{%])([^\s/'\"]{3,200})(?=@)")
-_AUTHORIZATION = re.compile(r"\b((?:Bearer|Basic) +)([\w.~+/-]{16,}=*)")
-_ASSIGNED = re.compile(
-    r"(?P<name>(?P<word>passw(?:or)?d|pwd|passphrase|secret|token|(?:api|access|private|account|signing)[_-]?key)"
-    r"(?:[_-]?(?:access[_-]?)?key)?[\"']?[ \t]{0,8}(?:=>|:=|[:=])[ \t]{0,8}(?P<quote>[\"'`]?))"
-    r"(?P<value>[^\s\"'`,;\\]{6,500})",
+_URL_PASSWORD = re.compile(r"(://[^\s:/@'\"\[]{0,100}:)(?![\[$<{%]|pass(?:word)?@)([^\s/'\"]{3,200})(?=@)")
+# What leads up to a value, and the value, which is a secret if it looks random.
+_TOKEN_PLACES = (
+    re.compile(r"((?:[Bb]earer|Basic) +)([\w.~+/-]{16,}=*)"),
+    re.compile(r"(://)([\w-]{20,200})(?=@)"),
+    re.compile(r"(&(?:sig|[\w-]{0,10}Signature)=)([\w%+/=-]{16,})"),
+    re.compile(r"(\[REDACTED:aws_key\].{0,60}?[^\w/+])([A-Za-z0-9/+]{40})(?![\w/+])"),
+)
+_COMMAND_PASSWORD = re.compile(r"(-(?:-password +|(?:u|-user) +[\w.@-]{1,100}:)[\"']?)(?![\[$<{%])([^\s\"'`]{6,200})")
+_IN_EVERY_NAME = ("pass", "pwd", "secret", "token", "session", "key")  # most texts are spared the slowest pattern
+_NAMED = re.compile(
+    r"(?P<name>(?:(?P<password>passw(?:or)?d|pwd|passphrase|_pass)|secret|token|session_?id"
+    r"|(?:api|access|private|account|signing|encryption|master|auth)[ _-]?key)"
+    r"(?:[ _-]?(?:access[ _-]?)?key(?:_base)?)?[\"'*`]{0,2}"
+    r"(?:(?P<assigned>(?:: ?&?str(?:ing)?)?[ \t]{0,8}(?:=>|:=|[:=])[ \t]{0,8})|(?: is| was)? |>)(?P<quote>[\"'`])?)"
+    r"(?=(?P<value>(?(quote)[^\s\"'`\\]|(?!&\w+=|</)[^\s\"'`,;\\]){6,500}))",
     re.IGNORECASE,
 )
-_CODE_OR_PLACEHOLDER = re.compile(r"[\[$<{%(/]|.*(?:[(\[{]|://)")
-_NAME = re.compile(r"[a-z_]+\d{0,3}(?:\.[A-Za-z_]\w*)+[).:]*|(?:[a-z]+\d{0,3}_+)+[a-z]*\d{0,3}[).:]*")
+_PLACEHOLDER = re.compile(r"[\[$<{%(]|/[a-z]+\b|.*(?:[\[{]|://)")
+_CODE = re.compile(r".*\(.*|[a-z_]+\d{0,3}(?:\.[A-Za-z_]\w*)+[).:]*|(?:[a-z]+\d{0,3}_+)+[a-z]*\d{0,3}[).:]*")
+_HASH_NAME = re.compile(r"(?:sha-?\d+|md5|argon2|pbkdf2|base64|utf-?8)[-a-z]*\W*", re.IGNORECASE)
+_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
 def redact(text: str, is_name: Callable[[str, int], bool] | None = None) -> str:
@@ -48,31 +64,50 @@ def redact(text: str, is_name: Callable[[str, int], bool] | None = None) -> str:
         text = _PRIVATE_KEY.sub(lambda found: _mark("private_key") + "\n" * found[0].count("\n"), text)
     text = _TOKEN.sub(lambda found: _mark(found.lastgroup or "token"), text)
     text = _URL_PASSWORD.sub(lambda found: found[1] + _mark("password"), text)
-    text = _AUTHORIZATION.sub(lambda found: found[1] + _mark("token") if _looks_random(found[2]) else found[0], text)
-
-    def assigned(found: re.Match[str]) -> str:
-        redacted = _redact_assigned(found)
-        may_be_name = redacted != found[0] and not found["quote"]
-        return found[0] if may_be_name and is_name and is_name(text, found.start("value")) else redacted
-
-    return _ASSIGNED.sub(assigned, text)
+    text = _COMMAND_PASSWORD.sub(lambda found: found[1] + _mark("password") if _is_mixed(found[2]) else found[0], text)
+    for place in _TOKEN_PLACES:
+        text = place.sub(lambda found: found[1] + _mark("token") if _looks_random(found[2]) else found[0], text)
+    lowered = text.lower()
+    return _redact_named(text, is_name) if any(part in lowered for part in _IN_EVERY_NAME) else text
 
 
-def _redact_assigned(found: re.Match[str]) -> str:
-    value = found["value"]
-    if _CODE_OR_PLACEHOLDER.match(value) or (not found["quote"] and _NAME.fullmatch(value)):
-        return found[0]
-    if found["word"].lower().startswith("p") and "key" not in found["word"].lower():
-        return found["name"] + _mark("password") if _mixes_letters_and_digits(value) else found[0]
-    return found["name"] + _mark("secret") if _looks_random(value) else found[0]
+def _redact_named(text: str, is_name: Callable[[str, int], bool] | None) -> str:
+    kept, position = [], 0
+    for found in _NAMED.finditer(text):
+        start, end = found.span("value")
+        if start >= position and _is_secret(found) and (found["quote"] or not is_name or not is_name(text, start)):
+            kept += [text[position:start], _mark("password" if found["password"] else "secret")]
+            position = end
+    return "".join([*kept, text[position:]])
 
 
-def _mixes_letters_and_digits(value: str) -> bool:
+def _is_secret(found: re.Match[str]) -> bool:
+    """The less plainly a value is given to a secret's name, the more it must look like one."""
+    value, is_quoted = found["value"], bool(found["quote"])
+    if _PLACEHOLDER.match(value) or (not is_quoted and _CODE.fullmatch(value)):
+        return False
+    has_symbol = re.search(r"[A-Za-z\d][!@#$%^&*]", value) is not None
+    if not found["assigned"]:
+        is_strong_password = bool(found["password"]) and has_symbol and _is_mixed(value)
+        return is_strong_password or (_looks_random(value) and re.fullmatch(r"[\w+/.-]{20,}=*\.?", value) is not None)
+    if found["password"]:
+        return (_is_mixed(value) or (has_symbol and is_quoted)) and not _HASH_NAME.fullmatch(value)
+    return _is_long_and_mixed(value) if is_quoted else _looks_random(value)
+
+
+def _is_mixed(value: str) -> bool:
     return any(map(str.isdigit, value)) and any(map(str.isalpha, value))
 
 
+def _is_long_and_mixed(value: str) -> bool:
+    return len(value) >= 16 and len(set(value)) >= 8 and _is_mixed(value)
+
+
 def _looks_random(value: str) -> bool:
-    return len(value) >= 16 and len(set(value)) >= 8 and _mixes_letters_and_digits(value)
+    """Not several words and a number or two, as in `Base64UrlEncodedValue`."""
+    pieces = _PIECE.findall(value)
+    is_wordy = 4 <= len(pieces) <= len("".join(pieces)) / 3.5 and sum(map(str.isdigit, pieces)) <= 2
+    return _is_long_and_mixed(value) and not is_wordy
 
 
 def _mark(kind: str) -> str:
