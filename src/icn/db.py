@@ -92,6 +92,15 @@ class transaction:
             self._connection.execute("RELEASE nested")
 
 
+def check(connection: sqlite3.Connection, *, thoroughly: bool = False) -> None:
+    """Read every page, and `thoroughly` compare indexes with tables. Raises an error for which `is_damaged` holds."""
+    (verdict,) = connection.execute(f"PRAGMA {'integrity' if thoroughly else 'quick'}_check(1)").fetchone()
+    if verdict != "ok":
+        error = sqlite3.DatabaseError(verdict.splitlines()[-1])
+        error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+        raise error
+
+
 def is_busy(error: sqlite3.Error) -> bool:
     return _code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 

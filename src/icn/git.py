@@ -17,6 +17,9 @@ from icn.errors import IcnError
 
 TIMEOUT_S = 120.0
 
+if os.name == "nt":  # which would otherwise prefer a git.exe in the working directory, the repository
+    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
+
 _SETTINGS = (
     "core.fsmonitor=false",
     f"core.hooksPath={os.devnull}",

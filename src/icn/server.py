@@ -25,6 +25,7 @@ from icn import __version__
 from icn.errors import IcnError
 from icn.tools import catalogue
 from icn.tools.arguments import flat_schema
+from icn.tools.failures import explain
 from icn.tools.reply import clip, printable
 from icn.tools.session import Caller
 
@@ -86,7 +87,7 @@ async def _call_tool(context: ServerRequestContext[Any], call: types.CallToolReq
         return _failure(str(error))
     except Exception as error:
         logging.getLogger("icn").exception("%s failed", call.name)
-        return _failure(f"ICN failed unexpectedly ({type(error).__name__}: {error}). Try again, then run `icn doctor`.")
+        return _failure(str(explain(error)))
     finally:
         answered.set()
 

@@ -1,8 +1,10 @@
 import json
 import os
 
+import click
 import pytest
 
+from icn.cli.console import run
 from support.server import installed, run_icn
 
 
@@ -24,6 +26,12 @@ def test_a_failure_is_one_message_and_exit_1(shop):
     done = run_icn("memory", "get", "nosuchid", cwd=shop.root)
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.startswith("Error: No memory has the id")
+
+
+def test_a_bug_is_one_message_too(monkeypatch):
+    monkeypatch.setattr("sys.argv", ["icn"])
+    with pytest.raises(SystemExit, match=r"failed unexpectedly \(ZeroDivisionError"):
+        run(click.Command("faulty", callback=lambda: 1 / 0), "icn")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")

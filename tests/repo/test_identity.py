@@ -1,5 +1,6 @@
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -171,3 +172,73 @@ def test_opening_runs_nothing_from_the_repository(known, tmp_path):
     known.call("investigate", action="change")
     known.call("investigate", action="history", symbol="a")
     assert not proof.exists()
+
+
+@pytest.mark.parametrize("options", [(), ("--depth=1",)])
+@pytest.mark.parametrize("remote", [REMOTE, None])
+def test_a_local_clone_that_is_opened_before_its_source_shares_with_it(repo, tmp_path, options, remote):
+    repo.commit("First")
+    repo.commit("Second")
+    if remote:
+        repo.git("remote", "add", "origin", remote)
+    clone = clone_as(repo, tmp_path / "a clone", repo.root.as_uri(), *options)
+    assert repo_id(clone) == repo_id(repo)
+
+
+def test_clones_of_a_bare_repository_agree_and_it_is_itself_refused(known, tmp_path):
+    bare = known.clone(tmp_path / "the hub.git", "--bare")
+    bare.git("remote", "remove", "origin")
+    bare.git("worktree", "add", "-q", str(tmp_path / "tree"), "main")
+    shallow = clone_as(bare, tmp_path / "shallow", bare.root.as_uri(), "--depth=1")
+    assert repo_id(shallow) == repo_id(Repo(tmp_path / "tree")) == known.id
+    with pytest.raises(IcnError, match="bare repository"):
+        resolve_checkout(bare.root / "hooks")
+
+
+def test_a_fork_cloned_over_its_relative_is_separate_and_the_same_project_cloned_again_is_not(known, tmp_path):
+    source = Repo(known.root.rename(tmp_path / "away"))
+    again = clone_as(source, known.root, REMOTE)
+    assert repo_id(again) == known.id
+    again.root.rename(tmp_path / "away too")
+    assert repo_id(clone_as(source, known.root, "https://example.com/other/shop")) != known.id
+
+
+def test_a_clone_of_any_remote_of_a_known_checkout_joins_it(known, tmp_path):
+    upstream = "https://example.com/upstream/shop"
+    known.git("remote", "add", "upstream", upstream)
+    assert repo_id(known) == known.id
+    assert repo_id(clone_as(known, tmp_path / "upstream", upstream)) == known.id
+
+
+def test_a_checkout_that_git_cannot_read_does_not_stop_its_fork(known, tmp_path):
+    fork = clone_as(known, tmp_path / "fork", "https://example.com/other/shop")
+    (known.root / ".git" / "config").write_text("[broken")
+    assert repo_id(fork) != known.id
+
+
+def test_a_new_project_that_gets_a_deleted_ones_inode_does_not_inherit(tmp_path):
+    project = Repo(tmp_path).write({"a.py": ""})
+    project.git("init", "-q", "-b", "main", "--template=")
+    project.commit("First")
+    first = repo_id(project)
+    (tmp_path / ".git" / "config").rename(tmp_path / "old config")
+    (tmp_path / ".git" / "refs" / "heads" / "main").unlink()
+    project.git("init", "-q", "--template=")
+    project.commit("Unrelated")
+    assert repo_id(project) != first
+
+
+def test_a_submodule_is_a_repository_of_its_own(known, tmp_path):
+    library = Repo.create(tmp_path / "library").write({"lib.py": "def helper():\n    return 1\n"})
+    library.commit()
+    known.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(library.root), "vendor")
+    assert repo_id(Repo(known.root / "vendor")) == repo_id(library) != known.id
+    assert known.memory(known.remember("Stays pure", "helper"))["anchors"][0]["path"] == "vendor/lib.py"
+
+
+def test_many_first_openings_at_once_agree(tmp_path):
+    folder = Repo(tmp_path).write({"a.py": "def a():\n    return 1\n"})
+    with ThreadPoolExecutor(6) as pool:
+        ids = set(pool.map(lambda number: folder.remember(f"Finding {number}", "a"), range(6)))
+    assert {memory["id"] for memory in folder.call("memory")["memories"]} == ids
+    assert folder.call("workspace", action="list")["total"] == 1

@@ -6,6 +6,7 @@ import pytest
 
 from icn.errors import IcnError
 from icn.tools import catalogue
+from support.agent import Agent
 from support.repos import SERVER
 
 
@@ -92,12 +93,25 @@ def test_the_command_line_erases_a_repository_for_good(shop, rule, data_home):
     assert b"never retry" not in everything_in(data_home)
 
 
+def test_the_command_line_erases_what_an_agent_moved_to_the_trash(shop, rule, data_home):
+    repo_id = shop.call("workspace", SERVER, action="purge", confirm=True)["repo_id"]
+    shop.call("workspace", action="purge", confirm=True, repo_id=repo_id)
+    assert b"never retry" not in everything_in(data_home)
+
+
 def test_erasing_one_memory_leaves_no_trace_of_its_text(shop, data_home):
-    reply = shop.call("record", summary="Zanzibar is the word", symbols=["charge"], warnings=["Keep this one"])
+    contract = {"repo": "billing", "entity": "zanzibar"}
+    reply = shop.call(
+        "record", summary="Zanzibar is the word", symbols=["charge", "zanzibar"], warnings=["Keep charge"],
+        contracts_with=contract,
+    )  # fmt: skip
     secret, kept = (memory["id"] for memory in reply["memories"])
+    shop.call("investigate", query="zanzibar")
+    Agent(shop).send("UserPromptSubmit", prompt="is zanzibar the word?")
     shop.call("memory", action="correct", memory_id=secret, body="Zanzibar, corrected", reason="zanzibar again")
     store = Path(shop.call("workspace", action="status")["store"])
     shutil.copy(store, f"{store}.v0.bak")
+    shutil.copy(store, f"{store}.v0.bak.1234.partial")
     with pytest.raises(IcnError, match="command line"):
         shop.call("workspace", SERVER, action="purge", memory_id=secret, confirm=True)
     shop.call("workspace", action="purge", memory_id=secret, confirm=True)

@@ -59,6 +59,28 @@ def test_a_damaged_store_is_reported_and_left_untouched(shop, store, start):
     assert store.read_bytes() == before
 
 
+def scribble_on_one_page(path, name):
+    with closing(sqlite3.connect(path)) as connection:
+        (page,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", (name,)).fetchone()
+    with path.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xab" * 4096)
+
+
+def test_open_finds_damage_in_a_part_of_the_store_that_it_does_not_need(shop, store):
+    scribble_on_one_page(store, "versions")
+    before = store.read_bytes()
+    shop.replace("shop/gateway.py", "timeout=30", "timeout=60")
+    with pytest.raises(IcnError, match="is damaged"):
+        shop.call("workspace")
+    assert store.read_bytes() == before
+
+
+def test_a_catalog_with_a_damaged_index_is_rebuilt(shop, rule, data_home):
+    scribble_on_one_page(data_home / "catalog.db", "sqlite_autoindex_checkouts_2")
+    assert shop.memory(rule)["anchor_status"] == "ACTIVE"
+
+
 def test_a_newer_store_is_reported_and_left_untouched(shop, store):
     with closing(sqlite3.connect(store)) as connection:
         connection.execute("PRAGMA user_version = 999")

@@ -6,7 +6,7 @@ import pytest
 from icn.errors import IcnError
 from icn.knowledge.kinds import KIND_ALIASES, KINDS
 from icn.tools.catalogue import TOOLS
-from icn.tools.requests import Kind, RecordRequest, WorkspaceRequest
+from icn.tools.requests import Kind, MemoryRequest, RecordRequest, WorkspaceRequest
 
 
 def test_what_clients_really_send_is_accepted():
@@ -26,6 +26,10 @@ def test_what_clients_really_send_is_accepted():
     assert (request.warnings, request.bugs) == (["a", "b"], ["[Errno 2] No such file"])
     assert request.contracts_with[0].kind == "MIRRORS"
     assert WorkspaceRequest.read({"action": " STATUS", "confirm": "true"}).action == "status"
+    assert (
+        RecordRequest.read({"summary": "x", "kind": "Bug fix", "contracts_with": "api"}).contracts_with[0].repo == "api"
+    )
+    assert MemoryRequest.read({"memory_id": ["m1", "m2"]}).memory_id == "m1,m2"
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import sqlite3
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,22 +10,22 @@ from functools import cache
 
 import click
 
-from icn.errors import IcnError
 from icn.tools.failures import explain
 from icn.tools.reply import printable
 from icn.tools.session import Call, Caller
 
 
 def run(command: click.Command, name: str) -> None:
+    """With PYTHONDEVMODE=1, a failure keeps its traceback."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise use the ANSI code page
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         command.main(prog_name=name, windows_expand_args=False)
-    except (sqlite3.Error, OSError) as error:
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
         sys.exit(printable(f"Error: {explain(error)}"))
-    except IcnError as error:
-        sys.exit(printable(f"Error: {error}"))
 
 
 @contextmanager

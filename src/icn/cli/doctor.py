@@ -23,6 +23,7 @@ from icn.clients.finding import Finding
 from icn.code.grammar import check_grammars
 from icn.errors import IcnError
 from icn.repo import folders
+from icn.repo.identity import find_root
 from icn.tools.catalogue import TOOLS
 from icn.tools.reply import counted, printable
 
@@ -53,7 +54,15 @@ def _findings(client: str | None, root: str) -> Iterator[Finding]:
     yield _check_grammars()
     yield from _check_server(root)
     if client:
-        yield from check_client(client, Path(root))
+        yield from check_client(client, _top(Path(root).resolve()))
+
+
+def _top(folder: Path) -> Path:
+    """Where a project's client settings are. A folder that is no project was reported already."""
+    try:
+        return find_root(folder)
+    except IcnError:
+        return folder
 
 
 def _check_git() -> Finding:

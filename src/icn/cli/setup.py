@@ -9,9 +9,10 @@ import click
 
 from icn.clients.files import SettingsFile
 from icn.clients.installer import Plan
-from icn.clients.layouts import CLIENTS, PROJECT_ONLY, WITH_HOOKS, project_layout, project_root, user_layout
+from icn.clients.layouts import CLIENTS, PROJECT_ONLY, WITH_HOOKS, project_layout, user_layout
 from icn.errors import IcnError
 from icn.redact import redact
+from icn.repo.identity import find_root
 
 NEXT_STEPS = {
     "claude": "Restart Claude Code. Check with: icn doctor --client claude",
@@ -57,7 +58,7 @@ def command(clients: tuple[str, ...], project: bool, root: Path, dry_run: bool, 
 
 def _plan(client: str, project: bool, root: Path) -> Plan:
     if project or client in PROJECT_ONLY:
-        top = project_root(root)
+        top = find_root(root.resolve())
         return Plan(project_layout(client, top), top)
     return Plan(user_layout(client), None)
 

@@ -65,7 +65,9 @@ class Plan:
                 edits.remove_server(servers, layout.servers_key, added)
                 # An option that the user has changed since is theirs.
                 ours = CLIENT_OPTIONS.get(layout.client, {}).items()
-                edits.remove_options(servers, (), [name for name, value in ours if servers.data.get(name) == value], added)
+                edits.remove_options(
+                    servers, (), [name for name, value in ours if servers.data.get(name) == value], added
+                )
                 _settle(file, servers.text, added)
         for file, added in self._released(layout.hooks):
             with refusing(file):

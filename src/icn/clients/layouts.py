@@ -4,9 +4,6 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from icn.errors import IcnError
-from icn.repo.gitdir import git_folder
-
 CLIENTS = {
     "claude": "Claude Code",
     "codex": "Codex",
@@ -71,12 +68,3 @@ def project_layout(client: str, root: Path) -> Layout:
     if client == "gemini":
         return Layout(client, root / ".gemini/settings.json", root / "GEMINI.md", allows_comments=True)
     return Layout(client, user_layout(client).servers, agents)  # Windsurf has no project file for servers
-
-
-def project_root(folder: Path) -> Path:
-    """The top of the checkout that holds the folder, or without git the folder itself."""
-    folder = folder.resolve()
-    above = [path for path in (folder, *folder.parents) if path not in (Path.home().resolve(), path.parent)]
-    if folder not in above:
-        raise IcnError(f"{folder} is not a project. Run setup inside a repository, or pass --root.")
-    return next((path for path in above if git_folder(str(path))), folder)

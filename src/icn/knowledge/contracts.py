@@ -6,11 +6,11 @@ from icn.knowledge.workspace import Workspace
 from icn.repo import catalog as cat
 
 
-def publish_contracts(ws: Workspace) -> None:
+def publish_contracts(ws: Workspace, *, after_erasing: bool = False) -> None:
     rows = ws.db.execute(
         "SELECT memory_id, repo, entity, c.kind, status FROM contracts c CROSS JOIN memories ON id = memory_id"
     ).fetchall()
-    if not rows:
+    if not rows and not after_erasing:
         return
     repo_id = ws.checkout.repo_id
     live = {(repo_id, *row[:4]) for row in rows if row["status"] == "ACTIVE"}

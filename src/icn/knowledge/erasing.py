@@ -11,6 +11,7 @@ from pathlib import Path
 from icn.db import back_up, transaction
 from icn.errors import IcnError
 from icn.knowledge import log
+from icn.knowledge.contracts import publish_contracts
 from icn.knowledge.workspace import Workspace
 from icn.repo import folders
 
@@ -23,10 +24,14 @@ def erase_memory(ws: Workspace, memory_id: str) -> None:
         _erase_from_log(db, memory_id)
         _erase_rows(db, memory_id)
         db.execute("INSERT OR IGNORE INTO erased VALUES (?)", (memory_id,))
+    publish_contracts(ws, after_erasing=True)
     db.execute("VACUUM")
     # A backup may have an older format, which this code cannot edit; so the store as it is now replaces it.
-    for backup in Path(folders.store_folder(ws.checkout.repo_id)).glob("repo.db.*.bak"):
+    folder = Path(folders.store_folder(ws.checkout.repo_id))
+    for backup in folder.glob("repo.db.*.bak"):
         back_up(db, str(backup))
+    for cut_short in folder.glob("*.partial"):
+        cut_short.unlink(missing_ok=True)
     if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
         raise IcnError(
             f"{memory_id} is erased, but another process is reading the store, so its text may remain in "

@@ -104,7 +104,9 @@ def checkout_at(catalog: sqlite3.Connection, path: Path | str) -> sqlite3.Row | 
 
 
 def state_of(checkout: sqlite3.Row) -> CheckoutState:
-    if not os.path.ismount(checkout["mount"]) and not _has_entries(checkout["path"]):
+    # To Windows, a drive's letter is a mount point even with no drive behind it.
+    is_mounted = os.path.ismount(checkout["mount"]) and os.path.exists(checkout["mount"])
+    if not is_mounted and not _has_entries(checkout["path"]):
         return "OFFLINE"
     return "PRESENT" if os.path.isdir(checkout["path"]) else "MISSING"
 
@@ -147,9 +149,9 @@ def _adopt(catalog: sqlite3.Connection, folder: Path) -> None:
 def _connect() -> sqlite3.Connection:
     connection = db.connect(folders.catalog_path(), MIGRATIONS, durable=True)
     try:
-        # Counting reads every page of so small a file, so damage shows here and not in the middle of a call.
-        counts = [connection.execute(f"SELECT count(*) FROM {table} NOT INDEXED").fetchone()[0] for table in _TABLES]
-        if not any(counts):
+        db.check(connection)  # so small a file is soon read, and damage shows here, not in the middle of a call
+        connection.execute("PRAGMA secure_delete = ON")  # it holds the words of contracts, which can be erased
+        if connection.execute("SELECT 1 FROM repositories").fetchone() is None:
             adopt_stores(connection)
     except BaseException:
         connection.close()
@@ -164,4 +166,7 @@ def _set_aside() -> None:
 
 
 def _has_entries(folder: str) -> bool:
-    return os.path.isdir(folder) and bool(os.listdir(folder))
+    try:
+        return bool(os.listdir(folder))
+    except OSError:
+        return False

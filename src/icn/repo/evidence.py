@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
@@ -16,33 +17,37 @@ from icn.repo import gitdir
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]*://(?:.*@)?(?P<host>\[[^\]]*\]|[^/:]+)(?::\d*)?(?P<path>[^?#]*)", re.IGNORECASE)
 _SCP = re.compile(r"(?:.*@)?(?P<host>[^/\\:@]{2,}):(?P<path>.*)")  # one letter before the colon is a Windows drive
+_MOST_HOPS = 3  # clones of clones; two may name each other
 
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
     project_id: str = ""
-    roots: frozenset[str] = frozenset()  # none in a shallow clone, whose oldest commit is an accident
+    roots: frozenset[str] = frozenset()  # never a shallow clone's oldest commit, which is an accident
     remotes: frozenset[str] = frozenset()  # on the network, normalised
     origin: str = ""  # if it is on the network
     sources: tuple[str, ...] = ()  # local checkouts that this one is a clone or a worktree of
 
 
-def gather(root: Path, project_id: str) -> Evidence:
-    folder = gitdir.git_folder(str(root))
+def gather(root: Path, project_id: str, hops: int = _MOST_HOPS) -> Evidence:
+    """A clone of a local path takes what it lacks from there, so it does not matter which of them is opened first."""
+    folder = gitdir.git_folder(str(root)) or (str(root) if gitdir.is_bare(str(root)) else None)
     if folder is None:
         return Evidence(project_id)
     common = gitdir.common_folder(folder)
     urls = _remote_urls(root)
     remotes = {name: remote for name, url in urls.items() if (remote := normalise_remote(url))}
-    sources = [common] if common != folder else []
+    sources = [_top(common)] if common != folder else []
+    inherited = Evidence()
     if "origin" in urls and "origin" not in remotes:
-        sources.append(os.path.join(root, unquote(urls["origin"].removeprefix("file://"))))
+        sources.append(_top(os.path.join(root, _local_path(urls["origin"]))))
+        with suppress(git.GitError):  # it may be another user's, which git refuses to read
+            inherited = gather(Path(sources[-1]), "", hops - 1) if hops else inherited
+    is_shallow = os.path.exists(os.path.join(common, "shallow"))
+    roots = inherited.roots if is_shallow else _root_commits(root)
+    origin = remotes.get("origin", inherited.origin)
     return Evidence(
-        project_id,
-        frozenset() if os.path.exists(os.path.join(common, "shallow")) else _root_commits(root),
-        frozenset(remotes.values()),
-        remotes.get("origin", ""),
-        tuple(os.path.realpath(source).removesuffix(os.sep + ".git") for source in sources),
+        project_id, roots, frozenset(remotes.values()) | ({origin} - {""}), origin, (*sources, *inherited.sources)
     )
 
 
@@ -62,6 +67,14 @@ def normalise_remote(url: str) -> str:
     if not found:
         return ""
     return f"{found['host']}/{found['path'].strip('/')}".lower().removesuffix(".git")
+
+
+def _local_path(url: str) -> str:
+    return unquote(re.sub(r"^file://(?:/(?=[A-Za-z]:))?", "", url)) if url.startswith("file:") else url
+
+
+def _top(folder: str) -> str:
+    return os.path.realpath(folder).removesuffix(os.sep + ".git")
 
 
 def _remote_urls(root: Path) -> dict[str, str]:

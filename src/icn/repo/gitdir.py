@@ -17,6 +17,11 @@ def git_folder(root: str) -> str | None:
     return os.path.normpath(folder) if os.path.isfile(os.path.join(folder, "HEAD")) else None
 
 
+def is_bare(folder: str) -> bool:
+    """Whether the folder is itself a git folder."""
+    return all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "objects", "refs"))
+
+
 def common_folder(folder: str) -> str:
     """The git folder that all worktrees of a clone share."""
     return os.path.normpath(os.path.join(folder, _first_line(os.path.join(folder, "commondir"))))
@@ -44,6 +49,11 @@ def birthmark(root: str) -> str:
     # An inode number alone is reused at once, so add the time of a file that git writes once.
     written_once = max(modified(os.path.join(folder, name)) for name in ("description", "commondir"))
     return f"{os.stat(folder).st_ino}:{written_once}"
+
+
+def born_at(birthmark: str) -> int:
+    """0 for a clone made without git's templates, whose birthmark a later clone may get too."""
+    return int(birthmark.partition(":")[2])
 
 
 def modified(path: str) -> int:

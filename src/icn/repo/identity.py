@@ -19,7 +19,7 @@ from icn.repo import catalog as cat
 from icn.repo import folders, gitdir
 from icn.repo.checkout import Checkout
 from icn.repo.evidence import Evidence, gather, stamp
-from icn.repo.matching import Match, match, separate_from
+from icn.repo.matching import Match, match, separate_from, shares_history
 from icn.repo.settings import FILE_NAME, Settings, read_settings
 
 
@@ -27,14 +27,17 @@ def resolve_checkout(path: str | Path) -> Checkout:
     """The checkout that holds this folder or file. One that is gone is returned as it was last known."""
     if "\0" in str(path):
         raise IcnError("The root holds a NUL character. Pass root=<a folder inside the repository>.")
-    start = Path(os.path.realpath(os.path.expanduser(path)))
+    try:
+        start = Path(os.path.realpath(os.path.expanduser(path)))
+    except FileNotFoundError as error:
+        raise IcnError("The working directory is gone. Pass root=<the repository's absolute path>.") from error
     with cat.open_catalog() as catalog:
         known = next(filter(None, (cat.checkout_at(catalog, folder) for folder in (start, *start.parents))), None)
         if known and cat.state_of(known) != "PRESENT":
             return _checkout(catalog, known, Settings())
         if not os.path.exists(start):
             raise IcnError(f"No such folder: {start}. Pass root=<a folder inside the repository>.")
-        root = _find_root(start if start.is_dir() else start.parent, known)
+        root = _as_known(catalog, find_root(start if start.is_dir() else start.parent, known["path"] if known else ""))
         settings = read_settings(root)
         return _checkout(catalog, _current_row(catalog, root, settings.project_id), settings)
 
@@ -53,7 +56,8 @@ def checkout_of(repo_id: str) -> Checkout:
     return Checkout(nowhere, "none", repo_id, name, state="MISSING", notes=[note])
 
 
-def _find_root(folder: Path, known: sqlite3.Row | None) -> Path:
+def find_root(folder: Path, known: str = "") -> Path:
+    """The top of the project that holds a folder. Without git: the `known` one, one with ICN's files, or itself."""
     # A home folder under git, as dotfiles often are, does not make every project below it a part of it.
     above = [candidate for candidate in (folder, *folder.parents) if not _is_too_wide(candidate)]
     if folder not in above:
@@ -61,8 +65,16 @@ def _find_root(folder: Path, known: sqlite3.Row | None) -> Path:
     for candidate in above:
         if gitdir.git_folder(str(candidate)):
             return candidate
-    roots = (path for path in above if (known and known["path"] == str(path)) or (path / FILE_NAME).is_file())
+    if bare := next((path for path in above if gitdir.is_bare(str(path))), None):
+        raise IcnError(f"{bare} is a bare repository, with no code to read. Pass root=<a clone or worktree of it>.")
+    roots = (path for path in above if str(path) == known or (path / FILE_NAME).is_file() or (path / ".icn").is_dir())
     return next(roots, folder)
+
+
+def _as_known(catalog: sqlite3.Connection, root: Path) -> Path:
+    """The root as the catalog spells it. On macOS, a path in other letter case is the same folder."""
+    rows = catalog.execute("SELECT path FROM checkouts WHERE lower(path) = lower(?)", (str(root),))
+    return next((Path(path) for (path,) in rows if os.path.exists(path) and root.samefile(path)), root)
 
 
 def _is_too_wide(folder: Path) -> bool:
@@ -123,13 +135,17 @@ def _same_checkout(
             "SELECT * FROM checkouts WHERE birthmark = ?", (birthmark,)
         ).fetchall()
         for row in rows:
-            if row == occupant or gitdir.birthmark(row["path"]) != birthmark:
+            is_here_now = row == occupant or gitdir.birthmark(row["path"]) != birthmark
+            if is_here_now and (gitdir.born_at(birthmark) or shares_history(catalog, row["repo_id"], evidence)):
                 return row
     if occupant is None:
         return None
     git_came_or_went = not birthmark or not occupant["birthmark"]
-    roots = cat.aliases(catalog, occupant["repo_id"], "root")
-    return occupant if git_came_or_went or roots & evidence.roots else None
+    if git_came_or_went or gitdir.born_at(birthmark) == gitdir.born_at(occupant["birthmark"]) != 0:
+        return occupant  # another inode alone is a restored backup, or a drive that was mounted anew
+    is_cloned_again = cat.aliases(catalog, occupant["repo_id"], "root") & evidence.roots
+    is_fork = evidence.origin and evidence.origin not in cat.aliases(catalog, occupant["repo_id"], "remote")
+    return occupant if is_cloned_again and not is_fork else None
 
 
 def _new_repo_id(evidence: Evidence) -> str:

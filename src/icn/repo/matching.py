@@ -7,10 +7,13 @@ another project's rules.
 from __future__ import annotations
 
 import sqlite3
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from icn.git import GitError
 from icn.repo import catalog as cat
+from icn.repo import gitdir
 from icn.repo.evidence import Evidence, gather
 
 
@@ -22,10 +25,9 @@ class Match:
 
 def match(catalog: sqlite3.Connection, evidence: Evidence) -> Match:
     def related(repo_id: str) -> bool:
-        roots = cat.aliases(catalog, repo_id, "root")
         projects = cat.aliases(catalog, repo_id, "project")
-        same_history = not roots or not evidence.roots or bool(roots & evidence.roots)
-        return same_history and (not projects or not evidence.project_id or evidence.project_id in projects)
+        same_project = not projects or not evidence.project_id or evidence.project_id in projects
+        return same_project and shares_history(catalog, repo_id, evidence)
 
     by_source = [row["repo_id"] for source in evidence.sources if (row := cat.checkout_at(catalog, source))]
     by_project = _with_alias(catalog, "project", {evidence.project_id})
@@ -48,6 +50,12 @@ def match(catalog: sqlite3.Connection, evidence: Evidence) -> Match:
     return Match()
 
 
+def shares_history(catalog: sqlite3.Connection, repo_id: str, evidence: Evidence) -> bool:
+    """True also when either side's root commit is unknown."""
+    roots = cat.aliases(catalog, repo_id, "root")
+    return not roots or not evidence.roots or bool(roots & evidence.roots)
+
+
 def separate_from(catalog: sqlite3.Connection, relative: str, because: str) -> Match:
     name = cat.repository(catalog, relative)["name"]
     return Match(
@@ -66,4 +74,8 @@ def _with_alias(catalog: sqlite3.Connection, kind: str, values: set[str]) -> lis
 
 def _has_remote_now(catalog: sqlite3.Connection, repo_id: str, remote: str) -> bool:
     """A known checkout may have been given this remote since ICN last looked at it."""
-    return any(remote in gather(Path(row["path"]), "").remotes for row in cat.checkouts(catalog, repo_id))
+    for row in cat.checkouts(catalog, repo_id):
+        with suppress(GitError):  # a checkout that git cannot read must not keep another from opening
+            if gitdir.birthmark(row["path"]) == row["birthmark"] and remote in gather(Path(row["path"]), "").remotes:
+                return True
+    return False

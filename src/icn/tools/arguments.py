@@ -57,6 +57,8 @@ def _coerce(name: str, value: Any, annotation: object) -> Any:
         if len(entries) > _MOST_LIST_ENTRIES:
             raise ValueError(f"{name} has {len(entries)} entries, over the limit of {_MOST_LIST_ENTRIES} for a list.")
         return [_coerce(name, entry, str) for entry in entries]
+    if name == "memory_id" and isinstance(value, list):
+        value = ",".join(map(str, value))
     if not isinstance(value, str):
         return value
     encoded = value.encode(errors="replace")  # JSON can carry half a surrogate pair, which SQLite cannot
@@ -65,7 +67,7 @@ def _coerce(name: str, value: Any, annotation: object) -> Any:
         raise ValueError(f"{name} is {len(encoded):,} bytes, over the limit of {limit // KB} KB. Shorten or split it.")
     if not (allowed := choices(annotation)):
         return encoded.decode()
-    spelt = value.strip().lower().replace("-", "_")
+    spelt = "_".join(value.lower().replace("-", " ").split())
     for choice in allowed:
         if choice.lower() == spelt:
             return choice

@@ -1,4 +1,4 @@
-"""Say what a failure of the disk or of SQLite means, and what to do about it, in place of a traceback."""
+"""Say what a failure means, and what to do about it, in place of a traceback."""
 
 from __future__ import annotations
 
@@ -10,7 +10,11 @@ from icn.repo import folders
 from icn.tools.session import Call, damaged_store
 
 
-def explain(error: sqlite3.Error | OSError, call: Call | None = None) -> IcnError:
+def explain(error: Exception, call: Call | None = None) -> IcnError:
+    if isinstance(error, IcnError):
+        return error
+    if not isinstance(error, sqlite3.Error | OSError):
+        return IcnError(f"ICN failed unexpectedly ({type(error).__name__}: {error}). Try again, then run `icn doctor`.")
     home = folders.data_home()
     if isinstance(error, OSError):
         return IcnError(

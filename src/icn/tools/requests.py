@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from icn.knowledge.events import ContractKind
 from icn.tools.arguments import Arguments
@@ -61,6 +61,11 @@ class ContractWith(Arguments):
     repo: str
     entity: str = ""
     kind: ContractKind = "RELATED_TO"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, given: object) -> object:
+        return {"repo": given} if isinstance(given, str) else given
 
 
 class RecordRequest(Request):

@@ -13,8 +13,8 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from icn import db
 from icn.code.index import CodeIndex
-from icn.db import is_damaged
 from icn.errors import IcnError
 from icn.exchange import team
 from icn.knowledge import past
@@ -73,13 +73,16 @@ class Call(ExitStack):
                     raise
                 return action()
 
-    def open(self, *, wait: bool = True, rebuild: bool = False) -> Workspace:
-        """The workspace, current with the working tree. Without `wait`, a first index is not waited for."""
+    def open(self, *, wait: bool = True, rebuild: bool = False, check: bool = False) -> Workspace:
+        """The workspace, current with the working tree.
+
+        Without `wait`, a first index is not waited for. With `check`, the whole store is first read for damage.
+        """
         checkout = self.checkout
         index = CodeIndex(checkout.root, checkout.cache, checkout.settings.exclude)
         self.callback(index.close)
         self._indexes.append(index)
-        ws = Workspace(checkout, self.enter_context(closing(self._open_store())), index)
+        ws = Workspace(checkout, self._open_store(check), index)
         if checkout.reachable:
             self.notes += team.sync(ws)
             self._refresh_index(ws, wait, rebuild)
@@ -103,11 +106,14 @@ class Call(ExitStack):
         page.section("", notes, noun="notes", limit=_MOST_NOTES, priority=90)
         return page
 
-    def _open_store(self) -> sqlite3.Connection:
+    def _open_store(self, check: bool) -> sqlite3.Connection:
         try:
-            return open_store(self.checkout.repo_id)
+            store = self.enter_context(closing(open_store(self.checkout.repo_id)))
+            if check:
+                db.check(store)
+            return store
         except sqlite3.DatabaseError as error:
-            if is_damaged(error):
+            if db.is_damaged(error):
                 raise damaged_store(self.checkout.repo_id, error) from error
             raise
 

@@ -19,7 +19,7 @@ _MOST_SKIPPED = 20
 
 
 def open_workspace(call: Call, _: WorkspaceRequest) -> Reply:
-    ws = call.open()
+    ws = call.open(check=True)
     briefing = brief(ws)
     if ws.checkout.relative and not briefing.live:
         call.notes.append(ws.checkout.relative)
@@ -30,7 +30,7 @@ def open_workspace(call: Call, _: WorkspaceRequest) -> Reply:
 
 
 def status(call: Call, _: WorkspaceRequest) -> Reply:
-    return _status(call, call.open())
+    return _status(call, call.open(check=True))
 
 
 def reindex(call: Call, _: WorkspaceRequest) -> Reply:

@@ -52,7 +52,11 @@ def forget_checkout(call: Call, request: WorkspaceRequest) -> Reply:
 
 
 def purge(call: Call, request: WorkspaceRequest) -> Reply:
-    checkout, is_server = call.checkout, call.caller.is_server
+    is_server = call.caller.is_server
+    if request.confirm and not is_server and not request.memory_id and _is_only_in_trash(request.repo_id):
+        _empty_trash(request.repo_id)
+        return _done(call, "Erased for good what the trash folder held of it.")
+    checkout = call.checkout
     if request.memory_id and is_server:
         raise IcnError('Only the command line erases a memory. Here, memory(action="resolve") retires one.')
     if not request.confirm:
@@ -82,17 +86,25 @@ def _erase_one(call: Call, memory_id: str) -> Reply:
     text = f"Erased {memory.id} for good, from backups too. No import brings it back."
     if (ws.checkout.root / ".icn").exists():
         text += " If it was shared, its text is still in .icn/ and in git's history."
-    if any(Path(folders.trash_folder()).glob(f"{ws.checkout.repo_id}-*")):
+    if _in_trash(ws.checkout.repo_id):
         text += f" Earlier purges of this repository are still in {folders.trash_folder()}."
     return _done(call, text, erased=memory.id)
 
 
+def _in_trash(repo_id: str) -> list[Path]:
+    return [folder for folder in Path(folders.trash_folder()).glob("*") if folder.name.startswith(f"{repo_id}-")]
+
+
+def _is_only_in_trash(repo_id: str) -> bool:
+    return bool(_in_trash(repo_id)) and not os.path.exists(folders.store_folder(repo_id))
+
+
 def _empty_trash(repo_id: str) -> None:
-    for folder in Path(folders.trash_folder()).glob(f"{repo_id}-*"):
+    for folder in _in_trash(repo_id):
         shutil.rmtree(folder)
 
 
 def _done(call: Call, text: str, **data: str) -> Reply:
     page = call.page()
     page.line(text)
-    return Reply({"repo_id": call.checkout.repo_id, "done": text, **data}, page.render())
+    return Reply({"repo_id": call.repo_id or call.checkout.repo_id, "done": text, **data}, page.render())

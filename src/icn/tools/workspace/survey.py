@@ -7,10 +7,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from icn import db
 from icn.errors import IcnError
 from icn.knowledge.schema import open_store
 from icn.repo import catalog as cat
 from icn.repo import folders
+from icn.tools.failures import explain
 from icn.tools.reply import Reply, counted, one_line
 from icn.tools.requests import WorkspaceRequest
 from icn.tools.session import Call, damaged_store
@@ -59,13 +61,11 @@ def _repositories() -> list[dict[str, Any]]:
 def _examine(repo_id: str) -> dict[str, Any]:
     sizes = {"store_bytes": _size(folders.store_folder(repo_id)), "cache_bytes": _size(folders.cache_folder(repo_id))}
     try:
-        with closing(open_store(repo_id)) as db:
-            (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
-            if verdict != "ok":
-                raise sqlite3.DatabaseError(verdict)
-            return sizes | {"store": "ok", "memories": db.execute("SELECT count(*) FROM memories").fetchone()[0]}
+        with closing(open_store(repo_id)) as store:
+            db.check(store, thoroughly=True)
+            return sizes | {"store": "ok", "memories": store.execute("SELECT count(*) FROM memories").fetchone()[0]}
     except sqlite3.DatabaseError as error:
-        return sizes | {"store": str(damaged_store(repo_id, error))}
+        return sizes | {"store": str(damaged_store(repo_id, error) if db.is_damaged(error) else explain(error))}
     except IcnError as error:
         return sizes | {"store": str(error)}
 
