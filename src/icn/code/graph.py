@@ -8,9 +8,11 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from icn.code.facts import SLOT_BITS, id_range
 from icn.code.index import CodeIndex
+from icn.code.languages.standard_methods import is_standard_method
 from icn.code.model import Edge, Neighbour, Symbol
 
 MOST_NAMESAKES = 4  # a name that more symbols share says nothing about which one is called
@@ -95,7 +97,8 @@ def callees(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
     for name, on_receiver, line in index.db.execute(
         "SELECT name, on_receiver, line FROM open_calls WHERE source = ?", (own,)
     ).fetchall():
-        found += [Neighbour(guess, False, line) for guess in _namesakes(index, name, own, on_receiver, symbol.is_test)]
+        guesses = _namesakes(index, name, own, on_receiver, symbol.is_test)
+        found += [Neighbour(guess, False, line) for guess in _plausible(index, own, symbol.path, guesses)]
     return _merged(found)
 
 
@@ -173,11 +176,12 @@ def all_edges(index: CodeIndex) -> Iterator[Edge]:
         calls.add((kind, source, target))
         yield Edge(kind, source, target, bool(certain))
     guesses: dict[tuple[str, ...], list[Symbol]] = {}
-    query = f"SELECT source, o.name, on_receiver, is_test, family FROM open_calls o JOIN {SYMBOLS} WHERE s.id = source"
-    for source, *key in db.execute(query).fetchall():
+    query = f"""SELECT source, path, o.name, on_receiver, is_test, family FROM open_calls o JOIN {SYMBOLS}
+        WHERE s.id = source"""
+    for source, path, *key in db.execute(query).fetchall():
         if tuple(key) not in guesses:
             guesses[tuple(key)] = _namesakes(index, key[0], source, key[1], key[2])
-        for guess in guesses[tuple(key)]:
+        for guess in _plausible(index, source, path, guesses[tuple(key)]):
             if ("CALLS", source, guess.id) not in calls:
                 calls.add(("CALLS", source, guess.id))
                 yield Edge("CALLS", source, guess.id, False)
@@ -278,6 +282,24 @@ def _namesakes(index: CodeIndex, name: str, caller: int, on_receiver: bool, from
     return []
 
 
+def _plausible(index: CodeIndex, caller: int, path: str, guesses: list[Symbol]) -> Iterator[Symbol]:
+    """Of copies in several folders, the nearest. And `items.map()` only where the project's `map` is at hand."""
+    imported = "SELECT 1 FROM edges WHERE source = ? AND kind = 'IMPORTS' AND target = ?"
+    for guess in guesses:
+        copies = [other for other in guesses if other.name == guess.name and other.path != guess.path]
+        if any(_shared_folders(path, other.path) > _shared_folders(path, guess.path) for other in copies):
+            continue
+        if "." in guess.name and guess.path != path and is_standard_method(guess.short_name):
+            modules = [id_range(symbol_id >> SLOT_BITS)[0] for symbol_id in (caller, guess.id)]
+            if not index.db.execute(imported, modules).fetchone():
+                continue
+        yield guess
+
+
+def _shared_folders(one: str, other: str) -> int:
+    return len(list(takewhile(bool, map(str.__eq__, one.split("/"), other.split("/")))))
+
+
 def _callers_by_name(index: CodeIndex, symbol: Symbol, own: int) -> Iterator[Neighbour]:
     query = f"""SELECT {COLUMNS}, o.line FROM open_calls o CROSS JOIN {SYMBOLS} WHERE s.id = o.source AND o.name = ?
         AND o.on_receiver = ? AND s.is_test = ? AND f.family = (SELECT family FROM files WHERE id = ?)"""
@@ -286,9 +308,11 @@ def _callers_by_name(index: CodeIndex, symbol: Symbol, own: int) -> Iterator[Nei
         "SELECT DISTINCT on_receiver FROM open_calls WHERE name = ?", (name,)
     ).fetchall():
         for from_test in (False, True):
-            if any(guess.id == own for guess in _namesakes(index, name, own, on_receiver, from_test)):
-                rows = index.db.execute(query, (name, on_receiver, from_test, own >> SLOT_BITS))
-                yield from (Neighbour(to_symbol(row), False, row[9]) for row in rows)
+            guesses = _namesakes(index, name, own, on_receiver, from_test)
+            if any(guess.id == own for guess in guesses):
+                for row in index.db.execute(query, (name, on_receiver, from_test, own >> SLOT_BITS)).fetchall():
+                    if any(guess.id == own for guess in _plausible(index, row[8], row[0], guesses)):
+                        yield Neighbour(to_symbol(row), False, row[9])
 
 
 def _test_around(index: CodeIndex, symbol: Symbol) -> Symbol:
