@@ -129,3 +129,9 @@ def test_memories_are_found_while_the_first_index_runs(repo):
     assert "still being indexed" in reply["notes"][0]
     assert [m["id"] for m in reply["memories"]] == [m["id"] for m in dossier["memories"]] == [memory]
     assert "still being indexed" in text and "No caller was found" not in text
+
+
+def test_a_name_does_not_match_the_memories_that_share_only_its_class(shop):
+    shop.remember("Cart.checkout runs in a transaction")
+    own = shop.remember("Cart.total skips returns")
+    assert recalled(shop, "Cart.total") == [own]

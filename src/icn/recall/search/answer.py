@@ -43,7 +43,8 @@ class Answer:
 
 def answer(ws: Workspace, query: Query, depth: int, capsules: int = CAPSULES) -> Answer:
     terms = choose_terms(query, [Table(ws.index.db, "file_words"), Table(ws.db, "memory_text")])
-    matches = match_memories(ws, terms) | dict.fromkeys(on_unindexed_code(ws, query)[:MOST_MATCHES], 1.0)
+    least = weights.LEAST_MATCH_OF_A_NAME if query.subject in query.names else weights.LEAST_MATCH
+    matches = match_memories(ws, terms, least) | dict.fromkeys(on_unindexed_code(ws, query)[:MOST_MATCHES], 1.0)
     matched = recall(ws, matches, matches, query.intent)
     lifted = lifted_symbols(ws, (item.memory for item in matched.values()), matches)
     candidates = code.find_candidates(ws.index, query, terms, lifted)

@@ -46,9 +46,9 @@ class Recalled:
         return not self.is_critical_rule, self.distance, self.is_critical_rule and bool(self.via), -self.score
 
 
-def match_memories(ws: Workspace, terms: list[Term]) -> dict[str, float]:
+def match_memories(ws: Workspace, terms: list[Term], least: float = weights.LEAST_MATCH) -> dict[str, float]:
     """Live memories by id, each with a match of at most 1."""
-    by_row = _coverage(ws, terms)
+    by_row = {row: min(match, 1) for row, match in _coverage(ws, terms).items() if match >= least}
     rows = ws.db.execute(
         f"SELECT seq, id, status = 'ACTIVE', severity = 'critical' FROM memories WHERE seq {_AMONG} ORDER BY seq DESC",
         {"among": json.dumps(list(by_row))},
@@ -106,7 +106,7 @@ def _coverage(ws: Workspace, terms: list[Term]) -> dict[int, float]:
                 break
         for row, share in found.items():
             covered[row] += share * term.importance / whole
-    return {row: min(match, 1) for row, match in covered.items() if match >= weights.LEAST_MATCH}
+    return covered
 
 
 def _linked(ws: Workspace, memory_id: str) -> list[tuple[str, str]]:

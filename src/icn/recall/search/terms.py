@@ -86,7 +86,7 @@ def choose_terms(query: Query, tables: list[Table]) -> list[Term]:
         begun = hits(f'"{word}"*') if forgiven and (not exact or len(groups) <= _FEW_WORDS) else 0
         if exact:
             terms.append(Term(word, False, weight, rarity(exact, rows)))
-        if begun > exact:
+        if begun:
             share = _PREFIX_SHARE if exact else 1
             terms.append(Term(word, True, weight * share, rarity(begun, rows), is_echo=bool(exact)))
         if forgiven and not exact + begun and typos < _MOST_TYPOS and _may_be_typo(word, query):

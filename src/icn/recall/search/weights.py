@@ -51,6 +51,7 @@ MEMORY = {
 IN_BODY = 0.7
 AS_PREFIX = 0.85
 LEAST_MATCH = 0.25
+LEAST_MATCH_OF_A_NAME = 0.55  # or `Order.save` would match every memory on `Order`
 LINKED_SHARE = 0.5  # of a match that passes to the memory's causes, effects and claims
 SUCCESSOR_SHARE = 0.9  # and to what superseded it
 HARVESTED_SHARE = 0.5  # of the lift that a memory gives its code

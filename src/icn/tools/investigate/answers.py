@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from icn.code.model import Neighbour
+from icn.code.model import Neighbour, Symbol
 from icn.code.words import split_words
 from icn.recall.search.answer import DETAILED, Answer
 from icn.recall.search.capsules import Capsule
@@ -34,6 +34,7 @@ class AnswerView:
         self.memories = view.MemoryLines(outline, answer.ws, bodies)
         self.capsules: list[WrittenCapsule] = []
         self._outline = outline
+        self._tests: set[frozenset[Symbol]] = set()
         self.title = outline.title(f"In {self.root}:") if titled else None
 
     def write_capsule(self, capsule: Capsule, *, callers: int = 0) -> Entry:
@@ -43,6 +44,8 @@ class AnswerView:
         # A rule on a neighbour that has a capsule of its own is written there, unless that could cost its delivery.
         elsewhere = {item.memory.id for other in self.answer.capsules for item in other.memories if not item.distance}
         items = [i for i in capsule.memories if not i.distance or i.is_critical_rule or i.memory.id not in elsewhere]
+        if place >= DETAILED:
+            items = [i for i in items if not i.distance or i.memory.severity in ("high", "critical")]
         self.memories.write(items, entry, place=place, limit=_at(_MEMORIES_BY_PLACE, place))
 
         written = WrittenCapsule(capsule, entry)
@@ -53,8 +56,10 @@ class AnswerView:
         if (shown or place < DETAILED) and (line := view.callers_line(capsule, shown)):
             written.lists["callers"] = outline.add(line, detail, under=entry), shown
         if tests := _telling(capsule, capsule.tests):
-            line = f"  tests: {', '.join(map(view.neighbour_text, tests))}"
-            written.lists["tests"] = outline.add(line, detail - 5, under=entry), tests
+            symbols = frozenset(test.symbol for test in tests)
+            listed = "as above" if symbols in self._tests else ", ".join(map(view.neighbour_text, tests))
+            self._tests.add(symbols)
+            written.lists["tests"] = outline.add(f"  tests: {listed}", detail - 5, under=entry), tests
         self.capsules.append(written)
         return entry
 

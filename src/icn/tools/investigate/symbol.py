@@ -62,6 +62,7 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply:
     memories.write(capsule.memories, head, place=0, limit=limit // 2)
     memories.count_unwritten([], [capsule])
     lists = {found.key: _write_list(outline, found, limit) for found in _lists(ws, capsule)}
+    outline.omit("tests", sum(caller.symbol.kind == "test" for caller in capsule.callers) - _TESTS)
     if remark := ws.index.ready and _about_callers(capsule):
         outline.add(remark, view.CAPSULE)
     findings = Findings(outline)
@@ -110,7 +111,7 @@ def _write_list(outline: Outline, found: _List, limit: int) -> list[tuple[Neighb
     """A tight budget shortens all the lists alike."""
     if not found.neighbours:
         return []
-    title = outline.title(f"{found.title} ({len(found.neighbours):,}):")
+    title = outline.title(f"{found.title}:")
     outline.omit(found.key, len(found.neighbours) - limit)
     at_call = found.key in ("callers", "importers")
     return [
