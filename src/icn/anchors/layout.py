@@ -31,7 +31,7 @@ class Layout:
         inside = [at for at, (_, line) in enumerate(self._leaves) if first <= line <= last]
         if inside and not (inside[0] and self._runs_on(inside[0] - 1)):
             return len(inside), self._digest(inside[0], inside[-1])
-        return 0, digest(line.rstrip() for line in self.lines[first - 1 : last] if line.strip())
+        return 0, self._text_digest(first, last)
 
     def runs_like(self, size: int, content: str) -> Iterator[tuple[int, int]]:
         leaves = self._leaves
@@ -43,6 +43,10 @@ class Layout:
                 yield leaves[start][1], leaves[end][1]
 
     def lines_like(self, form: Form) -> Iterator[tuple[int, int]]:
+        if not form.source:  # an export carries only the digest
+            runs = ((first, first + form.end_line - form.line) for first in self.filled)
+            yield from (run for run in runs if self._text_digest(*run) == form.content)
+            return
         # Indentation is structure in YAML or a Makefile, and mere formatting before a comment.
         trim = str.strip if self._file.parsed and not form.size else str.rstrip
         wanted = [trim(line) for line in form.source.split("\n") if line.strip()]
@@ -66,6 +70,9 @@ class Layout:
     def _runs_on(self, at: int) -> bool:
         token = self._file.whole.fingerprint.tokens.spelt[self._leaves[at][0]]
         return token.startswith(TEXT) and "\n" in token.rstrip("\n")
+
+    def _text_digest(self, first: int, last: int) -> str:
+        return digest(line.rstrip() for line in self.lines[first - 1 : last] if line.strip())
 
     def _digest(self, start: int, end: int) -> str:
         return digest(self._file.whole.fingerprint.tokens.spelt[self._leaves[start][0] : self._leaves[end][0] + 1])
