@@ -260,6 +260,20 @@ def test_constant_that_is_assigned_twice(check_cascade, after, expect):
     check_cascade("#: a.py\nLIMIT = 30  # <- memory\nif FAST:\n    LIMIT = 60\n", f"#: a.py\n{after}", expect)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "expect"),
+    [
+        ("  Paid", "  Held\n  Paid", "NEEDS_REVIEW"),
+        ("iota", "iota + 1", "NEEDS_REVIEW"),
+        ("  Closed", "  Held\n  Closed", "ACTIVE"),
+        ("iota", "iota // why", "ACTIVE"),
+    ],
+)
+def test_constant_whose_value_is_its_position(check_cascade, old, new, expect):
+    before = "#: a.go\npackage a\nconst (\n  Open = iota\n  Paid // <- memory\n  Closed\n)\n"
+    check_cascade(before, before.replace(old, new), f"{expect} a.go::Paid")
+
+
 def test_namesakes_of_equal_signature_are_told_apart_by_what_holds_them(check_cascade):
     debug = "impl Debug for A {\n  fn fmt(&self) { dump(self.raw) }\n}\n"
     display = "impl Display for A {\n  fn fmt(&self) { show(self.name) } // <- memory\n}\n"

@@ -100,6 +100,16 @@ class Changes:
         return self._successors[path]
 
     @cached_property
+    def net(self) -> list[Change]:
+        """With each renamed file as one change, so that what it took along counts as neither new nor gone."""
+        renamed = {path: new for path in self._deleted if (new := self.successor(path))}
+        folded = {*renamed, *(new.path for new in renamed.values())}
+        edited = (
+            Change(new.path, old, new) for path, new in renamed.items() if (old := self._deleted[path]).data != new.data
+        )
+        return [*(change for path, change in self.files.items() if path not in folded), *edited]
+
+    @cached_property
     def _deleted(self) -> dict[str, SourceFile]:
         return {path: change.before for path, change in self.files.items() if change.before and not change.after}
 

@@ -38,7 +38,7 @@ def match(form: Form, piece: Piece, *, owner_renamed: bool = False) -> Match | N
     return None
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def recompute(form: Form, path: str) -> Fingerprint:
     """The form's fingerprint by today's rules, in the language of `path`."""
     return fingerprints.of_source(path, form.source, form.node, form.name_bytes)

@@ -230,7 +230,11 @@ class SymbolPiece(Piece):
     @cached_property
     def _nodes(self) -> list[Node]:
         nodes = [*self._definition.leading, self._definition.node]
-        attached = fingerprints.syntax_of(self._parsed).attached.split()
+        syntax, node = fingerprints.syntax_of(self._parsed), self._definition.node
+        if node.type in syntax.counted.split() and node.parent and _counts_on(node):
+            earlier = (other for other in node.parent.named_children if other.start_byte < node.start_byte)
+            nodes = [*(other for other in earlier if other.type == node.type), node]
+        attached = syntax.attached.split()
         while attached and (after := nodes[-1].next_sibling) and after.type in attached:
             nodes.append(after)
         return [fingerprints.innermost(node) for node in nodes]
@@ -253,3 +257,8 @@ class SymbolPiece(Piece):
     def _name_bytes(self) -> tuple[int, ...]:
         prefixes = (self._parsed.source[self._start : end] for end in self._definition.name_node.byte_range)
         return tuple(len(redact_source(self.file.path, decode(prefix)).encode()) for prefix in prefixes)
+
+
+def _counts_on(node: Node) -> bool:
+    value = node.child_by_field_name("value")
+    return value is None or b"iota" in (value.text or b"")

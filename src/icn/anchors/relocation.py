@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from heapq import nlargest
 from itertools import islice
 
 from icn.anchors import similarity
@@ -25,6 +26,7 @@ _RIVAL_LEAD = 0.08  # less, and two symbols that were merged into one may both f
 _DISPLACING_LEAD = 0.15  # how much more like it than like its own past an existing symbol must have become
 _REPLACED_BELOW = 0.5  # likeness; what its callers now call is then its replacement, not itself
 _FAMILY_SHARE = 0.5  # of its neighbours, for another class or file to count as its old one renamed
+_SHORTLIST = 30
 _CONSIDERED = 4
 _RIVAL_WORDS = 0.4  # share of words, below which a rival of another name is not worth scoring
 _MOST_TWINS = 40
@@ -104,7 +106,7 @@ class Search:
             return False
         if self._last.scope != "symbol":
             return True
-        plausible = filter(self._is_plausible, file.symbols)
+        plausible = self._shortlist(filter(self._is_plausible, file.symbols))
         return any(self._is_heir(piece) or self._weigh(piece).score >= similarity.WORTH_NAMING for piece in plausible)
 
     @cached_property
@@ -117,9 +119,10 @@ class Search:
 
     @cached_property
     def _ranked(self) -> list[Candidate]:
-        changes = self._tree.changes(self._last).files.values()
-        self._usurpers = list(self._overwritten(changes))
-        pieces = [piece for piece in (*self._added(changes), *self._usurpers) if not self._is_twin(piece)]
+        changes = self._tree.changes(self._last).net
+        self._usurpers = self._overwritten(changes)
+        added = self._shortlist(piece for piece in self._added(changes) if not self._is_twin(piece))
+        pieces = [*added, *(piece for piece in self._usurpers if not self._is_twin(piece))]
         candidates = sorted(map(self._with_callers, map(self._weigh, pieces)), key=lambda candidate: -candidate.score)
         heirs = self._unclaimed(candidate for candidate in candidates if self._is_heir(candidate.piece))
         if heirs:  # its class or file lives on under another name; old code under a new name is then an extract
@@ -134,13 +137,31 @@ class Search:
                 whole = [change.after.whole] if change.is_new_file else []
                 yield from filter(self._is_plausible, whole if self._last.scope == "file" else change.added)
 
-    def _overwritten(self, changes: Iterable[Change]) -> Iterator[Piece]:
+    def _overwritten(self, changes: Iterable[Change]) -> list[Piece]:
         """It may have taken the name of something else, as when it replaces a stub."""
-        for change in changes:
-            if change.before and change.after and self._sieve.passes(change.after.data):
-                for piece, earlier in change.rewritten:
-                    if self._is_plausible(piece) and self._displaced(earlier, piece):
-                        yield piece
+        earlier = {
+            piece: was
+            for change in changes
+            if change.before and change.after and self._sieve.passes(change.after.data)
+            for piece, was in change.rewritten
+            if self._is_plausible(piece)
+        }
+        return [piece for piece in self._shortlist(earlier) if self._displaced(earlier[piece], piece)]
+
+    def _shortlist(self, pieces: Iterable[Piece]) -> list[Piece]:
+        """The likeliest by their raw bytes, of its name and of others: fingerprinting a whole package takes minutes."""
+        last = self._last
+
+        def promise(piece: Piece) -> tuple[bool, int, bool, int]:
+            place, growth = piece.place, abs(len(piece.data) - len(last.source))
+            is_home = (place.path, place.owner) == (last.path, last.place.owner)
+            return is_home, self._sieve.hits(piece.data), place.owner == last.place.owner, -growth
+
+        groups: tuple[list[Piece], list[Piece]] = ([], [])
+        for piece in pieces:
+            groups[piece.place.short_name == last.place.short_name].append(piece)
+        few = (group if len(group) <= _SHORTLIST else nlargest(_SHORTLIST, group, promise) for group in groups)
+        return [piece for group in few for piece in group]
 
     def _is_plausible(self, piece: Piece) -> bool:
         last = self._last
@@ -177,7 +198,7 @@ class Search:
     def _names_in_its_place(self) -> set[bytes]:
         last = self._last
         name, source = (text.encode(errors="replace") for text in (last.place.short_name, last.source))
-        own_lines, changes = set(map(bytes.strip, source.splitlines())), self._tree.changes(last).files.values()
+        own_lines, changes = set(map(bytes.strip, source.splitlines())), self._tree.changes(last).net
         return {new for change in changes for new in change.names_in_place_of(name, own_lines)}
 
     def _score(self, piece: Piece) -> float:
@@ -212,10 +233,6 @@ class Search:
         claim = similarity.score(rival.place, rival.neighbours, rival.fingerprint, piece)
         if rival.fingerprint.logic == piece.fingerprint.logic:
             claim += _INTACT_BONUS
-        if rival.place.symbol == piece.place.symbol and rival.place.path != self._last.path:
-            successor = self._tree.changes(self._last).successor(rival.place.path)
-            if successor and successor.path == piece.place.path:
-                return True
         better_named = _agreement(rival.place, piece.place) > _agreement(self._last.place, piece.place)
         return claim - candidate.score > (0 if better_named else _RIVAL_LEAD)
 
@@ -224,14 +241,15 @@ class Search:
         """The other symbols that have gone, and that resemble it."""
         own = {form.place for form in (self._last, *self._forms)}
         signatures = {form.signature for form in (self._last, *self._forms)}
-        rivals = [
-            _Rival(piece.place, piece.neighbours, piece.fingerprint)
-            for change in self._tree.changes(self._last).files.values()
+        gone = self._shortlist(
+            piece
+            for change in self._tree.changes(self._last).net
             if change.before and self._sieve.passes(change.before.data)
             for piece in change.removed
             if self._is_plausible(piece)
             and (piece.place not in own or (len(self._last.namesakes) > 1 and piece.signature not in signatures))
-        ]
+        )
+        rivals = [_Rival(piece.place, piece.neighbours, piece.fingerprint) for piece in gone]
         known = own | {rival.place for rival in rivals}
         for path, _, symbol in (twin.partition("::") for twin in self._last.twins):
             file = self._tree.file(path)

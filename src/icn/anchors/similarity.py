@@ -40,8 +40,10 @@ class Sieve:
     def passes(self, data: bytes) -> bool:
         if self._name in data:
             return True
-        words = self._words
-        return words is not None and sum(word in data for word in words) >= round(_TELLING_SHARE * len(words))
+        return self._words is not None and self.hits(data) >= round(_TELLING_SHARE * len(self._words))
+
+    def hits(self, data: bytes) -> int:
+        return sum(map(data.__contains__, self._words or ()))
 
 
 def body_likeness(old: Fingerprint, new: Fingerprint) -> float:

@@ -12,7 +12,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-_NOT_SLOTS = ("attached", "words", "escapes", "never_local", "mentions", "in_sight")
+_NOT_SLOTS = ("attached", "counted", "words", "escapes", "never_local", "mentions", "in_sight")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +37,7 @@ class Syntax:
     unparsed: str = ""  # code that the grammar leaves as text
     words: str = r"(\S+)"  # splits such text, and what has no node; a match outside the group is left out
     attached: str = ""  # types of node that follow a definition and belong to it
+    counted: str = ""  # types of definition that, with no value or with `iota`, depend on those before them
 
     # Names.
     variables: str = "identifier"  # names that may be locals

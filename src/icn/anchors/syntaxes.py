@@ -74,6 +74,7 @@ GO = Syntax(
     signal="for_clause>;",
     transparent="parenthesized_expression >type_declaration >const_declaration >var_declaration var_spec_list",
     strings="interpreted_string_literal raw_string_literal",
+    counted="const_spec",
     labels="keyed_element/literal_element.",
     functions="function_declaration method_declaration func_literal function_type method_elem",
     blocks="block if_statement for_statement expression_switch_statement type_switch_statement expression_case "

@@ -105,7 +105,8 @@ def _with_diffs(ws: Workspace, group: _Group) -> tuple[str, dict[str, Any]]:
     """As text and as JSON. Memories that were verified on the same code share one diff."""
     by_diff: dict[str, list[Memory]] = {}
     for memory, anchor in group.members[:_MOST_IN_GROUP]:
-        by_diff.setdefault(_bounded(diff_since_vouched(ws, anchor.anchor_id)), []).append(memory)
+        diff = "" if anchor.status == "ORPHANED" else diff_since_vouched(ws, anchor.anchor_id)
+        by_diff.setdefault(_bounded(diff), []).append(memory)
     lines = [f"{anchor_place(group.place)} {group.place.status}: {one_line(group.place.reason, 400)}"]
     for diff, sharing in by_diff.items():
         lines += [f"- {memory_line(memory, place=False)}" for memory in sharing]
