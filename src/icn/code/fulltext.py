@@ -24,7 +24,11 @@ TABLES = [
     f"CREATE VIRTUAL TABLE symbol_words USING fts5(name, class, path, body, {_OPTIONS})",
     f"CREATE VIRTUAL TABLE file_words USING fts5(name, class, path, body, {_OPTIONS})",
     # Fewer and larger segments, so that a first index need not merge them.
-    *(f"INSERT INTO {name} ({name}, rank) VALUES ('hashsize', 16000000)" for name in ("symbol_words", "file_words")),
+    *(
+        f"INSERT INTO {table} ({table}, rank) VALUES {setting}"
+        for table in ("symbol_words", "file_words")
+        for setting in (("hashsize", 16_000_000), ("automerge", 8))
+    ),
     "CREATE TABLE stored_words (file_id INTEGER PRIMARY KEY, rows BLOB NOT NULL)",
 ]
 

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import os
 import re
+import sys
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,6 +22,8 @@ from icn import git
 from icn.code.source import decode, read_source
 
 _UNDECODED = re.compile("[\ud800-\udfff]")  # a name that is not text can be neither stored nor shown
+# There git may spell a name otherwise than the disk does: in other letter case, or with its accents composed.
+_FOLDS_NAMES = sys.platform in ("darwin", "win32")
 _NEVER = (".git", ".agit", ".icn")
 _IGNORED_WITHOUT_GIT = ("node_modules/", "__pycache__/", ".*/", "!.github/", ".env", ".env.*", ".DS_Store")
 
@@ -60,6 +64,7 @@ def _add_repository(listing: Listing, root: Path, prefix: str, excluded: GitIgno
     paths = set(git.fields(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
     listing.rule_files += _git_rule_files(top)
     holding_files = _folders_above(paths)
+    spellings = set(map(_folded, paths)) if _FOLDS_NAMES else set()
     pending = [""]
     while pending:
         doubtful = []
@@ -76,9 +81,14 @@ def _add_repository(listing: Listing, root: Path, prefix: str, excluded: GitIgno
                     pending.append(child)
                 else:
                     doubtful.append(child)
-            found = (folder + name for name in names if name[-1] != "/" and folder + name in paths)
+            files = (folder + name for name in names if name[-1] != "/")
+            found = (path for path in files if path in paths or (spellings and _folded(path) in spellings))
             listing.files += [prefix + path for path in found if not (excluded and excluded.match_file(prefix + path))]
         pending = _not_ignored(top, doubtful)
+
+
+def _folded(path: str) -> str:
+    return unicodedata.normalize("NFC", path).lower()
 
 
 def _enter(listing: Listing, root: Path, folder: str) -> tuple[frozenset[str], list[str]]:

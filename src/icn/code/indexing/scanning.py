@@ -24,6 +24,7 @@ class Scanner:
         self._listing: Listing | None = None
         self._folder_stamps: dict[str, int | None] = {}
         self._rule_stamps: dict[str, int | None] = {}
+        self._stamps: list[int | None] | None = None  # of the listed files
         self._present: dict[str, int] = {}
         self._indexed: dict[str, int] = {}
         self._indexed_at = ("", -1)
@@ -63,8 +64,11 @@ class Scanner:
             self._listing = list_files(self.root, self.exclude)
             self._folder_stamps = {name: _settled(self._prefix + name, started) for name in self._listing.folders}
             self._rule_stamps = {path: _settled(path, started) for path in self._listing.rule_files}
-        files = self._listing.files
-        self._present = {path: stamp for path, stamp in zip(files, stamps_in(self.root, files), strict=True) if stamp}
+            self._stamps = None
+        stamps = stamps_in(self.root, self._listing.files)
+        if stamps != self._stamps:
+            self._stamps = stamps
+            self._present = {path: stamp for path, stamp in zip(self._listing.files, stamps, strict=True) if stamp}
 
     def _listing_holds(self, listing: Listing) -> bool:
         if any(stamp_at(path) != stamp for path, stamp in self._rule_stamps.items()):

@@ -30,7 +30,8 @@ Item = TypeVar("Item")
 
 _POOL_FROM_FILES = 150  # of source; for fewer, starting workers takes longer than the work
 _GIT_INDEX_OF_MANY_BYTES = 50_000
-_BATCH_FILES = 24
+_FILES_READ_TOGETHER = 24
+_FILES_RESOLVED_TOGETHER = 64  # neighbours share most of their answers
 _COMMIT_EVERY_S = 2.0
 _PAGE_CACHE_KB = 48_000
 
@@ -98,7 +99,7 @@ def _read(root: str, tasks: list[FileTask], pool: Pool | None) -> Iterator[FileR
     if pool is None:
         yield from (_read_here(root, task) for task in tasks)
         return
-    batches = _batches(tasks)
+    batches = _batches(tasks, _FILES_READ_TOGETHER)
     for batch, future in zip(batches, pool.map(partial(read_files, root), batches), strict=True):
         if future.exception() is None:
             yield from future.result()
@@ -130,7 +131,7 @@ def _resolve(db: sqlite3.Connection, root: Path, pending: list[int], pool: Pool 
         yield from resolve_files(db, root, pending)
         return
     location = db.execute("PRAGMA database_list").fetchone()["file"]
-    batches = _batches(pending)
+    batches = _batches(pending, _FILES_RESOLVED_TOGETHER)
     for batch, future in zip(batches, pool.map(partial(resolve_in_worker, location, root), batches), strict=True):
         yield from resolve_files(db, root, batch) if future.exception() else future.result()
 
@@ -162,5 +163,5 @@ def _for_a_while(db: sqlite3.Connection, first: Item, rest: Iterator[Item]) -> I
     db.execute("UPDATE status SET done = done + ?", (done,))
 
 
-def _batches(items: list[Item]) -> list[list[Item]]:
-    return [items[start : start + _BATCH_FILES] for start in range(0, len(items), _BATCH_FILES)]
+def _batches(items: list[Item], size: int) -> list[list[Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]

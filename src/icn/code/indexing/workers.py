@@ -25,7 +25,7 @@ Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
 _MOST_WORKERS = 8  # beyond this, the one process that writes cannot keep up
-_OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
+_OBJECTS_BETWEEN_COLLECTIONS = 5_000_000
 _BATCHES_AHEAD = 10  # for each worker; bounds the memory of results that wait
 
 
