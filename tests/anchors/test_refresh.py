@@ -21,6 +21,7 @@ from icn.knowledge.trust.edits import refresh_paths
 from icn.knowledge.trust.refresh import refresh
 from icn.repo import folders
 from icn.repo.identity import resolve_checkout
+from support.trees import needs_posix
 
 ORIGINAL = "#: a.py\ndef wait(job):  # <- memory\n    return job.result(timeout=30)\n"
 EDITED = ORIGINAL.replace("30", "60")
@@ -76,6 +77,7 @@ def test_only_the_anchors_of_an_edited_file_are_judged_again(story, repo, judged
     assert judged == ["a.py"]
 
 
+@needs_posix
 def test_edit_that_keeps_the_size_and_the_time_is_seen(story, repo):
     status = (repo.root / "a.py").stat()
     repo.replace("a.py", "30", "60")

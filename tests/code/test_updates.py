@@ -11,6 +11,7 @@ import pytest
 from icn.code import graph
 from icn.code.indexing import stamps
 from support.graphs import content, fresh_content, names_in
+from support.trees import needs_posix
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SEEDS = range(int(os.environ.get("ICN_TEST_SEEDS", "1")))
@@ -122,6 +123,7 @@ def test_an_edit_of_the_same_size_within_one_tick_is_seen(repo, index, monkeypat
         assert names_in(index, "a.py") == [name]
 
 
+@needs_posix
 def test_an_edit_that_keeps_size_and_mtime_is_seen(repo, index):
     repo.write({"a.py": "def one(): ...\n"})
     os.utime(repo.root / "a.py", (1, 1))

@@ -11,6 +11,7 @@ from icn.knowledge import log
 from icn.knowledge.events import Event, NewMemory
 from icn.limits import IMPORT_BYTES
 from support.exchange import SHOP, by_title, icn_explore, knowledge, make_shop, rows
+from support.trees import needs_posix
 
 FORMS = [".md", ".icn", ".json"]
 AWKWARD = [
@@ -254,6 +255,7 @@ def test_a_bad_file_is_refused_by_name_with_nothing_imported(source, target, for
     assert rows(target, "SELECT id FROM events") == []
 
 
+@needs_posix
 def test_in_a_folder_the_good_files_still_come_in(source, target, tmp_path):
     source.remember("Outside", "refund")
     folder = tmp_path / "inbox"

@@ -10,6 +10,7 @@ from icn.exchange import team
 from icn.knowledge import erasing
 from support.exchange import by_title, icn_explore, knowledge, machine, make_shop, rows, share
 from support.repos import HUMAN, Repo
+from support.trees import needs_posix
 
 
 class Teammate(Repo):
@@ -260,6 +261,7 @@ def test_a_secret_in_a_committed_file_is_redacted(ours, theirs):
     assert list(by_title(theirs)) == ["The key is [REDACTED:aws_key]"]
 
 
+@needs_posix
 @pytest.mark.parametrize("link", [".icn", ".icn/events", ".icn/events/a.json"])
 def test_links_are_not_followed_out_of_the_root(ours, theirs, link):
     ours.remember("Elsewhere", "charge")

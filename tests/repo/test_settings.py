@@ -1,8 +1,12 @@
+from pathlib import Path
+
 import pytest
 
 from icn.errors import IcnError
+from icn.repo import folders
 from icn.repo.paths import inside
 from icn.repo.settings import Settings, read_settings
+from support.trees import needs_posix
 
 CLEAN = 'project_id = "shop"\nexclude = ["vendor/"]\nguard = true\n'
 
@@ -40,6 +44,7 @@ def test_excluded_files_are_not_indexed(shop):
     assert shop.call("workspace")["index"]["symbols"] == before - 1
 
 
+@needs_posix
 @pytest.mark.parametrize("path", ["../x", "a/../../x", "..\\x", "/etc/passwd", "link/x"])
 def test_paths_that_lead_outside_are_refused(repo, tmp_path, path):
     (repo.root / "link").symlink_to(tmp_path, target_is_directory=True)
@@ -49,3 +54,20 @@ def test_paths_that_lead_outside_are_refused(repo, tmp_path, path):
 
 def test_paths_inside_take_either_slash(repo):
     assert {inside(repo.root, path) for path in ("a\\b.py", "./a/b.py", str(repo.root / "a/b.py"))} == {"a/b.py"}
+
+
+@pytest.mark.parametrize(
+    ("system", "variable", "expected"),
+    [
+        ("linux", "", ".local/share/infinite-code"),
+        ("freebsd14", "XDG_DATA_HOME", "chosen/infinite-code"),
+        ("darwin", "XDG_DATA_HOME", "Library/Application Support/InfiniteCode"),
+        ("win32", "LOCALAPPDATA", "chosen/InfiniteCode"),
+    ],
+)
+def test_each_system_has_its_data_folder(monkeypatch, system, variable, expected):
+    variables, wanted = {variable or "OTHER": str(Path.home() / "chosen")}, str(Path.home() / expected)
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.platform", system)
+        found = folders.data_home(variables)
+    assert found == wanted

@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs links, permissions and signals")
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs links, permissions, signals or ctime")
 
 
 def contents(folder, skip=(".git", ".agit")):

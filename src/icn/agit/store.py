@@ -23,6 +23,7 @@ ID_LENGTH = 12
 BATCH_BYTES = 32 * limits.MB
 PACK_AT_LOOSE_OBJECTS = 300
 PACK_AT_PACKS = 10
+_PATHS_PER_COMMAND = 100  # a command line on Windows ends at 32,000 characters
 
 # What a git tree cannot say: exact permissions, what was left out, the user's HEAD. No user file can have this path.
 _MANIFEST = f"{NAME}/manifest.json"
@@ -49,7 +50,7 @@ class Checkpoint:
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._env = {"GIT_DIR": str(folder), "GIT_CONFIG_GLOBAL": os.devnull}
+        self._env = {"GIT_DIR": str(folder), "GIT_CONFIG_GLOBAL": "/dev/null"}  # git's name for it on Windows too
 
     def save(self, snapshot: Snapshot, read: Reader, message: str, parent: Checkpoint | None) -> Checkpoint:
         """Store a snapshot, on no branch yet. A file that changed since it was taken is corrected in it."""
@@ -87,7 +88,9 @@ class Store:
         if not paths:
             return ""
         before = old.id if old else self._text("mktree")
-        return self._text("diff-tree", "-p", "--no-renames", before, new.id, "--", *paths)
+        batches = (paths[start : start + _PATHS_PER_COMMAND] for start in range(0, len(paths), _PATHS_PER_COMMAND))
+        diffs = (self._text("diff-tree", "-p", "--no-renames", before, new.id, "--", *batch) for batch in batches)
+        return "\n".join(filter(None, diffs))
 
     def find(self, revision: str) -> Checkpoint | None:
         if "\0" in revision:

@@ -66,7 +66,7 @@ class TomlDocument:
 
 def _means(text: str, wanted: Any, key: Key) -> bool:
     try:
-        implied = {key[0]: {}} if key[1:] else {}  # such a table vanishes with its last child
+        implied: dict[str, Any] = {key[0]: {}} if key[1:] else {}  # such a table vanishes with its last child
         return bool(implied | tomllib.loads(text) == wanted)
     except tomllib.TOMLDecodeError:
         return False

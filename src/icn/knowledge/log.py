@@ -107,7 +107,7 @@ def _project_anchors(db: sqlite3.Connection, event: Event) -> None:
     )
     db.executemany(
         "INSERT OR IGNORE INTO anchors (id, memory_id, event_id) VALUES (?, ?, ?)",
-        [(fact.anchor_id, fact.memory_id, event.id) for fact in (*event.vouchings, *event.unanchorings)],
+        [(fact.anchor_id, fact.memory_id, event.id) for fact in event.vouchings + event.unanchorings],
     )
     db.executemany(
         "INSERT OR IGNORE INTO vouchings (anchor_id, form_id, event_id, at) VALUES (?, ?, ?, ?)",

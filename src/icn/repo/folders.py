@@ -7,18 +7,22 @@ Hooks import this module, so it speaks in plain strings and imports next to noth
 import os
 import sys
 
+# Spelt out, since importing platformdirs would double a hook's time.
+_HOMES = {
+    "linux": ("XDG_DATA_HOME", "~/.local/share", "infinite-code"),
+    "darwin": ("", "~/Library/Application Support", "InfiniteCode"),
+    "win32": ("LOCALAPPDATA", "~/AppData/Local", "InfiniteCode"),
+}
+
 
 def data_home(environ: "dict[str, str] | None" = None) -> str:
     """The data folder of this process, or of one that has the given variables."""
     variables = os.environ if environ is None else environ
     if chosen := variables.get("INFINITE_CODE_HOME"):
         return os.path.abspath(os.path.expanduser(chosen))
-    if sys.platform not in ("darwin", "win32"):  # spelt out, since importing platformdirs would double a hook's time
-        base = variables.get("XDG_DATA_HOME", "")
-        return os.path.join(base if os.path.isabs(base) else os.path.expanduser("~/.local/share"), "infinite-code")
-    import platformdirs
-
-    return platformdirs.user_data_dir("InfiniteCode", appauthor=False)
+    variable, usual, name = _HOMES.get(sys.platform, _HOMES["linux"])
+    base = variables.get(variable, "")
+    return os.path.normpath(os.path.join(base if os.path.isabs(base) else os.path.expanduser(usual), name))
 
 
 def catalog_path() -> str:
