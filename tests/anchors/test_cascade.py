@@ -2,6 +2,8 @@
 
 import pytest
 
+from icn.anchors import similarity
+
 BEFORE = """
     #: billing.py
     def charge(order, gateway):  # <- memory
@@ -163,6 +165,23 @@ def test_twin_that_moves_with_its_package_keeps_its_own_home(check_cascade, body
     before = function("old/card.py", "charge", BODY.replace(":\n", ":  # <- memory\n", 1))
     after = function("new/card.py", "charge", body) if body else ""
     check_cascade(before + function("old/bank.py", "charge"), after + function("new/bank.py", "charge"), expect)
+
+
+def test_file_that_is_renamed_twice_before_a_commit(scene, repo):
+    repo.write(function("first.py", "charge")).commit()
+    repo.write({"first.py": None})
+    story = scene(function("second.py", "charge", BODY.replace(":\n", ":  # <- memory\n", 1)), commit=False)
+    story.become(function("third.py", "charge")).expect("ACTIVE third.py::charge")
+
+
+def test_what_a_renamed_package_took_along_is_never_weighed(scene, monkeypatch):
+    library = "".join(function(f"old/m{number}.py", f"pay{number}", CHANGED) for number in range(20))
+    story, weighed, score = scene(BEFORE + library), [], similarity.score
+    monkeypatch.setattr(similarity, "score", lambda *args: weighed.append(args[-1].place.symbol) or score(*args))
+    story.become(REST + library.replace("old/", "new/") + function("b.py", "bill", CHANGED)).expect(
+        "DRIFTED b.py::bill"
+    )
+    assert set(weighed) == {"bill"}
 
 
 def test_trivial_body_proves_nothing_without_its_name(scene):

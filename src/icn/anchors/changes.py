@@ -6,7 +6,7 @@ Only new code can be a symbol's new home: that is what keeps a twin that was the
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
@@ -48,6 +48,10 @@ class Change:
     @property
     def is_new_file(self) -> bool:
         return self.before is None and self.path.endswith(self.only)
+
+    @cached_property
+    def is_edited(self) -> bool:
+        return not (self.before and self.after and self.before.data == self.after.data)
 
     @cached_property
     def added(self) -> list[Piece]:
@@ -99,15 +103,19 @@ class Changes:
             self._successors[path] = new if new and _counterpart(new, self._deleted) is old else None
         return self._successors[path]
 
-    @cached_property
-    def net(self) -> list[Change]:
-        """With each renamed file as one change, so that what it took along counts as neither new nor gone."""
-        renamed = {path: new for path in self._deleted if (new := self.successor(path))}
-        folded = {*renamed, *(new.path for new in renamed.values())}
-        edited = (
-            Change(new.path, old, new) for path, new in renamed.items() if (old := self._deleted[path]).data != new.data
-        )
+    def net(self, but: Callable[[SourceFile], bool]) -> list[Change]:
+        """With each renamed file as one change, so that what it took along counts as neither new nor gone.
+
+        `but` picks the old files for which that would hide the symbol that is sought.
+        """
+        renames = [rename for old, rename in self._renames.items() if not but(old)]
+        folded = {file.path for rename in renames for file in (rename.before, rename.after) if file}
+        edited = (rename for rename in renames if rename.is_edited)
         return [*(change for path, change in self.files.items() if path not in folded), *edited]
+
+    @cached_property
+    def _renames(self) -> dict[SourceFile, Change]:
+        return {old: Change(new.path, old, new) for path, old in self._deleted.items() if (new := self.successor(path))}
 
     @cached_property
     def _deleted(self) -> dict[str, SourceFile]:

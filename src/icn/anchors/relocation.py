@@ -118,10 +118,18 @@ class Search:
         return recompute(self._last, self._last.path) if self._last.source else None
 
     @cached_property
+    def _changes(self) -> list[Change]:
+        """The baseline may know it under a path that it has had, or under one from before it was vouched for."""
+        last, changes = self._last, self._tree.changes(self._last)
+        own, name = changes.files.get(last.path), last.place.short_name.encode(errors="replace")
+        is_newcomer = own is None or own.before is None
+        earlier_paths = {form.path for form in self._forms} - {last.path}
+        return changes.net(but=lambda old: old.path in earlier_paths or (is_newcomer and name in old.data))
+
+    @cached_property
     def _ranked(self) -> list[Candidate]:
-        changes = self._tree.changes(self._last).net
-        self._usurpers = self._overwritten(changes)
-        added = self._shortlist(piece for piece in self._added(changes) if not self._is_twin(piece))
+        self._usurpers = self._overwritten(self._changes)
+        added = self._shortlist(piece for piece in self._added(self._changes) if not self._is_twin(piece))
         pieces = [*added, *(piece for piece in self._usurpers if not self._is_twin(piece))]
         candidates = sorted(map(self._with_callers, map(self._weigh, pieces)), key=lambda candidate: -candidate.score)
         heirs = self._unclaimed(candidate for candidate in candidates if self._is_heir(candidate.piece))
@@ -198,8 +206,8 @@ class Search:
     def _names_in_its_place(self) -> set[bytes]:
         last = self._last
         name, source = (text.encode(errors="replace") for text in (last.place.short_name, last.source))
-        own_lines, changes = set(map(bytes.strip, source.splitlines())), self._tree.changes(last).net
-        return {new for change in changes for new in change.names_in_place_of(name, own_lines)}
+        own_lines = set(map(bytes.strip, source.splitlines()))
+        return {new for change in self._changes for new in change.names_in_place_of(name, own_lines)}
 
     def _score(self, piece: Piece) -> float:
         if self._fingerprint is None:
@@ -243,7 +251,7 @@ class Search:
         signatures = {form.signature for form in (self._last, *self._forms)}
         gone = self._shortlist(
             piece
-            for change in self._tree.changes(self._last).net
+            for change in self._changes
             if change.before and self._sieve.passes(change.before.data)
             for piece in change.removed
             if self._is_plausible(piece)
