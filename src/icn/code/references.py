@@ -18,6 +18,7 @@ from icn.code import graph
 from icn.code.index import CodeIndex
 from icn.code.indexing.skipping import reason_to_skip
 from icn.code.languages import language_name
+from icn.code.languages.record import CLASS_KINDS
 from icn.code.model import Symbol, Target, Unresolved
 from icn.code.source import decode, is_binary, read_source
 from icn.limits import MB, SOURCE_FILE_BYTES
@@ -39,6 +40,11 @@ def symbols_of(index: CodeIndex, path: str) -> list[Symbol]:
     if index.ready or not index.root.is_dir():
         return graph.symbols_in(index, path)
     return _parse(path, read_source(index.root, path))
+
+
+def member_name(reference: str) -> str:
+    """The last part of a dotted name, whichever language's separators it has."""
+    return _spellings(reference)[-1].rpartition(".")[2]
 
 
 def _resolve(index: CodeIndex, reference: str) -> Target | Unresolved:
@@ -123,6 +129,8 @@ def _in_file(index: CodeIndex, path: str, name: str) -> Target | Unresolved:
         exact = [symbol for symbol in symbols if symbol.name == spelling]
         if matches := exact or [symbol for symbol in symbols if graph.is_named(symbol, spelling)]:
             return _only(index, name, matches)
+    if field := _as_field(index, name, symbols):
+        return field
     dotted = "." in name
     near = _nearest(name, {symbol.reference: symbol.name if dotted else symbol.short_name for symbol in symbols})
     elsewhere = [symbol.reference for symbol in _named(index, name)]
@@ -132,7 +140,9 @@ def _in_file(index: CodeIndex, path: str, name: str) -> Target | Unresolved:
 def _anywhere(index: CodeIndex, name: str) -> Target | Unresolved:
     if matches := _named(index, name):
         return _only(index, name, matches)
-    short = _spellings(name)[-1].rpartition(".")[2]
+    owner, _, short = _spellings(name)[-1].rpartition(".")
+    if owner and (field := _as_field(index, name, _named(index, owner))):
+        return field
     known = {row[0]: row[0] for row in index.db.execute("SELECT DISTINCT short_name FROM symbols")}
     near = [symbol for other in _nearest(short, known) for symbol in graph.find(index, other)]
     from rapidfuzz import fuzz
@@ -141,6 +151,20 @@ def _anywhere(index: CodeIndex, name: str) -> Target | Unresolved:
     return Unresolved(
         name, "names no symbol", tuple(dict.fromkeys(symbol.reference for symbol in near))[:MOST_CANDIDATES]
     )
+
+
+def _as_field(index: CodeIndex, name: str, symbols: list[Symbol]) -> Unresolved | None:
+    """Fields and enum members are not symbols, so the advice for `Order.total` is the type that has one."""
+    owner, _, field = _spellings(name)[-1].rpartition(".")
+    word = re.compile(rf"(?<!\w){re.escape(field)}(?![\w(])")
+
+    def has_field(symbol: Symbol) -> bool:
+        lines = decode(read_source(index.root, symbol.path) or b"").split("\n")
+        return any(map(word.search, lines[symbol.line - 1 : symbol.end_line]))
+
+    types = [symbol for symbol in symbols if symbol.kind in CLASS_KINDS and graph.is_named(symbol, owner)]
+    holders = tuple(symbol.reference for symbol in types[:MOST_CANDIDATES] if field and has_field(symbol))
+    return Unresolved(name, "names no symbol: a field is part of its type", holders) if holders else None
 
 
 def _named(index: CodeIndex, name: str) -> list[Symbol]:

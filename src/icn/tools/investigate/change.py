@@ -7,8 +7,10 @@ from typing import Any
 
 from icn.recall.change import Impact, impact_of, is_unverified
 from icn.recall.differences import Difference
+from icn.recall.leftovers import leftovers
 from icn.tools.investigate.roots import note_if_indexing
 from icn.tools.investigate.subject_view import SHORT_COMMIT
+from icn.tools.investigate.usage_view import usage_json, usage_text
 from icn.tools.problems import test_json, write_problems, write_tests
 from icn.tools.reply import Page, Reply, counted
 from icn.tools.requests import InvestigateRequest
@@ -28,15 +30,20 @@ def change(call: Call, request: InvestigateRequest) -> Reply:
     call.notes += filter(None, [impact.differences.base.note])
     page = call.page(request.budget)
     data = write_change(page, impact)
+    left = leftovers(ws, impact.differences)
+    lines = [f"- {name}: {usage_text(usage)}" for name, usage in left]
+    title = "Old names still written (by text alone):"
+    written = page.section(title, lines, noun="old names", more="a larger budget", limit=_limit(page) // 2, priority=3)
     if any(map(is_unverified, impact.memories)):
         page.line(_NEXT_STEP, priority=4)
     text = page.render()
-    return Reply(data(), text)
+    shown = [{"name": name, **usage_json(usage)} for name, usage in left[: written.shown]]
+    return Reply(data() | {"leftovers": shown}, text)
 
 
 def write_change(page: Page, impact: Impact, more: str = "a larger budget") -> Callable[[], dict[str, Any]]:
     """Returns what gives the same as JSON, once the page is rendered."""
-    limit = max(_FEWEST_ENTRIES, page.budget // _TOKENS_PER_ENTRY)
+    limit = _limit(page)
     differences = impact.differences.listed
     stale = [memory for memory in impact.memories if is_unverified(memory)]
     holding = [memory for memory in impact.memories if not is_unverified(memory)]
@@ -74,6 +81,10 @@ def write_change(page: Page, impact: Impact, more: str = "a larger budget") -> C
         }
 
     return as_json
+
+
+def _limit(page: Page) -> int:
+    return max(_FEWEST_ENTRIES, page.budget // _TOKENS_PER_ENTRY)
 
 
 def summary(impact: Impact) -> str:

@@ -12,8 +12,10 @@ from typing import Any
 
 from icn.code import graph
 from icn.code.model import Neighbour, Symbol, Unresolved
-from icn.code.references import resolve_reference
+from icn.code.references import member_name, resolve_reference
+from icn.code.usages import Usage, Usages, usages_of, usages_of_text
 from icn.errors import IcnError
+from icn.knowledge import tombstones
 from icn.knowledge.workspace import Workspace
 from icn.recall.search.answer import Answer
 from icn.recall.search.capsules import Capsule, Surroundings
@@ -24,6 +26,7 @@ from icn.tools.investigate.crossing import Crossings
 from icn.tools.investigate.findings import Findings
 from icn.tools.investigate.outline import Entry, Outline
 from icn.tools.investigate.roots import note_if_indexing
+from icn.tools.investigate.usage_view import usage_json, usage_text
 from icn.tools.reply import Reply, counted
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
@@ -48,20 +51,22 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply:
         raise IcnError("Give symbol: name, Class.method, path::Class.method, path:line or path.")
     ws = call.open()
     note_if_indexing(call, ws)
+    limit = max(_FEWEST_ENTRIES, request.budget // _TOKENS_PER_ENTRY)
     target = resolve_reference(ws.index, reference)
     if isinstance(target, Unresolved):
-        raise IcnError(f"{target}" + ("" if target.candidates else ' investigate(query="…") searches by words.'))
+        raise IcnError(_no_symbol(ws, target, limit))
     subject = view.as_symbol(target)
     surroundings = Surroundings(ws, request.intent or "modify", request.depth)
     capsule = surroundings.capsule(Hit(subject), tests=_TESTS, test_depth=_TEST_DEPTH, members=True)
-    limit = max(_FEWEST_ENTRIES, request.budget // _TOKENS_PER_ENTRY)
 
     outline = Outline(call.page(request.budget))
     head = outline.add(view.heading(subject), view.HEADING)
     memories = view.MemoryLines(outline, ws, bodies=request.budget >= view.ROOM_FOR_BODIES)
     memories.write(capsule.memories, head, place=0, limit=limit // 2)
     memories.count_unwritten([], [capsule])
-    lists = {found.key: _write_list(outline, found, limit) for found in _lists(ws, capsule)}
+    lists = _write_lists(outline, _lists(ws, capsule), limit)
+    known = {user.symbol for user in capsule.callers} | {heir.symbol for heir, _ in lists["heirs"]}
+    usages = _write_usages(outline, usages_of(ws.index, subject, known, most_files=limit), limit)
     outline.omit("tests", sum(caller.symbol.kind == "test" for caller in capsule.callers) - _TESTS)
     if remark := ws.index.ready and _about_callers(capsule):
         outline.add(remark, view.CAPSULE)
@@ -82,6 +87,7 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply:
             key: [view.neighbour_json(found) for found, entry in written if entry.shown]
             for key, written in lists.items()
         },
+        "usages": [usage_json(usage) for usage, entry in usages if entry.shown],
         "total_callers": len(capsule.callers),
         "unresolved_calls": capsule.unresolved_calls,
         "contracts": crossings.json(),
@@ -107,6 +113,18 @@ def _lists(ws: Workspace, capsule: Capsule) -> list[_List]:
     ]
 
 
+def _write_lists(outline: Outline, lists: list[_List], limit: int) -> dict[str, list[tuple[Neighbour, Entry]]]:
+    """A test that calls it is written once, among the callers."""
+    written: dict[str, list[tuple[Neighbour, Entry]]] = {}
+    for found in lists:
+        above = {caller.symbol: entry for caller, entry in written["callers"]} if found.key == "tests" else {}
+        repeated = [(test, above[test.symbol]) for test in found.neighbours if test.symbol in above]
+        rest = [neighbour for neighbour in found.neighbours if neighbour.symbol not in above]
+        title = "Other tests that reach it" if repeated else found.title
+        written[found.key] = repeated + _write_list(outline, _List(found.key, title, rest), limit)
+    return written
+
+
 def _write_list(outline: Outline, found: _List, limit: int) -> list[tuple[Neighbour, Entry]]:
     """A tight budget shortens all the lists alike."""
     if not found.neighbours:
@@ -118,6 +136,41 @@ def _write_list(outline: Outline, found: _List, limit: int) -> list[tuple[Neighb
         (n, outline.add(f"  {view.neighbour_text(n, at_call=at_call)}", view.DETAIL - i, noun=found.key, under=title))
         for i, n in enumerate(found.neighbours[:limit])
     ]
+
+
+def _write_usages(outline: Outline, usages: Usages, limit: int) -> list[tuple[Usage, Entry]]:
+    title = outline.title("Also named in (by text alone):")
+    shown = _first(usages, limit)
+    outline.omit("usages", len(usages.found) - len(shown))
+    outline.omit("files that may name it", usages.unread_files)
+    return [
+        (usage, outline.add(f"  {usage_text(usage)}", view.DETAIL - place, noun="usages", under=title))
+        for place, usage in enumerate(shown)
+    ]
+
+
+def _first(usages: Usages, limit: int) -> list[Usage]:
+    """Tests only fill up a short list."""
+    return [it for place, it in enumerate(usages.found[:limit]) if place < limit // 5 or not it.symbol.is_test]
+
+
+def _no_symbol(ws: Workspace, target: Unresolved, limit: int) -> str:
+    """A field, a key, a string or an old name is no symbol, but whoever asks wants to know where it is written."""
+    if not target.reason.startswith("names no symbol"):
+        return str(target)
+    lines = [str(target)]
+    if tombstones.named(ws, target.reference):
+        lines.append('A symbol had this name: action="history" says what became of it.')
+    text = target.reference if " " in target.reference else member_name(target.reference)
+    usages = usages_of_text(ws.index, text, most_files=limit)
+    if shown := _first(usages, limit):
+        lines += [f"The text {text!r} is in:", *(f"  {usage_text(usage)}" for usage in shown)]
+        left_out = {"usages": len(usages.found) - len(shown), "files that may name it": usages.unread_files}
+        if counts := ", ".join(f"{count:,} {noun}" for noun, count in left_out.items() if count):
+            lines.append(f"Left out: {counts} (a larger budget gives more).")
+    elif len(lines) == 1 and not target.candidates:
+        lines[0] += ' investigate(query="…") searches by words.'
+    return "\n".join(lines)
 
 
 def _about_callers(capsule: Capsule) -> str:

@@ -1,0 +1,137 @@
+"""Find where source code writes a name.
+
+The graph has calls only. Without this, a constant, a type, a field or a function passed as a value would look unused.
+It matches text, so it may find a namesake, and it reads only the files whose indexed words have the name.
+"""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from icn.code import graph
+from icn.code.index import CodeIndex
+from icn.code.languages.record import FUNCTION_KINDS
+from icn.code.model import Symbol
+from icn.code.paths import is_test_path
+from icn.code.source import decode, read_source
+from icn.code.words import spellings
+
+_LONGEST_NAME = 200
+_HASH_COMMENTS = ("python", "ruby", "bash")
+_NO_CALL = r"(?! *\()"
+_IMPORT = re.compile(r"^(?:import|from|use) [^\n({]*(?:\([^()]*\)|\{[^;'\"]*?\}(?!,))?", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    symbol: Symbol  # the innermost one around the lines; it may be a file's top level
+    lines: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Usages:
+    found: Sequence[Usage] = ()  # product code first
+    unread_files: int = 0  # they have the name's words too
+
+
+@dataclass(frozen=True, slots=True)
+class _File:
+    path: str
+    family: str
+
+
+def usages_of_text(index: CodeIndex, text: str, most_files: int) -> Usages:
+    """For what is no symbol: a field, a key, a string, or a name that nothing defines any more."""
+    files = sorted(_files_with(index, text), key=lambda file: (is_test_path(file.path), file.path))
+    return _search(index, files, _whole(text), most_files, with_imports=True)
+
+
+def usages_of(index: CodeIndex, symbol: Symbol, known: Collection[Symbol], most_files: int) -> Usages:
+    """Without imports, a function's calls, and the lines of the symbol itself or of those `known` to use it."""
+    if not symbol.name or symbol.kind == "test":
+        return Usages()
+    name = symbol.short_name
+    after = _NO_CALL if symbol.kind in FUNCTION_KINDS else ""
+    if "." in symbol.name and not is_distinctive(name):
+        after = f"(?<=[.:>]{re.escape(name)}){after}"  # as a member, not a variable
+    usages = _search(index, _files_in_reach(index, symbol), _whole(name) + after, most_files, with_imports=False)
+    return replace(usages, found=[it for it in usages.found if it.symbol != symbol and it.symbol not in known])
+
+
+def is_distinctive(name: str) -> bool:
+    """Unlike `run` or `value`, which any file may have as a variable of its own."""
+    return not (_is_one_word(name) and name.islower())
+
+
+def _is_one_word(name: str) -> bool:
+    return name.isalpha() and (name[1:].islower() or name.isupper())
+
+
+def _files_in_reach(index: CodeIndex, symbol: Symbol) -> list[_File]:
+    """Those in which the name is likely to mean this symbol, the likeliest first."""
+    owner, _, name = symbol.name.rpartition(".")
+    files = _files_with(index, name)
+    family = next((file.family for file in files if file.path == symbol.path), "")
+    near = {symbol.path, *(importer.symbol.path for importer in graph.importers(index, symbol.path))}
+    paths = {file.path for file in files if file.family == family}
+    if owner and _is_one_word(name):
+        paths &= near | {file.path for file in _files_with(index, owner.rpartition(".")[2])}
+    elif not owner:
+        paths -= {other.path for other in graph.find(index, name) if other.name == name} - {symbol.path}
+        paths = paths if is_distinctive(name) else paths & near
+    folder = posixpath.dirname(symbol.path)
+
+    def remoteness(path: str) -> tuple[bool, bool, bool, bool, str]:
+        return path != symbol.path, is_test_path(path), path not in near, posixpath.dirname(path) != folder, path
+
+    return [_File(path, family) for path in sorted(paths, key=remoteness)]
+
+
+def _files_with(index: CodeIndex, text: str) -> list[_File]:
+    phrases = [f'"{" ".join(ways[0])}"' for ways in spellings(text)] if len(text) <= _LONGEST_NAME else []
+    if not phrases:
+        return []
+    query = """SELECT f.path, f.family FROM file_words CROSS JOIN files f ON f.id = file_words.rowid
+        WHERE file_words MATCH ? AND f.family != ''"""
+    return [_File(*row) for row in index.db.execute(query, (f"body: ({' AND '.join(phrases)})",))]
+
+
+def _whole(text: str) -> str:
+    """A pattern that opens with its literal is searched many times faster, so the boundary before is tested after."""
+    literal = re.escape(text)
+    starts_a_word, ends_a_word = (bool(re.match(r"\w", end)) for end in (text[:1], text[-1:]))
+    return literal + rf"(?<!\w{literal})" * starts_a_word + r"(?!\w)" * ends_a_word
+
+
+def _search(index: CodeIndex, files: list[_File], pattern: str, most_files: int, *, with_imports: bool) -> Usages:
+    found = []
+    for file in files[:most_files]:
+        text = decode(read_source(index.root, file.path) or b"")
+        text = text if with_imports else _IMPORT.sub(lambda statement: "\n" * statement[0].count("\n"), text)
+        found += _by_symbol(index, file.path, list(_lines_with(text, re.compile(pattern), file.family)))
+    return Usages(sorted(found, key=lambda usage: usage.symbol.is_test), len(files[most_files:]))
+
+
+def _lines_with(text: str, pattern: re.Pattern[str], family: str) -> Iterator[int]:
+    """But for those that are comments."""
+    comment = ("#",) if family in _HASH_COMMENTS else ("//", "/*", "* ", "# ")
+    number, counted_to = 1, 0
+    for match in pattern.finditer(text):
+        number += text.count("\n", counted_to, match.start())
+        counted_to = match.start()
+        if not text[text.rfind("\n", 0, counted_to) + 1 : counted_to].lstrip().startswith(comment):
+            yield number
+
+
+def _by_symbol(index: CodeIndex, path: str, numbers: list[int]) -> list[Usage]:
+    top = graph.module_of(index, path) if numbers else None
+    if top is None:
+        return []
+    symbols = graph.symbols_in(index, path)
+    lines: dict[Symbol, list[int]] = {}
+    for number in dict.fromkeys(numbers):
+        lines.setdefault(graph.innermost(symbols, number) or top, []).append(number)
+    return [Usage(symbol, tuple(found)) for symbol, found in lines.items()]

@@ -1,0 +1,37 @@
+"""Where code still writes a name that a change renamed or removed.
+
+The graph cannot say: a call of a name that is gone has no edge, so a half-done rename would look complete.
+"""
+
+from __future__ import annotations
+
+from icn.code import graph
+from icn.code.languages import language_for
+from icn.code.usages import Usage, is_distinctive, usages_of_text
+from icn.knowledge.workspace import Workspace
+from icn.recall.differences import Differences
+
+_MOST_NAMES = 20
+_MOST_FILES = 20  # read for each name
+
+
+def leftovers(ws: Workspace, differences: Differences) -> list[tuple[str, Usage]]:
+    """Only of names that nothing defines now, and that a local variable is unlikely to have."""
+    gone = (it.formerly or it.piece for it in differences.listed if it.formerly or it.what == "removed")
+    families = {
+        piece.place.short_name: _family(piece.place.path)
+        for piece in gone
+        if piece.place.symbol and piece.kind != "test" and is_distinctive(piece.place.short_name)
+    }
+    undefined = [name for name in families if not graph.find(ws.index, name)] if ws.index.ready else []
+    return [
+        (name, usage)
+        for name in undefined[:_MOST_NAMES]
+        for usage in usages_of_text(ws.index, name, _MOST_FILES).found
+        if _family(usage.symbol.path) == families[name]
+    ]
+
+
+def _family(path: str) -> str:
+    language = language_for(path)
+    return language.family if language else ""
