@@ -58,8 +58,9 @@ class Search:
 
     def home(self) -> Piece | None:
         successor = self._tree.successor(self._last)
-        if successor and (heir := pick(self._last, successor, self._tree)):
-            return heir
+        for form in (self._last, *self._forms):
+            if successor and form.path == self._last.path and (heir := pick(form, successor, self._tree)):
+                return heir
         if not self._ranked:
             return None
         best = self._ranked[0]
