@@ -36,8 +36,12 @@ def connect(path: Path, migrations: Migrations, *, durable: bool) -> sqlite3.Con
     os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
     # SQLite takes an empty file for a new database, and gives the -wal and -shm files the same mode.
     # Never open a file that exists: closing any descriptor drops this process's POSIX locks on it.
+    made = f"{os.fspath(path)}.made"  # tells a database that was emptied from one that is being made
     if not os.path.exists(path):
+        _remove(made)
         _create_private(path)
+    elif os.path.exists(made) and not os.path.getsize(path):
+        raise _damage("the file is empty")
     connection = sqlite3.connect(path, timeout=BUSY_TIMEOUT_S, isolation_level=None)
     try:
         connection.row_factory = sqlite3.Row
@@ -48,6 +52,8 @@ def connect(path: Path, migrations: Migrations, *, durable: bool) -> sqlite3.Con
             if durable and version:
                 back_up(connection, f"{os.fspath(path)}.v{version}.bak")
             _migrate(connection, path, migrations)
+            if durable:
+                _create_private(made)
     except BaseException:
         connection.close()
         raise
@@ -96,9 +102,7 @@ def check(connection: sqlite3.Connection, *, thoroughly: bool = False) -> None:
     """Read every page, and `thoroughly` compare indexes with tables. Raises an error for which `is_damaged` holds."""
     (verdict,) = connection.execute(f"PRAGMA {'integrity' if thoroughly else 'quick'}_check(1)").fetchone()
     if verdict != "ok":
-        error = sqlite3.DatabaseError(verdict.splitlines()[-1])
-        error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
-        raise error
+        raise _damage(verdict.splitlines()[-1])
 
 
 def is_busy(error: sqlite3.Error) -> bool:
@@ -126,6 +130,12 @@ def back_up(connection: sqlite3.Connection, destination: str) -> None:
         raise
 
 
+def _damage(what: str) -> sqlite3.DatabaseError:
+    error = sqlite3.DatabaseError(what)
+    error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+    return error
+
+
 def _code(error: sqlite3.Error) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
@@ -134,6 +144,13 @@ def _create_private(path: Path) -> None:
     try:  # noqa: SIM105 (`contextlib` is one more import for hooks)
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     except FileExistsError:
+        pass
+
+
+def _remove(path: str) -> None:
+    try:  # noqa: SIM105
+        os.unlink(path)
+    except FileNotFoundError:
         pass
 
 

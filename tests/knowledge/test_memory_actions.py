@@ -112,3 +112,10 @@ def test_a_long_document_is_read_in_pages(shop):
     first = shop.text("memory", action="get", memory_id=memory_id)
     assert len(first) <= 36_000 and "offset=28000" in first
     assert "line 8999" in shop.text("memory", action="get", memory_id=memory_id, offset=84_000)
+
+
+def test_superseding_twice_does_not_hide_that_a_human_was_overruled(shop):
+    latest = theirs = shop.call("record", HUMAN, summary="Never retry", symbols="charge")["primary_memory"]
+    for body in ("Retry once", "Retry twice"):
+        latest = shop.call("memory", action="supersede", memory_id=latest, body=body)["memory"]["id"]
+    assert shop.memory(latest)["overrules"] == theirs

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -242,3 +243,22 @@ def test_many_first_openings_at_once_agree(tmp_path):
         ids = set(pool.map(lambda number: folder.remember(f"Finding {number}", "a"), range(6)))
     assert {memory["id"] for memory in folder.call("memory")["memories"]} == ids
     assert folder.call("workspace", action="list")["total"] == 1
+
+
+def test_git_that_arrives_in_a_folder_above_names_the_knowledge_below(tmp_path):
+    inner = Repo(tmp_path / "src").write({"a.py": ""})
+    inner_id = repo_id(inner)
+    Repo(tmp_path).git("init", "-q")
+    assert f"--repo-id {inner_id}" in inner.text("workspace")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow neither")
+def test_a_working_directory_that_is_not_text_or_is_gone_is_named(tmp_path, monkeypatch):
+    folder = tmp_path / os.fsdecode(b"caf\xe9")
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    with pytest.raises(IcnError, match="not UTF-8"):
+        resolve_checkout(".")
+    folder.rmdir()
+    with pytest.raises(IcnError, match="working directory is gone"):
+        resolve_checkout(".")

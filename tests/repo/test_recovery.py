@@ -9,6 +9,7 @@ import pytest
 
 from icn import db
 from icn.errors import IcnError
+from support.agent import Agent
 
 
 @pytest.fixture
@@ -126,3 +127,24 @@ def test_a_migration_that_fails_changes_nothing(tmp_path):
         db.connect(tmp_path / "x.db", [FIRST, ["DELETE FROM notes", "NOT SQL"]], durable=True)
     with closing(db.connect(tmp_path / "x.db", [FIRST], durable=True)) as unchanged:
         assert unchanged.execute("SELECT text FROM notes").fetchone()[0] == "kept"
+
+
+def test_an_emptied_store_is_not_taken_for_a_new_one(shop, store):
+    store.write_bytes(b"")
+    with pytest.raises(IcnError, match="is damaged"):
+        shop.remember("Anything")
+    assert store.read_bytes() == b""
+    store.unlink()
+    assert shop.call("memory")["total"] == 0
+
+
+def test_a_hook_gets_over_a_lost_catalog(shop, rule, data_home):
+    (data_home / "catalog.db").unlink()
+    assert rule in Agent(shop).read("shop/gateway.py")
+
+
+def test_a_data_folder_inside_the_checkout_stays_out_of_git(shop, monkeypatch):
+    monkeypatch.setenv("INFINITE_CODE_HOME", str(shop.root / "icn-data"))
+    shop.remember("Anything", "charge")
+    shop.call("workspace")
+    assert shop.git("status", "--porcelain") == ""

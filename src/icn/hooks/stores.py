@@ -119,7 +119,9 @@ class Stores:
         known = _known(wanted)
         root = project_root(here)
         # A worktree or clone that was made during the session has had no session start.
-        is_new = root and root not in known and (_has_catalog() or os.path.isdir(f"{root}/.icn"))
+        is_new = (
+            root and root not in known and (os.path.isdir(folders.stores_folder()) or os.path.isdir(f"{root}/.icn"))
+        )
         if is_new and payload.marks.of_session.claim(f"entered-{os.stat(root).st_ino}"):
             _open_once(root)
             known = _known(wanted)
@@ -157,13 +159,9 @@ def project_root(chain: list[str]) -> str:
     return next((path for path in projects if path != home), "")
 
 
-def _has_catalog() -> bool:
-    return os.path.exists(folders.catalog_path())
-
-
 def _known(paths: set[str]) -> dict[str, tuple[str, str]]:
     """The checkout and repository ids at each path, unless another clone has taken its place."""
-    if not _has_catalog():
+    if not os.path.exists(folders.catalog_path()):
         return {}
     catalog = sqlite3.connect(folders.catalog_path(), timeout=db.BUSY_TIMEOUT_S)
     try:

@@ -21,6 +21,13 @@ if TYPE_CHECKING:
     from icn.knowledge.workspace import Workspace
 
 _AMONG = "IN (SELECT value FROM json_each(:ids))"
+# However many times it was superseded since: a second step must not hide the disagreement.
+_OVERRULED = """
+    CASE WHEN m.authority != 'human' AND EXISTS (SELECT 1 FROM links WHERE source = m.id AND kind = 'SUPERSEDES') THEN (
+        WITH RECURSIVE earlier(id) AS (
+            SELECT m.id UNION SELECT target FROM earlier JOIN links ON source = earlier.id AND kind = 'SUPERSEDES')
+        SELECT old.id FROM earlier CROSS JOIN memories old ON old.id = earlier.id WHERE old.authority = 'human'
+    ) END"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,9 +88,7 @@ def load(ws: Workspace, ids: Iterable[str]) -> list[Memory]:
     rows = ws.db.execute(
         f"""SELECT m.id, m.kind, m.title, m.body, m.severity, m.status, m.authority, m.origin, m.created_at,
                    m.updated_at, m.parent_id, coalesce(parent.title, ''),
-                   coalesce((SELECT old.id FROM links JOIN memories old ON old.id = links.target
-                             WHERE links.source = m.id AND links.kind = 'SUPERSEDES'
-                             AND old.authority = 'human' AND m.authority != 'human'), ''), m.unresolved
+                   coalesce({_OVERRULED}, ''), m.unresolved
             FROM memories m LEFT JOIN memories parent ON parent.id = m.parent_id WHERE m.id {_AMONG}""",
         arguments,
     )

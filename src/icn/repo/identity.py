@@ -8,9 +8,11 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import secrets
 import sqlite3
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from icn import db
@@ -31,6 +33,8 @@ def resolve_checkout(path: str | Path) -> Checkout:
         start = Path(os.path.realpath(os.path.expanduser(path)))
     except FileNotFoundError as error:
         raise IcnError("The working directory is gone. Pass root=<the repository's absolute path>.") from error
+    if re.search("[\ud800-\udfff]", str(start)):
+        raise IcnError(f"The path {str(start)!r} is not UTF-8, so it cannot be stored. Rename that folder.")
     with cat.open_catalog() as catalog:
         known = next(filter(None, (cat.checkout_at(catalog, folder) for folder in (start, *start.parents))), None)
         if known and cat.state_of(known) != "PRESENT":
@@ -105,6 +109,10 @@ def _register(catalog: sqlite3.Connection, root: Path, evidence: Evidence, birth
             catalog.execute("DELETE FROM checkouts WHERE id = ?", (occupant["id"],))
         if found == Match():
             found = separate_from(catalog, occupant["repo_id"], "was at this path before")
+    if found == Match():
+        found = _relative_inside(catalog, root)
+    if Path(folders.data_home()).resolve().is_relative_to(root):
+        _hide_from_git(Path(folders.data_home()))
 
     repo_id = found.repo_id or _new_repo_id(evidence)
     name = evidence.project_id or evidence.origin.rpartition("/")[2] or root.name
@@ -124,6 +132,18 @@ def _register(catalog: sqlite3.Connection, root: Path, evidence: Evidence, birth
             "INSERT OR REPLACE INTO checkouts VALUES (?, ?, ?, ?, ?, ?, ?)",
             (checkout_id, repo_id, str(root), str(mount), birthmark, stamped, time.time()),
         )
+
+
+def _relative_inside(catalog: sqlite3.Connection, root: Path) -> Match:
+    """Git may arrive in a folder above one that was opened without it. Paths differ there, so it is only named."""
+    rows = catalog.execute("SELECT repo_id, path FROM checkouts WHERE birthmark = ''").fetchall()
+    inner = (separate_from(catalog, id_, f"is its folder {path}") for id_, path in rows if root in Path(path).parents)
+    return next(inner, Match())
+
+
+def _hide_from_git(data_home: Path) -> None:
+    with suppress(FileExistsError), open(data_home / ".gitignore", "xb") as file:
+        file.write(b"/.gitignore\n/catalog.db*\n/data/repos/\n/data/checkpoints/\n/cache/\n/trash/\n")
 
 
 def _same_checkout(
