@@ -24,7 +24,8 @@ LANGUAGE = Language(
     },
     test_names=r"test",
     deprecated_body=(
-        r"""(?s)[rR]?(?:"{3}|'{3})(?:\s*(?i:deprecated)\b|(?:(?!"{3}|'{3}).)*?\.\. deprecated::)"""
+        r"""(?s)[rR]?(?:"{3}|'{3})(?:\W*(?i:(?:this \w+ is )?deprecated)\b|(?:(?!"{3}|'{3}).)*?"""
+        r"""(?:\.\. deprecated::|\n\s*(?:Deprecated[:.]|DEPRECATED\b)))"""
         r"""|(?:(?:"{3}|'{3}).*?(?:"{3}|'{3})\s*)?(?:import warnings\s*)?(?:warnings\.)?warn\(.{0,400}?"""
         r"(?:Deprecation|RemovedIn\w+)Warning"
     ),
