@@ -135,3 +135,11 @@ def test_a_name_does_not_match_the_memories_that_share_only_its_class(shop):
     shop.remember("Cart.checkout runs in a transaction")
     own = shop.remember("Cart.total skips returns")
     assert recalled(shop, "Cart.total") == [own]
+
+
+def test_a_critical_rule_on_one_of_many_overrides_reaches_the_base_class_caller(repo):
+    base = "class Field:\n    def parse(self): pass\n    def clean(self):\n        return self.parse()\n"
+    heirs = "".join(f"class Field{n}(Field):\n    def parse(self):\n        return {n}\n" for n in range(30))
+    repo.write({"fields.py": base + heirs})
+    memory = rule(repo, "Never guess a time zone", "Field7.parse", severity="critical")
+    assert under_first(repo, "Field.clean", budget=500) == {memory: "on a possible callee"}

@@ -115,3 +115,8 @@ def test_a_name_that_is_still_defined_is_no_leftover(repo):
 
 def test_a_test_that_calls_it_is_written_once(shop):
     assert shop.text("investigate", action="symbol", symbol="Cart.total").count("test_empty_cart_is_free") == 1
+
+
+def test_a_go_type_is_headed_with_its_kind_once(repo):
+    repo.write({"cart.go": "package shop\n\ntype Cart struct{}\n"})
+    assert repo.text("investigate", action="symbol", symbol="Cart").count("struct") == 1

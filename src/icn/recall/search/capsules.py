@@ -129,6 +129,22 @@ class Surroundings:
                     is_guess = found.symbol.id in guessed
                     via = f"on a {'possible ' * is_guess}{role}" + (f", {calls} calls away" if calls > 1 else "")
                     yield _Tie(found, via, 2 * calls - (role == "callee") + is_guess)
+        yield from (_Tie(found, "on a possible callee", 2) for found in self._critical_on_overrides(symbol))
+
+    def _critical_on_overrides(self, symbol: Symbol) -> Iterator[Anchored]:
+        """The graph lists no overrides among the callees when there are many, but any of them may be what runs."""
+        index = self.ws.index
+        rows = index.db.execute(
+            """WITH RECURSIVE below(id) AS (
+                   SELECT o.source FROM edges e CROSS JOIN edges o WHERE e.source = ? AND e.kind = 'CALLS' AND e.via
+                   AND o.target = e.target AND o.kind = 'OVERRIDES'
+                   UNION SELECT source FROM edges JOIN below ON target = id WHERE kind = 'OVERRIDES')
+               SELECT id FROM below""",
+            (symbol.id,),
+        )
+        for found in rules_on(self.ws, symbols_by_id(index, [row[0] for row in rows])):
+            if found.is_critical_rule and any(it.symbol == symbol for it in graph.callers(index, found.symbol)):
+                yield found
 
     def _next_ring(self, ring: list[Symbol], role: str, seen: set[int]) -> list[Symbol]:
         """Through certain calls alone, and not into tests: a guess at a guess is noise."""

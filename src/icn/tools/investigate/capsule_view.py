@@ -124,6 +124,7 @@ def heading(symbol: Symbol) -> str:
     kind = "" if symbol.kind in ("function", "method") else f"{symbol.kind} "
     rest = "" if " " in symbol.name else symbol.signature.partition(f"{symbol.short_name}(")[2]
     rest = f"({rest}" if rest else symbol.signature.partition(f" {symbol.short_name}")[2]
+    rest = "" if rest.strip() == symbol.kind else rest  # Go's `type Cart struct`
     rest = f"{' ' * rest.startswith(' ')}{one_line(rest, _SIGNATURE_CHARACTERS)}"
     return f"{place} {kind}{one_line(symbol.name)}{rest}{' (deprecated)' * symbol.deprecated}"
 
