@@ -1,4 +1,4 @@
-"""What 10,000 memories cost on Django: a warm query with and without them, one edit, and a renamed package.
+"""What 10,000 memories cost on Django: a warm query with and without them, an edit, a rename and a deletion.
 
 The two stores are queried in turn, each by its own server, so that a busy machine slows both alike.
 """
@@ -81,6 +81,9 @@ def main():
         edit_ms, paths = next_call(repo)
         repo.git("mv", "django/db", "django/database")
         rename_ms, moved = next_call(repo)
+        unverified = repo.call("investigate", action="verify")["total"]
+        repo.git("rm", "-rq", "django/forms")
+        delete_ms, orphaned = next_call(repo)
         report(
             {
                 "warm query, no memories, ms": without,
@@ -93,7 +96,9 @@ def main():
                 "anchors judged elsewhere (target: 0)": len(paths) - paths.count(EDITED),
                 "trust after renaming django/db, ms": rename_ms,
                 "anchors judged then": len(moved),
-                "memories not ACTIVE then": repo.call("investigate", action="verify")["total"],
+                "memories not ACTIVE then": unverified,
+                "trust after deleting django/forms too, ms": delete_ms,
+                "anchors judged after the deletion": len(orphaned),
             }
         )
 
