@@ -63,3 +63,9 @@ def test_doctor_names_the_fix_for_each_failure(shop):
     done = run_icn("doctor", cwd=shop.root, env=os.environ | {"PATH": ""})
     assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "NOT READY")
     assert "fix: Install git" in done.stdout
+
+
+def test_an_action_in_the_place_of_the_query_is_pointed_out(shop):
+    assert "write --action change" in run_icn("investigate", "change", cwd=shop.root).stderr
+    assert "write --action symbol" in run_icn("investigate", "symbol", "charge", cwd=shop.root).stderr
+    assert run_icn("investigate", "change", "--action", "search", cwd=shop.root).stderr == ""

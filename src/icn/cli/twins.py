@@ -33,13 +33,25 @@ def twin(name: str) -> click.Command:
         click.echo(reply)
 
     parameters: list[click.Parameter] = [
-        *(click.Argument([f"{key}_given"], required=False, metavar=f"[{key.upper()}]") for key in _POSITIONAL[name]),
+        *map(_argument, _POSITIONAL[name]),
         *(_option(key, field, is_also_positional=key in _POSITIONAL[name]) for key, field in fields.items()),
         click.Option(["--json", "as_json"], is_flag=True, help="The same as --format json."),
         click.Option(["--human"], is_flag=True, help="Write with a human's authority. The default at a terminal."),
     ]
     actions = f"\n\nActions: {', '.join(tool.actions)}." if "action" in fields else ""
     return click.Command(name, callback=call, params=parameters, help=tool.description + actions)
+
+
+def _argument(name: str) -> click.Argument:
+    callback = _note_if_an_action if name == "query" else None
+    return click.Argument([f"{name}_given"], required=False, metavar=f"[{name.upper()}]", callback=callback)
+
+
+def _note_if_an_action(context: click.Context, _: click.Parameter, query: str | None) -> str | None:
+    """The other tools take their action first, so `icn investigate change` is more often a slip than a search."""
+    if query in catalogue.TOOLS["investigate"].actions and not isinstance(context.params.get("action"), str):
+        click.echo(f"Note: {query!r} is taken as the query. For the action, write --action {query}.", err=True)
+    return query
 
 
 def _option(name: str, field: FieldInfo, *, is_also_positional: bool) -> click.Option:

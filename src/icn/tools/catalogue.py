@@ -49,8 +49,8 @@ TOOLS = {
     ),
     "investigate": Tool(
         "Use before grep and before editing. search (default): the code for a task, with its callers, tests, "
-        "recorded rules and failed attempts; sees uncommitted edits. symbol: one symbol's callers, uses, callees, tests "
-        "and memories. why: how it came to be so. history: its moves and commits. expand: more of a search, with "
+        "recorded rules and failed attempts; sees uncommitted edits. symbol: one symbol's callers, uses, callees, "
+        "tests and memories. why: how it came to be so. history: its moves and commits. expand: more of a search, with "
         "source. change: what your edits touched or made stale. verify: recheck all anchors. A memory that is not "
         "ACTIVE is a lead, not a fact: its code has changed.",
         requests.InvestigateRequest,
