@@ -15,6 +15,7 @@ from icn.anchors.scopes import LOCAL
 from icn.anchors.syntax import Syntax
 from icn.anchors.syntaxes import SYNTAXES
 from icn.anchors.tokens import CLOSE, OPEN, Tokens, flatten
+from icn.code.languages import language_name
 from icn.code.parsing import parse
 
 if TYPE_CHECKING:
@@ -145,6 +146,8 @@ def of_text(text: str) -> Fingerprint:
 def of_source(path: str, text: str, node_type: str = "", name_bytes: Sequence[int] = ()) -> Fingerprint:
     """From a symbol's or a file's source alone, read as the language of `path`. A file has no `node_type`."""
     data = _REDACTED.sub(rb"_\1_\2_", text.encode(errors="replace"))  # as long as the mark, and valid everywhere
+    if node_type and not language_name(path):
+        path = f"{path}.sh"  # of a script with no suffix, whose first line a symbol's source lacks
     alone = parse(path, data + b"\n")
     if alone is None:
         return of_text(text)

@@ -83,7 +83,7 @@ class _Enclosing:
 
 def parse(path: str, data: bytes, *, graph: bool = False) -> ParsedFile | None:
     """None if the path is in no known language. With `graph`, `matches` has the calls, imports and bindings too."""
-    language = language_for(path)
+    language = language_for(path, data)
     if language is None:
         return None
     source = decode(data).encode()

@@ -245,7 +245,8 @@ def _nearest(wanted: str, choices: Mapping[str, str]) -> list[str]:
 
 
 def _parse_if_it_has(index: CodeIndex, path: str, name: bytes) -> list[Symbol]:
-    data = read_source(index.root, path) if language_name(path) and not os.path.islink(index.root / path) else None
+    may_be_code = language_name(path) or "." not in posixpath.basename(path)
+    data = read_source(index.root, path) if may_be_code and not os.path.islink(index.root / path) else None
     return _parse(path, data) if data and name in decode(data).encode() else []
 
 

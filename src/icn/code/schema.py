@@ -12,7 +12,7 @@ from icn import __version__, db
 from icn.code import fulltext
 from icn.code.languages import SUFFIXES
 
-_FACTS_FORMAT = 1  # raise it when extraction or resolution gives other results
+_FACTS_FORMAT = 2  # raise it when extraction or resolution gives other results
 
 TABLES = [
     # `epoch` tells a rebuilt index from the old one. `generation` counts changes of content, `revision` any write to

@@ -87,7 +87,7 @@ def _read_file(root: str, task: FileTask) -> FileRows:
     rows.unchanged = rows.digest == task.digest
     if rows.unchanged or rows.skipped:
         return rows
-    is_code = language_name(task.path) is not None
+    is_code = language_name(task.path, data) is not None
     rows.skipped = "binary" if is_binary(data) else reason_to_skip(task.path, data) if is_code else ""
     if not rows.skipped:
         text = decode(data)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from importlib import import_module
 
 TYPE_CHECKING = False  # a hook asks whether a file is code before it pays for any record
@@ -26,11 +27,16 @@ SUFFIXES = {
     "bash": ("sh", "bash", "bats"),
 }
 _NAME_BY_SUFFIX = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
+SCRIPT_LANGUAGE = "bash"  # the only one whose files may have no suffix
+_SHELL_SHEBANG = rb"(?:\xef\xbb\xbf)?#! ?\S*/(?:env +(?:-\S+ +)*)?(?:ba|da)?sh\s"
 
 
-def language_name(path: str) -> str | None:
-    _, dot, suffix = path.rpartition(".")
-    return _NAME_BY_SUFFIX.get(suffix.lower()) if dot else None
+def language_name(path: str, data: bytes = b"") -> str | None:
+    """By its suffix. With its bytes, also a shell script that has only its first line to say so."""
+    _, dot, suffix = path.rpartition("/")[2].rpartition(".")
+    if dot:
+        return _NAME_BY_SUFFIX.get(suffix.lower())
+    return SCRIPT_LANGUAGE if data and re.match(_SHELL_SHEBANG, data) else None
 
 
 def language_named(name: str) -> Language:
@@ -38,6 +44,6 @@ def language_named(name: str) -> Language:
     return language
 
 
-def language_for(path: str) -> Language | None:
-    name = language_name(path)
+def language_for(path: str, data: bytes = b"") -> Language | None:
+    name = language_name(path, data)
     return language_named(name) if name else None

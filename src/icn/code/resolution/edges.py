@@ -18,7 +18,7 @@ from icn.code import chains as c
 from icn.code import facts as f
 from icn.code.chains import Chain, Chains
 from icn.code.indexing.reading import unpack
-from icn.code.languages import language_for
+from icn.code.languages import SCRIPT_LANGUAGE, language_for, language_named
 from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS, Language
 from icn.code.resolution.callees import OPEN, CalleeFinder, Callees
 from icn.code.resolution.evaluation import Evaluator
@@ -51,8 +51,7 @@ class Resolver:
             self._forget()
         query = "SELECT path, data FROM files JOIN sites ON file_id = id WHERE id = ?"
         path, data = self._db.execute(query, (file_id,)).fetchone()
-        language = language_for(path)
-        assert language
+        language = language_for(path) or language_named(SCRIPT_LANGUAGE)
         if language not in self._finders:
             self._finders[language] = CalleeFinder(Evaluator(self._project, language))
         self._project.topics = []

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from icn.anchors.changes import Change, Changes
 from icn.anchors.model import Form
 from icn.anchors.pieces import Piece, SourceFile
-from icn.code.languages import language_name
+from icn.code.languages import SCRIPT_LANGUAGE, language_name
 from icn.code.source import read_source
 from icn.knowledge.trust import stamps
 from icn.limits import SOURCE_FILE_BYTES
@@ -155,4 +155,5 @@ def _family(path: str) -> frozenset[str]:
     language = language_name(path)
     if language:
         return frozenset([f"/{_FAMILIES.get(language, language)}"])
-    return frozenset(os.path.splitext(path.rpartition("/")[2].lower()))
+    stem, suffix = os.path.splitext(path.rpartition("/")[2].lower())
+    return frozenset([stem, suffix or f"/{SCRIPT_LANGUAGE}"])
