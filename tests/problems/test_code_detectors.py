@@ -49,6 +49,9 @@ def store(repo):
         "Do not bypass safe_query",
         "safe_query is the only way to reach the database",
         "Every query goes through this",
+        "All database access must go through the wrapper",
+        "safe_query must be used for all SQL",
+        "Prefer safe_query over execute",
         "execute may only be called from safe_query",
     ],
 )
@@ -156,6 +159,11 @@ def test_a_guard_counts_until_its_test_is_deleted(store, found):
         ("trim is deprecated", True),
         ("Deprecated: strip the text yourself", True),
         ("trim() is now obsolete; use str.strip", True),
+        ("DEPRECATED - do not use trim", True),
+        ("Do not use trim, it is deprecated", True),
+        ("Marked trim as deprecated", True),
+        ("Use strip instead of the deprecated trim", True),
+        ("Deprecated: use trim", False),
         ("trim is not deprecated", False),
         ("clean is deprecated in favour of trim", False),
         ("The second argument of trim is deprecated", False),
@@ -247,3 +255,47 @@ def test_a_new_caller_is_found_though_the_rule_came_before_the_first_index(repo,
     (problem,) = found("unreviewed_caller", "safe_query")
     assert "report" in problem["detail"]
     assert "find_user" not in problem["detail"]
+
+
+def test_the_offender_is_told_as_well_as_the_governed_code(store, found):
+    store.write({"app/report.py": REPORT.format("execute")}).commit()
+    store.remember("All queries must go through safe_query", "safe_query", kind="invariant")
+    store.remember("trim is deprecated", "trim", kind="migration")
+    assert [problem["path"] for problem in found("bypassed_wrapper", "report")] == ["app/report.py"]
+    assert not found("bypassed_wrapper", "find_user")
+    assert [problem["path"] for problem in found("deprecated_with_callers", "find_user")] == ["app/users.py"]
+    assert not found("deprecated_with_callers", "report")
+
+
+@pytest.mark.parametrize(
+    ("claim", "fires"),
+    [
+        ("Use safe_send for outgoing mail", True),
+        ("Always call safe_send", True),
+        ("Always call safe_send before a commit", False),
+        ("Never call raw_send directly", True),
+        ("Do not call safe_send directly", False),
+        ("Use safe_format for outgoing mail", False),
+    ],
+)
+def test_a_loose_order_is_held_only_against_a_callee_that_is_named_or_akin(repo, found, claim, fires):
+    calls = {"raw_send": "print", "pad": "str", "safe_send": "raw_send", "safe_format": "pad"}
+    mail = "".join(f"def {name}(text):\n    return {callee}(text)\n" for name, callee in calls.items())
+    repo.write({"mail.py": mail, "news.py": "from mail import *\ndef announce():\n    raw_send(pad('hi'))\n"}).commit()
+    subject = "safe_format" if "safe_format" in claim else "safe_send"
+    repo.remember(claim, subject, kind="convention")
+    assert len(found("bypassed_wrapper", subject)) == fires
+
+
+def test_a_copy_is_told_of_its_original_though_it_has_a_rule_on_something_else(repo, found):
+    repo.write({"bank.py": TRANSFER.format(name="withdraw", sign="<", error="Overdrawn")})
+    repo.write({"cards.py": TRANSFER.format(name="pay", sign="<", error="Declined")}).commit()
+    rule = repo.remember("Hold the lock while checking the balance", "withdraw", kind="invariant")
+    repo.remember("Amounts must be in cents", "pay", kind="invariant")
+    assert (rule, "cards.py") in [(it["memory_id"], it["path"]) for it in found("unguarded_equivalent", "pay")]
+
+
+@pytest.mark.parametrize("docstring", ["This function is deprecated.", "Run it.\n\n    Deprecated: use query.\n    "])
+def test_deprecated_in_its_docstring(store, found, docstring):
+    store.replace("app/db.py", "def safe_query(sql):\n", f'def safe_query(sql):\n    """{docstring}"""\n')
+    assert found("deprecated_with_callers", "safe_query")

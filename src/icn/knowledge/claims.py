@@ -85,6 +85,11 @@ def relation(first: str, second: str) -> Relation | None:
     return "duplicate" if a.overlap(b) >= _DUPLICATE_OVERLAP else None
 
 
+def share_a_word(first: str, second: str) -> bool:
+    """One that says something, unlike "must" or "the"."""
+    return bool(_read(first)[1].words & _read(second)[1].words)
+
+
 @dataclass(frozen=True, slots=True)
 class _Gist:
     words: frozenset[str]

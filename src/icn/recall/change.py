@@ -19,9 +19,9 @@ from icn.code.model import Symbol
 from icn.knowledge import memories
 from icn.knowledge.memories import Memory, Placement
 from icn.knowledge.workspace import Workspace
-from icn.recall import coverage, surroundings
+from icn.recall import coverage
 from icn.recall.differences import Differences, differences_from, resolve_base
-from icn.recall.problems import Edit, Problem, find_problems
+from icn.recall.problems import Edit, Nearby, Problem, find_problems, surroundings
 
 _MOST_FOLLOWED = 300  # changed symbols whose calls are looked at
 
@@ -48,7 +48,7 @@ def impact_of(ws: Workspace, base: str, *, with_problems: bool = True) -> Impact
     if with_problems and paths:
         routes = surroundings.routes_around(ws, {symbol: pieces[symbol] for symbol in followed}, callees)
         nearby = {memory.id: memory for memory in (*on_callees, *routes) if memory.id not in touched_ids}
-        edit = Edit(differences.base.commit or "HEAD", paths, pieces, callees, list(nearby.values()))
+        edit = Edit(differences.base.commit or "HEAD", paths, pieces, Nearby(callees, list(nearby.values())))
         problems = find_problems(ws, symbols, touched, edit)
     tests = coverage.tests_for(ws, symbols, touched)
     return Impact(differences, touched, [memory for memory in on_callees if memory.is_rule], tests, problems)

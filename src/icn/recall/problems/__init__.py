@@ -17,14 +17,15 @@ from icn.recall.problems import (
     migration_candidate,
     repeats_failed_attempt,
     stale_knowledge,
+    surroundings,
     unguarded_equivalent,
     unreviewed_caller,
     untested_invariant,
     unverifiable_contract,
 )
-from icn.recall.problems.subgraph import Edit, Problem, Subgraph
+from icn.recall.problems.subgraph import Edit, Nearby, Problem, Subgraph
 
-__all__ = ["DETECTORS", "DETECTOR_FAILED", "Edit", "Problem", "find_problems"]
+__all__ = ["DETECTORS", "DETECTOR_FAILED", "Edit", "Nearby", "Problem", "find_problems"]
 
 DETECTOR_FAILED = "detector_failed"
 
@@ -54,7 +55,8 @@ def find_problems(
     ws: Workspace, symbols: Sequence[Symbol], memories: Iterable[Memory], edit: Edit | None = None
 ) -> list[Problem]:
     live = {memory.id: memory for memory in memories if memory.is_live}.values()
-    subgraph = Subgraph(ws, symbols, sorted(live, key=lambda memory: -memory.weight), edit)
+    nearby = edit.nearby if edit else surroundings.of(ws, symbols[0]) if symbols else Nearby()
+    subgraph = Subgraph(ws, symbols, sorted(live, key=lambda memory: -memory.weight), nearby, edit)
     found: list[Problem] = []
     for kind, detect in DETECTORS.items():
         try:

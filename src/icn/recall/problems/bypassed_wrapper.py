@@ -14,16 +14,12 @@ from icn.anchors.fingerprints import words_of
 from icn.code import graph
 from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS
 from icn.code.model import Neighbour, Symbol
-from icn.knowledge.kinds import RULE_KINDS
 from icn.knowledge.memories import Memory
-from icn.recall.problems.routes import forbidden_in, routes_in
+from icn.recall.problems.routes import BINDING_KINDS, ITSELF, forbidden_in, routes_in
 from icn.recall.problems.subgraph import Problem, Subgraph, call_sites, is_within
 
 KIND = "bypassed_wrapper"
 
-BINDING_KINDS = (*RULE_KINDS, "convention", "decision")
-
-_ITSELF = ("this", "it", "here")
 _COMMON_HELPER = frozenset(["log", "logger", "debug", "trace", "warn", "print", "format", "error", "exception", "now"])
 _VAGUE = frozenset(["get", "set", "is", "to", "do", "all", "go", "the", "a", "of", "for", "in", "use", "call", "new"])
 _DOTTED_CALL = re.compile(r"(?<![\w.])(?!self\.|this\.)(\w+(?:(?:\.|::)\w+)+)\(")
@@ -52,7 +48,7 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
 def _wrappers(subgraph: Subgraph, rule: Memory) -> Iterator[tuple[Symbol, bool]]:
     own = [symbol for _, symbol in subgraph.anchored(rule)]
     for route in routes_in(rule.title):
-        named = [it for it in own if route.name.lower() in _ITSELF or f".{route.name}".endswith(f".{it.short_name}")]
+        named = [it for it in own if route.name.lower() in ITSELF or f".{route.name}".endswith(f".{it.short_name}")]
         named = named or [symbol for symbol in graph.find(subgraph.ws.index, route.name) if not symbol.is_test]
         if len(named) == 1:
             yield named[0], route.is_plain
@@ -62,20 +58,20 @@ def _direct_calls(
     subgraph: Subgraph, rule: Memory, wrapper: Symbol, is_plain: bool
 ) -> Iterator[tuple[str, list[Neighbour]]]:
     """Each thing that it wraps, by name, with the calls that go around the wrapper."""
-    if not (is_plain or "only" in rule.title.lower()):
-        return
     index = subgraph.ws.index
     members = graph.children(index, wrapper)[:_MOST_MEMBERS] if wrapper.kind in CLASS_KINDS else []
     calls = [it for part in (wrapper, *members) for it in subgraph.callees(part) if not is_within(it.symbol, wrapper)]
     inside = [it.symbol for it in calls]
     below = [it.symbol for part in inside[:_MOST_MEMBERS] for it in subgraph.callees(part)]
     named = [it for it in dict.fromkeys([*inside, *below]) if it != wrapper and _is_named(rule.title, it.short_name)]
-    for name in forbidden_in(rule.title):
+    for name in forbidden_in(rule.title) if is_plain else ():
         found = [it for it in graph.find(index, name) if not it.is_test]
         named += found if len(found) == 1 and found[0] not in (wrapper, *named) else []
     of_libraries = _library_calls(subgraph, rule, wrapper, {it.short_name for it in named})
     yield from ((call, list(_in_text(subgraph, call, wrapper))) for call in of_libraries)
-    for wrapped in named or ([] if of_libraries or not is_plain else _guess(subgraph, wrapper, calls)):
+    guessed = [] if named or of_libraries else _guess(subgraph, wrapper, calls)
+    is_forbidden = wrapper.short_name in forbidden_in(rule.title) or f"{wrapper.short_name} must not" in rule.title
+    for wrapped in named or [it for it in guessed if is_plain or (_is_akin(it, wrapper) and not is_forbidden)]:
         callers = [it for it in subgraph.production_callers(wrapped) if _goes_around(it.symbol, wrapper, wrapped)]
         callers = [it for it in callers if it.symbol not in inside]  # the wrapper's own helpers
         if not named and _may_only_prepare(subgraph, wrapper, wrapped):

@@ -13,21 +13,23 @@ from icn.recall.problems.subgraph import Problem, Subgraph, call_sites
 
 KIND = "deprecated_with_callers"
 
+DEPRECATION = re.compile("deprecat|obsolete", re.IGNORECASE)
+
 _DEPRECATED = r"(?:deprecated|obsolete)\b"
 _NOUN = r"(?: (?:function|method|class|helper|api))?"
-_IS = r"(?:[:,]| -| is| are| was| has been)?(?: now| being| officially)?"
+_IS = r"(?:[:,]| -| is| are| was| has been)?(?: now| being| officially| marked)?(?: as)?"
 
 
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
     said = {
         symbol: memory
         for memory in subgraph.with_nearby
-        if re.search("deprecat|obsolete", memory.title, re.I)
+        if DEPRECATION.search(memory.title)
         for _, symbol in subgraph.anchored(memory)
         if _deprecates(memory.title, symbol)
     }
     own = [*subgraph.symbols, *(symbol for symbol, memory in said.items() if subgraph.concerns(memory, symbol))]
-    for symbol in dict.fromkeys([*own, *(subgraph.edit.callees if subgraph.edit else ())]):
+    for symbol in dict.fromkeys([*own, *subgraph.nearby.callees]):
         if not (symbol.deprecated or symbol in said):
             continue
         callers = [
@@ -42,8 +44,12 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
 
 
 def _deprecates(claim: str, symbol: Symbol) -> bool:
-    text, name = re.sub(r"`|\(\)", "", claim), rf"(?:[\w.]+\.)?{re.escape(symbol.short_name)}\b"
-    subject = rf"(?<!\bof )(?<!\bto )(?<!\bin )(?<![\w.]){name}|^this|^it"
-    if re.search(rf"(?:{subject}){_NOUN}{_IS} {_DEPRECATED}|^deprecated?:? (?:the )?{name}(?!'s)", text, re.I):
+    words = re.findall(r"[A-Z]?[a-z\d]+|[A-Z]+(?![a-z])", symbol.short_name) or [re.escape(symbol.short_name)]
+    text, name = re.sub(r"`|\(\)", "", claim), rf"(?:[\w.]+\.)?(?:{re.escape(symbol.short_name)}|{' '.join(words)})\b"
+    subject = rf"(?<!\bof )(?<!\bto )(?<!\bin )(?<![\w.]){name}(?:, it| (?:is|was) \w+ by \w+ and)?|^this|^it"
+    as_object = rf"(?:^|\b(?:we|the|now) )deprecat(?:e|ed|ing):? (?:the )?{name}(?!'s| (?:arg|param|option|flag))"
+    if re.search(rf"(?:{subject}){_NOUN}{_IS} {_DEPRECATED}|{as_object}", text, re.I):
         return True
-    return bool(re.match(rf"{_DEPRECATED}(?:\W*$|\s*[:;,.-]| since| in )", text, re.I)) and not re.search(name, text)
+    # Under the heading "Deprecated:", its name is that of the replacement, unless it is what not to use.
+    rest = re.sub(rf"(?:not|n't|never|stop|no longer) (?:us|call)\w* {name}", "", text, flags=re.I)
+    return bool(re.match(rf"{_DEPRECATED}(?:\W*$|\s*[:;,.-]| since| in )", text, re.I)) and not re.search(name, rest)

@@ -10,13 +10,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from icn.knowledge.kinds import RULE_KINDS
+
+BINDING_KINDS = (*RULE_KINDS, "convention", "decision")
+ITSELF = ("this", "it", "here", "wrapper", "helper")  # words for the code that a claim is on
+
 _NAME = r"(?:the |a )?(?P<name>[\w$]+(?:(?:\.|::)[\w$]+)*)"
 _GO_THROUGH = re.compile(
     rf"\b(?P<cue>through|via|uses?|using|calls?|called (?:from|by|in)|only from) (?={_NAME})", re.I
 )
 _ONLY_WAY = (
     re.compile(rf"(?:\bnever|\bnot|n't) (?:bypass|go around) {_NAME}", re.I),
-    re.compile(rf"{_NAME} (?:is|must be) the (?:only|single|sole) (?:way|entry|place|path|caller|gateway|door)", re.I),
+    re.compile(
+        rf"{_NAME} (?:is|must be) the (?:only|single|sole) (?:\w+ )?(?:way|entry|place|path|caller|gate|door)", re.I
+    ),
+    re.compile(rf"{_NAME} (?:must|should) (?:always )?be used (?:for (?:all|every|any)|instead|rather)\b", re.I),
+    re.compile(rf"\bprefer {_NAME} (?:over|to)\b", re.I),
+    re.compile(rf"\b(?:must|should|always) (?:be )?wrapped (?:by|in|with) {_NAME}", re.I),
     re.compile(rf"\bonly {_NAME} (?:may|can|should|is allowed to) (?:call|use|run|invoke)\b", re.I),
 )
 _OBLIGES = re.compile(r"\b(?:must|always|only|should|has to|have to|needs? to|go(?:es)?|routed?|pass(?:es)?)\b", re.I)
@@ -33,18 +43,21 @@ _INSTEAD_OF = re.compile(
     r"(?P<mark>\(\)|`? directly)?",
     re.I,
 )
+_NOT_DIRECTLY = re.compile(r"(?:\b(?:never|not|no|avoid)\b|n't)[^;:,.]* direct(?:ly)?\b", re.I)
+_IN_ITS_TURN = re.compile(r"\b(?:before|after|first|last|once)\b", re.I)
 _CLAUSE_END = re.compile(r"[;:,.] | [-\u2013\u2014] ")
 
 
 @dataclass(frozen=True, slots=True)
 class Route:
-    name: str  # dotted; or a pronoun, for the code that the claim is on
-    is_plain: bool  # the words can only mean a wrapper, unlike "always call validate first"
+    name: str  # dotted, or one of ITSELF
+    is_plain: bool  # the words can only mean a wrapper, unlike "use parse_date for timestamps"
 
 
 @lru_cache(maxsize=4096)
 def routes_in(claim: str) -> tuple[Route, ...]:
-    return tuple(_routes(re.sub(r"`|\(\)", "", claim)))
+    routes = tuple(_routes(re.sub(r"`|\(\)", "", claim)))
+    return routes or ((Route(ITSELF[0], False),) if _NOT_DIRECTLY.search(claim) else ())
 
 
 def forbidden_in(claim: str) -> list[str]:
@@ -63,4 +76,10 @@ def _routes(text: str) -> Iterator[Route]:
             continue
         is_universal = cue.startswith("use") and _UNIVERSAL.search(text)
         if contrasts or is_universal or cue == "only from" or _OBLIGES.search(clause):
-            yield Route(found["name"].replace("::", "."), contrasts or not cue.startswith("call"))
+            is_plain = contrasts or not cue.startswith("call")
+        elif cue == "use" and not clause:
+            is_plain = False
+        else:
+            continue
+        if is_plain or not _IN_ITS_TURN.search(text):
+            yield Route(found["name"].replace("::", "."), is_plain)

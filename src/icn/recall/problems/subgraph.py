@@ -37,23 +37,33 @@ class Problem:
 
 
 @dataclass(frozen=True, slots=True)
+class Nearby:
+    """What the changed symbols, or else the answer's first symbol, could go against."""
+
+    callees: Sequence[Symbol] = ()
+    memories: Sequence[Memory] = ()  # on other code
+
+
+@dataclass(frozen=True, slots=True)
 class Edit:
     """What is known besides, when the answer is about a change."""
 
     base: str  # a commit id, or HEAD where there is none
     paths: Sequence[str]
     pieces: Mapping[Symbol, Piece]  # the changed symbols, parsed
-    callees: Sequence[Symbol]  # of the changed symbols
-    nearby: Sequence[Memory]  # on other code, but the changed symbols could break them
+    nearby: Nearby
 
 
 class Subgraph:
-    def __init__(self, ws: Workspace, symbols: Sequence[Symbol], memories: Sequence[Memory], edit: Edit | None) -> None:
+    def __init__(
+        self, ws: Workspace, symbols: Sequence[Symbol], memories: Sequence[Memory], nearby: Nearby, edit: Edit | None
+    ) -> None:
         self.ws = ws
         self.symbols = symbols  # best first
         self.memories = memories  # live, weightiest first
+        self.nearby = nearby
         self.edit = edit
-        self.with_nearby = [*memories, *(edit.nearby if edit else ())]
+        self.with_nearby = [*memories, *(it for it in nearby.memories if it.id not in self._memory_ids)]
         # Several detectors ask the same things.
         self.lines_of = cache(self._lines_of)
         self.production_callers = cache(self._production_callers)

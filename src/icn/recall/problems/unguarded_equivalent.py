@@ -16,6 +16,7 @@ from icn.code import graph
 from icn.code.languages import language_name
 from icn.code.model import Symbol
 from icn.knowledge import memories
+from icn.knowledge.claims import share_a_word
 from icn.knowledge.memories import Memory, Placement
 from icn.recall.problems.subgraph import Problem, Subgraph, is_vouched_rule, where
 
@@ -51,8 +52,9 @@ _LIKELY = (
 
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
     reported = set()
-    for rule, anchor, twin in chain(_originals_of_changed(subgraph), _copies_of_governed(subgraph)):
-        if twin not in reported and not _has_rule(subgraph, twin):
+    originals = _originals_of_changed(subgraph) if subgraph.edit else _originals_of_first(subgraph)
+    for rule, anchor, twin in chain(originals, _copies_of_governed(subgraph)):
+        if twin not in reported and not _has_rule(subgraph, twin, rule):
             reported.add(twin)
             detail = (
                 f"{twin.path}:{twin.line} {twin.name} has the same structure as {where(anchor)}, but not its rule. "
@@ -73,15 +75,32 @@ def _originals_of_changed(subgraph: Subgraph) -> Iterator[tuple[Memory, Placemen
             yield from ((rule, anchor, changed[skeleton]) for anchor in held if is_vouched_rule(rule))
 
 
+def _originals_of_first(subgraph: Subgraph) -> Iterator[tuple[Memory, Placement, Symbol]]:
+    """Whoever is about to edit the copy needs the warning most."""
+    for copy in filter(_is_sizeable, subgraph.symbols[:1]):
+        for original in _sketched_alike(subgraph, copy):
+            for rule in filter(is_vouched_rule, memories.live_on(subgraph.ws, original)):
+                for anchor, symbol in subgraph.anchored(rule):
+                    if symbol == original and _twins(subgraph, anchor, original, [copy]):
+                        yield rule, anchor, copy
+
+
 def _copies_of_governed(subgraph: Subgraph) -> Iterator[tuple[Memory, Placement, Symbol]]:
     most = _MOST_GOVERNED_IN_A_CHANGE if subgraph.edit else _MOST_GOVERNED
     for rule, anchor, governed in islice(_governed(subgraph), most):
-        likely, sketch = _candidates(subgraph, governed)[:_MOST_READ], _sketch(_text(subgraph, governed))
-        candidates = [it for it in likely if _sketch(_text(subgraph, it)) == sketch]
-        node = memories.last_vouched(subgraph.ws.db, anchor.anchor_id).node if candidates else ""
-        if candidates and (skeleton := _skeleton(governed.path, _text(subgraph, governed), node)):
-            twins = [it for it in candidates if _skeleton(it.path, _text(subgraph, it), node) == skeleton]
-            yield from ((rule, anchor, twin) for twin in twins[:_MOST_TWINS])
+        if candidates := _sketched_alike(subgraph, governed):
+            yield from ((rule, anchor, twin) for twin in _twins(subgraph, anchor, governed, candidates)[:_MOST_TWINS])
+
+
+def _sketched_alike(subgraph: Subgraph, symbol: Symbol) -> list[Symbol]:
+    likely, sketch = _candidates(subgraph, symbol)[:_MOST_READ], _sketch(_text(subgraph, symbol))
+    return [it for it in likely if _sketch(_text(subgraph, it)) == sketch]
+
+
+def _twins(subgraph: Subgraph, anchor: Placement, governed: Symbol, candidates: list[Symbol]) -> list[Symbol]:
+    node = memories.last_vouched(subgraph.ws.db, anchor.anchor_id).node
+    skeleton = _skeleton(governed.path, _text(subgraph, governed), node)
+    return [it for it in candidates if skeleton and _skeleton(it.path, _text(subgraph, it), node) == skeleton]
 
 
 def _governed(subgraph: Subgraph) -> Iterator[tuple[Memory, Placement, Symbol]]:
@@ -135,6 +154,7 @@ def _telling(fingerprint: fingerprints.Fingerprint) -> str | None:
     return fingerprint.skeleton if len(fingerprint.tokens.operands) >= _LEAST_OPERANDS else None
 
 
-def _has_rule(subgraph: Subgraph, symbol: Symbol) -> bool:
-    """Any rule: one in other words may well be the same rule."""
-    return any(memory.is_rule for memory in memories.live_on(subgraph.ws, symbol))
+def _has_rule(subgraph: Subgraph, symbol: Symbol, rule: Memory) -> bool:
+    """One that shares a word with it may well be the same rule, put another way."""
+    others = (it for it in memories.live_on(subgraph.ws, symbol) if it.is_rule)
+    return any(it.id == rule.id or share_a_word(it.title, rule.title) for it in others)

@@ -1,4 +1,4 @@
-"""The memories on other code that a change could go against, though it touched none of their anchors."""
+"""The memories on other code that a symbol or a change could go against, though it holds none of their anchors."""
 
 from __future__ import annotations
 
@@ -12,23 +12,34 @@ from icn.code.model import Symbol
 from icn.knowledge import memories
 from icn.knowledge.memories import Memory
 from icn.knowledge.workspace import Workspace
-from icn.recall.problems.bypassed_wrapper import BINDING_KINDS
-from icn.recall.problems.routes import routes_in
+from icn.recall.problems.deprecated_with_callers import DEPRECATION
+from icn.recall.problems.routes import BINDING_KINDS, routes_in
+from icn.recall.problems.subgraph import Nearby
 
 _MOST_CO_CALLERS = 30  # of one callee; what more code calls is not wrapped by any of it
+_MOST_CALLEES = 12  # of one symbol, outside a change
 _CALLED = re.compile(r"\w+(?=[.(]|::)")
+
+
+def of(ws: Workspace, symbol: Symbol) -> Nearby:
+    """What it calls, with the deprecations of that and the routes ordered on its other callers."""
+    if symbol.is_test or not symbol.name:
+        return Nearby()
+    callees = [it.symbol for it in graph.callees(ws.index, symbol) if it.certain][:_MOST_CALLEES]
+    co_callers = [caller for callee in callees for caller in _few_callers(ws, callee)]
+    titles = _titles_on(ws, _with_owners([*callees, *co_callers]))
+    return Nearby(callees, _live(ws, [id_ for id_, it in titles.items() if routes_in(it) or DEPRECATION.search(it)]))
 
 
 def live_on(ws: Workspace, symbols: Iterable[Symbol]) -> list[Memory]:
     """Weightiest first."""
-    return _live(ws, _ids_on(ws, {(symbol.path, symbol.name) for symbol in symbols}))
+    return _live(ws, [*_titles_on(ws, {(symbol.path, symbol.name) for symbol in symbols})])
 
 
 def routes_around(ws: Workspace, changed: Mapping[Symbol, Piece], callees: Sequence[Symbol]) -> list[Memory]:
     """Rules that order a route: on other callers of what the change calls, or naming something that it calls."""
     co_callers = [caller for callee in callees for caller in _few_callers(ws, callee)]
-    places = {(it.path, name) for it in co_callers for name in (it.name, it.name.rpartition(".")[0])}
-    beside = set(_ids_on(ws, places))
+    beside = _titles_on(ws, _with_owners(co_callers))
     called = {name for symbol, piece in changed.items() if not symbol.is_test for name in _CALLED.findall(piece.text)}
     names = {caller.short_name for caller in co_callers} | called
     rows = ws.db.execute(f"SELECT id, title FROM memories WHERE kind IN {BINDING_KINDS} AND status = 'ACTIVE'")
@@ -45,14 +56,19 @@ def _few_callers(ws: Workspace, callee: Symbol) -> list[Symbol]:
     return [*map(graph.to_symbol, rows)] if len(rows) <= _MOST_CO_CALLERS else []
 
 
-def _ids_on(ws: Workspace, places: set[tuple[str, str]]) -> list[str]:
+def _with_owners(symbols: Iterable[Symbol]) -> set[tuple[str, str]]:
+    return {(it.path, name) for it in symbols for name in (it.name, it.name.rpartition(".")[0])}
+
+
+def _titles_on(ws: Workspace, places: set[tuple[str, str]]) -> dict[str, str]:
+    """By memory id."""
     rows = ws.db.execute(
-        """SELECT memory_id FROM json_each(?) CROSS JOIN placements p ON checkout_id = ?
+        """SELECT m.id, m.title FROM json_each(?) CROSS JOIN placements p ON checkout_id = ?
            AND p.path = json_extract(value, '$[0]') AND symbol = json_extract(value, '$[1]')
-           WHERE scope = 'symbol' AND status != 'ORPHANED'""",
+           CROSS JOIN memories m ON m.id = p.memory_id WHERE scope = 'symbol' AND p.status != 'ORPHANED'""",
         (json.dumps(sorted(places)), ws.checkout.id),
     )
-    return [row[0] for row in rows]
+    return dict(rows.fetchall())
 
 
 def _live(ws: Workspace, ids: list[str]) -> list[Memory]:
