@@ -6,19 +6,19 @@ It matches text, so it may find a namesake, and it reads only the files whose in
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from icn.code import graph
+from icn.code.facts import SLOT_BITS
 from icn.code.index import CodeIndex
 from icn.code.languages.record import FUNCTION_KINDS
 from icn.code.model import Symbol
-from icn.code.paths import is_test_path
 from icn.code.source import decode, read_source
 from icn.code.words import spellings
 
+TESTS_SHARE = 5  # uses in tests are listed while a list is under a fifth of its length
 _LONGEST_NAME = 200
 _HASH_COMMENTS = ("python", "ruby", "bash")
 _NO_CALL = r"(?! *\()"
@@ -41,11 +41,12 @@ class Usages:
 class _File:
     path: str
     family: str
+    is_test: bool
 
 
 def usages_of_text(index: CodeIndex, text: str, most_files: int) -> Usages:
     """For what is no symbol: a field, a key, a string, or a name that nothing defines any more."""
-    files = sorted(_files_with(index, text), key=lambda file: (is_test_path(file.path), file.path))
+    files = sorted(_files_with(index, text), key=lambda file: (file.is_test, file.path))
     return _search(index, files, _whole(text), most_files, with_imports=True)
 
 
@@ -82,20 +83,23 @@ def _files_in_reach(index: CodeIndex, symbol: Symbol) -> list[_File]:
     elif not owner:
         paths -= {other.path for other in graph.find(index, name) if other.name == name} - {symbol.path}
         paths = paths if is_distinctive(name) else paths & near
-    folder = posixpath.dirname(symbol.path)
+    folder = symbol.path.rpartition("/")[0]
 
-    def remoteness(path: str) -> tuple[bool, bool, bool, bool, str]:
-        return path != symbol.path, is_test_path(path), path not in near, posixpath.dirname(path) != folder, path
+    def remoteness(file: _File) -> tuple[bool, bool, bool, bool, str]:
+        path = file.path
+        return path != symbol.path, file.is_test, path not in near, path.rpartition("/")[0] != folder, path
 
-    return [_File(path, family) for path in sorted(paths, key=remoteness)]
+    # A function's tests are known from their calls.
+    with_tests = symbol.is_test or symbol.kind not in FUNCTION_KINDS
+    return sorted((file for file in files if file.path in paths and (with_tests or not file.is_test)), key=remoteness)
 
 
 def _files_with(index: CodeIndex, text: str) -> list[_File]:
     phrases = [f'"{" ".join(ways[0])}"' for ways in spellings(text)] if len(text) <= _LONGEST_NAME else []
     if not phrases:
         return []
-    query = """SELECT f.path, f.family FROM file_words CROSS JOIN files f ON f.id = file_words.rowid
-        WHERE file_words MATCH ? AND f.family != ''"""
+    query = f"""SELECT f.path, f.family, top.is_test FROM file_words CROSS JOIN files f ON f.id = file_words.rowid
+        CROSS JOIN symbols top ON top.id = f.id << {SLOT_BITS} WHERE file_words MATCH ?"""
     return [_File(*row) for row in index.db.execute(query, (f"body: ({' AND '.join(phrases)})",))]
 
 
@@ -107,12 +111,18 @@ def _whole(text: str) -> str:
 
 
 def _search(index: CodeIndex, files: list[_File], pattern: str, most_files: int, *, with_imports: bool) -> Usages:
-    found = []
+    """Tests are read only to fill up a short list."""
+    found: list[Usage] = []
+    compiled, unread = re.compile(pattern), len(files)
     for file in files[:most_files]:
+        if len(found) >= (most_files // TESTS_SHARE if file.is_test else most_files):
+            break
+        unread -= 1
         text = decode(read_source(index.root, file.path) or b"")
-        text = text if with_imports else _IMPORT.sub(lambda statement: "\n" * statement[0].count("\n"), text)
-        found += _by_symbol(index, file.path, list(_lines_with(text, re.compile(pattern), file.family)))
-    return Usages(sorted(found, key=lambda usage: usage.symbol.is_test), len(files[most_files:]))
+        if not with_imports and compiled.search(text):
+            text = _IMPORT.sub(lambda statement: "\n" * statement[0].count("\n"), text)
+        found += _by_symbol(index, file.path, list(_lines_with(text, compiled, file.family)))
+    return Usages(sorted(found, key=lambda usage: usage.symbol.is_test), unread)
 
 
 def _lines_with(text: str, pattern: re.Pattern[str], family: str) -> Iterator[int]:

@@ -13,7 +13,7 @@ from typing import Any
 from icn.code import graph
 from icn.code.model import Neighbour, Symbol, Unresolved
 from icn.code.references import member_name, resolve_reference
-from icn.code.usages import Usage, Usages, usages_of, usages_of_text
+from icn.code.usages import TESTS_SHARE, Usage, Usages, usages_of, usages_of_text
 from icn.errors import IcnError
 from icn.knowledge import tombstones
 from icn.knowledge.workspace import Workspace
@@ -150,8 +150,8 @@ def _write_usages(outline: Outline, usages: Usages, limit: int) -> list[tuple[Us
 
 
 def _first(usages: Usages, limit: int) -> list[Usage]:
-    """Tests only fill up a short list."""
-    return [it for place, it in enumerate(usages.found[:limit]) if place < limit // 5 or not it.symbol.is_test]
+    places = enumerate(usages.found[:limit])
+    return [usage for place, usage in places if place < limit // TESTS_SHARE or not usage.symbol.is_test]
 
 
 def _no_symbol(ws: Workspace, target: Unresolved, limit: int) -> str:
