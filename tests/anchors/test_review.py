@@ -54,6 +54,16 @@ def test_both_replies_are_bounded_and_say_what_was_left_out(repo):
     assert 'memory(action="list"' in report
 
 
+def test_status_of_a_memory_is_the_worst_of_its_anchors(repo):
+    repo.write({"a.py": CODE}).commit()
+    both, neither = repo.remember("They share one queue", "wait", "send"), repo.remember("We deploy on Mondays")
+    assert [repo.memory(one)["anchor_status"] for one in (both, neither)] == ["ACTIVE", "UNANCHORED"]
+    repo.replace("a.py", "30", "60")
+    assert repo.memory(both)["anchor_status"] == "NEEDS_REVIEW"
+    repo.write({"a.py": repo.read("a.py").partition("def send")[0]})
+    assert repo.memory(both)["anchor_status"] == "ORPHANED"
+
+
 def test_verify_reports_and_raises_nothing(repo):
     repo.write({"a.py": CODE}).commit()
     stale, renamed = (repo.remember(f"About {name}", name) for name in ("wait", "send"))
