@@ -230,3 +230,41 @@ def test_a_shallow_clone_says_what_it_lacks(project, tmp_path):
     project.git("clone", "-q", "--depth", "1", project.root.as_uri(), str(tmp_path / "shallow"))
     output = CliRunner().invoke(command, ["--root", str(tmp_path / "shallow")]).output
     assert "git fetch --unshallow" in output and "Took in 0 memories" in output
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Fix refunds\n\nFees caused an overdraft here.",
+        "Correct the refund\n\nThe fee was paid twice because the total already included it.",
+        "Fix formatting of refunds\n\nThe amount showed as $-5 because the sign came after the symbol.",
+        "Fix wrong refund because the total includes the fee",
+    ],
+)
+def test_a_fix_in_plain_words_is_taken(project, message):
+    fix(project, message)
+    assert [places(memory) for memory in harvested(project)] == [[("billing.py", "refund")]]
+
+
+def test_a_fix_that_took_a_line_out_is_taken_while_its_function_stays_so(project):
+    project.replace("billing.py", "    amount = order.total\n", "").commit(FIX)
+    assert len(harvest(project, "--preview")["memories"]) == 1
+    project.replace("billing.py", "order.id", "order.key").commit()
+    assert not harvested(project)
+
+
+def test_a_marked_paragraph_of_a_docstring_is_a_warning(project):
+    docstring = '    """Pay it back.\n\n    WARNING: the gateway\n    keeps its fee.\n\n    Never fails.\n    """\n'
+    message = '    log("""\nWARNING: this order has no total at all\n""")\n'
+    project.replace("billing.py", "    amount =", f"{docstring}{message}    amount =")
+    (memory,) = harvested(project)
+    assert (memory["title"], places(memory)) == ("WARNING: the gateway keeps its fee.", [("billing.py", "refund")])
+
+
+def test_a_short_numbered_record_is_a_decision(project):
+    project.write(
+        {"fees.py": "def net_fee(order):\n    return 1\n", "docs/adr/index.md": "# Records\n\nStatus: kept\n"}
+    )
+    project.write({"docs/adr/002-fee-index.md": "# Keep fees\n\n`refund` leaves out what net_fee gives.\n"})
+    (memory,) = harvested(project)
+    assert {("billing.py", "refund"), ("fees.py", "net_fee")} < set(places(memory))

@@ -24,6 +24,10 @@ LONGEST_SYMBOL = 150  # lines; in a longer one, the comment is anchored to the l
 SPAN_LINES = 5
 
 _MARKERS = re.compile(r"^\s*(?:/\*+!?|//+!?|#+:?|\*+(?!/))|\*+/\s*$", re.MULTILINE)
+_WARNING_IN_A_DOCSTRING = re.compile(
+    rb"""(?:^|"{3})[ \t]*((?:WARNING|Warning|CAUTION|DANGER|IMPORTANT):.*?)(?=\n\s*\n|"{3}|'{3})""",
+    re.MULTILINE | re.DOTALL,
+)
 
 
 @dataclass(slots=True)
@@ -64,10 +68,20 @@ def _comments(parsed: ParsedFile) -> list[_Comment]:
             comments[-1].text += f" {comment.text}"
         else:
             comments.append(comment)
-    cued = [comment for comment in comments if CUE.search(comment.text)]
+    cued = [comment for comment in (*comments, *_docstring_warnings(parsed)) if CUE.search(comment.text)]
     for comment in cued:
         comment.text = " ".join(comment.text.split())
     return cued
+
+
+def _docstring_warnings(parsed: ParsedFile) -> Iterator[_Comment]:
+    """Only marked paragraphs, since the rest of a docstring describes."""
+    for found in _WARNING_IN_A_DOCSTRING.finditer(parsed.source) if parsed.path.endswith(".py") else ():
+        node = parsed.tree.root_node.named_descendant_for_byte_range(*found.span(1))
+        string = node.parent if node and node.type == "string_content" else None
+        if string and string.parent and string.parent.type in ("expression_statement", "block", "module"):
+            line = parsed.source.count(b"\n", 0, found.start(1)) + 1
+            yield _Comment(line, line, found[1].decode(errors="replace"), is_trailing=True)
 
 
 def _subject(file: SourceFile, comment: _Comment) -> Piece:

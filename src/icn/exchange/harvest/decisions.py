@@ -22,14 +22,15 @@ MOST_ANCHORS = 5
 _RECORD = re.compile(
     r"(?:^|/)(?:adrs?|decisions?|(?:architecture[-_])?decision[-_](?:records?|log))/|(?:^|/)adr[-_]?\d", re.I
 )
-_NO_RECORD = re.compile(r"readme|index|template|record.architecture.decisions|use.markdown", re.I)
+_NO_RECORD = re.compile(r"^(?:readme|index)\.|template\.|^template|record.architecture.decisions|use.markdown", re.I)
 _HEADING = re.compile(r"^(?:[#=]{1,4} +(.+)|(\w.*)\n(?:={3,}|-{3,}|~{3,}) *)$", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _STATUS = re.compile(r"^[#=*_:| -]*status\W+([^\n]*)", re.IGNORECASE | re.MULTILINE)
 _NOT_IN_FORCE = re.compile(r"(?:superseded|deprecated|obsolete|proposed|draft|rejected|withdrawn|replaced)", re.I)
 _SUPERSEDED = re.compile(r"^\W*superseded by", re.IGNORECASE | re.MULTILINE)
 _NUMBERING = re.compile(r"^(?:adr\W*)?\d+\W+", re.IGNORECASE)
-_CODE_NAME = re.compile(r"`([\w./:-]{3,200})(?:\(\))?`")
+_QUOTED_NAME = re.compile(r"`([\w./:-]{3,200})(?:\(\))?`")
+_BARE_NAME = re.compile(r"(?<![\w./-])(?:\w+\.)?(?:[a-z]+_\w+|[a-z]+[A-Z]\w+|\w+(?=\(\)))(?![\w/-])")
 
 
 def find_decisions(ws: Workspace, present: Present) -> Iterator[Finding]:
@@ -43,6 +44,8 @@ def find_decisions(ws: Workspace, present: Present) -> Iterator[Finding]:
         decided = next(
             (body for name, body in sections if re.fullmatch(r"(?i)(?:the )?decision(?: outcome)?", name)), ""
         )
+        if not (decided or status) and _NUMBERING.match(posixpath.basename(path)):
+            decided = sections[0][1]  # a short record is its title and a paragraph
         if decided or status:
             forms = (*_named_code(ws, text), SourceFile(path, text.encode()).whole.form())
             key = f"{posixpath.basename(path)} {title}".casefold()
@@ -62,8 +65,15 @@ def _sections(text: str) -> list[tuple[str, str]]:
 
 
 def _named_code(ws: Workspace, text: str) -> list[Form]:
-    """What the record names in backticks, where that is one symbol or file. A plain word could be anything."""
-    names = [name for name in dict.fromkeys(_CODE_NAME.findall(text)) if not (name.isalpha() and name.islower())]
-    resolved = (resolve_reference(ws.index, name) for name in names[:MOST_NAMES])
-    targets = [found for found in resolved if isinstance(found, Target) and not is_document_path(found.path)]
+    """What the record names in backticks or spells as code, where that is one symbol or file."""
+    names = list(dict.fromkeys([*_QUOTED_NAME.findall(text), *_BARE_NAME.findall(text)]))[:MOST_NAMES]
+    resolved = ((name, resolve_reference(ws.index, name)) for name in names)
+    targets = [found for name, found in resolved if isinstance(found, Target) and _is_meant(name, found)]
     return [capture(ws, target) for target in list(dict.fromkeys(targets))[:MOST_ANCHORS]]
+
+
+def _is_meant(name: str, target: Target) -> bool:
+    """A plain word could be any field or method, so it has to be a function's whole name."""
+    if name.isalpha() and name.islower():
+        return target.symbol is not None and (target.symbol.kind, target.symbol.name) == ("function", name)
+    return not is_document_path(target.path)

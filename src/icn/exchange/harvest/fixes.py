@@ -19,6 +19,7 @@ from icn.exchange.harvest.reverts import is_revert
 from icn.knowledge import patches
 
 LEAST_WORDS = 8
+LEAST_WORDS_OF_A_PLAIN_CAUSE = 5
 MOST_FILES = 2
 MOST_SYMBOLS = 3
 MOST_CHANGED_LINES = 60
@@ -27,7 +28,7 @@ SURVIVING_SHARE = 0.6
 LEAST_IN_THE_FILE = 0.3  # of the whole fix; checked first, since parsing old files takes most of the time
 MOST_PER_SYMBOL = 2
 
-_FIX = re.compile(r"\b(?:(?:bug|hot)?fix\w*|bug|prevent\w*|avoid|work ?around)\b", re.IGNORECASE)
+_FIX = re.compile(r"\b(?:(?:bug|hot)?fix\w*|bug|prevent\w*|avoid|work ?around|^correct)\b", re.IGNORECASE)
 _CHORE = re.compile(
     r"\b(?:typos?|lint\w*|(?:java)?docs?|docstrings?|documentation|comments?|tests?|spelling|grammar|style|formatting"
     r"|refactor\w*|clean ?up|typing|type (?:hints?|annotations?)|mypy|flake8|clippy|wording|misleading|ux|whitespace"
@@ -35,18 +36,23 @@ _CHORE = re.compile(
     r"|\((?:types|build)\)|\bwarnings? (?:in|with|on)\b|(?-i: -W\w)|\bbuild(?: break\w+|$)",
     re.IGNORECASE,
 )
+_ALSO_FEATURES = {"comment", "formatting", "whitespace", "style", "cleanup"}
 _SLIP = re.compile(r"\b(?:when|while|during|bad|wrong) (?:a |the )?(?:rebas|merg)(?:e|ing)\W*(?:#|$)", re.IGNORECASE)
 _CAUSE = re.compile(
     r"\b(?:because|caus(?:e[sd]?|ing)|otherwise|result(?:s|ed|ing) in|l(?:ed|eads?|eading) to|due to|so|since"
     r"|would|could|previously|before this|used to|the (?:problem|issue|bug) (?:is|was)|if|when|without"
     r"|instead of|needs? to|requires?|must|necessary|failed|broke|lost|threw|raised|overwrote|twice|incorrectly|wrongly"
-    r"|(?:was|were|did)(?: not|n't| never| being))\b",
+    r"|(?:was|were|did)(?: not|n't| never| being)|(?:is|are) never|which (?:ma[dk]es?|meant?s?)|raises \w+error|lose|already h[oe]ld\w*|made the|dropped|skipped|returned|ignored|crashed|charged)\b",
     re.IGNORECASE,
+)
+_PLAIN_CAUSE = re.compile(
+    r"\b(?:because|otherwise|due to|caused an?|did not|(?:was|were) (?:not|never))\b", re.IGNORECASE
 )
 _GRAVE_HARM = re.compile(
     r"\b(?:crash\w*|panic\w*|race|deadlock\w*|leak\w*|overflow\w*|corrupt\w*|hang(?:s|ing)?|segfault\w*|regression)\b",
     re.IGNORECASE,
 )
+_HARM = re.compile(rf"{_GRAVE_HARM.pattern}|\b(?:wrong|incorrect|lost|double|twice|off.by.one)\b", re.IGNORECASE)
 _CAUSE_IN_A_SUBJECT = re.compile(r"\b(?:because|otherwise|caused by|due to)\b", re.IGNORECASE)
 _BULLET = re.compile(r"^\* ", re.MULTILINE)
 _SQUASHED_BULLETS = 3
@@ -69,20 +75,37 @@ def find_fixes(present: Present, history: list[Commit]) -> Iterator[Finding]:
 
 
 def _explains_a_fix(commit: Commit) -> bool:
-    if _CHORE.search(commit.subject) or is_revert(commit) or len(_BULLET.findall(commit.body)) >= _SQUASHED_BULLETS:
+    if _is_chore(commit) or is_revert(commit) or len(_BULLET.findall(commit.body)) >= _SQUASHED_BULLETS:
         return False
     if _SLIP.search(commit.prose):
         return False
     if reason := _reason(commit):
         return bool(_FIX.search(commit.subject) or _GRAVE_HARM.search(f"{commit.subject} {reason}"))
-    return all(pattern.search(commit.subject) for pattern in (_FIX, _GRAVE_HARM, _CAUSE_IN_A_SUBJECT))
+    if not _FIX.search(commit.subject):
+        return False
+    return bool(_CAUSE_IN_A_SUBJECT.search(commit.subject) and _HARM.search(commit.subject))
+
+
+def _is_chore(commit: Commit) -> bool:
+    """ "Fix comment parser" is none: such a word may name the feature, and then the message tells of a failure."""
+    chores = [found[0].lower() for found in _CHORE.finditer(commit.subject)]
+    return bool(chores) and not (set(chores) <= _ALSO_FEATURES and re.search(r"\bbecause\b", commit.prose))
 
 
 def _reason(commit: Commit) -> str:
     """The message from its first paragraph that gives a cause. A squashed commit's bullet only says what was done."""
     paragraphs = [text for text in commit.prose.split("\n\n") if not _BULLET.match(text)]
-    causal = (n for n, text in enumerate(paragraphs) if len(text.split()) >= LEAST_WORDS and _CAUSE.search(text))
+    causal = (n for n, text in enumerate(paragraphs) if _gives_a_cause(text))
     return "\n\n".join(paragraphs[next(causal, len(paragraphs)) :])
+
+
+def _gives_a_cause(text: str) -> bool:
+    words = len(text.split())
+    return bool(
+        _CAUSE.search(text)
+        if words >= LEAST_WORDS
+        else words >= LEAST_WORDS_OF_A_PLAIN_CAUSE and _PLAIN_CAUSE.search(text)
+    )
 
 
 def _mended(present: Present, commit: Commit, paths: list[str]) -> list[Form]:
@@ -96,7 +119,8 @@ def _mended(present: Present, commit: Commit, paths: list[str]) -> list[Form]:
         now = present.successor(path, after)
         lines = patches.split_lines(after)
         fix = {number: lines[number - 1] for hunk in hunks[path] for number in hunk.changed_lines("-")}
-        if now is None or share_in(fix.values(), now.data.decode()) < LEAST_IN_THE_FILE:
+        leaves_a_mark = any(map(patches.is_telling, fix.values()))  # unlike a fix that only takes lines out
+        if now is None or (leaves_a_mark and share_in(fix.values(), now.data.decode()) < LEAST_IN_THE_FILE):
             continue
         for piece in touched_pieces(SourceFile(path, after.encode()), SourceFile(path, before.encode())):
             first, last = piece.lines
@@ -106,6 +130,7 @@ def _mended(present: Present, commit: Commit, paths: list[str]) -> list[Form]:
                 for heir in now.by_name.get(piece.place.symbol, [])
                 if heir.lines[1] - heir.lines[0] < LONGEST_SYMBOL
             ]
-            if any(share_in(own, heir.data.decode()) >= SURVIVING_SHARE for heir in heirs):
+            is_untouched = not leaves_a_mark and piece.fingerprint.content in (it.fingerprint.content for it in heirs)
+            if is_untouched or any(share_in(own, heir.data.decode()) >= SURVIVING_SHARE for heir in heirs):
                 forms.append(form_at(piece, now))
     return forms if len(forms) <= MOST_SYMBOLS else []

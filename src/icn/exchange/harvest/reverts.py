@@ -34,10 +34,11 @@ _REVERTED_ID = re.compile(r"(?:reverts commit|^revert\w*)\s+([0-9a-f]{7,64})\b",
 _NO_FAILURE = re.compile(
     r"accidentally (?:commit|push|merg)|by (?:accident|mistake)|wrong branch"
     r"|prepar\w+ (?:for )?(?:the |next )?(?:release|dev)"
-    r"|bump\w* (?:the )?version|version bump|typo|formatting|whitespace|already been fixed"
+    r"|bump\w* (?:the )?version|version bump|typo|formatting(?! of)|whitespace|already been fixed"
     r"|no longer (?:need|necessary|required)|(?:has|with) (?:a|the) fix\b|fixed upstream",
     re.IGNORECASE,
 )
+_STOPGAP = re.compile(r"temporar(?!y (?:file|dir|folder|table|buffer|variable))", re.IGNORECASE)
 # Undoing one of these teaches nothing, unless the message says what it broke.
 _CHORE = re.compile(r"^\W*(?:chore|wip|ci|docs?|tests?|style|release|bump|build\(deps)\b|\bdebug(?:ging)?\b", re.I)
 
@@ -67,7 +68,7 @@ def is_revert(commit: Commit) -> bool:
 def _tells_of_failure(revert: Commit, original: Commit | None) -> bool:
     """Not the revert of a revert, of a stopgap or of a slip; and it says what was tried, or why that failed."""
     what = _what(revert, original)
-    if _REVERT.match(what) or "temporar" in what.lower() or _NO_FAILURE.search(f"{revert.subject} {revert.prose}"):
+    if _REVERT.match(what) or _STOPGAP.search(what) or _NO_FAILURE.search(f"{revert.subject} {revert.prose}"):
         return False
     if _gives_a_reason(revert):
         return True
