@@ -53,3 +53,10 @@ def test_claims_as_people_write_them(pair, expected):
 def test_a_failed_attempt_does_not_contradict_the_rule_that_it_taught(shop):
     arguments = {"invariants": "Never retry a declined charge", "failed_attempts": "Retrying a declined charge"}
     assert shop.call("record", summary="Declines", symbols="charge", **arguments)["overlaps"] == []
+
+
+def test_unanchored_claims_are_compared_with_those_of_their_kind(shop):
+    shop.remember("Always squash commits", kind="convention")
+    assert shop.call("record", summary="Never squash commits", kind="note")["overlaps"] == []
+    (overlap,) = shop.call("record", summary="Never squash commits", kind="convention")["overlaps"]
+    assert overlap["relation"] == "contradiction"

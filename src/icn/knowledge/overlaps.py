@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 from icn.knowledge import memories
 from icn.knowledge.claims import Relation, relation
 from icn.knowledge.kinds import REPORT_KINDS
 from icn.knowledge.memories import Memory
 from icn.knowledge.workspace import Workspace
+
+Places = tuple[tuple[str, str], ...]  # path and symbol
 
 _MOST_COMPARED = 300  # the latest on that code
 
@@ -25,8 +29,10 @@ def overlaps(ws: Workspace, new: Sequence[Memory]) -> list[Overlap]:
     """Between these memories and the other live ones on the same code; contradictions first."""
     found = []
     own_ids = {memory.id for memory in new}
+    neighbours = cache(partial(_neighbours, ws))  # the claims of one call mostly share their code
     for memory in new:
-        for other_id, other_kind, title in _neighbours(ws, memory):
+        places = tuple((anchor.path, anchor.symbol) for anchor in memory.anchors)
+        for other_id, other_kind, title in neighbours(places, "" if places else memory.kind):
             kind = relation(memory.title, title)
             if kind == "contradiction" and {memory.kind, other_kind}.intersection(REPORT_KINDS):
                 continue
@@ -36,16 +42,14 @@ def overlaps(ws: Workspace, new: Sequence[Memory]) -> list[Overlap]:
     return sorted(found, key=lambda overlap: overlap.relation)
 
 
-def _neighbours(ws: Workspace, memory: Memory) -> list[tuple[str, str, str]]:
-    if memory.anchors:
-        where = """id IN (SELECT other.memory_id FROM placements own JOIN placements other
-                   USING (checkout_id, path, symbol) WHERE own.memory_id = :id AND own.checkout_id = :checkout)"""
+def _neighbours(ws: Workspace, places: Places, kind: str) -> list[tuple[str, str, str]]:
+    """The live memories on these places; with none, the unanchored ones of this kind."""
+    if places:
+        where = """id IN (SELECT memory_id FROM json_each(:places) CROSS JOIN placements WHERE checkout_id = :checkout
+                   AND placements.path = json_extract(value, '$[0]') AND symbol = json_extract(value, '$[1]'))"""
     else:
-        where = (
-            "kind = :kind AND status = 'ACTIVE' AND NOT EXISTS (SELECT 1 FROM anchors WHERE memory_id = memories.id)"
-        )
+        where = "kind = :kind AND NOT EXISTS (SELECT 1 FROM anchors WHERE memory_id = memories.id)"
     return ws.db.execute(
-        f"""SELECT id, kind, title FROM memories WHERE {where} AND +status = 'ACTIVE' AND id != :id
-            ORDER BY seq DESC LIMIT :most""",
-        {"id": memory.id, "kind": memory.kind, "checkout": ws.checkout.id, "most": _MOST_COMPARED},
+        f"SELECT id, kind, title FROM memories WHERE {where} AND +status = 'ACTIVE' ORDER BY seq DESC LIMIT :most",
+        {"places": json.dumps(places), "kind": kind, "checkout": ws.checkout.id, "most": _MOST_COMPARED},
     ).fetchall()

@@ -30,9 +30,8 @@ class Tool:
 TOOLS = {
     "workspace": Tool(
         "Call first, and on changing repository. open (default) gives a briefing: the rules, what was tried and "
-        "rejected, what is unverified, where work stopped. Then investigate, work, record. Upkeep: status, list, "
-        "health, reconcile, reindex (never needed after edits), archive (stop indexing), detach (drop indexes), "
-        "forget_checkout, purge (moves all knowledge to a trash folder).",
+        "rejected, what is unverified, where work stopped. Then investigate, work, record. The rest is upkeep: reindex "
+        "(never needed after edits), archive (stop indexing), detach (drop indexes), purge (all knowledge to trash).",
         requests.WorkspaceRequest,
         {
             "open": "workspace.opening:open_workspace",
@@ -92,7 +91,7 @@ TOOLS = {
     "agit": Tool(
         "Checkpoints of the working tree, apart from the user's git. commit before risky edits. restore, reset and "
         "switch first save what they overwrite and return it as undo; give a reason, and the rollback is remembered "
-        "as a failed attempt. Also status (default), diff, log, show, branches.",
+        "as a failed attempt. Default: status.",
         requests.AgitRequest,
         {
             "status": "agit:status",

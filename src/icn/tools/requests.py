@@ -31,7 +31,7 @@ class Request(Arguments):
 
 
 class StoreRequest(Request):
-    repo_id: str = _about("For a repository with no checkout.")
+    repo_id: str = _about("Instead of root, if it is gone.")
 
 
 class WorkspaceRequest(StoreRequest):
