@@ -138,6 +138,16 @@ def test_memway_leaves_a_colliding_coordinate_unanchored_unless_the_index_names_
     assert places(shop) == {"Which": [second] * indexed}
 
 
+def test_memway_finds_a_listed_symbol_whose_file_has_moved(shop):
+    shop.write({
+        "lib/m.py": "class Box:\n    def lid(self): pass\n",
+        ".coord/meta/C-abcdef/notes.jsonl": lines(note("Moved")),
+        ".coord/index/coordinates.json": json.dumps({"C-abcdef": {"qualname": "old.m.Box.lid", "path": "old/m.py"}}),
+    })  # fmt: skip
+    bring_in(shop, ".coord")
+    assert places(shop) == {"Moved": ["Box.lid"]}
+
+
 def test_infinity_documents_and_a_later_edit(shop):
     def save(content):
         document = {"id": "1", "title": "Style", "type": "guidelines", "content": content, "updated_at": None}

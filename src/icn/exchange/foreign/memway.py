@@ -41,6 +41,7 @@ class _Rename(Row):
 
 class _Coordinate(Row):
     qualname: str = ""
+    path: str = ""
 
 
 def is_store(folder: Path) -> bool:
@@ -65,7 +66,7 @@ def read_store(ws: Workspace, folder: Path, within: Path, skipped: list[str]) ->
         if listed.qualname:
             found = places.get(_coordinate(listed.qualname), {})
             found = {name: form for name, form in found.items() if name == listed.qualname}
-        place = next(iter(found.values())) if len(found) == 1 else None
+        place = next(iter(found.values())) if len(found) == 1 else _by_name(ws, listed)
         unresolved, previous = "" if place else listed.qualname or coordinate, ""
         for entry in sorted(entries.values(), key=lambda entry: entry.ts):
             key = f"memway {_follow(origins, coordinate)} {channel} {entry.ts.timestamp()} {entry.text}"
@@ -110,6 +111,15 @@ def _index(folder: Path, within: Path, skipped: list[str]) -> dict[str, _Coordin
     except Refusal as refusal:
         skipped.append(f"index/coordinates.json: it {refusal}")
         return {}
+
+
+def _by_name(ws: Workspace, listed: _Coordinate) -> Form | None:
+    """The symbol that ends its qualified name: in the listed file, or the only one of that name if it has moved."""
+    stem = posixpath.splitext(posixpath.basename(listed.path))[0]
+    _, found, name = f".{listed.qualname}".partition(f".{stem}.")
+    symbols = [symbol for symbol in graph.find(ws.index, name) if symbol.name == name] if found else []
+    symbols = [symbol for symbol in symbols if symbol.path == listed.path] or symbols
+    return place_of(symbols[0]) if len(symbols) == 1 else None
 
 
 def _coordinate(qualified_name: str) -> str:

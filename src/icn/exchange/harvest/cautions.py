@@ -59,12 +59,13 @@ _RULES_OUT = re.compile(
 _REASON = re.compile(
     r"\b(?:because|otherwise|or else|since|would|to avoid|to prevent|so that|breaks?|bug|as (?:it|that|this|we|they))\b"
     r"|\w[`)]?(?::|;| -+| —) \S+ \S+ \S"
-    r"|, (?:it|they) \w+ \w|\b(?:here|this(?: \w+)?), (?!and|but|or|just|if|we|only)\w+ \w+ \w|\bdepends? on (?:it|this)\b"
-    r"|\bor (?:the|it|we|they) (?:\w+ ){0,2}(?:will|\w+s the)\b",
+    r"|, (?:it|they) \w+ \w|\b(?:here|this(?: \w+)?), (?!and|but|or|just|if|we|only)\w+ \w+ \w"
+    r"|\bdepends? on (?:it|this)\b|\bor (?:the|it|we|they) (?:\w+ ){0,2}(?:will|\w+s the)\b",
     re.IGNORECASE,
 )
 _NO_LESSON = re.compile(
-    r"copyright|licen[sc]ed|(?:the|this|mit|apache|public) licen[sc]e(?! [a-z]{5})|-licen[sc]e|\bgenerated (?:by|code|file)|auto-?generated|\btodo\b|\bfixme\b|experimental"
+    r"copyright|licen[sc]ed|(?:the|this|mit|apache|public) licen[sc]e(?! [a-z]{5})|-licen[sc]e"
+    r"|\bgenerated (?:by|code|file)|auto-?generated|\btodo\b|\bfixme\b|experimental"
     r"|subject to change|without notice|eslint-|noqa|nolint|^RFC ?\d+[^\"]{0,30}\"|^\"",
     re.IGNORECASE,
 )

@@ -42,7 +42,8 @@ _CAUSE = re.compile(
     r"\b(?:because|caus(?:e[sd]?|ing)|otherwise|result(?:s|ed|ing) in|l(?:ed|eads?|eading) to|due to|so|since"
     r"|would|could|previously|before this|used to|the (?:problem|issue|bug) (?:is|was)|if|when|without"
     r"|instead of|needs? to|requires?|must|necessary|failed|broke|lost|threw|raised|overwrote|twice|incorrectly|wrongly"
-    r"|(?:was|were|did)(?: not|n't| never| being)|(?:is|are) never|which (?:ma[dk]es?|meant?s?)|raises \w+error|lose|already h[oe]ld\w*|made the|dropped|skipped|returned|ignored|crashed|charged)\b",
+    r"|(?:was|were|did)(?: not|n't| never| being)|(?:is|are) never|which (?:ma[dk]es?|meant?s?)|raises \w+error"
+    r"|lose|already h[oe]ld\w*|made the|dropped|skipped|returned|ignored|crashed|charged)\b",
     re.IGNORECASE,
 )
 _PLAIN_CAUSE = re.compile(
