@@ -12,7 +12,7 @@ from itertools import takewhile
 
 from icn.code.facts import SLOT_BITS, id_range
 from icn.code.index import CodeIndex
-from icn.code.languages.standard_methods import is_standard_method
+from icn.code.languages.standard_methods import cannot_mean, is_standard_method
 from icn.code.model import Edge, Neighbour, Symbol
 
 MOST_NAMESAKES = 4  # a name that more symbols share says nothing about which one is called
@@ -98,7 +98,7 @@ def callees(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
         "SELECT name, on_receiver, line FROM open_calls WHERE source = ?", (own,)
     ).fetchall():
         guesses = _namesakes(index, name, own, on_receiver, symbol.is_test)
-        found += [Neighbour(guess, False, line) for guess in _plausible(index, own, symbol.path, guesses)]
+        found += [Neighbour(guess, False, line) for guess in _plausible(index, own, symbol.path, on_receiver, guesses)]
     return _merged(found)
 
 
@@ -181,7 +181,7 @@ def all_edges(index: CodeIndex) -> Iterator[Edge]:
     for source, path, *key in db.execute(query).fetchall():
         if tuple(key) not in guesses:
             guesses[tuple(key)] = _namesakes(index, key[0], source, key[1], key[2])
-        for guess in _plausible(index, source, path, guesses[tuple(key)]):
+        for guess in _plausible(index, source, path, key[1], guesses[tuple(key)]):
             if ("CALLS", source, guess.id) not in calls:
                 calls.add(("CALLS", source, guess.id))
                 yield Edge("CALLS", source, guess.id, False)
@@ -282,10 +282,12 @@ def _namesakes(index: CodeIndex, name: str, caller: int, on_receiver: bool, from
     return []
 
 
-def _plausible(index: CodeIndex, caller: int, path: str, guesses: list[Symbol]) -> Iterator[Symbol]:
+def _plausible(index: CodeIndex, caller: int, path: str, on_receiver: bool, guesses: list[Symbol]) -> Iterator[Symbol]:
     """Of copies in several folders, the nearest. And `items.map()` only where the project's `map` is at hand."""
     imported = "SELECT 1 FROM edges WHERE source = ? AND kind = 'IMPORTS' AND target = ?"
     for guess in guesses:
+        if on_receiver and cannot_mean(path, guess.path, guess.name):
+            continue
         copies = [other for other in guesses if other.name == guess.name and other.path != guess.path]
         if any(_shared_folders(path, other.path) > _shared_folders(path, guess.path) for other in copies):
             continue
@@ -311,7 +313,7 @@ def _callers_by_name(index: CodeIndex, symbol: Symbol, own: int) -> Iterator[Nei
             guesses = _namesakes(index, name, own, on_receiver, from_test)
             if any(guess.id == own for guess in guesses):
                 for row in index.db.execute(query, (name, on_receiver, from_test, own >> SLOT_BITS)).fetchall():
-                    if any(guess.id == own for guess in _plausible(index, row[8], row[0], guesses)):
+                    if any(guess.id == own for guess in _plausible(index, row[8], row[0], on_receiver, guesses)):
                         yield Neighbour(to_symbol(row), False, row[9])
 
 

@@ -3,13 +3,30 @@
 An unresolved call of one is most likely not the project's, so its name alone is too little evidence for an edge.
 """
 
+from icn.code.languages import language_name
+from icn.code.languages.record import names
+
 _NAMES = """add all any append as_ref as_str at catch clear clone collect concat contains copy count delete each
     ends_with entries equals extend filter find first flat_map for_each format from get has hash_code includes index_of
     insert into is_empty items iter join keys last len length lower map match next pop push put reduce remove replace
     reverse select set size slice some sort split starts_with strip test then to_s to_string trim unwrap update
     values"""
+# So common in these languages that a project's own method of the name is hardly ever the one meant.
+_EVERYWHERE = {
+    "go": frozenset(["Error", "Len", "String"]),
+    "ruby": names("any? each empty? include? inspect map map! merge nil? respond_to? to_a to_h to_i to_s to_sym"),
+    "rust": names("as_bytes as_ref as_str clone into into_iter is_empty iter len map to_string to_vec unwrap"),
+}
 _SPELT_PLAINLY = frozenset(_NAMES.replace("_", "").split())
 
 
 def is_standard_method(name: str) -> bool:
     return name.replace("_", "").lower() in _SPELT_PLAINLY
+
+
+def cannot_mean(caller_path: str, guess_path: str, guess_name: str) -> bool:
+    """For `x.name()`. In Go and Rust it is also never a function of the caller's own file."""
+    language = language_name(caller_path) or ""
+    owner, _, name = guess_name.rpartition(".")
+    is_own_function = language in ("go", "rust") and not owner and guess_path == caller_path
+    return is_own_function or name in _EVERYWHERE.get(language, ())

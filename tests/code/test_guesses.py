@@ -1,0 +1,27 @@
+"""A call on a receiver of unknown type is matched by name, unless the match is all but sure to be wrong."""
+
+import pytest
+
+GO = """package shop
+type Cart struct{}
+func (c Cart) String() string { return "" }
+func (c Cart) Total() int { return 0 }
+func Ship() {}
+func use(get Getter) {
+    for item := range unknown() { item.String(); item.Total(); item.Ship() }
+}
+"""
+RUBY = """class Cart
+  def each; end
+  def total; end
+end
+def use(item)
+  item.each { |line| line.total }
+end
+"""
+
+
+@pytest.mark.parametrize(("path", "source", "guess"), [("cart.go", GO, "Cart.Total"), ("cart.rb", RUBY, "Cart.total")])
+def test_only_the_telling_name_is_matched(repo, path, source, guess):
+    callees = repo.write({path: source}).call("investigate", action="symbol", symbol="use")["callees"]
+    assert [(callee["symbol"], callee["certain"]) for callee in callees] == [(guess, False)]
