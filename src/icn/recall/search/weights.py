@@ -33,7 +33,7 @@ CODE = {
     "governed": 0.15,
     "recent": 0.05,
 }
-SAME_FILE = 0.03  # taken off for each better capsule from the same file
+SAME_FILE = 0.015  # taken off for each better capsule from the same file
 
 MEMORY = {
     "match": 1.0,
