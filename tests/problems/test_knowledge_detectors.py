@@ -83,6 +83,8 @@ def test_migration_candidate(repo, found):
     (problem,) = found("migration_candidate")
     assert problem["memory_id"] == memory
     assert 'action="reanchor", symbol="pay.py::settle_ca' in problem["detail"]
+    for home in ("settle_card", "settle_cash"):
+        assert f'symbol="pay.py::{home}"' in found("migration_candidate", home)[0]["detail"]
 
 
 def test_unverifiable_contract(shop, found, tmp_path):

@@ -15,9 +15,11 @@ _PLAUSIBLE = 0.4  # likeness of the bodies; the cascade also lists what is merel
 
 
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
-    for memory in subgraph.memories:
+    own = {Place(symbol.path, symbol.name) for symbol in subgraph.symbols}
+    for memory in subgraph.with_nearby:
         for anchor in memory.anchors:
-            if anchor.status == "ORPHANED" and (home := _best_home(subgraph, anchor)):
+            homes = _homes(subgraph, anchor) if anchor.status == "ORPHANED" else ()
+            if home := next((it for it in homes if it[0] in own or memory in subgraph.memories), None):
                 place, line, likeness = home
                 detail = (
                     f"{Place(anchor.path, anchor.symbol)} may have become {place} ({likeness:.0%} alike). "
@@ -26,7 +28,8 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
                 yield Problem(KIND, memory.id, detail, place.path, line)
 
 
-def _best_home(subgraph: Subgraph, orphan: Placement) -> tuple[Place, int, float] | None:
+def _homes(subgraph: Subgraph, orphan: Placement) -> Iterator[tuple[Place, int, float]]:
+    """Likeliest first."""
     (candidates,) = subgraph.ws.db.execute(
         "SELECT candidates FROM placements WHERE checkout_id = ? AND anchor_id = ?",
         (subgraph.ws.checkout.id, orphan.anchor_id),
@@ -34,5 +37,4 @@ def _best_home(subgraph: Subgraph, orphan: Placement) -> tuple[Place, int, float
     for candidate in json.loads(candidates):
         place = Place(candidate["path"], candidate["symbol"])
         if candidate["similarity"] >= _PLAUSIBLE or place.short_name == Place(orphan.path, orphan.symbol).short_name:
-            return place, candidate["line"], candidate["similarity"]
-    return None
+            yield place, candidate["line"], candidate["similarity"]

@@ -22,13 +22,14 @@ _CALLED = re.compile(r"\w+(?=[.(]|::)")
 
 
 def of(ws: Workspace, symbol: Symbol) -> Nearby:
-    """What it calls, with the deprecations of that and the routes ordered on its other callers."""
+    """What it calls, the deprecations and routes on that and its other callers, and the orphans that it may house."""
     if symbol.is_test or not symbol.name:
         return Nearby()
     callees = [it.symbol for it in graph.callees(ws.index, symbol) if it.certain][:_MOST_CALLEES]
     co_callers = [caller for callee in callees for caller in _few_callers(ws, callee)]
     titles = _titles_on(ws, _with_owners([*callees, *co_callers]))
-    return Nearby(callees, _live(ws, [id_ for id_, it in titles.items() if routes_in(it) or DEPRECATION.search(it)]))
+    binding = [id_ for id_, title in titles.items() if routes_in(title) or DEPRECATION.search(title)]
+    return Nearby(callees, _live(ws, [*binding, *_orphans_near(ws, symbol)]))
 
 
 def live_on(ws: Workspace, symbols: Iterable[Symbol]) -> list[Memory]:
@@ -54,6 +55,15 @@ def _few_callers(ws: Workspace, callee: Symbol) -> list[Symbol]:
         (callee.id,),
     ).fetchall()
     return [*map(graph.to_symbol, rows)] if len(rows) <= _MOST_CO_CALLERS else []
+
+
+def _orphans_near(ws: Workspace, symbol: Symbol) -> list[str]:
+    rows = ws.db.execute(
+        """SELECT memory_id FROM placements, json_each(candidates) WHERE checkout_id = ? AND status = 'ORPHANED'
+           AND json_extract(value, '$.path') = ? AND json_extract(value, '$.symbol') = ?""",
+        (ws.checkout.id, symbol.path, symbol.name),
+    )
+    return [row[0] for row in rows]
 
 
 def _with_owners(symbols: Iterable[Symbol]) -> set[tuple[str, str]]:
