@@ -136,3 +136,11 @@ def test_deep_nesting_does_not_overflow():
     form = subject("a.js", code % "a, 1").form()
     assert match(form, subject("a.js", code % " a , 1 ")) == "same"
     assert match(form, subject("a.js", code % "a, 2")) is None
+
+
+@pytest.mark.parametrize("body", ["    total = 1\n{}    return total\n", '    return """\n{}    #"""\n'])
+def test_a_long_run_of_comment_lines_is_a_comment_unless_it_is_in_a_string(body):
+    first, second = (
+        subject("a.py", "def f():\n" + body.format(f"    # {word}\n" * 500)).fingerprint.content for word in "ab"
+    )
+    assert (first == second) == ("total" in body)

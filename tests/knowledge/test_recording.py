@@ -121,7 +121,7 @@ def test_an_empty_summary_is_refused(shop):
 
 def test_secrets_reach_no_file(shop, data_home):
     token = "ghp_" + "a1B2" * 9
-    shop.write({"shop/keys.py": f"def key():\n    return '{token}'\n"})
+    shop.write({"shop/keys.py": f"KEY = '{token}'\ndef key(other='{token}'):\n    return '{token}'\n"})
     memory_id = shop.remember(
         f"The key is {token}",
         "key",

@@ -19,6 +19,7 @@ PYTHON = Syntax(
     | {"union_type": "binary_operator", "generic_type": "subscript", "member_type": "attribute"},
     strings="string",
     escapes="python",
+    words=r"(?<=\s)#.*|(\S+)",  # a very long comment is hidden from the grammar
     numbers="integer float",
     members="keyword_argument.name",
     verbatim="format_specifier",

@@ -25,6 +25,7 @@ from icn.code.model import Symbol
 from icn.code.paths import is_test_path
 from icn.code.source import decode, is_binary
 from icn.limits import SOURCE_FILE_BYTES
+from icn.redact import redact
 
 
 class FileTask(NamedTuple):
@@ -130,7 +131,7 @@ def _analyse(task: FileTask, data: bytes, rows: FileRows) -> list[Symbol]:
         symbols.append(definition.symbol)
     parents = [None, *(base + slot for slot in facts.parents)]
     rows.symbols = [
-        (s.id, task.file_id, parent, s.name, s.short_name, s.kind, s.line, s.end_line, s.signature,
+        (s.id, task.file_id, parent, s.name, s.short_name, s.kind, s.line, s.end_line, _redacted(s.signature),
          int(s.is_test), int(s.deprecated))  # sqlite3 binds a bool several times slower
         for s, parent in zip(symbols, parents, strict=True)
     ]  # fmt: skip
@@ -141,3 +142,8 @@ def _analyse(task: FileTask, data: bytes, rows: FileRows) -> list[Symbol]:
         entries = previous.keys() | facts.interface.keys()
         rows.topics = {f.topic(task.path, *key) for key in entries if previous.get(key) != facts.interface.get(key)}
     return symbols
+
+
+def _redacted(signature: str) -> str:
+    """Only the value of a constant or a default can be a secret."""
+    return redact(signature) if "=" in signature or '"' in signature else signature

@@ -1,6 +1,7 @@
 """Python."""
 
 import builtins
+import re
 
 from icn.code.languages.record import Language, names
 
@@ -8,12 +9,24 @@ _LITERALS = """string concatenated_string integer float true false list tuple se
     set_comprehension dictionary_comprehension generator_expression comparison_operator not_operator"""
 _SEQUENCES = """list List set Set frozenset FrozenSet Sequence MutableSequence Iterable Iterator Collection deque Deque
     AsyncIterable AsyncIterator"""
+_LONG_COMMENT_LINES = 200
+# With three quotes in it, such a line may be the end of a string.
+_LONG_COMMENT = rb"""(?:\n[ \t]*+(?:#(?!.*(?:"{3}|'{3})).*+)?(?=\n)){%d,}+""" % _LONG_COMMENT_LINES
+
+
+def _without_long_comments(source: bytes) -> bytes:
+    """At each comment, the grammar reads on to the next statement: 10,000 lines of them take seconds."""
+    if source.count(b"#") < _LONG_COMMENT_LINES:
+        return source
+    return re.sub(_LONG_COMMENT, lambda run: b"\n".join(b" " * len(line) for line in run[0].split(b"\n")), source)
+
 
 LANGUAGE = Language(
     name="python",
     family="python",
     grammar="python",
     queries=("python",),
+    mask=_without_long_comments,
     wrappers=names("decorated_definition"),
     marks={
         "deprecated": r"@[\w.]*deprecat",
