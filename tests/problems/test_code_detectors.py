@@ -299,3 +299,19 @@ def test_a_copy_is_told_of_its_original_though_it_has_a_rule_on_something_else(r
 def test_deprecated_in_its_docstring(store, found, docstring):
     store.replace("app/db.py", "def safe_query(sql):\n", f'def safe_query(sql):\n    """{docstring}"""\n')
     assert found("deprecated_with_callers", "safe_query")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "reply = post(card)\n    finish(card)\n    return reply",
+        "post(card)\n    return finish()",
+        "post(card)\n    finish('charged')",
+    ],
+)
+def test_what_is_wrapped_need_not_be_the_last_call(repo, found, body):
+    gateway = f"def post(card): ...\ndef finish(what=None): ...\ndef charge(card):\n    {body}\n"
+    repo.write({"pay.py": gateway, "end.py": "from pay import finish\ndef close():\n    finish()\n"})
+    repo.write({"cart.py": "from pay import post\ndef buy(card):\n    post(card)\n"}).commit()
+    repo.remember("Payments must go through charge", "charge", kind="invariant")
+    assert [problem["path"] for problem in found("bypassed_wrapper", "charge")] == ["cart.py"]

@@ -1,8 +1,9 @@
 """A rule says to go through a symbol, and code outside the tests calls what that symbol wraps.
 
 A wrapper also calls helpers that anyone may use. So what it wraps is the callee that the rule names, else one whose
-name is akin to the wrapper's, else the call that gives its result, if few others make that call. The graph has no
-calls into libraries, so one that the rule names is sought in the text of the answer's own symbols.
+name is akin to the wrapper's or says "raw", else the call that is handed data and gives its result, if few others
+make that call. The graph has no calls into libraries, so one that the rule names is sought in the text of the
+answer's own symbols.
 """
 
 from __future__ import annotations
@@ -22,6 +23,9 @@ KIND = "bypassed_wrapper"
 
 _COMMON_HELPER = frozenset(["log", "logger", "debug", "trace", "warn", "print", "format", "error", "exception", "now"])
 _VAGUE = frozenset(["get", "set", "is", "to", "do", "all", "go", "the", "a", "of", "for", "in", "use", "call", "new"])
+_RAW = frozenset(["raw", "unsafe", "unchecked", "unlocked"])
+_RETURNED = re.compile(r"\breturn (\w+)(?![\w(])")
+_NO_VARIABLE = re.compile(r"\([\d\s,]*\)")  # among a call's arguments, once its strings are gone
 _DOTTED_CALL = re.compile(r"(?<![\w.])(?!self\.|this\.)(\w+(?:(?:\.|::)\w+)+)\(")
 _PROSE = re.compile(r"(?:#|//|^\s*\*\s).*|`[^`]*`|\"[^\"]*\"|'[^']*'")
 _FEW_CALLERS = 4  # besides the wrapper; what more code calls directly is a helper, whatever the guess says
@@ -102,11 +106,18 @@ def _owner(symbol: Symbol) -> tuple[str, str]:
 
 def _guess(subgraph: Subgraph, wrapper: Symbol, calls: list[Neighbour]) -> list[Symbol]:
     lines = subgraph.lines_of(wrapper.path)
+    returned = {name for line in lines[wrapper.line - 1 : wrapper.end_line] for name in _RETURNED.findall(line)}
 
-    def standing(call: Neighbour) -> tuple[bool, bool, int, int]:
-        text = lines[call.site_line - 1] if call.site_line <= len(lines) else ""
-        is_akin = _is_akin(call.symbol, wrapper)
-        return is_akin, "return" in text.split(), call.site_line, -text.find(call.symbol.short_name)  # the outermost
+    def standing(call: Neighbour) -> tuple[int, ...]:
+        name, text = call.symbol.short_name, lines[call.site_line - 1] if call.site_line <= len(lines) else ""
+        before, _, arguments = _PROSE.sub("", text).partition(name)
+        return (
+            bool(words_of(name) & _RAW) or _is_akin(call.symbol, wrapper),
+            not _NO_VARIABLE.match(arguments),
+            bool({"return", *returned} & set(re.findall(r"\w+", before))),
+            call.site_line,
+            -len(before),  # the outermost
+        )
 
     functions = [it for it in calls if it.symbol.kind in FUNCTION_KINDS and not _is_common(it.symbol.short_name)]
     return [max(functions, key=standing).symbol] if functions else []
