@@ -227,3 +227,16 @@ def test_a_linked_worktree_has_checkpoints_of_its_own(repo, tmp_path):
     assert list(commit(linked).files) == ["a"]
     assert not (repo.root / ".agit").exists()
     assert linked.git("status", "--porcelain") == ""
+
+
+@needs_posix
+def test_a_link_that_cannot_be_made_does_not_stop_the_rest(repo, monkeypatch):
+    def refuse(*_):
+        raise PermissionError("A required privilege is not held by the client")
+
+    (repo.write({"file": "mine"}).root / "link").symlink_to("file")
+    commit(repo)
+    repo.write({"file": "changed", "link": None}).write({"link": "now a file"})
+    monkeypatch.setattr("pathlib.Path.symlink_to", refuse)
+    assert list(restore(repo).outcome.skipped) == ["link"]
+    assert (repo.read("file"), repo.read("link")) == ("mine", "now a file")

@@ -7,6 +7,7 @@ changes nothing, a kill leaves no half-written file, and nothing is written thro
 
 from __future__ import annotations
 
+import errno
 import os
 import stat
 import tempfile
@@ -72,9 +73,15 @@ def _plan(saved: Snapshot, target: Snapshot, paths: Collection[str]) -> list[Cha
     ]
 
 
-def _stage(place: Path, entry: Entry, content: bytes) -> Path:
+def _stage(place: Path, entry: Entry, content: bytes) -> Path | None:
+    """None for a link that cannot be made: Windows asks for a privilege, and some file systems have none."""
     if entry.is_link:
-        place.symlink_to(os.fsdecode(content))
+        try:
+            place.symlink_to(os.fsdecode(content))
+        except OSError as error:
+            if error.errno == errno.ENOSPC:
+                raise
+            return None
     else:
         place.write_bytes(content)
         place.chmod(stat.S_IMODE(entry.mode))
@@ -98,7 +105,9 @@ def _delete(root: Path, path: str) -> None:
             (root / folder).rmdir()
 
 
-def _put(place: Path, staged: Path) -> None:
+def _put(place: Path, staged: Path | None) -> None:
+    if staged is None:
+        raise _Skip("links cannot be made here")
     if place.is_dir() and not place.is_symlink():
         try:
             for folder, _, _ in os.walk(place, topdown=False):
