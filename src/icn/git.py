@@ -84,6 +84,10 @@ def fields(folder: Path, *args: str, **options: Any) -> list[str]:
     return [os.fsdecode(field) for field in run(folder, *args, **options).split(b"\0") if field]
 
 
+def is_shallow(root: Path) -> bool:
+    return text(root, "rev-parse", "--is-shallow-repository") == "true"
+
+
 def commit_id(root: Path, revision: str) -> str | None:
     """The commit that a user's revision names, if any. Only ids that come from here are safe as arguments."""
     if "\0" in revision:

@@ -72,7 +72,7 @@ def resolve_base(ws: Workspace, name: str) -> Base:
         head = ws.checkout.head
         return Base(name, head) if head else Base(name, "", "There is no commit yet, so every file counts as new.")
     commit = git.commit_id(root, name)
-    if commit is None and is_shallow(ws):
+    if commit is None and git.is_shallow(root):
         raise IcnError(
             f"This is a shallow clone, and it lacks the base {name!r}. Fetch the history first: "
             "`git fetch --unshallow`, or `fetch-depth: 0` for actions/checkout."
@@ -84,13 +84,9 @@ def resolve_base(ws: Workspace, name: str) -> Base:
         )
     fork = git.text(root, "merge-base", commit, "HEAD", ok=(0, 1, 128))
     if not fork:
-        why = "This shallow clone lacks the commit where" if is_shallow(ws) else "There is no commit where"
+        why = "This shallow clone lacks the commit where" if git.is_shallow(root) else "There is no commit where"
         return Base(name, commit, f"{why} HEAD left {name}, so later work on {name} counts as part of this change.")
     return Base(name, fork, "" if fork == commit else f"{name} has moved on; compared with where HEAD left it.")
-
-
-def is_shallow(ws: Workspace) -> bool:
-    return git.text(ws.checkout.root, "rev-parse", "--is-shallow-repository") == "true"
 
 
 def differences_from(ws: Workspace, base: Base) -> Differences:

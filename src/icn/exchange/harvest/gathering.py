@@ -51,7 +51,7 @@ def take_in(ws: Workspace, findings: list[Finding]) -> None:
 def _gaps(ws: Workspace) -> list[str]:
     if not ws.checkout.head:
         return ["There are no commits here, so only comments and decision records were read."]
-    if git.text(ws.checkout.root, "rev-parse", "--is-shallow-repository") == "true":
+    if git.is_shallow(ws.checkout.root):
         return ["This clone is shallow. For the rest of its history, run `git fetch --unshallow` and harvest again."]
     if git.text(ws.checkout.root, "config", "--get-regexp", r"^remote\..*\.promisor$", "true", ok=(0, 1)):
         return ["This is a partial clone, so commits whose files it lacks were passed over. Harvest a full clone."]

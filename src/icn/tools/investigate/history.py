@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from icn import git
 from icn.anchors.model import Place
 from icn.knowledge.workspace import Workspace
-from icn.recall.differences import is_shallow
 from icn.recall.history import Commit, Step, Timeline, moves_seen, timeline_of
 from icn.recall.subject import find_subject
 from icn.tools.investigate.subject_view import SHORT_COMMIT, write_past_callers, write_subject
@@ -57,7 +57,7 @@ def _remark(ws: Workspace, timeline: Timeline) -> str:
     if timeline.is_cut and timeline.steps:
         last = timeline.steps[-1]
         return f"Left out: older commits (git log {last.commit.id[:SHORT_COMMIT] or 'HEAD'} -- {last.place.path})."
-    if is_shallow(ws):
+    if git.is_shallow(ws.checkout.root):
         return "This is a shallow clone, so the oldest commit may not be its origin. `git fetch --unshallow` has more."
     return "" if timeline.steps else "No commit on this branch has it."
 
