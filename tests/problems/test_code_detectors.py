@@ -275,6 +275,7 @@ def test_the_offender_is_told_as_well_as_the_governed_code(store, found):
         ("Always call safe_send before a commit", False),
         ("Never call raw_send directly", True),
         ("Do not call safe_send directly", False),
+        ("Never return the text directly", False),
         ("Use safe_format for outgoing mail", False),
     ],
 )

@@ -16,7 +16,7 @@ from icn.code import graph
 from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS
 from icn.code.model import Neighbour, Symbol
 from icn.knowledge.memories import Memory
-from icn.recall.problems.routes import BINDING_KINDS, ITSELF, forbidden_in, routes_in
+from icn.recall.problems.routes import BINDING_KINDS, ITSELF, Route, forbidden_in, routes_in
 from icn.recall.problems.subgraph import Problem, Subgraph, call_sites, is_within
 
 KIND = "bypassed_wrapper"
@@ -38,8 +38,8 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
     reported = set()
     rules = [it for it in subgraph.with_nearby if it.kind in BINDING_KINDS and routes_in(it.title)]
     for rule in rules[: _MOST_CHECKED_IN_A_CHANGE if subgraph.edit else _MOST_CHECKED]:
-        for wrapper, is_plain in _wrappers(subgraph, rule):
-            for name, callers in _direct_calls(subgraph, rule, wrapper, is_plain):
+        for wrapper, route in _wrappers(subgraph, rule):
+            for name, callers in _direct_calls(subgraph, rule, wrapper, route):
                 if callers and name not in reported:
                     reported.add(name)
                     detail = (
@@ -49,17 +49,17 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
                     yield Problem(KIND, rule.id, detail, callers[0].symbol.path, callers[0].site_line)
 
 
-def _wrappers(subgraph: Subgraph, rule: Memory) -> Iterator[tuple[Symbol, bool]]:
+def _wrappers(subgraph: Subgraph, rule: Memory) -> Iterator[tuple[Symbol, Route]]:
     own = [symbol for _, symbol in subgraph.anchored(rule)]
     for route in routes_in(rule.title):
         named = [it for it in own if route.name.lower() in ITSELF or f".{route.name}".endswith(f".{it.short_name}")]
         named = named or [symbol for symbol in graph.find(subgraph.ws.index, route.name) if not symbol.is_test]
         if len(named) == 1:
-            yield named[0], route.is_plain
+            yield named[0], route
 
 
 def _direct_calls(
-    subgraph: Subgraph, rule: Memory, wrapper: Symbol, is_plain: bool
+    subgraph: Subgraph, rule: Memory, wrapper: Symbol, route: Route
 ) -> Iterator[tuple[str, list[Neighbour]]]:
     """Each thing that it wraps, by name, with the calls that go around the wrapper."""
     index = subgraph.ws.index
@@ -68,14 +68,15 @@ def _direct_calls(
     inside = [it.symbol for it in calls]
     below = [it.symbol for part in inside[:_MOST_MEMBERS] for it in subgraph.callees(part)]
     named = [it for it in dict.fromkeys([*inside, *below]) if it != wrapper and _is_named(rule.title, it.short_name)]
-    for name in forbidden_in(rule.title) if is_plain else ():
+    for name in forbidden_in(rule.title) if route.is_plain else ():
         found = [it for it in graph.find(index, name) if not it.is_test]
         named += found if len(found) == 1 and found[0] not in (wrapper, *named) else []
     of_libraries = _library_calls(subgraph, rule, wrapper, {it.short_name for it in named})
     yield from ((call, list(_in_text(subgraph, call, wrapper))) for call in of_libraries)
     guessed = [] if named or of_libraries else _guess(subgraph, wrapper, calls)
-    is_forbidden = wrapper.short_name in forbidden_in(rule.title) or f"{wrapper.short_name} must not" in rule.title
-    for wrapped in named or [it for it in guessed if is_plain or (_is_akin(it, wrapper) and not is_forbidden)]:
+    if not route.is_plain:
+        guessed = [it for it in guessed if _is_akin(it, wrapper) and route.name.lower() not in ITSELF]
+    for wrapped in named or guessed:
         callers = [it for it in subgraph.production_callers(wrapped) if _goes_around(it.symbol, wrapper, wrapped)]
         callers = [it for it in callers if it.symbol not in inside]  # the wrapper's own helpers
         if not named and _may_only_prepare(subgraph, wrapper, wrapped):

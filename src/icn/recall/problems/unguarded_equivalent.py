@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, islice
 
@@ -18,6 +18,7 @@ from icn.code.model import Symbol
 from icn.knowledge import memories
 from icn.knowledge.claims import share_a_word
 from icn.knowledge.memories import Memory, Placement
+from icn.recall.problems import surroundings
 from icn.recall.problems.subgraph import Problem, Subgraph, is_vouched_rule, where
 
 KIND = "unguarded_equivalent"
@@ -78,34 +79,31 @@ def _originals_of_changed(subgraph: Subgraph) -> Iterator[tuple[Memory, Placemen
 def _originals_of_first(subgraph: Subgraph) -> Iterator[tuple[Memory, Placement, Symbol]]:
     """Whoever is about to edit the copy needs the warning most."""
     for copy in filter(_is_sizeable, subgraph.symbols[:1]):
-        for original in _sketched_alike(subgraph, copy):
-            for rule in filter(is_vouched_rule, memories.live_on(subgraph.ws, original)):
-                for anchor, symbol in subgraph.anchored(rule):
-                    if symbol == original and _twins(subgraph, anchor, original, [copy]):
-                        yield rule, anchor, copy
+        likely = _candidates(subgraph, copy)[:_MOST_READ]
+        for rule, anchor, original in _governed(subgraph, surroundings.live_on(subgraph.ws, likely)):
+            if original in likely and _twins(subgraph, anchor, original, [copy]):
+                yield rule, anchor, copy
 
 
 def _copies_of_governed(subgraph: Subgraph) -> Iterator[tuple[Memory, Placement, Symbol]]:
     most = _MOST_GOVERNED_IN_A_CHANGE if subgraph.edit else _MOST_GOVERNED
-    for rule, anchor, governed in islice(_governed(subgraph), most):
-        if candidates := _sketched_alike(subgraph, governed):
-            yield from ((rule, anchor, twin) for twin in _twins(subgraph, anchor, governed, candidates)[:_MOST_TWINS])
+    for rule, anchor, governed in islice(_governed(subgraph, subgraph.memories), most):
+        twins = _twins(subgraph, anchor, governed, _candidates(subgraph, governed)[:_MOST_READ])
+        yield from ((rule, anchor, twin) for twin in twins[:_MOST_TWINS])
 
 
-def _sketched_alike(subgraph: Subgraph, symbol: Symbol) -> list[Symbol]:
-    likely, sketch = _candidates(subgraph, symbol)[:_MOST_READ], _sketch(_text(subgraph, symbol))
-    return [it for it in likely if _sketch(_text(subgraph, it)) == sketch]
-
-
-def _twins(subgraph: Subgraph, anchor: Placement, governed: Symbol, candidates: list[Symbol]) -> list[Symbol]:
+def _twins(subgraph: Subgraph, anchor: Placement, governed: Symbol, likely: list[Symbol]) -> list[Symbol]:
+    sketch = _sketch(_text(subgraph, governed))
+    if not (candidates := [it for it in likely if _sketch(_text(subgraph, it)) == sketch]):
+        return []
     node = memories.last_vouched(subgraph.ws.db, anchor.anchor_id).node
     skeleton = _skeleton(governed.path, _text(subgraph, governed), node)
     return [it for it in candidates if skeleton and _skeleton(it.path, _text(subgraph, it), node) == skeleton]
 
 
-def _governed(subgraph: Subgraph) -> Iterator[tuple[Memory, Placement, Symbol]]:
+def _governed(subgraph: Subgraph, rules: Iterable[Memory]) -> Iterator[tuple[Memory, Placement, Symbol]]:
     seen = set()
-    for rule in subgraph.memories:
+    for rule in rules:
         for anchor, symbol in subgraph.anchored(rule) if is_vouched_rule(rule) else ():
             if _is_sizeable(symbol) and symbol not in seen:
                 seen.add(symbol)
