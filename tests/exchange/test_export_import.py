@@ -271,3 +271,14 @@ def test_in_a_folder_the_good_files_still_come_in(source, target, tmp_path):
 def test_an_export_needs_a_known_ending(source):
     with pytest.raises(IcnError, match=r"\.md, \.icn, \.json"):
         export(source, ".txt")
+
+
+@pytest.mark.parametrize(
+    ("there", "status"), [("first\nport 81\nlast\n", "NEEDS_REVIEW"), ("other\ntext\naltogether\n", "ORPHANED")]
+)
+def test_an_imported_span_that_differs_is_known_by_its_neighbours(source, target, tmp_path, there, status):
+    source.write({"notes.txt": "first\nport 80\nlast\n"}).remember("The proxy expects it", "notes.txt:2-2")
+    target.write({"notes.txt": there})
+    icn_explore(source, "export", "-o", tmp_path / "out.md")
+    icn_explore(target, "import", tmp_path / "out.md")
+    assert by_title(target)["The proxy expects it"]["anchor_status"] == status

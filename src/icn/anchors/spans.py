@@ -145,12 +145,12 @@ def _rewritten(form: Form, file: SourceFile) -> Span | None:
     """What lies between the same two lines, or else the lines that are most like it."""
     layout = layout_of(file)
     rows, wanted = layout.filled, words_of(form.source)
-    length = max(sum(bool(line.strip()) for line in form.source.split("\n")), 1)
+    length = sum(bool(line.strip()) for line in form.source.split("\n")) or form.end_line - form.line + 1
     before, after, *_ = (*form.signature.split(), "", "")
     marks = [_mark(""), *(_mark(layout.lines[row - 1]) for row in rows), _mark("")]
     words = [words_of(layout.lines[row - 1]) for row in rows]
     twins = {copy.lines[0] for copy in _copies(form, file)}
-    best, found = _ALIKE, None
+    best, found = _ALIKE if form.source else _CONTEXT_BONUS, None  # an import has only its two neighbours to go by
     for start in range(len(rows)):
         ends = {min(start + length, len(rows))}
         if marks[start] == before:
