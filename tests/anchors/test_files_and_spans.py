@@ -88,3 +88,15 @@ def test_copy_of_a_span_does_not_stand_in(check_cascade, line):
     code = "#: a.py\ndef one():\n    lock.take(key)\n    send(%s)\ndef two():\n    lock.take(key)\n    send(%s)\n"
     after = code % (("1", "0") if line == 2 else ("0", "1"))
     check_cascade(code % ("0", "0"), after, f"NEEDS_REVIEW a.py:{line}", on=f"a.py:{line}-{line + 1}")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expect"),
+    [
+        ("#: a.yml\nreplicas: 3\n", "#: ops/b.yml\nreplicas: 3\n", "ACTIVE ops/b.yml 0.9"),
+        ("#: a.py\nLIMIT = 3\n", "#: b.py\nLIMIT = 3\n", "ACTIVE b.py 0.9"),
+        ("#: a.yml\nreplicas: 3\n#: twin.yml\nreplicas: 3\n", "#: twin.yml\nreplicas: 3\n", "ORPHANED"),
+    ],
+)
+def test_a_file_of_one_line_follows_its_rename(check_cascade, before, after, expect):
+    check_cascade(before, after, expect, on=before.split()[1])

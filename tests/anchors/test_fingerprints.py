@@ -91,6 +91,15 @@ def test_stored_source_alone_gives_the_same_fingerprints(sample):
         ("same", "a.tsx", "function F() { return <p>Hi%s<b/></p> }", " ", '{" "}\n  {/* why */}\n  '),
         ("same", "a.js", "function f() { return { %s: 1 } }", "a", "'a'"),
         (None, "a.js", "function f() { return { %s: 1 } }", "a", "[a]"),
+        (None, "a.js", "function f(a) { return %s.c }", "(a?.b)", "a?.b"),
+        (None, "a.js", "function f(a) { return %s() }", "((a?.b))", "a?.b"),
+        (None, "a.ts", "function f(a) { return %s[0] }", "(a?.().d())", "a?.().d()"),
+        (None, "a.ts", "function f(a) { return %s!.c }", "(a?.b)", "a?.b"),
+        ("same", "a.js", "function f(a) { return %s + 1 }", "(a?.b)", "a?.b"),
+        ("same", "a.js", "function f(a) { return %s.c }", "(g(a?.b))", "g(a?.b)"),
+        (None, "A.cs", "class A { void F(int %s) { G(nameof(%s)); } }", "x", "y"),
+        ("renamed", "A.cs", "class A { void F(int %s, int z) { G(nameof(z), %s); } }", "x", "y"),
+        (None, "a.rs", "fn f(%s: u8) { g(stringify!(%s)); }", "x", "y"),
         ("same", "a.ts", "type A = %s'a' | 'b'", "", "\n  | "),
         ("same", "a.ts", "interface A { a: 1%s b: 2 }", ";", ","),
         ("same", "A.java", 'class A { String f() { return """\n%sa\n%s"""; } }', "  ", "    "),
@@ -99,6 +108,26 @@ def test_stored_source_alone_gives_the_same_fingerprints(sample):
 )
 def test_the_fine_line_between_text_and_formatting(expected, path, code, old, new):
     before, after = (subject(path, code.replace("%s", text)) for text in (old, new))
+    assert match(before.form(), after) == expected
+
+
+@pytest.mark.parametrize(
+    ("expected", "path", "code"),
+    [
+        ("renamed", "a.py", "def f(a):\n @wraps(a)\n def %s(x): return a(x)\n return %s"),
+        ("renamed", "a.py", "def f(a):\n %s = 0\n def add():\n  nonlocal %s\n  %s = %s + a\n return add"),
+        ("renamed", "a.js", "function f(a) { return %s(a); function %s(n) { return n && %s(n - 1) } }"),
+        ("renamed", "a.rs", "fn f(a: u8) -> u8 { fn %s(x: u8) -> u8 { x + 1 } %s(a) }"),
+        ("renamed", "A.cs", "class A { int F(int a) { int %s(int x) => x + 1; return %s(a); } }"),
+        (None, "a.py", "def f(app):\n @app.route('/')\n def %s(): return 1\n return app"),
+        (None, "a.py", "def f(a):\n def x(): pass\n def y(): pass\n return x, y, %s(a)"),
+        (None, "a.py", "def f(a):\n class K:\n  def %s(self):\n   %s = a\n   return %s\n return K"),
+        (None, "a.py", "def f(a):\n nonlocal %s\n %s = a"),
+        (None, "a.py", "def f(a):\n x = y = 0\n def add():\n  nonlocal %s\n  %s = a\n return add, x"),
+    ],
+)
+def test_a_nested_function_is_a_local_unless_it_is_found_by_its_name(expected, path, code):
+    before, after = (subject(path, code.replace("%s", name)) for name in "xy")
     assert match(before.form(), after) == expected
 
 

@@ -16,6 +16,7 @@ class Scope:
     kind: str  # functions, blocks or classes
     parent: Scope | None
     in_sight_from: dict[str, int] = field(default_factory=dict)  # each local's byte
+    borrowed: set[str] = field(default_factory=set)  # names that are assigned here and belong further out
 
 
 @dataclass(slots=True)
@@ -44,6 +45,8 @@ class Locals:
             scope = scope.parent
         if scope is None or scope.kind == "classes":
             return None
+        if word in scope.borrowed:
+            return self._holder(word, scope.parent, byte, anywhere=True)
         scope.in_sight_from.setdefault(word, in_sight_from)
         self._first_in_sight.setdefault(word, in_sight_from)
         return scope

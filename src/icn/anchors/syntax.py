@@ -22,6 +22,7 @@ class Syntax:
     signal: str = ""  # exceptions to `noise`
     docstrings: str = ""  # left out if they hold only plain strings
     transparent: str = ""  # only the children count
+    chain_heads: str = ""  # where parentheses around `a?.b` end what a missing `a` skips
     singles: str = ""  # where the comma after a single item means something
     groups: str = ""  # only the children count, unless one is a comma
     aliases: dict[str, str] = field(default_factory=dict)  # types of node that are other spellings of one construct
@@ -49,6 +50,7 @@ class Syntax:
     shorthands: str = ""  # a member and a variable at once
     pinning: str = ""  # a name in here may be a local or not, so a local of that name is not free to change
     mentions: str = ""  # an expression that finds such names in strings
+    spellers: tuple[str, ...] = ()  # what turns the names that it is given into strings
     reflective: tuple[str, ...] = ()  # with one of these words, no local is free to change
 
     # Scopes.
@@ -58,6 +60,8 @@ class Syntax:
     binders: str = ""  # declare a local in the innermost scope
     wide_binders: str = ""  # in the innermost function
     assigners: str = ""  # unless one of that name is in sight
+    inner_names: str = ""  # a function's name, which belongs to the scope around the function
+    borrowers: str = ""  # names that their function may assign without declaring them
     keywords: dict[str, tuple[str, ...]] = field(default_factory=dict)  # a parent declares only with one of these
     patterns: str = ""  # the way from a binder down to its names
     in_sight: Literal["whole scope", "from its name", "after its statement"] = "after its statement"

@@ -25,13 +25,15 @@ PYTHON = Syntax(
     verbatim="format_specifier",
     echoes="interpolation",
     labels="keyword_pattern.",
-    pinning="global_statement nonlocal_statement dotted_name",
+    pinning="global_statement dotted_name",
     reflective=("locals", "vars", "eval", "exec"),
     functions="function_definition lambda",
     blocks="list_comprehension set_comprehension dictionary_comprehension generator_expression",
     classes="class_definition",
     binders="function_definition.parameters lambda.parameters for_in_clause.left",
     wide_binders="assignment.left for_statement.left named_expression.name as_pattern_target.",
+    inner_names="function_definition.name",
+    borrowers="nonlocal_statement>identifier",
     patterns="parameters. lambda_parameters. default_parameter.name typed_default_parameter.name typed_parameter. "
     "list_splat_pattern. dictionary_splat_pattern. pattern_list. tuple_pattern. list_pattern. tuple. list.",
     in_sight="whole scope",
@@ -45,6 +47,7 @@ JAVASCRIPT = Syntax(
     signal="for_statement>; for_statement>empty_statement .consequence .body else_clause>empty_statement",
     transparent="parenthesized_expression export_statement formal_parameters required_parameter pair pair_pattern "
     "parenthesized_type",
+    chain_heads="member_expression.object subscript_expression.object call_expression.function non_null_expression.",
     strings="string template_string",
     escapes="same in all quotes",
     numbers="number",
@@ -61,6 +64,7 @@ JAVASCRIPT = Syntax(
     binders="formal_parameters. arrow_function.parameter catch_clause.parameter for_in_statement.left "
     "lexical_declaration/variable_declarator.name",
     wide_binders="variable_declaration/variable_declarator.name",
+    inner_names="function_declaration.name generator_function_declaration.name",
     keywords={"for_in_statement": ("const", "let", "var")},
     patterns="required_parameter.pattern optional_parameter.pattern object_pattern. array_pattern. rest_pattern. "
     "pair_pattern.value assignment_pattern.left object_assignment_pattern.left",
@@ -100,10 +104,12 @@ RUST = Syntax(
     references="type_identifier scoped_identifier.path",
     shorthands="shorthand_field_identifier shorthand_field_initializer>identifier",
     mentions=r"[{:.](\w+)",
+    spellers=("stringify",),
     functions="function_item function_signature_item closure_expression",
     blocks="block if_expression while_expression for_expression match_arm",
     binders="parameter.pattern closure_parameters. let_declaration.pattern let_condition.pattern "
     "for_expression.pattern match_pattern.",
+    inner_names="block/function_item.name",
     patterns="tuple_pattern. tuple_struct_pattern. struct_pattern. field_pattern.name field_pattern.pattern "
     "slice_pattern. or_pattern. ref_pattern. mut_pattern. reference_pattern. captured_pattern.",
     frames=(("trait _T {\n", "\n}"),),
@@ -181,6 +187,7 @@ CSHARP = Syntax(
     labels="subpattern. attribute_argument.name with_initializer. anonymous_object_creation_expression.",
     references=".type .returns generic_name>identifier type_argument_list>identifier",
     pinning="anonymous_object_creation_expression>identifier",
+    spellers=("nameof",),
     functions="method_declaration constructor_declaration operator_declaration conversion_operator_declaration "
     "indexer_declaration local_function_statement lambda_expression anonymous_method_expression accessor_declaration",
     blocks="block for_statement foreach_statement while_statement using_statement fixed_statement catch_clause "
@@ -188,6 +195,7 @@ CSHARP = Syntax(
     classes="class_declaration struct_declaration record_declaration interface_declaration",
     binders="parameter.name parameter_list.name variable_declarator.name foreach_statement.left catch_declaration.name "
     "implicit_parameter declaration_expression.name declaration_pattern.name parenthesized_variable_designation.name",
+    inner_names="local_function_statement.name",
     in_sight="from its name",
     implicit_self=True,
     frames=(_IN_CLASS,),

@@ -7,6 +7,7 @@ grammar gives no node. The walk keeps its own stack, so no nesting is too deep f
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,7 @@ _PROSE_TEXT = ("jsx_text", "html_character_reference")
 _BLANK_PROSE = re.compile(rb"""\{\s*(?:(" "|' ')|/\*(?:(?!\*/).)*\*/)?\s*\}""", re.DOTALL)
 _PLAIN_KEY = re.compile(rb"""(["'])([A-Za-z_$][\w$]*)\1""")
 _BODIES = re.compile(r"block|body|statements")
+_CHAIN_LINKS = ("member_expression", "subscript_expression", "call_expression", "non_null_expression")
 _PARAMETER_PROPERTY = ("accessibility_modifier", "readonly")  # TypeScript: the parameter declares a field too
 
 
@@ -73,6 +75,7 @@ class _Walk:
         self._spelt = self._tokens.spelt
         self._locals = Locals(hoisted=syntax.in_sight == "whole scope")
         self._labels: set[int] = set()
+        self._inner_names: list[str] = []
         self._never_local = re.compile(syntax.never_local)
         self._done = 0  # bytes accounted for
 
@@ -97,6 +100,9 @@ class _Walk:
         names[:] = [name for name in names if not self._is_member(name.index)]
         references = self._tokens.references | {name.index for name in names}
         self._tokens.references = {index for index in references if not self._is_member(index)}
+        if self._inner_names:  # a function that nothing mentions is found by its name, as a route is
+            times = Counter(spelt)
+            self._locals.pinned.update(name for name in self._inner_names if times[name] == 1)
         self._tokens.numbered = spelt if self._is_reflective() else self._locals.number(spelt)
         return self._tokens
 
@@ -124,6 +130,8 @@ class _Walk:
             "groups" in roles and _is_group(node)
         ):
             roles |= {"transparent"}
+        elif "chain_heads" in roles and "transparent" in roles and _holds_optional_chain(node):
+            roles -= {"transparent"}
         if not parent.roles.isdisjoint(_INHERITED):
             roles |= parent.roles & _INHERITED
         binding = self._binding(node, roles, parent) if roles else None
@@ -196,12 +204,25 @@ class _Walk:
             self._tokens.references.add(index)
         if "pinning" in roles:
             self._locals.pinned.update(re.findall(r"\$?\w+", word))
+        if word in self._syntax.spellers:
+            parent.roles |= {"pinning"}
         if "variables" in roles and "members" not in roles and not self._never_local.match(word):
-            holder = self._locals.declare(word, binding[0], parent.scope, start, binding[1]) if binding else None
-            if holder or not binding:
-                self._locals.names.append(Name(index, start, holder or parent.scope, bool(holder), "eager" in roles))
-            if "labels" in roles:
-                self._labels.add(index)
+            self._variable(index, roles, parent.scope, binding)
+
+    def _variable(
+        self, index: int, roles: frozenset[str], scope: Scope | None, binding: tuple[str, int] | None
+    ) -> None:
+        word, start = self._spelt[index], self._tokens.starts[index]
+        if "inner_names" in roles and scope and scope.parent:
+            scope, binding = scope.parent, ("binders", start)
+            self._inner_names.append(word)
+        if "borrowers" in roles and scope:
+            scope.borrowed.add(word)
+        holder = self._locals.declare(word, binding[0], scope, start, binding[1]) if binding else None
+        if holder or not binding:
+            self._locals.names.append(Name(index, start, holder or scope, bool(holder), "eager" in roles))
+        if "labels" in roles:
+            self._labels.add(index)
 
     def _binding(self, node: Node, roles: frozenset[str], parent: _Frame) -> tuple[str, int] | None:
         if parent.binding and "patterns" in roles:
@@ -281,6 +302,21 @@ class _Walk:
 
 def _is_group(node: Node) -> bool:
     return node.named_child_count > 0 and all(child.type != "," for child in node.children)
+
+
+def _holds_optional_chain(parentheses: Node) -> bool:
+    node = parentheses
+    while node.type == parentheses.type and (inside := _first_part(node)):
+        node = inside
+    while node.type in _CHAIN_LINKS and (head := _first_part(node)):
+        if any(child.type in ("optional_chain", "?.") for child in node.children):
+            return True
+        node = head
+    return False
+
+
+def _first_part(node: Node) -> Node | None:
+    return next((child for child in node.named_children if not child.is_extra), None)
 
 
 def _is_plain_text(node: Node) -> bool:
