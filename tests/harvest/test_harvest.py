@@ -268,3 +268,13 @@ def test_a_short_numbered_record_is_a_decision(project):
     project.write({"docs/adr/002-fee-index.md": "# Keep fees\n\n`refund` leaves out what net_fee gives.\n"})
     (memory,) = harvested(project)
     assert {("billing.py", "refund"), ("fees.py", "net_fee")} < set(places(memory))
+
+
+def test_a_search_says_once_that_a_harvested_memory_is_stale(project):
+    fix(project)
+    project.replace("billing.py", "order.id", "order.reference").commit("Use references")
+    (memory,) = harvested(project)
+    text = project.text("investigate", query="refund")
+    assert "NEEDS_REVIEW" in text and "stale_knowledge" not in text
+    problems = project.call("investigate", query="refund")["problems"]
+    assert [(problem["kind"], problem["memory_id"]) for problem in problems] == [("stale_knowledge", memory["id"])]

@@ -148,3 +148,9 @@ def test_the_class_that_is_asked_about_is_shown_beside_its_methods(repo):
     methods = "".join(f"    def step{n}(self, password):\n        return hasher(password)\n" for n in range(15))
     repo.write({"a.py": f"class BasePasswordHasher:\n{methods}"})
     assert "BasePasswordHasher" in found(repo, "add a new password hasher")
+
+
+def test_a_capsule_that_is_no_symbol_says_what_it_is(repo):
+    repo.write({"boot.py": "import os\nos.putenv('ZEBRA_MODE', '1')\n"}).commit()
+    assert "(top level)" in repo.text("investigate", query="ZEBRA_MODE")
+    assert "boot.py:1-2 (whole file)" in repo.text("investigate", action="symbol", symbol="boot.py")

@@ -34,6 +34,23 @@ def test_the_best_root_comes_first(shop, bank):
     assert reply["capsules"][0]["symbol"] == "settle"
 
 
+def test_symbol_answers_from_the_one_root_that_has_it(shop, bank):
+    ask = {"action": "symbol", "roots": [str(bank.root)]}
+    reply = shop.call("investigate", symbol="settle", **ask)
+    assert (reply["root"], reply["path"]) == (str(bank.root), "api.py")
+    with pytest.raises(IcnError, match=r"bank: 'setle'.*settle"):
+        shop.call("investigate", symbol="setle", **ask)
+    shop.write({"own.py": "def settle():\n    pass\n"})
+    with pytest.raises(IcnError, match=r"several roots.*own\.py:1.*api\.py:1"):
+        shop.call("investigate", symbol="settle", **ask)
+
+
+@pytest.mark.parametrize("action", ["why", "history", "change", "verify"])
+def test_an_action_on_one_checkout_does_not_ignore_roots(repo, action):
+    with pytest.raises(IcnError, match="Give it as root"):
+        repo.call("investigate", action=action, symbol="settle", roots=["../bank"])
+
+
 def test_a_missing_root_is_reported_and_the_others_answer(shop, tmp_path):
     gone = str(tmp_path / "gone")
     reply = shop.call("investigate", query="refund", roots=[gone, str(shop.root)])

@@ -16,6 +16,7 @@ DEFAULT_BUDGET = 9000  # tokens: clients cut a result in the middle above about 
 
 # Stored text must not move a terminal's cursor or reverse what a reader sees.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_PLURAL_ENDING = re.compile(r"(?:(ies)|(?<=ch)es|s)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,7 @@ class Section:
     def omission(self) -> str:
         if self.shown == self.total or not self.noun:
             return ""
-        return f"{self.total - self.shown} {self.noun}" + (f" ({self.more})" if self.more else "")
+        return tally(self.total - self.shown, self.noun) + (f" ({self.more})" if self.more else "")
 
 
 @dataclass
@@ -107,6 +108,11 @@ def one_line(text: str, characters: int = 240) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def tally(count: int, plural: str) -> str:
+    """As `counted`, for a phrase such as "weaker matches", whose first word that ends in s is its noun."""
+    return counted(count, _PLURAL_ENDING.sub(lambda ending: "y" if ending[1] else "", plural, count=1), plural)
 
 
 def printable(text: str) -> str:

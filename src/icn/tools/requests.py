@@ -5,7 +5,7 @@ The names are public: add, never rename. A field marked `exclude` is for the com
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -55,6 +55,12 @@ class InvestigateRequest(StoreRequest):
     investigation_id: str = _about("expand: from an earlier search.")
     focus: str = _about("expand: a symbol, path or words.")
     base: str = _about("change: a revision. Default HEAD.", "HEAD")
+
+    @model_validator(mode="after")
+    def _roots_are_used(self) -> Self:
+        if self.roots and self.action not in ("search", "symbol", "expand"):
+            raise ValueError(f"{self.action} looks at one checkout. Give it as root, and leave out roots.")
+        return self
 
 
 class ContractWith(Arguments):

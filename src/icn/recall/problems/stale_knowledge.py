@@ -11,7 +11,7 @@ KIND = "stale_knowledge"
 
 
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
-    for memory in subgraph.memories:
+    for memory in sorted(subgraph.memories, key=lambda memory: memory.authority == "harvested"):
         if anchor := stale_anchor(memory):
             detail = f'{where(anchor)}: {anchor.reason}. If it still holds, memory(action="verify").'
             yield Problem(KIND, memory.id, detail, anchor.path, anchor.line)

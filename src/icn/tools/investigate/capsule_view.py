@@ -31,6 +31,7 @@ ROOM_FOR_BODIES = 2000  # tokens; in a smaller budget a body would push out the 
 _SIGNATURE_CHARACTERS = 110
 _BODY_CHARACTERS = 600
 _MOST_REPEATED = 5
+_NAMELESS = {"module": "top level", "file": "whole file"}
 
 
 @dataclass
@@ -85,6 +86,9 @@ class MemoryLines:
             for item in self.shown(items)
         ]
 
+    def entry(self, memory_id: str) -> Entry:
+        return self._entries[memory_id][1]
+
     def written(self) -> list[Recalled]:
         return [item for item, _ in self._entries.values()]
 
@@ -120,7 +124,7 @@ def heading(symbol: Symbol) -> str:
     """`path:first-last Class.method(parameters)`: the signature, without saying the name twice."""
     place = f"{symbol.path}:{symbol.line}" + (f"-{symbol.end_line}" if symbol.end_line > symbol.line else "")
     if not symbol.name:
-        return place
+        return f"{place} ({_NAMELESS.get(symbol.kind, 'text')})"
     kind = "" if symbol.kind in ("function", "method") else f"{symbol.kind} "
     rest = "" if " " in symbol.name else symbol.signature.partition(f"{symbol.short_name}(")[2]
     rest = f"({rest}" if rest else symbol.signature.partition(f" {symbol.short_name}")[2]

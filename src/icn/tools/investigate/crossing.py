@@ -51,7 +51,7 @@ class Crossings:
         relevant = [tie for tie in known if self._bears_on(tie, answer)]
         self._outline.omit("contracts", len(relevant) - _MOST_CONTRACTS)
         if not relevant:
-            self._outline.add(f"None of the {len(known)} contracts with other repositories bears on this.", view.DETAIL)
+            self._outline.add(f"No contract with another repository bears on this ({len(known)} known).", view.DETAIL)
         for side in map(self._follow, relevant[:_MOST_CONTRACTS]):
             entry = self._outline.add(_line(side), view.CAPSULE - _PLACE, noun="contracts")
             lines = view.MemoryLines(self._outline, side.ws) if side.ws else None

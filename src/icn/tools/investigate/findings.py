@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from icn.code.model import Symbol
-from icn.recall.problems import Problem, find_problems
+from icn.recall.problems import Problem, find_problems, stale_knowledge
 from icn.tools.investigate import capsule_view as view
 from icn.tools.investigate.outline import Entry, Outline
 from icn.tools.problems import problem_json, problem_line, without_echoes
@@ -22,7 +22,11 @@ class Findings:
 
     def write(self, memories: view.MemoryLines, symbols: Sequence[Symbol], under: Entry | None = None) -> None:
         problems = find_problems(memories.ws, symbols, [item.memory for item in memories.written()])
-        told = _each_kind_in_turn(without_echoes(problems))
+        # Many harvested memories start stale, and each one's own line says so. Nobody is asked to verify them.
+        harvested = {item.memory.id for item in memories.written() if item.memory.authority == "harvested"}
+        implied = {it: it.memory_id for it in problems if it.kind == stale_knowledge.KIND and it.memory_id in harvested}
+        self._written += [(problem, memories.entry(memory_id)) for problem, memory_id in implied.items()]
+        told = _each_kind_in_turn([problem for problem in without_echoes(problems) if problem not in implied])
         self._outline.omit("problems", len(told) - _MOST_PROBLEMS)
         title = self._outline.title("Problems:", under=under)
         for place, problem in enumerate(told[:_MOST_PROBLEMS]):

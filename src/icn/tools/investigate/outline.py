@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 
-from icn.tools.reply import CHARACTERS_PER_TOKEN, Page, clip, printable
+from icn.tools.reply import CHARACTERS_PER_TOKEN, Page, clip, printable, tally
 
 _MOST_IDS = 8
 _ROOM_FOR_ADVICE = 1000  # tokens; in a smaller budget, advice would push out a rule
@@ -86,7 +86,7 @@ class Outline:
             while above and not above.shown:
                 above.shown, above = True, above.parent
         lines = [entry.text for entry in self._entries if entry.shown]
-        if left_out := ", ".join(f"{count:,} {noun}" for noun, count in self.left_out().items()):
+        if left_out := ", ".join(tally(count, noun) for noun, count in self.left_out().items()):
             lines.append(f"Left out: {left_out} ({advice}).")
         if ids := [memory_id for memory_id, entry in self._vital.items() if not (entry and entry.shown)]:
             lines[-1] += f" Critical, for memory get: {' '.join(ids[:_MOST_IDS])}{' …' * (len(ids) > _MOST_IDS)}"

@@ -8,9 +8,19 @@ from collections.abc import Sequence
 from icn.errors import IcnError
 from icn.knowledge.workspace import Workspace
 from icn.tools.failures import explain
+from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
 
 MOST_ROOTS = 20
+
+
+def open_asked(call: Call, request: InvestigateRequest) -> list[Workspace]:
+    """The call's own checkout; or those of `roots`, and its own too if it was named."""
+    own = [str(call.checkout.root)] if request.repo_id else [request.root] * bool(request.root)
+    workspaces = open_roots(call, [*own, *request.roots]) if request.roots else [call.open()]
+    for ws in workspaces:
+        note_if_indexing(call, ws)
+    return workspaces
 
 
 def open_roots(call: Call, roots: Sequence[str]) -> list[Workspace]:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from icn.code.model import Symbol
 from icn.errors import IcnError
-from icn.knowledge.workspace import Workspace
 from icn.recall.search import investigations
 from icn.recall.search.answer import CAPSULES, Answer, answer
 from icn.recall.search.investigations import Investigation, Place
@@ -16,7 +15,7 @@ from icn.tools.investigate.answers import AnswerView
 from icn.tools.investigate.crossing import Crossings
 from icn.tools.investigate.findings import Findings
 from icn.tools.investigate.outline import Outline
-from icn.tools.investigate.roots import note_if_indexing, open_roots
+from icn.tools.investigate.roots import open_asked
 from icn.tools.reply import Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
@@ -30,7 +29,7 @@ def search(call: Call, request: InvestigateRequest) -> Reply:
     if not text:
         raise IcnError('The query is empty. Give a task, a question, a name or an error: investigate(query="…").')
     query = read_query(text, request.intent or None)
-    workspaces = _open(call, request)
+    workspaces = open_asked(call, request)
     count = max(_FEWEST_CAPSULES, CAPSULES // len(workspaces))
     answers = sorted((answer(ws, query, request.depth, count) for ws in workspaces), key=lambda found: -found.strength)
     investigation = _investigation(query, answers)
@@ -73,14 +72,6 @@ def search(call: Call, request: InvestigateRequest) -> Reply:
         "left_out": outline.left_out(),
     }
     return Reply(data, text)
-
-
-def _open(call: Call, request: InvestigateRequest) -> list[Workspace]:
-    own = [str(call.checkout.root)] if request.repo_id else [request.root] * bool(request.root)
-    workspaces = open_roots(call, [*own, *request.roots]) if request.roots else [call.open()]
-    for ws in workspaces:
-        note_if_indexing(call, ws)
-    return workspaces
 
 
 def _investigation(query: Query, answers: list[Answer]) -> Investigation:

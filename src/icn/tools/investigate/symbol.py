@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from icn.code import graph
-from icn.code.model import Neighbour, Symbol, Unresolved
+from icn.code.model import Neighbour, Symbol, Target, Unresolved
 from icn.code.references import member_name, resolve_reference
 from icn.code.usages import TESTS_SHARE, Usage, Usages, usages_of, usages_of_text
 from icn.errors import IcnError
@@ -25,9 +25,9 @@ from icn.tools.investigate import capsule_view as view
 from icn.tools.investigate.crossing import Crossings
 from icn.tools.investigate.findings import Findings
 from icn.tools.investigate.outline import Entry, Outline
-from icn.tools.investigate.roots import note_if_indexing
+from icn.tools.investigate.roots import open_asked
 from icn.tools.investigate.usage_view import usage_json, usage_text
-from icn.tools.reply import Reply, counted
+from icn.tools.reply import Reply, counted, tally
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
 from icn.tools.views import symbol_json
@@ -49,12 +49,9 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply:
     reference = request.symbol or request.query
     if not reference.strip():
         raise IcnError("Give symbol: name, Class.method, path::Class.method, path:line or path.")
-    ws = call.open()
-    note_if_indexing(call, ws)
     limit = max(_FEWEST_ENTRIES, request.budget // _TOKENS_PER_ENTRY)
-    target = resolve_reference(ws.index, reference)
-    if isinstance(target, Unresolved):
-        raise IcnError(_no_symbol(ws, target, limit))
+    ws, target = _find(open_asked(call, request), reference, limit)
+    call.checkout = ws.checkout
     subject = view.as_symbol(target)
     surroundings = Surroundings(ws, request.intent or "modify", request.depth)
     capsule = surroundings.capsule(Hit(subject), tests=_TESTS, test_depth=_TEST_DEPTH, members=True)
@@ -95,6 +92,23 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply:
         "left_out": outline.left_out(),
     }
     return Reply(data, text)
+
+
+def _find(workspaces: list[Workspace], reference: str, limit: int) -> tuple[Workspace, Target]:
+    """In the one checkout that has it."""
+    targets = [(ws, resolve_reference(ws.index, reference)) for ws in workspaces]
+    found = [(ws, target) for ws, target in targets if isinstance(target, Target)]
+    if len(found) > 1:
+        places = ", ".join(f"{ws.checkout.root} ({target.path}:{target.line})" for ws, target in found)
+        raise IcnError(f"{reference!r} is in several roots. Give one of them as root: {places}")
+    if found:
+        return found[0]
+    misses = {
+        ws.checkout.root: _no_symbol(ws, target, max(1, limit // len(targets)))
+        for ws, target in targets
+        if isinstance(target, Unresolved)
+    }
+    raise IcnError("\n".join(f"In {root}: {miss}" if len(misses) > 1 else miss for root, miss in misses.items()))
 
 
 def _lists(ws: Workspace, capsule: Capsule) -> list[_List]:
@@ -166,7 +180,7 @@ def _no_symbol(ws: Workspace, target: Unresolved, limit: int) -> str:
     if shown := _first(usages, limit):
         lines += [f"The text {text!r} is in:", *(f"  {usage_text(usage)}" for usage in shown)]
         left_out = {"usages": len(usages.found) - len(shown), "files that may name it": usages.unread_files}
-        if counts := ", ".join(f"{count:,} {noun}" for noun, count in left_out.items() if count):
+        if counts := ", ".join(tally(count, noun) for noun, count in left_out.items() if count):
             lines.append(f"Left out: {counts} (a larger budget gives more).")
     elif len(lines) == 1 and not target.candidates:
         lines[0] += ' investigate(query="…") searches by words.'

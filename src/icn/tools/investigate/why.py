@@ -49,7 +49,7 @@ def why(call: Call, request: InvestigateRequest) -> Reply:
     warned = page.section(
         "Its deletion may reintroduce:" if subject.tombstone else "Removing it may reintroduce:",
         [f"- {_reminder(it) if it in chain else memory_line(it)}" for it in story.may_reintroduce[:_MOST_MISHAPS]],
-        noun="bugs and failed attempts",
+        noun="past failures",
         total=len(story.may_reintroduce),
         priority=2,
     )
