@@ -190,6 +190,16 @@ def test_trivial_body_proves_nothing_without_its_name(scene):
     story.become("#: b.py\ndef enabled():\n    return True\n").expect("ACTIVE b.py::enabled 0.9")
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "expect"),
+    [("is_ready", "is_admin", "ORPHANED"), ("HasTls", "HasQuota", "ORPHANED"), ("is_ready", "is_ready_now", "DRIFTED")],
+)
+def test_a_common_prefix_is_no_name_for_a_trivial_body(check_cascade, old, new, expect):
+    check_cascade(
+        f"#: a.py\ndef {old}():  # <- memory\n    return True\n", f"#: a.py\ndef {new}():\n    return True\n", expect
+    )
+
+
 def test_cut_then_paste(scene):
     story = scene(BEFORE)
     story.become(REST).expect("ORPHANED")

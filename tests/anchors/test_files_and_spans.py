@@ -100,3 +100,10 @@ def test_copy_of_a_span_does_not_stand_in(check_cascade, line):
 )
 def test_a_file_of_one_line_follows_its_rename(check_cascade, before, after, expect):
     check_cascade(before, after, expect, on=before.split()[1])
+
+
+def test_a_short_file_stays_followed_when_a_copy_appears(scene, repo):
+    story = scene("#: a.yml\nreplicas: 3\n", on="a.yml")
+    story.become("#: b.yml\nreplicas: 3\n").expect("ACTIVE b.yml")
+    repo.commit()
+    story.become("#: b.yml\nreplicas: 3\n#: c.yml\nreplicas: 3\n").expect("ACTIVE b.yml")

@@ -270,13 +270,12 @@ class Search:
 def match_elsewhere(form: Form, piece: Piece, tree: Worktree) -> str | None:
     """As `match`, for a piece that may be at another place. A trivial body proves nothing without its name.
 
-    A short file does, if it is the one that the old file was renamed to.
+    A file does, as for git, unless it is empty.
     """
     other_owner = bool(form.place.owner) and form.place.owner != piece.place.owner
     found = match(form, piece, owner_renamed=other_owner and owner_is_gone(form, tree))
     if found and form.place.short_name != piece.place.short_name and piece.fingerprint.is_trivial:
-        successor = tree.successor(form) if piece.scope == "file" else None
-        return found if successor and successor.path == piece.place.path else None
+        return found if piece.scope == "file" and piece.fingerprint.leaves else None
     return found
 
 

@@ -24,6 +24,7 @@ WORTH_NAMING = 0.45  # as an orphan's nearest candidate, or a twin
 _LONGEST_COMPARED = 20_000  # tokens; the comparison is quadratic
 _TELLING_WORDS = 16
 _TELLING_SHARE = 0.35
+_ACCESSOR = re.compile(r"^(?i:is|has|can|get|set)(?=[A-Z_])")  # all that `is_ready` and `is_admin` have in common
 
 
 class Sieve:
@@ -73,7 +74,7 @@ def setting_bonus(old: Place, neighbours: tuple[str, ...], new: Piece) -> float:
 def score(place: Place, neighbours: tuple[str, ...], old: Fingerprint, new: Piece) -> float:
     body = body_likeness(old, new.fingerprint)
     if old.is_trivial:  # alike by accident, so it counts only as far as the name bears it out
-        body *= 0.3 + 0.7 * name_likeness(place.short_name, new.place.short_name)
+        body *= 0.3 + 0.7 * name_likeness(*(_ACCESSOR.sub("", it.short_name) for it in (place, new.place)))
     return body + setting_bonus(place, neighbours, new)
 
 
