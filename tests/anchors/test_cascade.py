@@ -200,6 +200,12 @@ def test_a_common_prefix_is_no_name_for_a_trivial_body(check_cascade, old, new, 
     )
 
 
+@pytest.mark.parametrize("body", ["store[key]", "load(key)", "key + 1"])
+def test_one_operation_is_enough_to_follow_a_rename(check_cascade, body):
+    code = f"#: a.py\ndef %s(key):  # <- memory\n    return {body}\n"
+    check_cascade(code % "fetch", code % "read", "ACTIVE a.py::read 0.8")
+
+
 def test_cut_then_paste(scene):
     story = scene(BEFORE)
     story.become(REST).expect("ORPHANED")

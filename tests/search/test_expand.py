@@ -51,3 +51,10 @@ def test_an_unknown_id_says_what_to_do(shop, wanted, message):
 def test_a_focus_that_matches_nothing_names_what_would(shop):
     with pytest.raises(IcnError, match=r"Nothing matches the focus 'zzzz'.*refund"):
         expand(shop, "refund", focus="zzzz")
+
+
+def test_a_symbol_that_has_gone_since_is_named(shop):
+    asked = {"action": "expand", "investigation_id": shop.call("investigate", query="checkout")["investigation_id"]}
+    assert shop.call("investigate", **asked)["notes"] == []
+    shop.replace("shop/cart.py", "def checkout", "def pay")
+    assert "since that search: shop/cart.py::Cart.checkout." in shop.text("investigate", **asked)

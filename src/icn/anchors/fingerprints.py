@@ -29,9 +29,9 @@ VERSION = 1  # raise it whenever the same code would get other tokens
 TEXT_VERSION = f"{VERSION} text"
 OWN_NAME = "\x05"
 
-# `return self.x` and `raise NotImplementedError()` count 2; `return a + b` and `return send(order)` count 3.
+# `return self.x` and `raise NotImplementedError()` count 2; `return a + b`, `return f(a)` and `return a[b]` 3.
 _TRIVIAL_SIZE = 2
-_OPERATION = re.compile(rf"[-+*/%<>!=&|^]+$|(?:and|or|not|in|is)$|{OPEN}.*(?:call|invocation)(?:_expression)?$")
+_OPERATION = re.compile(rf"[-+*/%<>!=&|^\[]+$|(?:and|or|not|in|is)$|{OPEN}.*(?:call|invocation)(?:_expression)?$")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\x00-\x7f]+")
 _SELF = ("self", "this", "cls", "$this", "Self", "static")
 _DOTS = (".", "->", "::")

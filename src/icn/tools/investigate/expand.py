@@ -47,6 +47,8 @@ def expand(call: Call, request: InvestigateRequest) -> Reply:
         raise IcnError(f"Nothing matches the focus {one_line(focus, 80)!r}. Leave it out, or give one of: {names}.")
     for ws in workspaces:
         note_if_indexing(call, ws)
+        if not focus and (gone := _gone(ws, earlier)):
+            call.notes.append(f"Renamed, moved or deleted since that search: {', '.join(gone)}. Search again.")
 
     outline = Outline(call.page(request.budget))
     outline.add(f"investigation {earlier.id}" + (f", focus {one_line(focus, 80)!r}" if focus else ""), view.HEADING)
@@ -106,6 +108,11 @@ def _as_they_are_now(ws: Workspace, places: Iterable[Place]) -> list[Symbol]:
         elif same := [symbol for symbol in symbols_of(ws.index, place.path) if symbol.name == place.symbol]:
             symbols.append(min(same, key=lambda symbol: abs(symbol.line - place.line)))
     return symbols
+
+
+def _gone(ws: Workspace, earlier: Investigation) -> list[str]:
+    places = (place for place in earlier.shown if place.root == str(ws.checkout.root))
+    return [f"{place.path}::{place.symbol}" for place in places if not _as_they_are_now(ws, [place])]
 
 
 def _named(ws: Workspace, symbols: list[Symbol], focus: str) -> list[Symbol]:
