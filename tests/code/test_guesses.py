@@ -25,3 +25,8 @@ end
 def test_only_the_telling_name_is_matched(repo, path, source, guess):
     callees = repo.write({path: source}).call("investigate", action="symbol", symbol="use")["callees"]
     assert [(callee["symbol"], callee["certain"]) for callee in callees] == [(guess, False)]
+
+
+def test_a_strings_method_is_not_a_function_of_a_module_that_the_caller_never_imports(repo):
+    repo.write({"wire.py": "def encode(event): ...\n", "other.py": "def use(text):\n    return text.encode()\n"})
+    assert repo.call("investigate", action="symbol", symbol="encode")["callers"] == []

@@ -291,7 +291,7 @@ def _plausible(index: CodeIndex, caller: int, path: str, on_receiver: bool, gues
         copies = [other for other in guesses if other.name == guess.name and other.path != guess.path]
         if any(_shared_folders(path, other.path) > _shared_folders(path, guess.path) for other in copies):
             continue
-        if "." in guess.name and guess.path != path and is_standard_method(guess.short_name):
+        if on_receiver and guess.path != path and is_standard_method(guess.short_name):
             modules = [id_range(symbol_id >> SLOT_BITS)[0] for symbol_id in (caller, guess.id)]
             if not index.db.execute(imported, modules).fetchone():
                 continue

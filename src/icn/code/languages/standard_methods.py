@@ -6,11 +6,11 @@ An unresolved call of one is most likely not the project's, so its name alone is
 from icn.code.languages import language_name
 from icn.code.languages.record import names
 
-_NAMES = """add all any append as_ref as_str at catch clear clone collect concat contains copy count delete each
-    ends_with entries equals extend filter find first flat_map for_each format from get has hash_code includes index_of
-    insert into is_empty items iter join keys last len length lower map match next pop push put reduce remove replace
-    reverse select set size slice some sort split starts_with strip test then to_s to_string trim unwrap update
-    values"""
+_NAMES = """add all any append as_ref as_str at catch clear clone collect concat contains copy count decode delete
+    each encode ends_with entries equals extend filter find first flat_map for_each format from get has hash_code
+    includes index_of insert into is_empty items iter join keys last len length lower lstrip map match next pop push
+    put reduce remove replace reverse rstrip select set size slice some sort split splitlines starts_with strip test
+    then to_s to_string trim unwrap update upper values"""
 # So common in these languages that a project's own method of the name is hardly ever the one meant.
 _EVERYWHERE = {
     "go": frozenset(["Error", "Len", "String"]),
