@@ -12,7 +12,7 @@ from itertools import takewhile
 
 from icn.code.facts import SLOT_BITS, id_range
 from icn.code.index import CodeIndex
-from icn.code.languages.standard_methods import cannot_mean, is_standard_method
+from icn.code.languages.standard_methods import cannot_mean, may_be_standard
 from icn.code.model import Edge, Neighbour, Symbol
 
 MOST_NAMESAKES = 4  # a name that more symbols share says nothing about which one is called
@@ -291,7 +291,7 @@ def _plausible(index: CodeIndex, caller: int, path: str, on_receiver: bool, gues
         copies = [other for other in guesses if other.name == guess.name and other.path != guess.path]
         if any(_shared_folders(path, other.path) > _shared_folders(path, guess.path) for other in copies):
             continue
-        if on_receiver and guess.path != path and is_standard_method(guess.short_name):
+        if on_receiver and guess.path != path and may_be_standard(path, guess.name):
             modules = [id_range(symbol_id >> SLOT_BITS)[0] for symbol_id in (caller, guess.id)]
             if not index.db.execute(imported, modules).fetchone():
                 continue

@@ -3,7 +3,7 @@
 An unresolved call of one is most likely not the project's, so its name alone is too little evidence for an edge.
 """
 
-from icn.code.languages import language_name
+from icn.code.languages import language_for, language_name
 from icn.code.languages.record import names
 
 _NAMES = """add all any append as_ref as_str at catch clear clone collect concat contains copy count decode delete
@@ -20,8 +20,13 @@ _EVERYWHERE = {
 _SPELT_PLAINLY = frozenset(_NAMES.replace("_", "").split())
 
 
-def is_standard_method(name: str) -> bool:
-    return name.replace("_", "").lower() in _SPELT_PLAINLY
+def may_be_standard(caller_path: str, guess_name: str) -> bool:
+    """Where `this` is implied, a call that may have a receiver may as well be of a plain function."""
+    owner, _, name = guess_name.rpartition(".")
+    if name.replace("_", "").lower() not in _SPELT_PLAINLY:
+        return False
+    language = language_for(caller_path)
+    return bool(owner) or not (language and (language.implicit_this or language.self_sends))
 
 
 def cannot_mean(caller_path: str, guess_path: str, guess_name: str) -> bool:
