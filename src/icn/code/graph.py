@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
 
 from icn.code.facts import SLOT_BITS, id_range
 from icn.code.index import CodeIndex
 from icn.code.languages.standard_methods import cannot_mean, may_be_standard
 from icn.code.model import Edge, Neighbour, Symbol
+from icn.code.paths import shared_start
 
 MOST_NAMESAKES = 4  # a name that more symbols share says nothing about which one is called
 MOST_OVERRIDES = 12  # listed among the callees of one call
@@ -288,18 +288,15 @@ def _plausible(index: CodeIndex, caller: int, path: str, on_receiver: bool, gues
     for guess in guesses:
         if on_receiver and cannot_mean(path, guess.path, guess.name):
             continue
-        copies = [other for other in guesses if other.name == guess.name and other.path != guess.path]
-        if any(_shared_folders(path, other.path) > _shared_folders(path, guess.path) for other in copies):
+        copies = [other.path for other in guesses if other.name == guess.name]
+        nearness = {copy: shared_start(path.split("/"), copy.split("/")) for copy in copies}
+        if nearness[guess.path] < max(nearness.values()):
             continue
         if on_receiver and guess.path != path and may_be_standard(path, guess.name):
             modules = [id_range(symbol_id >> SLOT_BITS)[0] for symbol_id in (caller, guess.id)]
             if not index.db.execute(imported, modules).fetchone():
                 continue
         yield guess
-
-
-def _shared_folders(one: str, other: str) -> int:
-    return len(list(takewhile(bool, map(str.__eq__, one.split("/"), other.split("/")))))
 
 
 def _callers_by_name(index: CodeIndex, symbol: Symbol, own: int) -> Iterator[Neighbour]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 _TEST_FOLDER = re.compile(
     r"(?:^|/)(?:tests|specs?|__tests__|testdata|e2e|[^/]+\.tests?)/|^test/|(?:src|packages/[^/]+)/test/|src/(?-i:[a-z]\w*Test)/",
@@ -20,6 +21,14 @@ def is_test_path(path: str) -> bool:
 
 def is_document_path(path: str) -> bool:
     return path.lower().endswith(_DOCUMENT_SUFFIXES)
+
+
+def shared_start(one: list[str], other: list[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, one, other)))
+
+
+def shared_folders(path: str, other: str) -> int:
+    return shared_start(path.split("/")[:-1], other.split("/")[:-1])
 
 
 def home_first(paths: list[str], name: str) -> list[str]:

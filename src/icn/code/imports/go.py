@@ -6,7 +6,7 @@ import posixpath
 import re
 
 from icn.code.imports import LOST, Module
-from icn.code.imports.nearby import shared_folders
+from icn.code.paths import shared_folders
 from icn.code.resolution.project import Project
 
 _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.M)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 
 from icn.code.imports import Module
+from icn.code.paths import shared_folders
 from icn.code.resolution.project import Project
 
 
@@ -18,7 +19,3 @@ def ending_with(project: Project, importer: str, tail: str) -> list[str]:
     tail = "/" + posixpath.normpath("/" + tail).lstrip("/")  # without its leading `../`
     paths = [path for path in project.named(posixpath.basename(tail)) if f"/{path}".endswith(tail) and path != importer]
     return sorted(paths, key=lambda path: (-shared_folders(path, importer), path.count("/")))
-
-
-def shared_folders(path: str, other: str) -> int:
-    return posixpath.commonprefix([path, other]).count("/")

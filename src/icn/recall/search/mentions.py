@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import json
 import math
-import posixpath
 from collections import Counter
 from dataclasses import dataclass, field
 
 from icn.code import graph
 from icn.code.index import CodeIndex
+from icn.code.paths import shared_start
 from icn.recall.search.query import Frame, Query
 
 _MOST_NAMESAKES = 30  # a name that more symbols share makes none of them a candidate
@@ -55,7 +55,7 @@ def files_meant(index: CodeIndex, path: str) -> list[str]:
     """The files that share the longest end with the path, unless that is only a name which many have."""
     parts = path.split("/")[::-1]
     rows = index.db.execute("SELECT path FROM files WHERE name = ?", (parts[0],))
-    shared = {file: len(posixpath.commonprefix([parts, file.split("/")[::-1]])) for (file,) in rows}
+    shared = {file: shared_start(parts, file.split("/")[::-1]) for (file,) in rows}
     longest = max(shared.values(), default=0)
     files = [path] if path in shared else [file for file, length in shared.items() if length == longest]
     if longest == 1 and len(parts) > 1:  # the folders disagree, so it is another project's file
