@@ -117,6 +117,11 @@ def read_objects(root: Path, names: list[str]) -> dict[str, bytes]:
     return contents
 
 
+def working_paths(root: Path) -> set[str]:
+    """The files that git tracks or would track."""
+    return set(fields(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+
+
 def uncommitted_paths(root: Path) -> list[str]:
     """Files that differ from HEAD or are new, staged or not. A rename counts as both of its names."""
     options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all")

@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 
 from icn import git
 from icn.agit.checkpoints import last_checkpoint
+from icn.anchors.model import BEST_TO_WORST
 from icn.code.parsing import language_for
 from icn.knowledge.kinds import DOCUMENT_KINDS, RULE_KINDS
 from icn.knowledge.listing import Filter, count_live, select
@@ -19,7 +20,7 @@ from icn.knowledge.memories import Memory
 from icn.knowledge.resume import ResumePoint, last_resume_point
 from icn.knowledge.workspace import Workspace
 
-_UNVERIFIED = ("NEEDS_REVIEW", "DRIFTED", "ORPHANED")
+_UNVERIFIED = BEST_TO_WORST[1:]
 _MOST_HARVESTED = 2  # in a list: they matter at their code, and nobody chose them to govern the repository
 _MOST_PLACES = 5
 _MOST_FOLDERS = 10

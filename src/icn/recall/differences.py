@@ -91,10 +91,7 @@ def resolve_base(ws: Workspace, name: str) -> Base:
 
 def differences_from(ws: Workspace, base: Base) -> Differences:
     root, found = ws.checkout.root, Differences(base)
-    if base.commit:
-        paths = sorted(History(str(root)).differences(base.commit))
-    else:
-        paths = sorted(set(git.fields(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")))
+    paths = sorted(History(str(root)).differences(base.commit) if base.commit else git.working_paths(root))
     found.knowledge_paths = [path for path in paths if path.startswith(KNOWLEDGE_FOLDER)]
     # Excluding a file, or marking it as generated, must not hide a change under a rule.
     anchored = {row[0] for row in ws.db.execute(_ANCHORED, (ws.checkout.id,))}

@@ -4,26 +4,21 @@ from __future__ import annotations
 
 import re
 
-from tree_sitter import Node
-
 from icn.code import chains as c
 from icn.code import facts as f
 from icn.code.chains import Chains
 from icn.code.extraction.bindings import BoundFile
+from icn.code.extraction.expressions import named_children
 from icn.code.extraction.scopes import Scope
 from icn.code.parsing import Captures, plain_name
 
 _CALL_IN_TEXT = re.compile(r'"(?:\\.|[^"\\])*"|/\*.*?\*/|(?<![\w.>#:])([A-Za-z_]\w*) ?\(', re.S)
 
 
-def _listed(node: Node) -> list[Node]:
-    return [child for child in node.named_children if not child.is_extra]
-
-
 def _arguments(file: BoundFile, captures: Captures, scope: Scope) -> f.Arguments:
     if file.parsed.language.labels:
         return file.parsed.language.labels(captures["arguments"][0])
-    nodes = _listed(captures["arguments"][0]) + captures.get("trailing", [])
+    nodes = named_children(captures["arguments"][0]) + captures.get("trailing", [])
     if not file.parsed.language.final_types:
         return len(nodes)
     return tuple([file.scopes.bind(file.reader.callee(node), scope, node.start_byte) for node in nodes])

@@ -91,7 +91,7 @@ class ExpressionReader:
             match = _QUOTED_TYPE.fullmatch(self._parsed.text(node))
             return (tuple(match[1].split(".")),) if match else _UNKNOWN
         if kind == "either":
-            options = [select(node, selector) for selector in shape[1:]] or _named_children(node)
+            options = [select(node, selector) for selector in shape[1:]] or named_children(node)
             return c.union([chain for option in options for chain in self._read(option, as_type, depth)])
         if kind == "generic":
             return self._generic(node, shape, depth)
@@ -167,7 +167,7 @@ def select(node: Node, selector: Selector) -> Node | None:
     if isinstance(selector, str):
         return node.child_by_field_name(selector)
     if isinstance(selector, int):
-        children = _named_children(node)
+        children = named_children(node)
         return children[selector] if -len(children) <= selector < len(children) else None
     for step in selector:
         child = select(node, step)
@@ -181,5 +181,5 @@ def unquote(text: str) -> str:
     return text.strip("\"'`<>")
 
 
-def _named_children(node: Node) -> list[Node]:
+def named_children(node: Node) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra]

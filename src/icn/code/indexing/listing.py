@@ -61,7 +61,7 @@ def names_in(folder: str) -> tuple[frozenset[str], list[str]]:
 
 def _add_repository(listing: Listing, root: Path, prefix: str, excluded: GitIgnoreSpec) -> None:
     top = root / prefix
-    paths = set(git.fields(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+    paths = git.working_paths(top)
     listing.rule_files += _git_rule_files(top)
     holding_files = _folders_above(paths)
     spellings = set(map(_folded, paths)) if _FOLDS_NAMES else set()

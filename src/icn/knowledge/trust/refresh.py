@@ -34,8 +34,7 @@ def refresh(ws: Workspace, *, everything: bool = False, index_is_stale: bool = F
 
 def files_of(ws: Workspace) -> Files:
     if ws.checkout.archived and ws.checkout.is_git:  # its index no longer learns of new files
-        listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        return Files(str(ws.checkout.root), lambda: git.fields(ws.checkout.root, *listing))
+        return Files(str(ws.checkout.root), lambda: sorted(git.working_paths(ws.checkout.root)))
     return Files(str(ws.checkout.root), ws.index.files)
 
 

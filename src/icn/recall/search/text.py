@@ -49,7 +49,7 @@ class TextMatch:
     """`files` and `symbols` hold the scores, and `best` the ids of the rows that deserve a closer look."""
 
     def __init__(self, db: sqlite3.Connection, terms: list[Term], named: set[int], aside_share: float) -> None:
-        self._db, self._terms, self._aside_share = db, terms, aside_share
+        self._db, self._aside_share = db, aside_share
         self._shares: dict[int, float] = {}  # by file id
         files = _Scorer(Table(db, "file_words"), terms, weights.FILE_FIELDS)
         symbols = _Scorer(Table(db, "symbol_words"), terms, weights.SYMBOL_FIELDS)
