@@ -20,8 +20,8 @@ from pathlib import Path
 import jedi
 from harness import CACHE, release, report, scratch
 
-from icn.code import graph
-from icn.code.index import CodeIndex
+from icn.code.index import graph
+from icn.code.index.code_index import CodeIndex
 
 PACKAGES = {"flask": ("3.0.0", "src/flask"), "click": ("8.1.7", "src/click"), "rich": ("14.3.3", "rich")}
 RICH_REPOSITORY = "https://github.com/Textualize/rich"  # its source distribution has no tests

@@ -11,7 +11,7 @@ from collections import Counter
 from harness import report, scratch_release
 from many_memories import remember_many
 
-from icn.code import graph
+from icn.code.index import graph
 from icn.knowledge import listing
 
 MEMORIES = 5000

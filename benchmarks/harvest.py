@@ -20,11 +20,11 @@ from pathlib import Path
 
 from harness import Repo, report, scratch
 
-from icn.code.languages import language_name
 from icn.exchange.harvest import commits
 from icn.exchange.harvest.present import is_own_code
 from icn.exchange.harvest.reverts import is_revert
 from icn.knowledge.attempts import find_repeats
+from icn.languages import language_name
 
 ORDINARY = 200
 MOST_FILES = 100  # of one ordinary commit that are compared

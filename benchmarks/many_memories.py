@@ -11,13 +11,13 @@ from unittest import mock
 
 from harness import Server, report, scratch_release
 
-from icn.anchors.pieces import SourceFile
+from icn.anchors.regions import SourceFile
 from icn.code.model import Target
-from icn.knowledge import log
-from icn.knowledge.events import Event, NewMemory, new_id
-from icn.knowledge.trust import judging
-from icn.knowledge.trust.refresh import refresh
-from icn.knowledge.trust.vouching import capture
+from icn.store import log
+from icn.store.events import Event, NewMemory, new_id
+from icn.trust import judging
+from icn.trust.refresh import refresh
+from icn.trust.vouching import capture
 
 MEMORIES = 10_000
 EDITED = "django/db/models/query.py"

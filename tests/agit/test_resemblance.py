@@ -3,8 +3,8 @@
 import pytest
 
 from icn import limits
-from icn.knowledge import patches
 from icn.knowledge.attempts import diff_of, find_repeats
+from icn.worktree import line_diffs
 
 CLIENT = """\
 import time
@@ -173,4 +173,4 @@ def test_git_can_apply_a_stored_diff(repo):
     }
     repo.write({"client.py": CLIENT, "attempt.diff": diff_of(versions)}).git("apply", "attempt.diff")
     assert {path: repo.read(path) for path in versions} == {path: after for path, (_, after) in versions.items()}
-    assert set(patches.parse(repo.read("attempt.diff"))) == set(versions)
+    assert set(line_diffs.parse(repo.read("attempt.diff"))) == set(versions)

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from icn.anchors.matching import match, recompute
-from icn.anchors.pieces import SourceFile
+from icn.anchors.regions import SourceFile
 from icn.anchors.syntaxes import SYNTAXES
-from icn.code.languages import SUFFIXES, language_name
+from icn.languages import SUFFIXES, language_name
 
 SAMPLES = sorted((Path(__file__).parent / "fixtures").iterdir())
 
@@ -39,7 +39,7 @@ def edited(code, edit):
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.stem)
 def test_each_edit_gets_its_verdict(sample):
     path, code, edits = read_sample(sample)
-    form = subject(path, code).form()
+    form = subject(path, code).snapshot()
     wrong = []
     for line in edits:
         expected, _, edit = line.partition(": ")
@@ -55,7 +55,7 @@ def test_no_word_number_or_operator_can_change_unseen(sample):
     path, code, _ = read_sample(sample)
     code = re.sub(r'""".*"""|/\*.*?\*/|(?<!\S)(?://|# ).*', "", code)
     piece = subject(path, code)
-    form, start, tried = piece.form(), code.index(piece.text), 0
+    form, start, tried = piece.snapshot(), code.index(piece.text), 0
     for found in re.finditer(r"\w+|[-+*]", piece.text):
         other = {"-": "+", "+": "-", "*": "+"}.get(found[0], found[0] + "1")
         file = SourceFile(path, (code[: start + found.start()] + other + code[start + found.end() :]).encode())
@@ -71,7 +71,7 @@ def test_stored_source_alone_gives_the_same_fingerprints(sample):
     path, code, _ = read_sample(sample)
     file = SourceFile(path, code.encode())
     for piece in (file.whole, *file.symbols):
-        form = piece.form()
+        form = piece.snapshot()
         again = recompute(form, path)
         assert (again.content, again.logic, again.skeleton) == (form.content, form.logic, form.skeleton), form.symbol
 
@@ -108,7 +108,7 @@ def test_stored_source_alone_gives_the_same_fingerprints(sample):
 )
 def test_the_fine_line_between_text_and_formatting(expected, path, code, old, new):
     before, after = (subject(path, code.replace("%s", text)) for text in (old, new))
-    assert match(before.form(), after) == expected
+    assert match(before.snapshot(), after) == expected
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_the_fine_line_between_text_and_formatting(expected, path, code, old, ne
 )
 def test_a_nested_function_is_a_local_unless_it_is_found_by_its_name(expected, path, code):
     before, after = (subject(path, code.replace("%s", name)) for name in "xy")
-    assert match(before.form(), after) == expected
+    assert match(before.snapshot(), after) == expected
 
 
 def test_every_language_has_facts_and_a_sample():
@@ -145,7 +145,7 @@ def test_skeleton_leaves_out_names_literals_and_operators():
 
 def test_secrets_are_redacted_before_fingerprints_are_taken():
     code = "class A:\n    def f(self, a):\n        return login(a, token='%s', key='ghp_%s')\n"
-    form = subject("a.py", code % ("Ab3dEf6hIj9kLm2nOp", "a1" * 18)).form()
+    form = subject("a.py", code % ("Ab3dEf6hIj9kLm2nOp", "a1" * 18)).snapshot()
     assert "a1a1" not in repr(form)
     assert "Ab3d" not in repr(form)
     rotated = code % ("Zy3dEf6hIj9kLm2nOp", "b2" * 18)
@@ -162,7 +162,7 @@ def test_a_name_that_looks_like_a_secret_is_still_code(check_cascade, value):
 
 def test_deep_nesting_does_not_overflow():
     code = "function f(a) { return " + "[" * 20_000 + "%s" + "]" * 20_000 + " }"
-    form = subject("a.js", code % "a, 1").form()
+    form = subject("a.js", code % "a, 1").snapshot()
     assert match(form, subject("a.js", code % " a , 1 ")) == "same"
     assert match(form, subject("a.js", code % "a, 2")) is None
 

@@ -8,7 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from icn.anchors.matching import match
-from icn.anchors.pieces import SourceFile
+from icn.anchors.regions import SourceFile
 
 quick = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 
@@ -60,7 +60,7 @@ def reformat(body, rng):
 
 def verdict(before, after):
     old, new = (SourceFile("a.py", code.encode()).symbols[0] for code in (before, after))
-    return match(old.form(), new)
+    return match(old.snapshot(), new)
 
 
 @quick

@@ -12,15 +12,15 @@ from dataclasses import replace
 import pytest
 
 from icn.anchors import fingerprints
-from icn.anchors.model import Form
-from icn.knowledge import log, memories
-from icn.knowledge.events import Event, NewMemory
-from icn.knowledge.schema import open_store
-from icn.knowledge.trust import judging
-from icn.knowledge.trust.edits import refresh_paths
-from icn.knowledge.trust.refresh import refresh
+from icn.anchors.model import CodeSnapshot
 from icn.repo import folders
 from icn.repo.identity import resolve_checkout
+from icn.store import log, memories
+from icn.store.events import Event, NewMemory
+from icn.store.schema import open_store
+from icn.trust import judging
+from icn.trust.edits import refresh_paths
+from icn.trust.refresh import refresh
 from support.trees import needs_posix
 
 ORIGINAL = "#: a.py\ndef wait(job):  # <- memory\n    return job.result(timeout=30)\n"
@@ -38,7 +38,9 @@ def story(scene, repo):
 def judged(monkeypatch):
     """The paths of the anchors that the cascade runs on."""
     paths, judge = [], judging.judge
-    monkeypatch.setattr(judging, "judge", lambda forms, *rest: paths.append(forms[0].path) or judge(forms, *rest))
+    monkeypatch.setattr(
+        judging, "judge", lambda snapshots, *rest: paths.append(snapshots[0].path) or judge(snapshots, *rest)
+    )
     return paths
 
 
@@ -48,16 +50,16 @@ def hook(repo, *paths):
         return refresh_paths(db, str(repo.root), checkout.id, checkout.branch, paths)
 
 
-def add_memory(repo, form):
+def add_memory(repo, snapshot):
     event = Event(type="record", authority="imported")
     event.memories.append(NewMemory(memory_id="m1", kind="note", title="From outside", body="", severity="low"))
-    event.vouch("m1", form)
+    event.vouch("m1", snapshot)
     with repo.session() as call:
         log.append(call.open().db, event)
     return lambda: repo.memory("m1")["anchor_status"]
 
 
-def vouched_form(story):
+def vouched_snapshot(story):
     with story.repo.session() as call:
         ws = call.open()
         return memories.last_vouched(ws.db, memories.get(ws, story.id).anchors[0].anchor_id)
@@ -116,16 +118,16 @@ def test_new_fingerprint_version_changes_no_status(story, repo, monkeypatch):
     story.become(EDITED).expect("NEEDS_REVIEW")
 
 
-def test_form_without_source_goes_by_its_fingerprints(story):
-    status = add_memory(story.repo, replace(vouched_form(story), source="", commit="f" * 40))
+def test_snapshot_without_source_goes_by_its_fingerprints(story):
+    status = add_memory(story.repo, replace(vouched_snapshot(story), source="", commit="f" * 40))
     story.become(ORIGINAL.replace("a.py", "b.py"))
     assert status() == "ACTIVE"
     story.become(EDITED.replace("a.py", "b.py"))
     assert status() == "NEEDS_REVIEW"
 
 
-def test_form_without_fingerprints_needs_review(story):
-    status = add_memory(story.repo, Form("symbol", "a.py", "wait"))
+def test_snapshot_without_fingerprints_needs_review(story):
+    status = add_memory(story.repo, CodeSnapshot("symbol", "a.py", "wait"))
     assert status() == "NEEDS_REVIEW"
     story.become("#: a.py\n")
     assert status() == "ORPHANED"
@@ -136,12 +138,12 @@ def test_fresh_clone_tells_a_move_from_a_twin(scene, repo, tmp_path, monkeypatch
     twin = ORIGINAL.replace("a.py", "twin.py").replace("  # <- memory", "")
     repo.call("workspace", action="open")
     story = scene(ORIGINAL + twin)
-    form = vouched_form(story)
+    snapshot = vouched_snapshot(story)
     story.become(twin)
     repo.commit("Delete")
     monkeypatch.setenv("INFINITE_CODE_HOME", str(tmp_path / "teammate"))
     clone = repo.clone(tmp_path / "clone", *options)
-    status = add_memory(clone, replace(form, commit=commit or form.commit))
+    status = add_memory(clone, replace(snapshot, commit=commit or snapshot.commit))
     assert status() == "ORPHANED"
     clone.write(ORIGINAL.replace("a.py", "moved.py"))
     assert status() == "ACTIVE"
@@ -196,7 +198,7 @@ def test_hook_imports_little(story, repo, edit, unwanted):
         story.become(EDITED)
     program = """
 import sqlite3, sys
-from icn.knowledge.trust.edits import refresh_paths
+from icn.trust.edits import refresh_paths
 db = sqlite3.connect(sys.argv[1], isolation_level=None)
 db.row_factory = sqlite3.Row
 print(len(refresh_paths(db, sys.argv[2], sys.argv[3], "main", ["a.py"])), *sys.modules)

@@ -1,7 +1,7 @@
 """The review queue, and the report of `investigate` verify."""
 
-from icn.knowledge import log
-from icn.knowledge.events import Event, NewMemory
+from icn.store import log
+from icn.store.events import Event, NewMemory
 
 CODE = "def wait(job):\n    return job.result(timeout=30)\n\ndef send(mail):\n    return smtp.deliver(mail, tls=True)\n"
 

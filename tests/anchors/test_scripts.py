@@ -3,8 +3,8 @@
 import pytest
 
 from icn.anchors import fingerprints
-from icn.anchors.pieces import SourceFile
-from icn.code.languages import language_name
+from icn.anchors.regions import SourceFile
+from icn.languages import language_name
 
 FUNCTION = 'push() {\n  rsync -a --delete . "$1:app"\n  ssh "$1" restart\n}\n'
 SCRIPT = f"#: bin/deploy\n#!/bin/sh\n{FUNCTION}"
@@ -39,5 +39,5 @@ def test_a_function_of_a_script_is_followed(check_cascade, after, expect):
 
 
 def test_its_fingerprint_can_be_taken_again_from_the_stored_source():
-    form = SourceFile("deploy", f"#!/bin/sh\n{FUNCTION}".encode()).symbols[0].form()
+    form = SourceFile("deploy", f"#!/bin/sh\n{FUNCTION}".encode()).symbols[0].snapshot()
     assert fingerprints.of_source("deploy", form.source, form.node, form.name_bytes).content == form.content

@@ -1,6 +1,6 @@
 import pytest
 
-from icn.code.index import CodeIndex
+from icn.code.index.code_index import CodeIndex
 
 
 @pytest.fixture

@@ -12,18 +12,17 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from icn.code import graph, schema
-from icn.code.index import CodeIndex
-from icn.code.indexing import updating
-from icn.code.indexing.workers import Pool, WorkerDied
+from icn.code.index import graph, schema, updating
+from icn.code.index.code_index import CodeIndex
+from icn.code.index.workers import Pool, WorkerDied
 from icn.tools.session import Caller
 from support.graphs import content, fresh_content
 
 MODULES = 160  # enough for workers to be started
 INDEX_AND_HANG = """
 import sys, time
-from icn.code.index import CodeIndex
-from icn.code.indexing import updating
+from icn.code.index.code_index import CodeIndex
+from icn.code.index import updating
 
 def hang(*_):
     print("read", flush=True)

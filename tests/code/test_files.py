@@ -7,9 +7,8 @@ import sys
 
 import pytest
 
-from icn.code import graph
-from icn.code.index import CodeIndex
-from icn.code.indexing import updating
+from icn.code.index import graph, updating
+from icn.code.index.code_index import CodeIndex
 from icn.limits import SOURCE_FILE_BYTES
 from support.graphs import content, names_in
 from support.repos import Repo

@@ -18,8 +18,8 @@ from pathlib import Path
 
 import pytest
 
-from icn.code import graph
-from icn.code.index import CodeIndex
+from icn.code.index import graph
+from icn.code.index.code_index import CodeIndex
 
 FIXTURES = Path(__file__).parent / "fixtures"
 NOTE = re.compile(r"(?:#|//|;) (calls|overload|inherits|imports|defines): ([^;\n]+?)\s*(?=;|$)")

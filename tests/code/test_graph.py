@@ -1,6 +1,6 @@
 """Questions that go further than one edge."""
 
-from icn.code import graph
+from icn.code.index import graph
 
 
 def test_a_call_by_name_means_the_nearest_copy(repo, index):

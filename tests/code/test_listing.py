@@ -1,4 +1,4 @@
-from icn.code.indexing import listing
+from icn.worktree import listing
 
 
 def test_a_file_counts_though_git_and_the_disk_spell_it_differently(repo, monkeypatch):

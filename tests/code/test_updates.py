@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from icn.code import graph
-from icn.code.indexing import stamps
+from icn.code.index import graph
+from icn.worktree import stamps
 from support.graphs import content, fresh_content, names_in
 from support.trees import needs_posix
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from icn.knowledge import kinds
 from icn.repo.settings import Settings
+from icn.store import kinds
 from icn.tools.arguments import choices
 from icn.tools.catalogue import TOOLS
 from support.interface import commands, flags

@@ -7,9 +7,9 @@ import zipfile
 import pytest
 
 from icn.errors import IcnError
-from icn.knowledge import log
-from icn.knowledge.events import Event, NewMemory
 from icn.limits import IMPORT_BYTES
+from icn.store import log
+from icn.store.events import Event, NewMemory
 from support.exchange import SHOP, by_title, icn_explore, knowledge, make_shop, rows
 from support.trees import needs_posix
 

@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 
-from icn.hooks import marks
+from icn.hooks import session_state
 from icn.hooks.message import FRAME, MOST_CHARACTERS
 from support.agent import Agent
 from support.repos import Repo
@@ -69,7 +69,7 @@ def test_the_next_session_hears_where_this_one_ended(shop, agent):
 
 
 def test_session_state_is_bounded_and_holds_no_text(shop, rule, data_home, monkeypatch):
-    monkeypatch.setattr(marks, "KEEP_SESSIONS", 3)
+    monkeypatch.setattr(session_state, "KEEP_SESSIONS", 3)
     folder = data_home / "cache/sessions"
     Agent(shop, "old").read("billing.py")
     os.utime(folder / "old", (0, 0))

@@ -3,9 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from icn.knowledge import log
-from icn.knowledge.schema import open_store
 from icn.knowledge.uses import HALF_LIFE_S, MAX_LIFT, OPENED, SHOWN, lifts, note_use
+from icn.store import log
+from icn.store.schema import open_store
 
 PROJECTIONS = [
     "SELECT id, parent_id, kind, title, body, severity, status, authority, created_at FROM memories",

@@ -1,7 +1,7 @@
 import pytest
 
 from icn.errors import IcnError
-from icn.knowledge.kinds import KIND_OF_FIELD
+from icn.store.kinds import KIND_OF_FIELD
 
 
 def anchored(memory):

@@ -3,8 +3,8 @@
 from contextlib import closing
 from tempfile import TemporaryDirectory
 
-from icn.code import graph
-from icn.code.index import CodeIndex
+from icn.code.index import graph
+from icn.code.index.code_index import CodeIndex
 
 
 def names_in(index, path):

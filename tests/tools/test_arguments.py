@@ -4,7 +4,7 @@ from typing import get_args
 import pytest
 
 from icn.errors import IcnError
-from icn.knowledge.kinds import KIND_ALIASES, KINDS
+from icn.store.kinds import KIND_ALIASES, KINDS
 from icn.tools.catalogue import TOOLS
 from icn.tools.requests import Kind, MemoryRequest, RecordRequest, WorkspaceRequest
 

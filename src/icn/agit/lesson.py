@@ -11,14 +11,14 @@ from icn.agit.snapshot import Snapshot
 from icn.agit.store import Store
 from icn.code.model import Target
 from icn.code.parsing import parse
-from icn.code.source import read_source
-from icn.knowledge import patches
 from icn.knowledge.attempts import as_text, diff_of, is_accompanying
-from icn.knowledge.events import Authority
-from icn.knowledge.memories import Memory
 from icn.knowledge.recording import Draft, record
 from icn.knowledge.touched import touched_symbols
-from icn.knowledge.workspace import Workspace
+from icn.store.events import Authority
+from icn.store.memories import Memory
+from icn.workspace import Workspace
+from icn.worktree import line_diffs
+from icn.worktree.source import read_source
 
 MOST_FILES = 100
 MOST_ANCHORS = 20
@@ -59,11 +59,11 @@ def _targets(ws: Workspace, versions: dict[str, tuple[str, str]]) -> list[Target
         now = as_text(read_source(ws.checkout.root, path) or b"")
         if not now:
             continue
-        files.append(Target("file", path, 1, len(patches.split_lines(now))))
+        files.append(Target("file", path, 1, len(line_diffs.split_lines(now))))
         # After a reset that is not hard, the files still hold the attempt.
         other = before if now == after else after
         if parsed := parse(path, now.encode()):
-            touched = touched_symbols(parsed, parse(path, other.encode()), patches.compare(now, other))
+            touched = touched_symbols(parsed, parse(path, other.encode()), line_diffs.compare(now, other))
             symbols += [Target("symbol", path, symbol.line, symbol.end_line, symbol) for symbol in touched]
     essential = ([target for target in targets if not is_accompanying(target.path)] for targets in (symbols, files))
     return next(filter(None, essential), symbols or files)

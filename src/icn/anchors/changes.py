@@ -1,4 +1,4 @@
-"""What is new in the tree since a form was vouched for, and what else has gone.
+"""What is new in the tree since a snapshot was vouched for, and what else has gone.
 
 Only new code can be a symbol's new home: that is what keeps a twin that was there all along from passing for a move.
 """
@@ -12,8 +12,8 @@ from functools import cached_property
 from itertools import product
 from typing import Protocol
 
-from icn.anchors.model import Form
-from icn.anchors.pieces import Piece, SourceFile
+from icn.anchors.model import CodeSnapshot
+from icn.anchors.regions import Region, SourceFile
 from icn.anchors.similarity import in_order, overload_likeness, shared
 
 _SAME_FILE_SHARE = 0.5  # of their lines, as for git
@@ -28,22 +28,22 @@ class Worktree(Protocol):
     def exists(self, path: str) -> bool:
         """Whether there is a file, even one that cannot be read."""
 
-    def changes(self, form: Form) -> Changes:
-        """Among the files of the form's kind."""
+    def changes(self, snapshot: CodeSnapshot) -> TreeChanges:
+        """Among the files of the snapshot's kind."""
 
-    def successor(self, form: Form) -> SourceFile | None:
-        """The file that the form's file was renamed to."""
+    def successor(self, snapshot: CodeSnapshot) -> SourceFile | None:
+        """The file that the snapshot's file was renamed to."""
 
-    def history_traces(self, piece: Piece, old_path: str, *, needed: bool) -> bool:
-        """Whether blame traces the piece to that path. Unless the answer is `needed`, it may not be sought."""
+    def history_traces(self, region: Region, old_path: str, *, needed: bool) -> bool:
+        """Whether blame traces the region to that path. Unless the answer is `needed`, it may not be sought."""
 
 
 @dataclass(eq=False)
-class Change:
+class FileChange:
     path: str
     before: SourceFile | None  # None when it is new, or when there is no history to ask
     after: SourceFile | None
-    only: str = ""  # with no history, a short name that a piece must have to count as new
+    only: str = ""  # with no history, a short name that a region must have to count as new
 
     @property
     def is_new_file(self) -> bool:
@@ -54,26 +54,28 @@ class Change:
         return not (self.before and self.after and self.before.data == self.after.data)
 
     @cached_property
-    def added(self) -> list[Piece]:
-        pieces = _pieces(self.after)
-        return [piece for piece in pieces if piece not in self.earlier and self.only in ("", piece.place.short_name)]
+    def added(self) -> list[Region]:
+        regions = _regions(self.after)
+        return [
+            region for region in regions if region not in self.earlier and self.only in ("", region.place.short_name)
+        ]
 
     @cached_property
-    def removed(self) -> list[Piece]:
+    def removed(self) -> list[Region]:
         kept = set(self.earlier.values())
-        return [piece for piece in _pieces(self.before) if piece not in kept]
+        return [region for region in _regions(self.before) if region not in kept]
 
     @cached_property
-    def earlier(self) -> dict[Piece, Piece]:
-        """What each piece was before, if its name was there."""
+    def earlier(self) -> dict[Region, Region]:
+        """What each region was before, if its name was there."""
         if self.before is None or self.after is None:
             return {}
         old, new = self.before.by_name, self.after.by_name
-        return {now: was for name, pieces in new.items() if name in old for was, now in _pairs(old[name], pieces)}
+        return {now: was for name, regions in new.items() if name in old for was, now in _pairs(old[name], regions)}
 
     @cached_property
-    def rewritten(self) -> list[tuple[Piece, Piece]]:
-        """Each piece that was there with other text, and what it was."""
+    def rewritten(self) -> list[tuple[Region, Region]]:
+        """Each region that was there with other text, and what it was."""
         return [(now, was) for now, was in self.earlier.items() if now.data != was.data]
 
     def names_in_place_of(self, name: bytes, own_lines: set[bytes]) -> Iterator[bytes]:
@@ -91,8 +93,8 @@ class Change:
 
 
 @dataclass(eq=False)
-class Changes:
-    files: dict[str, Change]
+class TreeChanges:
+    files: dict[str, FileChange]
     _successors: dict[str, SourceFile | None] = field(default_factory=dict)
 
     def successor(self, path: str) -> SourceFile | None:
@@ -103,7 +105,7 @@ class Changes:
             self._successors[path] = new if new and _counterpart(new, self._deleted) is old else None
         return self._successors[path]
 
-    def net(self, but: Callable[[SourceFile], bool]) -> list[Change]:
+    def net(self, but: Callable[[SourceFile], bool]) -> list[FileChange]:
         """With each renamed file as one change, so that what it took along counts as neither new nor gone.
 
         `but` picks the old files for which that would hide the symbol that is sought.
@@ -114,8 +116,10 @@ class Changes:
         return [*(change for path, change in self.files.items() if path not in folded), *edited]
 
     @cached_property
-    def _renames(self) -> dict[SourceFile, Change]:
-        return {old: Change(new.path, old, new) for path, old in self._deleted.items() if (new := self.successor(path))}
+    def _renames(self) -> dict[SourceFile, FileChange]:
+        return {
+            old: FileChange(new.path, old, new) for path, old in self._deleted.items() if (new := self.successor(path))
+        }
 
     @cached_property
     def _deleted(self) -> dict[str, SourceFile]:
@@ -141,18 +145,18 @@ def _counterpart(file: SourceFile, others: dict[str, SourceFile]) -> SourceFile 
     return None
 
 
-def _pieces(file: SourceFile | None) -> list[Piece]:
+def _regions(file: SourceFile | None) -> list[Region]:
     return [file.whole, *file.symbols] if file else []
 
 
-def _pairs(old: list[Piece], new: list[Piece]) -> Iterator[tuple[Piece, Piece]]:
+def _pairs(old: list[Region], new: list[Region]) -> Iterator[tuple[Region, Region]]:
     """Among namesakes: those of equal signature, and then the most alike."""
     if len(old) == len(new) == 1:
         yield old[0], new[0]
         return
     free_old, free_new = list(old), []
     for now in new:
-        if was := next((piece for piece in free_old if piece.signature == now.signature), None):
+        if was := next((region for region in free_old if region.signature == now.signature), None):
             free_old.remove(was)
             yield was, now
         else:

@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from icn.anchors.scopes import LOCAL
+from icn.anchors.locals import LOCAL
 from icn.anchors.syntax import Syntax
 from icn.anchors.syntaxes import SYNTAXES
 from icn.anchors.tokens import CLOSE, OPEN, Tokens, flatten
-from icn.code.languages import language_name
 from icn.code.parsing import parse
+from icn.languages import language_name
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence

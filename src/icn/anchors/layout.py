@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from icn.anchors.fingerprints import digest, is_structure
-from icn.anchors.model import Form
-from icn.anchors.pieces import SourceFile
+from icn.anchors.model import CodeSnapshot
+from icn.anchors.regions import SourceFile
 from icn.anchors.tokens import TEXT
 
 
@@ -42,14 +42,14 @@ class Layout:
             if begins_line and ends_line and self._digest(start, end) == content:
                 yield leaves[start][1], leaves[end][1]
 
-    def lines_like(self, form: Form) -> Iterator[tuple[int, int]]:
-        if not form.source:  # an export carries only the digest
-            runs = ((first, first + form.end_line - form.line) for first in self.filled)
-            yield from (run for run in runs if self._text_digest(*run) == form.content)
+    def lines_like(self, snapshot: CodeSnapshot) -> Iterator[tuple[int, int]]:
+        if not snapshot.source:  # an export carries only the digest
+            runs = ((first, first + snapshot.end_line - snapshot.line) for first in self.filled)
+            yield from (run for run in runs if self._text_digest(*run) == snapshot.content)
             return
         # Indentation is structure in YAML or a Makefile, and mere formatting before a comment.
-        trim = str.strip if self._file.parsed and not form.size else str.rstrip
-        wanted = [trim(line) for line in form.source.split("\n") if line.strip()]
+        trim = str.strip if self._file.parsed and not snapshot.size else str.rstrip
+        wanted = [trim(line) for line in snapshot.source.split("\n") if line.strip()]
         lines = [trim(self.lines[number - 1]) for number in self.filled]
         for start in range(len(lines) - len(wanted) + 1) if wanted else ():
             if lines[start] == wanted[0] and lines[start : start + len(wanted)] == wanted:

@@ -1,6 +1,6 @@
 """What an anchor vouches for, and the verdicts that it can get.
 
-A form is stored in events and travels to teammates, so its fields are a stored format: add, never change.
+A snapshot is stored in events and travels to teammates, so its fields are a stored format: add, never change.
 """
 
 from __future__ import annotations
@@ -14,8 +14,8 @@ BEST_TO_WORST: tuple[AnchorStatus, ...] = ("ACTIVE", "NEEDS_REVIEW", "DRIFTED", 
 
 
 @dataclass(frozen=True, slots=True)
-class Form:
-    """A piece of code as it was when someone vouched for a memory about it.
+class CodeSnapshot:
+    """A region of code as it was when someone vouched for a memory about it.
 
     An export carries no `source`, only fingerprints. Another tool's store carries neither, so nothing matches it.
     """
@@ -42,7 +42,7 @@ class Form:
     errors: Literal["none", "in its file", "in it"] = "none"  # of syntax; grammars have gaps, so some never go
 
     @classmethod
-    def from_json(cls, data: str) -> Form:
+    def from_json(cls, data: str) -> CodeSnapshot:
         fields = json.loads(data).items()
         known = ((name, value) for name, value in fields if name in cls.__dataclass_fields__)
         values: dict[str, Any] = {name: tuple(value) if isinstance(value, list) else value for name, value in known}

@@ -13,13 +13,13 @@ from heapq import nlargest
 from itertools import islice
 
 from icn.anchors import similarity
-from icn.anchors.changes import Change, Worktree
+from icn.anchors.changes import FileChange, Worktree
 from icn.anchors.fingerprints import Fingerprint
 from icn.anchors.matching import match, recompute
-from icn.anchors.model import Form, Place
+from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.namesakes import pick
-from icn.anchors.pieces import Piece, SourceFile
-from icn.code.languages.record import CLASS_KINDS
+from icn.anchors.regions import Region, SourceFile
+from icn.languages.record import CLASS_KINDS
 
 _INTACT_BONUS = 0.1
 _RIVAL_LEAD = 0.08  # less, and two symbols that were merged into one may both follow
@@ -34,7 +34,7 @@ _MOST_TWINS = 40
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    piece: Piece
+    region: Region
     score: float
     intact: bool
 
@@ -48,56 +48,56 @@ class _Rival:
 
 
 class Search:
-    """For `last`, the latest that is known of the code, with `forms` as what was vouched for."""
+    """For `last`, the latest that is known of the code, with `snapshots` as what was vouched for."""
 
-    def __init__(self, last: Form, forms: Sequence[Form], tree: Worktree) -> None:
+    def __init__(self, last: CodeSnapshot, snapshots: Sequence[CodeSnapshot], tree: Worktree) -> None:
         self._last = last
-        self._forms = forms
+        self._snapshots = snapshots
         self._tree = tree
-        self._usurpers: list[Piece] = []
+        self._usurpers: list[Region] = []
 
-    def home(self) -> Piece | None:
+    def home(self) -> Region | None:
         successor = self._tree.successor(self._last)
-        for form in (self._last, *self._forms):
-            if successor and form.path == self._last.path and (heir := pick(form, successor, self._tree)):
+        for snapshot in (self._last, *self._snapshots):
+            if successor and snapshot.path == self._last.path and (heir := pick(snapshot, successor, self._tree)):
                 return heir
         if not self._ranked:
             return None
         best = self._ranked[0]
-        if not (best.intact or best.score >= similarity.BAR or self._is_heir(best.piece)):
+        if not (best.intact or best.score >= similarity.BAR or self._is_heir(best.region)):
             return None
         close = [
             other
             for other in self._ranked[1:]
             if other.intact == best.intact
-            and other.piece.place != best.piece.place
+            and other.region.place != best.region.place
             and best.score - other.score < similarity.CLEAR_LEAD
         ]
         if not close:
-            return best.piece
-        traced = [c.piece for c in (best, *close) if self._tree.history_traces(c.piece, self._last.path, needed=True)]
+            return best.region
+        traced = [c.region for c in (best, *close) if self._tree.history_traces(c.region, self._last.path, needed=True)]
         if len(traced) == 1:
             return traced[0]
-        return best.piece if best.intact and best.score - close[0].score > similarity.CLEAR_LEAD / 10 else None
+        return best.region if best.intact and best.score - close[0].score > similarity.CLEAR_LEAD / 10 else None
 
-    def is_usurper(self, piece: Piece) -> bool:
+    def is_usurper(self, region: Region) -> bool:
         """It has another name, and one that was in use: equal code there may be that symbol's own new body."""
-        return piece.place.short_name != self._last.place.short_name and piece in self._usurpers
+        return region.place.short_name != self._last.place.short_name and region in self._usurpers
 
-    def nearest(self) -> list[tuple[Piece, float]]:
-        near = (candidate.piece for candidate in self._ranked if candidate.score >= similarity.WORTH_NAMING)
-        return [(piece, self.likeness(piece)) for piece in near]
+    def nearest(self) -> list[tuple[Region, float]]:
+        near = (candidate.region for candidate in self._ranked if candidate.score >= similarity.WORTH_NAMING)
+        return [(region, self.likeness(region)) for region in near]
 
-    def likeness(self, piece: Piece) -> float:
+    def likeness(self, region: Region) -> float:
         """Of the bodies; of the names and surroundings when no source was kept."""
         if self._fingerprint is None:
-            return similarity.setting_bonus(self._last.place, self._last.neighbours, piece)
-        return similarity.body_likeness(self._fingerprint, piece.fingerprint)
+            return similarity.setting_bonus(self._last.place, self._last.neighbours, region)
+        return similarity.body_likeness(self._fingerprint, region.fingerprint)
 
-    def twins(self, changes: Collection[Change]) -> tuple[str, ...]:
+    def twins(self, changes: Collection[FileChange]) -> tuple[str, ...]:
         """Whatever could one day be taken for it."""
-        pieces = (*self._added(changes), *self._overwritten(changes))
-        scored = {(self._score(piece), str(piece.place)) for piece in pieces if piece.place != self._last.place}
+        regions = (*self._added(changes), *self._overwritten(changes))
+        scored = {(self._score(region), str(region.place)) for region in regions if region.place != self._last.place}
         alike = sorted((entry for entry in scored if entry[0] >= similarity.WORTH_NAMING), reverse=True)
         return tuple(dict.fromkeys(place for _, place in alike))[:_MOST_TWINS]
 
@@ -108,7 +108,9 @@ class Search:
         if self._last.scope != "symbol":
             return True
         plausible = self._shortlist(filter(self._is_plausible, file.symbols))
-        return any(self._is_heir(piece) or self._weigh(piece).score >= similarity.WORTH_NAMING for piece in plausible)
+        return any(
+            self._is_heir(region) or self._weigh(region).score >= similarity.WORTH_NAMING for region in plausible
+        )
 
     @cached_property
     def _sieve(self) -> similarity.Sieve:
@@ -119,87 +121,87 @@ class Search:
         return recompute(self._last, self._last.path) if self._last.source else None
 
     @cached_property
-    def _changes(self) -> list[Change]:
+    def _changes(self) -> list[FileChange]:
         """The baseline may know it under a path that it has had, or under one from before it was vouched for."""
         last, changes = self._last, self._tree.changes(self._last)
         own, name = changes.files.get(last.path), last.place.short_name.encode(errors="replace")
         is_newcomer = own is None or own.before is None
-        earlier_paths = {form.path for form in self._forms} - {last.path}
+        earlier_paths = {snapshot.path for snapshot in self._snapshots} - {last.path}
         return changes.net(but=lambda old: old.path in earlier_paths or (is_newcomer and name in old.data))
 
     @cached_property
     def _ranked(self) -> list[Candidate]:
         self._usurpers = self._overwritten(self._changes)
-        added = self._shortlist(piece for piece in self._added(self._changes) if not self._is_twin(piece))
-        pieces = [*added, *(piece for piece in self._usurpers if not self._is_twin(piece))]
-        candidates = sorted(map(self._with_callers, map(self._weigh, pieces)), key=lambda candidate: -candidate.score)
-        heirs = self._unclaimed(candidate for candidate in candidates if self._is_heir(candidate.piece))
+        added = self._shortlist(region for region in self._added(self._changes) if not self._is_twin(region))
+        regions = [*added, *(region for region in self._usurpers if not self._is_twin(region))]
+        candidates = sorted(map(self._with_callers, map(self._weigh, regions)), key=lambda candidate: -candidate.score)
+        heirs = self._unclaimed(candidate for candidate in candidates if self._is_heir(candidate.region))
         if heirs:  # its class or file lives on under another name; old code under a new name is then an extract
             name = self._last.place.short_name
-            moved = self._unclaimed(c for c in candidates if c.intact and c.piece.place.short_name == name)
+            moved = self._unclaimed(c for c in candidates if c.intact and c.region.place.short_name == name)
             return [candidate for candidate in candidates if candidate in heirs or candidate in moved]
         return self._unclaimed(candidate for candidate in candidates if candidate.score >= similarity.WORTH_NAMING)
 
-    def _added(self, changes: Iterable[Change]) -> Iterator[Piece]:
+    def _added(self, changes: Iterable[FileChange]) -> Iterator[Region]:
         for change in changes:
             if change.after and (change.path == self._last.path or self._sieve.passes(change.after.data)):
                 whole = [change.after.whole] if change.is_new_file else []
                 yield from filter(self._is_plausible, whole if self._last.scope == "file" else change.added)
 
-    def _overwritten(self, changes: Iterable[Change]) -> list[Piece]:
+    def _overwritten(self, changes: Iterable[FileChange]) -> list[Region]:
         """It may have taken the name of something else, as when it replaces a stub."""
         earlier = {
-            piece: was
+            region: was
             for change in changes
             if change.before and change.after and self._sieve.passes(change.after.data)
-            for piece, was in change.rewritten
-            if self._is_plausible(piece)
+            for region, was in change.rewritten
+            if self._is_plausible(region)
         }
-        return [piece for piece in self._shortlist(earlier) if self._displaced(earlier[piece], piece)]
+        return [region for region in self._shortlist(earlier) if self._displaced(earlier[region], region)]
 
-    def _shortlist(self, pieces: Iterable[Piece]) -> list[Piece]:
+    def _shortlist(self, regions: Iterable[Region]) -> list[Region]:
         """The likeliest by their raw bytes, of its name and of others: fingerprinting a whole package takes minutes."""
         last = self._last
 
-        def promise(piece: Piece) -> tuple[bool, int, bool, int]:
-            place, growth = piece.place, abs(len(piece.data) - len(last.source))
+        def promise(region: Region) -> tuple[bool, int, bool, int]:
+            place, growth = region.place, abs(len(region.data) - len(last.source))
             is_home = (place.path, place.owner) == (last.path, last.place.owner)
-            return is_home, self._sieve.hits(piece.data), place.owner == last.place.owner, -growth
+            return is_home, self._sieve.hits(region.data), place.owner == last.place.owner, -growth
 
-        groups: tuple[list[Piece], list[Piece]] = ([], [])
-        for piece in pieces:
-            groups[piece.place.short_name == last.place.short_name].append(piece)
+        groups: tuple[list[Region], list[Region]] = ([], [])
+        for region in regions:
+            groups[region.place.short_name == last.place.short_name].append(region)
         few = (group if len(group) <= _SHORTLIST else nlargest(_SHORTLIST, group, promise) for group in groups)
-        return [piece for group in few for piece in group]
+        return [region for group in few for region in group]
 
-    def _is_plausible(self, piece: Piece) -> bool:
+    def _is_plausible(self, region: Region) -> bool:
         last = self._last
-        if piece.scope != last.scope or (last.kind and (piece.kind in CLASS_KINDS) != (last.kind in CLASS_KINDS)):
+        if region.scope != last.scope or (last.kind and (region.kind in CLASS_KINDS) != (last.kind in CLASS_KINDS)):
             return False
-        return piece.place.path == last.path or self._sieve.passes(piece.data)
+        return region.place.path == last.path or self._sieve.passes(region.data)
 
-    def _displaced(self, earlier: Piece, piece: Piece) -> bool:
-        name, likeness = self._last.place.short_name, self.likeness(piece)
+    def _displaced(self, earlier: Region, region: Region) -> bool:
+        name, likeness = self._last.place.short_name, self.likeness(region)
         if likeness < similarity.BAR:
             return False
-        if name != piece.place.short_name and name in earlier.fingerprint.leaves:
+        if name != region.place.short_name and name in earlier.fingerprint.leaves:
             return False  # it was inlined into a caller, which is no new home for a claim about it alone
-        return likeness - similarity.body_likeness(earlier.fingerprint, piece.fingerprint) > _DISPLACING_LEAD
+        return likeness - similarity.body_likeness(earlier.fingerprint, region.fingerprint) > _DISPLACING_LEAD
 
-    def _is_twin(self, piece: Piece) -> bool:
-        return str(piece.place) in self._last.twins
+    def _is_twin(self, region: Region) -> bool:
+        return str(region.place) in self._last.twins
 
-    def _weigh(self, piece: Piece) -> Candidate:
-        if self._is_intact(piece):
-            bonus = similarity.setting_bonus(self._last.place, self._last.neighbours, piece)
-            return Candidate(piece, 1 + _INTACT_BONUS + bonus, intact=True)
-        return Candidate(piece, self._score(piece), intact=False)
+    def _weigh(self, region: Region) -> Candidate:
+        if self._is_intact(region):
+            bonus = similarity.setting_bonus(self._last.place, self._last.neighbours, region)
+            return Candidate(region, 1 + _INTACT_BONUS + bonus, intact=True)
+        return Candidate(region, self._score(region), intact=False)
 
     def _with_callers(self, candidate: Candidate) -> Candidate:
-        name = candidate.piece.place.short_name
+        name = candidate.region.place.short_name
         if name == self._last.place.short_name or name.encode(errors="replace") not in self._names_in_its_place:
             return candidate
-        if self.likeness(candidate.piece) < _REPLACED_BELOW:
+        if self.likeness(candidate.region) < _REPLACED_BELOW:
             return candidate
         return replace(candidate, score=candidate.score + similarity.CALLERS_BONUS)
 
@@ -210,55 +212,55 @@ class Search:
         own_lines = set(map(bytes.strip, source.splitlines()))
         return {new for change in self._changes for new in change.names_in_place_of(name, own_lines)}
 
-    def _score(self, piece: Piece) -> float:
+    def _score(self, region: Region) -> float:
         if self._fingerprint is None:
-            return self.likeness(piece)
-        return similarity.score(self._last.place, self._last.neighbours, self._fingerprint, piece)
+            return self.likeness(region)
+        return similarity.score(self._last.place, self._last.neighbours, self._fingerprint, region)
 
-    def _is_intact(self, piece: Piece) -> bool:
-        return any(match_elsewhere(form, piece, self._tree) for form in self._forms)
+    def _is_intact(self, region: Region) -> bool:
+        return any(match_elsewhere(snapshot, region, self._tree) for snapshot in self._snapshots)
 
-    def _is_heir(self, piece: Piece) -> bool:
+    def _is_heir(self, region: Region) -> bool:
         last = self._last
         if (
             last.scope != "symbol"
-            or piece.place.short_name != last.place.short_name
+            or region.place.short_name != last.place.short_name
             or not owner_is_gone(last, self._tree)
         ):
             return False
-        family = similarity.shared(frozenset(last.neighbours), frozenset(piece.neighbours))
-        return family >= _FAMILY_SHARE or bool(last.place.owner and piece.place.owner == last.place.owner)
+        family = similarity.shared(frozenset(last.neighbours), frozenset(region.neighbours))
+        return family >= _FAMILY_SHARE or bool(last.place.owner and region.place.owner == last.place.owner)
 
     def _unclaimed(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         free = (candidate for candidate in candidates if not any(self._yields(candidate, r) for r in self._rivals))
         return list(islice(free, _CONSIDERED))
 
     def _yields(self, candidate: Candidate, rival: _Rival) -> bool:
-        piece = candidate.piece
-        same_name = rival.place.short_name == piece.place.short_name
-        words = 0 if rival.by_name_only else similarity.shared(rival.fingerprint.words, piece.fingerprint.words)
+        region = candidate.region
+        same_name = rival.place.short_name == region.place.short_name
+        words = 0 if rival.by_name_only else similarity.shared(rival.fingerprint.words, region.fingerprint.words)
         if not same_name and words < _RIVAL_WORDS:
             return False
-        claim = similarity.score(rival.place, rival.neighbours, rival.fingerprint, piece)
-        if rival.fingerprint.logic == piece.fingerprint.logic:
+        claim = similarity.score(rival.place, rival.neighbours, rival.fingerprint, region)
+        if rival.fingerprint.logic == region.fingerprint.logic:
             claim += _INTACT_BONUS
-        better_named = _agreement(rival.place, piece.place) > _agreement(self._last.place, piece.place)
+        better_named = _agreement(rival.place, region.place) > _agreement(self._last.place, region.place)
         return claim - candidate.score > (0 if better_named else _RIVAL_LEAD)
 
     @cached_property
     def _rivals(self) -> list[_Rival]:
         """The other symbols that have gone, and that resemble it."""
-        own = {form.place for form in (self._last, *self._forms)}
-        signatures = {form.signature for form in (self._last, *self._forms)}
+        own = {snapshot.place for snapshot in (self._last, *self._snapshots)}
+        signatures = {snapshot.signature for snapshot in (self._last, *self._snapshots)}
         gone = self._shortlist(
-            piece
+            region
             for change in self._changes
             if change.before and self._sieve.passes(change.before.data)
-            for piece in change.removed
-            if self._is_plausible(piece)
-            and (piece.place not in own or (len(self._last.namesakes) > 1 and piece.signature not in signatures))
+            for region in change.removed
+            if self._is_plausible(region)
+            and (region.place not in own or (len(self._last.namesakes) > 1 and region.signature not in signatures))
         )
-        rivals = [_Rival(piece.place, piece.neighbours, piece.fingerprint) for piece in gone]
+        rivals = [_Rival(region.place, region.neighbours, region.fingerprint) for region in gone]
         known = own | {rival.place for rival in rivals}
         for path, _, symbol in (twin.partition("::") for twin in self._last.twins):
             file = self._tree.file(path)
@@ -267,21 +269,21 @@ class Search:
         return rivals
 
 
-def match_elsewhere(form: Form, piece: Piece, tree: Worktree) -> str | None:
-    """As `match`, for a piece that may be at another place. A trivial body proves nothing without its name.
+def match_elsewhere(snapshot: CodeSnapshot, region: Region, tree: Worktree) -> str | None:
+    """As `match`, for a region that may be at another place. A trivial body proves nothing without its name.
 
     A file does, as for git, unless it is empty.
     """
-    other_owner = bool(form.place.owner) and form.place.owner != piece.place.owner
-    found = match(form, piece, owner_renamed=other_owner and owner_is_gone(form, tree))
-    if found and form.place.short_name != piece.place.short_name and piece.fingerprint.is_trivial:
-        return found if piece.scope == "file" and piece.fingerprint.leaves else None
+    other_owner = bool(snapshot.place.owner) and snapshot.place.owner != region.place.owner
+    found = match(snapshot, region, owner_renamed=other_owner and owner_is_gone(snapshot, tree))
+    if found and snapshot.place.short_name != region.place.short_name and region.fingerprint.is_trivial:
+        return found if region.scope == "file" and region.fingerprint.leaves else None
     return found
 
 
-def owner_is_gone(form: Form, tree: Worktree) -> bool:
+def owner_is_gone(snapshot: CodeSnapshot, tree: Worktree) -> bool:
     """Nothing is left of its class, or of its file if it had no class."""
-    file, owner = tree.file(form.path), form.place.owner
+    file, owner = tree.file(snapshot.path), snapshot.place.owner
     return file is None or bool(owner and owner not in file.by_name and owner not in file.members)
 
 

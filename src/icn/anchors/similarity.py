@@ -1,4 +1,4 @@
-"""How alike two pieces of code are, in body, in name and in surroundings.
+"""How alike two regions of code are, in body, in name and in surroundings.
 
 It only ever chooses where a memory points, never whether it is trusted.
 """
@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from icn.anchors.fingerprints import Fingerprint, words_of
 from icn.anchors.model import Place
-from icn.anchors.pieces import Piece
+from icn.anchors.regions import Region
 
 # A score is the likeness of the bodies, from 0 to 1, plus these for an equal name and the same surroundings.
 NAME_BONUS = 0.3
@@ -57,7 +57,7 @@ def overload_likeness(old: Fingerprint, new: Fingerprint) -> float:
     return body_likeness(old, new) + in_order(old.header, new.header) / 2
 
 
-def setting_bonus(old: Place, neighbours: tuple[str, ...], new: Piece) -> float:
+def setting_bonus(old: Place, neighbours: tuple[str, ...], new: Region) -> float:
     surroundings = 1.0
     if (old.path, old.owner) != (new.place.path, new.place.owner):
         old_folder, _, old_file = old.path.rpartition("/")
@@ -71,7 +71,7 @@ def setting_bonus(old: Place, neighbours: tuple[str, ...], new: Piece) -> float:
     return NAME_BONUS * name_likeness(old.short_name, new.place.short_name) + SURROUNDINGS_BONUS * surroundings
 
 
-def score(place: Place, neighbours: tuple[str, ...], old: Fingerprint, new: Piece) -> float:
+def score(place: Place, neighbours: tuple[str, ...], old: Fingerprint, new: Region) -> float:
     body = body_likeness(old, new.fingerprint)
     if old.is_trivial:  # alike by accident, so it counts only as far as the name bears it out
         body *= 0.3 + 0.7 * name_likeness(*(_ACCESSOR.sub("", it.short_name) for it in (place, new.place)))

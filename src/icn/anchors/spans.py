@@ -15,8 +15,8 @@ from icn.anchors import verdicts
 from icn.anchors.changes import Worktree
 from icn.anchors.fingerprints import digest, words_of
 from icn.anchors.layout import layout_of
-from icn.anchors.model import Form
-from icn.anchors.pieces import Piece, SourceFile
+from icn.anchors.model import CodeSnapshot
+from icn.anchors.regions import Region, SourceFile
 from icn.anchors.similarity import shared
 from icn.anchors.verdicts import Verdict
 
@@ -26,7 +26,7 @@ _TRIVIAL_WORDS = 3
 _MOST_COPIES = 200
 
 
-class Span(Piece):
+class Span(Region):
     scope = "span"
 
     def __init__(self, file: SourceFile, first: int, last: int) -> None:
@@ -42,7 +42,7 @@ class Span(Piece):
     def signature(self) -> str:  # type: ignore[override]
         """Digests of the line before, the line after and the name of the symbol around it."""
         (first, last), layout = self.lines, self._layout
-        inside = [piece.place.symbol for piece in self.file.symbols if piece.lines[0] <= first <= piece.lines[1]]
+        inside = [region.place.symbol for region in self.file.symbols if region.lines[0] <= first <= region.lines[1]]
         parts = (layout.filled_line(first - 1, -1), layout.filled_line(last + 1, 1), inside[-1] if inside else "")
         return " ".join(map(_mark, parts))
 
@@ -50,83 +50,85 @@ class Span(Piece):
     def is_near_error(self) -> bool:
         return self.file.has_errors
 
-    def form(self) -> Form:
+    def snapshot(self) -> CodeSnapshot:
         size, content = self._layout.run(*self.lines)
-        form = Form(
+        snapshot = CodeSnapshot(
             "span", self.place.path, "", "", *self.lines, self.text, content, version=self.file.version, size=size
         )
-        copies = _copies(form, self.file)
+        copies = _copies(snapshot, self.file)
         own = [index for index, copy in enumerate(copies) if copy.lines[1] >= self.lines[0]]
         namesakes = tuple(copy.signature for copy in copies)
-        return replace(form, namesakes=namesakes, ordinal=own[0] if own else 0, errors=self._errors)
+        return replace(snapshot, namesakes=namesakes, ordinal=own[0] if own else 0, errors=self._errors)
 
 
-def judge(forms: Sequence[Form], seen: Form | None, tree: Worktree) -> Verdict:
-    last = seen or forms[0]
-    for path in dict.fromkeys(form.path for form in (*forms, last)):
-        if (file := tree.file(path)) and (verdict := _intact(forms, file)):
+def judge(snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: Worktree) -> Verdict:
+    last = seen or snapshots[0]
+    for path in dict.fromkeys(snapshot.path for snapshot in (*snapshots, last)):
+        if (file := tree.file(path)) and (verdict := _intact(snapshots, file)):
             return verdict
     file = tree.file(last.path)
-    if file and file.has_errors and forms[0].errors == "none":
+    if file and file.has_errors and snapshots[0].errors == "none":
         return verdicts.unparsable(file.path)
     home = file or tree.successor(last)
-    if home and home is not file and (verdict := _intact(forms, home)):
+    if home and home is not file and (verdict := _intact(snapshots, home)):
         return verdict
     rewritten = home and (_own_copy(last, home) or _rewritten(last, home))
     if rewritten and _agreement(rewritten.signature, last.signature) > 1:
-        return verdicts.changed(forms[0], rewritten)
-    if moved := _moved(forms, tree):
+        return verdicts.changed(snapshots[0], rewritten)
+    if moved := _moved(snapshots, tree):
         return moved
-    return verdicts.changed(forms[0], rewritten) if rewritten else verdicts.orphaned(last, [])
+    return verdicts.changed(snapshots[0], rewritten) if rewritten else verdicts.orphaned(last, [])
 
 
-def _intact(forms: Sequence[Form], file: SourceFile) -> Verdict | None:
-    found = [(form, span) for form in forms if (span := _own_copy(form, file))]
+def _intact(snapshots: Sequence[CodeSnapshot], file: SourceFile) -> Verdict | None:
+    found = [(snapshot, span) for snapshot in snapshots if (span := _own_copy(snapshot, file))]
     if not found:
         return None
-    # An earlier form may be a part of a later one, and then proves nothing of the rest.
-    form, span = found[0]
-    is_part = any(form.source.strip() in later.source != form.source for later in forms[: forms.index(form)])
-    if is_part and span.signature != form.signature:
+    # An earlier snapshot may be a part of a later one, and then proves nothing of the rest.
+    snapshot, span = found[0]
+    is_part = any(
+        snapshot.source.strip() in later.source != snapshot.source for later in snapshots[: snapshots.index(snapshot)]
+    )
+    if is_part and span.signature != snapshot.signature:
         return None
     matched = tuple(other for other, copy in found if copy.lines == span.lines)
-    if file.path == form.path:
+    if file.path == snapshot.path:
         return Verdict("ACTIVE", verdicts.UNCHANGED, "unchanged", span, matched)
-    return Verdict("ACTIVE", verdicts.MOVED, f"moved from {form.path}", span, matched)
+    return Verdict("ACTIVE", verdicts.MOVED, f"moved from {snapshot.path}", span, matched)
 
 
-def _moved(forms: Sequence[Form], tree: Worktree) -> Verdict | None:
-    form = forms[0]
-    words = [word.encode() for word in set(re.findall(r"[A-Za-z]{3,}", form.source))]
+def _moved(snapshots: Sequence[CodeSnapshot], tree: Worktree) -> Verdict | None:
+    snapshot = snapshots[0]
+    words = [word.encode() for word in set(re.findall(r"[A-Za-z]{3,}", snapshot.source))]
     if len(words) <= _TRIVIAL_WORDS:
         return None
     found = [
         verdict
-        for change in tree.changes(form).files.values()
-        if change.after and change.path != form.path and change.path not in form.twins
+        for change in tree.changes(snapshot).files.values()
+        if change.after and change.path != snapshot.path and change.path not in snapshot.twins
         if 2 * sum(word in change.after.data for word in words) > len(words)
-        if not (change.before and _copies(form, change.before))
-        if (verdict := _intact([replace(form, namesakes=())], change.after))
+        if not (change.before and _copies(snapshot, change.before))
+        if (verdict := _intact([replace(snapshot, namesakes=())], change.after))
     ]
-    return replace(found[0], matched=(form,)) if len(found) == 1 else None
+    return replace(found[0], matched=(snapshot,)) if len(found) == 1 else None
 
 
-def holds(form: Form, file: SourceFile) -> bool:
-    first_word = re.search(r"\w+", form.source)
-    return bool(first_word and first_word[0].encode() in file.data and _copies(form, file))
+def holds(snapshot: CodeSnapshot, file: SourceFile) -> bool:
+    first_word = re.search(r"\w+", snapshot.source)
+    return bool(first_word and first_word[0].encode() in file.data and _copies(snapshot, file))
 
 
-def _own_copy(form: Form, file: SourceFile) -> Span | None:
-    copies = _copies(form, file)
-    own = form.signature
+def _own_copy(snapshot: CodeSnapshot, file: SourceFile) -> Span | None:
+    copies = _copies(snapshot, file)
+    own = snapshot.signature
     if not own or not copies:
         return copies[0] if len(copies) == 1 else None
-    others = form.namesakes[: form.ordinal] + form.namesakes[form.ordinal + 1 :]
-    least = 1 if len(words_of(form.source)) <= _TRIVIAL_WORDS else 0
+    others = snapshot.namesakes[: snapshot.ordinal] + snapshot.namesakes[snapshot.ordinal + 1 :]
+    least = 1 if len(words_of(snapshot.source)) <= _TRIVIAL_WORDS else 0
     # Once a copy has gone, one that fits another's surroundings as well as its own may be that other.
-    lead = 1 if len(copies) < len(form.namesakes) else 0
+    lead = 1 if len(copies) < len(snapshot.namesakes) else 0
     fits = {
-        copy: (fit, -abs(index - form.ordinal))
+        copy: (fit, -abs(index - snapshot.ordinal))
         for index, copy in enumerate(copies)
         if (fit := _agreement(copy.signature, own)) >= least
         and all(fit >= _agreement(copy.signature, other) + lead for other in others)
@@ -134,23 +136,23 @@ def _own_copy(form: Form, file: SourceFile) -> Span | None:
     return max(fits, key=lambda copy: fits[copy], default=None)
 
 
-def _copies(form: Form, file: SourceFile) -> list[Span]:
+def _copies(snapshot: CodeSnapshot, file: SourceFile) -> list[Span]:
     layout = layout_of(file)
-    by_tokens = form.size and (form.version == file.version or not form.source)
-    found = layout.runs_like(form.size, form.content) if by_tokens else layout.lines_like(form)
+    by_tokens = snapshot.size and (snapshot.version == file.version or not snapshot.source)
+    found = layout.runs_like(snapshot.size, snapshot.content) if by_tokens else layout.lines_like(snapshot)
     return [Span(file, first, last) for (first, last), _ in zip(found, range(_MOST_COPIES), strict=False)]
 
 
-def _rewritten(form: Form, file: SourceFile) -> Span | None:
+def _rewritten(snapshot: CodeSnapshot, file: SourceFile) -> Span | None:
     """What lies between the same two lines, or else the lines that are most like it."""
     layout = layout_of(file)
-    rows, wanted = layout.filled, words_of(form.source)
-    length = sum(bool(line.strip()) for line in form.source.split("\n")) or form.end_line - form.line + 1
-    before, after, *_ = (*form.signature.split(), "", "")
+    rows, wanted = layout.filled, words_of(snapshot.source)
+    length = sum(bool(line.strip()) for line in snapshot.source.split("\n")) or snapshot.end_line - snapshot.line + 1
+    before, after, *_ = (*snapshot.signature.split(), "", "")
     marks = [_mark(""), *(_mark(layout.lines[row - 1]) for row in rows), _mark("")]
     words = [words_of(layout.lines[row - 1]) for row in rows]
-    twins = {copy.lines[0] for copy in _copies(form, file)}
-    best, found = _ALIKE if form.source else _CONTEXT_BONUS, None  # an import has only its two neighbours to go by
+    twins = {copy.lines[0] for copy in _copies(snapshot, file)}
+    best, found = _ALIKE if snapshot.source else _CONTEXT_BONUS, None  # an import has only its two neighbours to go by
     for start in range(len(rows)):
         ends = {min(start + length, len(rows))}
         if marks[start] == before:
@@ -161,7 +163,7 @@ def _rewritten(form: Form, file: SourceFile) -> Span | None:
             score = shared(wanted, frozenset().union(*words[start:end]))
             score += _CONTEXT_BONUS * ((marks[start] == before) + (marks[end + 1] == after))
             if score > best and not any(
-                rows[start] <= twin <= rows[end - 1] for twin in twins if len(form.namesakes) > 1
+                rows[start] <= twin <= rows[end - 1] for twin in twins if len(snapshot.namesakes) > 1
             ):
                 best, found = score, (rows[start], rows[end - 1])
     return Span(file, *found) if found else None

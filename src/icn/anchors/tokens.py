@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from icn.anchors.literals import Quoting, spell_number, spell_prose
-from icn.anchors.scopes import Locals, Name, Scope
+from icn.anchors.locals import Locals, Name, Scope
 from icn.anchors.syntax import Syntax
 
 if TYPE_CHECKING:

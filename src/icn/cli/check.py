@@ -9,7 +9,7 @@ import click
 
 from icn.cli.console import terminal_call
 from icn.errors import IcnError
-from icn.knowledge.kinds import SEVERITIES
+from icn.store.kinds import SEVERITIES
 from icn.tools.check.gate import run_check
 from icn.tools.check.markdown import as_markdown
 from icn.tools.check.plain import as_json, as_text

@@ -15,12 +15,12 @@ from icn import __version__
 from icn.cli.console import run, terminal_call
 from icn.errors import IcnError
 from icn.exchange import exporting, graph, importing, sources
-from icn.knowledge import memories
-from icn.knowledge.workspace import Workspace
+from icn.store import memories
 from icn.tools.reply import printable
 from icn.web import page
 from icn.web.serving import Server
 from icn.web.site import Site
+from icn.workspace import Workspace
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _root_option = click.option("--root", default="", metavar="DIR", help="The repository. Default: the current folder.")

@@ -10,7 +10,7 @@ import click
 from icn.cli.console import terminal_call
 from icn.exchange.harvest.finding import Finding
 from icn.exchange.harvest.gathering import gather, take_in
-from icn.knowledge import memories
+from icn.store import memories
 from icn.tools.reply import counted, one_line, printable
 from icn.tools.views import memory_json
 
@@ -64,12 +64,12 @@ def _listing(findings: list[Finding], limit: int | None) -> list[str]:
 
 
 def _line(finding: Finding) -> str:
-    places = ", ".join(f"{form.path}::{form.symbol}" if form.symbol else form.path for form in finding.forms)
+    places = ", ".join(str(snapshot.place) for snapshot in finding.snapshots)
     return f"  [{finding.memory_id}] {finding.headline}\n      @ {one_line(places)}; {one_line(finding.origin)}"
 
 
 def _preview_json(finding: Finding) -> dict[str, Any]:
-    anchors = [{"path": form.path, "symbol": form.symbol or None} for form in finding.forms]
+    anchors = [{"path": it.path, "symbol": it.symbol or None} for it in finding.snapshots]
     return {
         "id": finding.memory_id,
         "kind": finding.kind,

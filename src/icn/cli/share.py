@@ -9,10 +9,10 @@ import click
 from icn import git
 from icn.cli.console import terminal_call
 from icn.exchange import sharing, team
-from icn.knowledge import memories
-from icn.knowledge.events import Event
-from icn.knowledge.workspace import Workspace
+from icn.store import memories
+from icn.store.events import Event
 from icn.tools.reply import one_line, printable
+from icn.workspace import Workspace
 
 _MOST_LISTED = 30
 

@@ -11,8 +11,8 @@ from functools import cache
 
 import tree_sitter
 
-from icn.code import languages
-from icn.code.languages.record import Language
+from icn import languages
+from icn.languages.record import Language
 
 _GRAPH_MARKER = ";;; graph"
 

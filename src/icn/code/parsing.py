@@ -14,11 +14,11 @@ from functools import cache
 from tree_sitter import Node, Parser, QueryCursor, Tree
 
 from icn.code.grammar import load_grammar, load_query
-from icn.code.languages import language_for
-from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Language
 from icn.code.model import Symbol
 from icn.code.paths import is_test_path
-from icn.code.source import decode
+from icn.languages import language_for
+from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Language
+from icn.worktree.source import decode
 
 __all__ = ["Definition", "ParsedFile", "language_for", "parse"]
 

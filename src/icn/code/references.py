@@ -14,14 +14,14 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from icn.code import graph
-from icn.code.index import CodeIndex
-from icn.code.indexing.skipping import reason_to_skip
-from icn.code.languages import language_name
-from icn.code.languages.record import CLASS_KINDS
+from icn.code.index import graph
+from icn.code.index.code_index import CodeIndex
+from icn.code.index.skipping import reason_to_skip
 from icn.code.model import Symbol, Target, Unresolved
-from icn.code.source import decode, is_binary, read_source
+from icn.languages import language_name
+from icn.languages.record import CLASS_KINDS
 from icn.limits import MB, SOURCE_FILE_BYTES
+from icn.worktree.source import decode, is_binary, read_source
 
 MOST_CANDIDATES = 8
 _LINES = re.compile(r"(?P<path>.+?)(?::L?|#L)(?P<first>\d{1,9})(?:-L?(?P<last>\d{1,9})|:\d+)?")

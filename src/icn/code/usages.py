@@ -10,13 +10,13 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from icn.code import graph
 from icn.code.facts import SLOT_BITS
-from icn.code.index import CodeIndex
-from icn.code.languages.record import FUNCTION_KINDS
+from icn.code.index import graph
+from icn.code.index.code_index import CodeIndex
 from icn.code.model import Symbol
-from icn.code.source import decode, read_source
 from icn.code.words import spellings
+from icn.languages.record import FUNCTION_KINDS
+from icn.worktree.source import decode, read_source
 
 TESTS_SHARE = 5  # uses in tests are listed while a list is under a fifth of its length
 _LONGEST_NAME = 200

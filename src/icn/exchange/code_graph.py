@@ -9,13 +9,13 @@ import posixpath
 from collections import defaultdict
 
 from icn.anchors.model import Place
-from icn.code import graph
+from icn.code.index import graph
 from icn.code.model import Symbol
 from icn.exchange.formats import Json
 from icn.knowledge import tombstones
-from icn.knowledge.memories import Placement
-from icn.knowledge.workspace import Workspace
 from icn.redact import redact
+from icn.store.memories import Placement
+from icn.workspace import Workspace
 
 
 def edge(kind: str, source: str, target: str, **marks: bool) -> Json:

@@ -15,9 +15,9 @@ from dataclasses import replace
 from icn.anchors.redaction import redact_source
 from icn.exchange import formats
 from icn.exchange.formats import Json, Refusal
-from icn.knowledge.events import Event
 from icn.limits import SOURCE_FILE_BYTES
 from icn.repo.checkout import Checkout
+from icn.store.events import Event
 
 TEAM_ORIGIN = ".icn/"  # the origin of every event that came through git starts with this
 
@@ -27,10 +27,10 @@ _LONGEST_SOURCE = 4 * SOURCE_FILE_BYTES  # recoding to UTF-8 and redacting can b
 
 def encode(event: Event, checkout: Checkout, shared_by: str) -> tuple[str, bytes]:
     """The file's name and content."""
-    forms = {key: replace(form, source=_pack(form.source)) for key, form in event.forms.items()}
-    data = formats.event_data(event.model_copy(update={"forms": forms}))
-    packed_forms = data.pop("forms", {})
-    data = formats.without_machine_paths(data, checkout.root) | {"forms": packed_forms}
+    snapshots = {key: replace(snapshot, source=_pack(snapshot.source)) for key, snapshot in event.forms.items()}
+    data = formats.event_data(event.model_copy(update={"forms": snapshots}))
+    packed_snapshots = data.pop("forms", {})
+    data = formats.without_machine_paths(data, checkout.root) | {"forms": packed_snapshots}
     document = formats.header(formats.EVENT) | {"shared_by": shared_by, "event": data}
     content = f"{_laid_out(document)}\n".encode()
     return f"{event.at[:10]}-{event.type}-{event.id}-{hashlib.sha256(content).hexdigest()[:8]}.json", content
@@ -39,13 +39,13 @@ def encode(event: Event, checkout: Checkout, shared_by: str) -> tuple[str, bytes
 def decode(document: Json) -> Event:
     """The event as its writer held it."""
     event = formats.read_event(document.get("event"))
-    forms, size = {}, 0
-    for key, form in event.forms.items():
+    snapshots, size = {}, 0
+    for key, snapshot in event.forms.items():
         # Read from the document: the event's own copy has been through redaction, which may not spare base64.
         source = _unpack(document["event"]["forms"][key].get("source", ""))
         formats.check_size(size := size + len(source))
-        forms[key] = replace(form, source=redact_source(form.path, source))
-    return event.model_copy(update={"forms": forms})
+        snapshots[key] = replace(snapshot, source=redact_source(snapshot.path, source))
+    return event.model_copy(update={"forms": snapshots})
 
 
 def receive(content: object) -> Event:

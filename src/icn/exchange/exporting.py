@@ -8,7 +8,7 @@ from pathlib import Path
 
 from icn.errors import IcnError
 from icn.exchange import bundle, graph, markdown
-from icn.knowledge.workspace import Workspace
+from icn.workspace import Workspace
 
 FORMS = (".md", ".icn", ".json")
 

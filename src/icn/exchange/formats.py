@@ -14,12 +14,12 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from icn.code.source import decode
 from icn.errors import IcnError
 from icn.knowledge.claims import headline
-from icn.knowledge.events import Correction, Event, NewMemory
 from icn.limits import IMPORT_BYTES, KB, MB, TEXT_FIELD_BYTES
 from icn.redact import redact
+from icn.store.events import Correction, Event, NewMemory
+from icn.worktree.source import decode
 
 VERSION = 1
 EVENT, KNOWLEDGE, GRAPH = "icn-event", "icn-knowledge", "icn-graph"
@@ -100,11 +100,11 @@ def read_event(data: object) -> Event:
     texts = [text for fact in versions_in(event) for text in (fact.title, fact.body)]
     if any(len(text.encode()) > _LONGEST_BODY for text in (*texts, event.reason, event.origin)):
         raise Refusal(f"holds a text over the limit of {TEXT_FIELD_BYTES // KB} KB")
-    for form in event.forms.values():
-        if not (0 <= form.line < _LAST_LINE and 0 <= form.end_line < _LAST_LINE):
-            raise Refusal(f"holds an anchor on {form.path!r} with impossible lines")
-        if ".git" in re.split(r"[/\\]", form.path.lower()):
-            raise Refusal(f"holds an anchor on {form.path!r}, which is git's own")
+    for snapshot in event.forms.values():
+        if not (0 <= snapshot.line < _LAST_LINE and 0 <= snapshot.end_line < _LAST_LINE):
+            raise Refusal(f"holds an anchor on {snapshot.path!r} with impossible lines")
+        if ".git" in re.split(r"[/\\]", snapshot.path.lower()):
+            raise Refusal(f"holds an anchor on {snapshot.path!r}, which is git's own")
     return event
 
 

@@ -12,10 +12,10 @@ from dataclasses import replace
 from icn.exchange import formats
 from icn.exchange.code_graph import CodeGraph, edge
 from icn.exchange.formats import Json
-from icn.knowledge import log, memories
-from icn.knowledge.events import PAST_TENSE, Event
-from icn.knowledge.memories import Memory, Placement
-from icn.knowledge.workspace import Workspace
+from icn.store import log, memories
+from icn.store.events import PAST_TENSE, Event
+from icn.store.memories import Memory, Placement
+from icn.workspace import Workspace
 
 
 def build(ws: Workspace, only: Collection[str] | None = None, *, include_deleted: bool = False) -> Json:
@@ -93,8 +93,8 @@ def _portable(event: Event, places: dict[str, Placement]) -> Event:
     bare = [memory.model_copy(update={"diff": ""}) for memory in event.memories]
     portable = event.model_copy(update={"memories": bare, "vouchings": [], "forms": {}})
     for vouching in event.vouchings:
-        form = replace(event.forms[vouching.form_id], source="")
+        snapshot = replace(event.forms[vouching.form_id], source="")
         if now := places.get(vouching.anchor_id):
-            form = replace(form, path=now.path, symbol=now.symbol, line=now.line, end_line=now.end_line)
-        portable.vouch(vouching.memory_id, form, vouching.anchor_id)
+            snapshot = replace(snapshot, path=now.path, symbol=now.symbol, line=now.line, end_line=now.end_line)
+        portable.vouch(vouching.memory_id, snapshot, vouching.anchor_id)
     return portable

@@ -15,11 +15,11 @@ from icn.db import transaction
 from icn.exchange import intake
 from icn.exchange.matching import anchored_here
 from icn.exchange.sources import Source
-from icn.knowledge import memories
-from icn.knowledge.events import Event
-from icn.knowledge.memories import Memory
-from icn.knowledge.trust.refresh import refresh
-from icn.knowledge.workspace import Workspace
+from icn.store import memories
+from icn.store.events import Event
+from icn.store.memories import Memory
+from icn.trust.refresh import refresh
+from icn.workspace import Workspace
 
 _MOST_LISTED = 30
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import sqlite3
 
-from icn.knowledge import log
-from icn.knowledge.events import Event, Vouching, new_id
+from icn.store import log
+from icn.store.events import Event, Vouching, new_id
 
 
 def take(db: sqlite3.Connection, event: Event) -> set[str]:

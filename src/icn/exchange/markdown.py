@@ -13,7 +13,7 @@ from typing import Any
 
 from icn.exchange import formats
 from icn.exchange.formats import ForeignFile, Json, Refusal
-from icn.knowledge.kinds import KINDS, SEVERITIES
+from icn.store.kinds import KINDS, SEVERITIES
 
 _OPENING = "<!-- An ICN export. `icn-explore import` reads the JSON block at its end. -->"
 _BLOCK_START = re.compile(r"^[ \t]*```[ \t]*json[ \t]*$", re.MULTILINE | re.IGNORECASE)

@@ -11,9 +11,9 @@ from collections.abc import Collection
 
 from icn.exchange import team
 from icn.exchange.event_files import TEAM_ORIGIN
-from icn.knowledge import log
-from icn.knowledge.events import Event
-from icn.knowledge.workspace import Workspace
+from icn.store import log
+from icn.store.events import Event
+from icn.workspace import Workspace
 
 
 def named(ws: Workspace, memory_ids: Collection[str]) -> list[Event]:

@@ -12,14 +12,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from icn.code.source import decode
 from icn.exchange import bundle, event_files, formats, markdown
 from icn.exchange.exporting import FORMS
 from icn.exchange.foreign import amp, infinity, memway
 from icn.exchange.foreign.notes import Note, events_of
 from icn.exchange.formats import ForeignFile, Refusal
-from icn.knowledge.events import Event
-from icn.knowledge.workspace import Workspace
+from icn.store.events import Event
+from icn.workspace import Workspace
+from icn.worktree.source import decode
 
 _STORES = (amp.FOLDER, memway.FOLDER, infinity.FOLDER, ".icn")
 

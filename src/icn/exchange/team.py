@@ -14,15 +14,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from icn import git
-from icn.code.indexing.stamps import UNSETTLED, settled_stamp
 from icn.db import is_busy, is_unwritable, transaction
 from icn.errors import IcnError
 from icn.exchange import event_files, formats, intake
 from icn.exchange.formats import Refusal
-from icn.knowledge.events import Event
-from icn.knowledge.workspace import Workspace
 from icn.redact import redact
 from icn.repo.paths import write_whole
+from icn.store.events import Event
+from icn.workspace import Workspace
+from icn.worktree.stamps import UNSETTLED, settled_stamp
 
 FOLDER = ".icn/events"
 

@@ -68,8 +68,8 @@ def _changed_symbols(root: str, files: list[str]) -> list[str]:
     from pathlib import Path
 
     from icn import git
-    from icn.code.languages import language_name
-    from icn.code.source import read_source
+    from icn.languages import language_name
+    from icn.worktree.source import read_source
 
     paths = list(filter(language_name, files))[:_MOST_FILES_PARSED]
     committed = git.read_files(Path(root), "HEAD", paths) if paths else {}

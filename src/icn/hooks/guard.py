@@ -10,7 +10,7 @@ import os
 
 from icn.hooks.message import Message
 from icn.hooks.stores import on_lines
-from icn.knowledge.kinds import RULE_KINDS
+from icn.store.kinds import RULE_KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

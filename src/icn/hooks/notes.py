@@ -6,7 +6,7 @@ that cannot pass for the hook's own words.
 
 from __future__ import annotations
 
-from icn.knowledge.kinds import SEVERITIES
+from icn.store.kinds import SEVERITIES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,12 +6,12 @@ Indexing would keep the agent waiting, and would be cut off when the hook exits.
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from icn.code.index import CodeIndex
+from icn.code.index.code_index import CodeIndex
 from icn.exchange import team
-from icn.knowledge.schema import open_store
-from icn.knowledge.trust.refresh import refresh
-from icn.knowledge.workspace import Workspace
 from icn.repo.identity import resolve_checkout
+from icn.store.schema import open_store
+from icn.trust.refresh import refresh
+from icn.workspace import Workspace
 
 
 @contextmanager

@@ -10,7 +10,7 @@ import json
 import os
 import re
 
-from icn.hooks.marks import Marks
+from icn.hooks.session_state import Marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

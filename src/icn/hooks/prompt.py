@@ -13,7 +13,7 @@ from collections import Counter
 from icn.code.words import split_words
 from icn.hooks.message import Message
 from icn.hooks.stores import Store, Stores
-from icn.knowledge.kinds import PASSING_KINDS
+from icn.store.kinds import PASSING_KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,12 +11,12 @@ import os
 import sqlite3
 
 from icn import db
-from icn.hooks.marks import Marks
 from icn.hooks.notes import Note, load_notes
-from icn.knowledge.schema import open_store
-from icn.knowledge.trust import stamps
-from icn.knowledge.trust.edits import refresh_paths
+from icn.hooks.session_state import Marks
 from icn.repo import folders, gitdir
+from icn.store.schema import open_store
+from icn.trust import stamps
+from icn.trust.edits import refresh_paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Store:
         ).fetchall()
         if not rows:
             return set()
-        from icn.code.source import decode, read_source
+        from icn.worktree.source import decode, read_source
 
         text = "\n".join(f"{path}\n{decode(read_source(self.root, path) or b'')}" for path in paths)
         return {id_ for id_, path, symbol in rows if (symbol.rpartition(".")[2] or path.rpartition("/")[2]) in text}

@@ -11,7 +11,7 @@ from icn.hooks.guard import refusal
 from icn.hooks.message import Message
 from icn.hooks.notes import one_line
 from icn.hooks.stores import Store, Stores, on_lines
-from icn.knowledge.kinds import RULE_KINDS
+from icn.store.kinds import RULE_KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,8 +82,8 @@ def _on_lines_read(store: Store, path: str, stages: Stages) -> list[sqlite3.Row]
     rows = store.anchored_in(path)
     if not rows or not stages:
         return rows
-    from icn.code.source import read_source
     from icn.hooks.shell import selected_lines
+    from icn.worktree.source import read_source
 
     return on_lines(rows, set(selected_lines(stages, len((read_source(store.root, path) or b"").splitlines()))))
 

@@ -7,8 +7,8 @@ import difflib
 import os
 import re
 
-from icn.code.source import decode, read_source
 from icn.hooks.payload import Payload
+from icn.worktree.source import decode, read_source
 
 
 def touched_lines(payload: Payload, path: str, root: str) -> set[int]:

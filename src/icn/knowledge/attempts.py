@@ -10,17 +10,17 @@ import json
 import os
 
 from icn import limits
-from icn.code.languages import language_name
 from icn.code.paths import is_document_path, is_test_path
-from icn.code.source import decode, is_binary, read_source
+from icn.languages import language_name
+from icn.worktree.source import decode, is_binary, read_source
 
 TYPE_CHECKING = False  # `typing` costs a hook several milliseconds
 if TYPE_CHECKING:
     import sqlite3
     from collections.abc import Iterable, Mapping
 
-    from icn.knowledge.patches import Hunk
     from icn.knowledge.resemblance import Change
+    from icn.worktree.line_diffs import Hunk
 
 RECENT_ATTEMPTS = 20  # so many of the latest recorded ones are looked for in every file, not only in their own
 # How much of an attempt on several files has to be back: this share of its changed lines, or so many of them.
@@ -69,16 +69,17 @@ def repeats(
 
 def find_repeats(attempts: Iterable[tuple[str, str, str]], versions: Mapping[str, tuple[str, str]]) -> list[Repeat]:
     """Compare attempts (id, title, diff) with the text of some files before and after a change. Likest first."""
-    from icn.knowledge import patches, resemblance
+    from icn.knowledge import resemblance
+    from icn.worktree import line_diffs
 
     edits = {
-        path: resemblance.Change(patches.compare(before, after), is_code=bool(language_name(path)))
+        path: resemblance.Change(line_diffs.compare(before, after), is_code=bool(language_name(path)))
         for path, (before, after) in versions.items()
         if before != after
     }
     found = []
     for memory_id, title, diff in attempts:
-        parts = _essential(patches.parse(diff))
+        parts = _essential(line_diffs.parse(diff))
         hits = [hit for path, hunks in parts.items() if (hit := _find_part(path, hunks, edits, versions))]
         if hits and sum(hit[0] for hit in hits) >= min(LEAST_SHARE * sum(map(_size, parts.values())), ENOUGH_LINES):
             _, likeness, path, line = max(hits)
@@ -88,17 +89,17 @@ def find_repeats(attempts: Iterable[tuple[str, str, str]], versions: Mapping[str
 
 def diff_of(versions: Mapping[str, tuple[str, str]]) -> str:
     """What a failed attempt stores: a redacted diff of these files, with as many hunks as fit in one text field."""
-    from icn.knowledge import patches
     from icn.redact import redact
+    from icn.worktree import line_diffs
 
     sections, room = [], limits.TEXT_FIELD_BYTES
     for path in sorted(versions, key=lambda path: (is_accompanying(path), sum(map(len, versions[path])), path)):
         # Redact whole texts: a hunk may hold only the middle of a key.
-        hunks = patches.compare(*map(redact, versions[path]))
-        while hunks and len(patches.render(path, hunks).encode(errors="replace")) > room:
+        hunks = line_diffs.compare(*map(redact, versions[path]))
+        while hunks and len(line_diffs.render(path, hunks).encode(errors="replace")) > room:
             hunks = hunks[: len(hunks) // 2]
         if hunks:
-            sections.append(patches.render(path, hunks).encode(errors="replace"))
+            sections.append(line_diffs.render(path, hunks).encode(errors="replace"))
             room -= len(sections[-1])
     return b"".join(sections).decode()
 

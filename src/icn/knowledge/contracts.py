@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from icn.knowledge.workspace import Workspace
 from icn.repo import catalog as cat
+from icn.workspace import Workspace
 
 
 def publish_contracts(ws: Workspace, *, after_erasing: bool = False) -> None:

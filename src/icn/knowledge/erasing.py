@@ -10,10 +10,10 @@ from pathlib import Path
 
 from icn.db import back_up, transaction
 from icn.errors import IcnError
-from icn.knowledge import log
 from icn.knowledge.contracts import publish_contracts
-from icn.knowledge.workspace import Workspace
 from icn.repo import folders
+from icn.store import log
+from icn.workspace import Workspace
 
 _TABLES_BY_MEMORY = ("placements", "anchors", "versions", "retirements", "history", "attempts", "contracts", "uses")
 

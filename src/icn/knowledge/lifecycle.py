@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from icn.anchors.model import Form
+from icn.anchors.model import CodeSnapshot
 from icn.code.model import Target
 from icn.errors import IcnError
-from icn.knowledge import kinds, log, memories
 from icn.knowledge.claims import headline
-from icn.knowledge.events import (
+from icn.redact import redact
+from icn.store import kinds, log, memories
+from icn.store.events import (
     Authority,
     Contract,
     Correction,
@@ -26,11 +27,10 @@ from icn.knowledge.events import (
     new_id,
     timestamp,
 )
-from icn.knowledge.memories import Memory
-from icn.knowledge.trust.refresh import refresh
-from icn.knowledge.trust.vouching import capture, present_forms
-from icn.knowledge.workspace import Workspace
-from icn.redact import redact
+from icn.store.memories import Memory
+from icn.trust.refresh import refresh
+from icn.trust.vouching import capture, present_snapshots
+from icn.workspace import Workspace
 
 
 def verify(ws: Workspace, checked: Sequence[Memory], reason: str, authority: Authority) -> None:
@@ -43,8 +43,8 @@ def verify(ws: Workspace, checked: Sequence[Memory], reason: str, authority: Aut
                 f"{memory.id} has no anchor, so there is no code to verify it against. "
                 f'Pin it first: memory(action="reanchor", memory_id="{memory.id}", symbol=…).'
             )
-        for anchor_id, form in present_forms(ws, memory.id).items():
-            event.vouch(memory.id, form, anchor_id)
+        for anchor_id, snapshot in present_snapshots(ws, memory.id).items():
+            event.vouch(memory.id, snapshot, anchor_id)
     log.append(ws.db, event)
     refresh(ws)
 
@@ -85,8 +85,8 @@ def supersede(ws: Workspace, old: Memory, body: str, severity: str, reason: str,
         retirements=[Retirement(memory_id=old.id, status="SUPERSEDED")],
         contracts=[Contract(memory_id=memory_id, **row) for row in contracts],
     )
-    for form in _forms_for_successor(ws, old):
-        event.vouch(memory_id, form)
+    for snapshot in _snapshots_for_successor(ws, old):
+        event.vouch(memory_id, snapshot)
     log.append(ws.db, event)
     refresh(ws)
     return memory_id
@@ -132,9 +132,9 @@ def pin(ws: Workspace, memory: Memory, target: Target, reason: str, authority: A
     refresh(ws)
 
 
-def _forms_for_successor(ws: Workspace, old: Memory) -> list[Form]:
+def _snapshots_for_successor(ws: Workspace, old: Memory) -> list[CodeSnapshot]:
     try:
-        return list(present_forms(ws, old.id).values())
+        return list(present_snapshots(ws, old.id).values())
     except IcnError:  # some of the code is gone: the successor stays on its trail, and is no more trusted
         return [memories.last_vouched(ws.db, anchor.anchor_id) for anchor in old.anchors]
 

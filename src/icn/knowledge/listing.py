@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from icn.anchors.model import BEST_TO_WORST
 from icn.code.words import spellings
-from icn.knowledge import memories
-from icn.knowledge.kinds import SEVERITIES
-from icn.knowledge.memories import Memory
-from icn.knowledge.workspace import Workspace
+from icn.store import memories
+from icn.store.kinds import SEVERITIES
+from icn.store.memories import Memory
+from icn.workspace import Workspace
 
 
 def _rank(column: str, values: Sequence[str]) -> str:

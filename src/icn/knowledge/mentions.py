@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from icn.code.index import CodeIndex
+from icn.code.index.code_index import CodeIndex
 from icn.code.model import Target, Unresolved
 from icn.code.references import resolve_reference
 

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
-from icn.knowledge import memories
 from icn.knowledge.claims import Relation, relation
-from icn.knowledge.kinds import REPORT_KINDS
-from icn.knowledge.memories import Memory
-from icn.knowledge.workspace import Workspace
+from icn.store import memories
+from icn.store.kinds import REPORT_KINDS
+from icn.store.memories import Memory
+from icn.workspace import Workspace
 
 Places = tuple[tuple[str, str], ...]  # path and symbol
 

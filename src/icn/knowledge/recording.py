@@ -10,22 +10,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from icn.anchors.model import Form
+from icn.anchors.model import CodeSnapshot
 from icn.code.model import Target, Unresolved
 from icn.db import transaction
 from icn.errors import IcnError
-from icn.knowledge import kinds, log, memories
 from icn.knowledge.claims import claim_key, headline
-from icn.knowledge.events import Authority, Contract, ContractKind, Event, Link, NewMemory, new_id
 from icn.knowledge.lifecycle import raise_severity
 from icn.knowledge.links import refuse_cycle
-from icn.knowledge.memories import Memory
 from icn.knowledge.mentions import Subject, resolve_subjects, subjects_of, tests_named
-from icn.knowledge.trust.refresh import refresh
-from icn.knowledge.trust.vouching import capture
-from icn.knowledge.workspace import Workspace
 from icn.limits import CLAIMS_PER_CALL
 from icn.redact import redact
+from icn.store import kinds, log, memories
+from icn.store.events import Authority, Contract, ContractKind, Event, Link, NewMemory, new_id
+from icn.store.memories import Memory
+from icn.trust.refresh import refresh
+from icn.trust.vouching import capture
+from icn.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class _Claim:
     kind: str
     title: str
     body: str
-    forms: list[Form]
+    snapshots: list[CodeSnapshot]
     unresolved: list[Unresolved]
     id: str = ""
 
@@ -93,13 +93,13 @@ def _check(draft: Draft) -> None:
 def _claims(ws: Workspace, draft: Draft) -> tuple[list[_Claim], list[Unresolved]]:
     """The summary and each distinct entry of the lists, with the code that it is about."""
     subjects = [*resolve_subjects(ws.index, draft.references), *(Subject((), (target,)) for target in draft.targets)]
-    form_of = cache(lambda target: _form_of(ws, target))
+    snapshot_of = cache(lambda target: _snapshot_of(ws, target))
 
     def claim(kind: str, text: str, body: str, about: Sequence[Subject]) -> _Claim:
-        taken = [*map(form_of, dict.fromkeys(target for subject in about for target in subject.targets))]
-        forms = [form for form in taken if isinstance(form, Form)]
+        taken = [*map(snapshot_of, dict.fromkeys(target for subject in about for target in subject.targets))]
+        snapshots = [snapshot for snapshot in taken if isinstance(snapshot, CodeSnapshot)]
         missed = [*_unresolved(about), *(miss for miss in taken if isinstance(miss, Unresolved))]
-        return _Claim(kind, headline(redact(text)), redact(body), forms, missed)
+        return _Claim(kind, headline(redact(text)), redact(body), snapshots, missed)
 
     kind, summary = kinds.KIND_ALIASES.get(draft.kind, draft.kind), draft.summary.strip()
     claims = [claim(kind, summary, _primary_body(summary, draft.reasoning), subjects_of(summary, subjects))]
@@ -116,7 +116,7 @@ def _claims(ws: Workspace, draft: Draft) -> tuple[list[_Claim], list[Unresolved]
     return list(distinct.values()), list(dict.fromkeys(missed))
 
 
-def _form_of(ws: Workspace, target: Target) -> Form | Unresolved:
+def _snapshot_of(ws: Workspace, target: Target) -> CodeSnapshot | Unresolved:
     try:
         return capture(ws, target)
     except IcnError as error:  # its file is gone, unreadable or too large, which must not cost the memory
@@ -138,7 +138,7 @@ def _unresolved(subjects: Iterable[Subject]) -> list[Unresolved]:
 def _already_stored(ws: Workspace, claim: _Claim) -> Memory | None:
     key = claim_key(claim.kind, claim.title, claim.body)
     rows = ws.db.execute("SELECT id FROM memories WHERE claim_key = ? AND status = 'ACTIVE' ORDER BY seq", (key,))
-    places = {(form.scope, form.path, form.symbol, form.line) for form in claim.forms}
+    places = {(snapshot.scope, snapshot.path, snapshot.symbol, snapshot.line) for snapshot in claim.snapshots}
     missed = {redact(miss.reference) for miss in claim.unresolved}
     for memory in memories.load(ws, [row[0] for row in rows]):
         held = {(at.scope, at.path, at.symbol, at.line) for at in memory.anchors if at.status != "ORPHANED"}
@@ -164,8 +164,8 @@ def _add_memory(event: Event, claim: _Claim, primary: _Claim, draft: Draft) -> N
             diff=draft.diff if is_primary else "",
         )
     )
-    for form in claim.forms:
-        event.vouch(claim.id, form)
+    for snapshot in claim.snapshots:
+        event.vouch(claim.id, snapshot)
 
 
 def _add_relations(ws: Workspace, event: Event, claims: list[_Claim], causes: list[str], draft: Draft) -> None:

@@ -15,7 +15,7 @@ import re
 from collections import Counter
 from functools import cached_property, lru_cache
 
-from icn.knowledge.patches import CONTEXT_LINES, Hunk, is_telling
+from icn.worktree.line_diffs import CONTEXT_LINES, Hunk, is_telling
 
 # Chosen with benchmarks/harvest.py, on really reverted commits against ordinary ones.
 RUN = 4

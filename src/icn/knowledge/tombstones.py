@@ -14,9 +14,9 @@ from pathlib import Path
 
 from icn import git
 from icn.anchors.model import Place
-from icn.anchors.pieces import SourceFile
-from icn.code.source import decode
-from icn.knowledge.workspace import Workspace
+from icn.anchors.regions import SourceFile
+from icn.workspace import Workspace
+from icn.worktree.source import decode
 
 _MOST_REVISIONS = 200  # of one file, since it was last seen with the symbol
 

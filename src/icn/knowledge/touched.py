@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from icn.code.model import Symbol
 from icn.code.parsing import ParsedFile
-from icn.knowledge.patches import Hunk, split_lines
+from icn.worktree.line_diffs import Hunk, split_lines
 
 
 def touched_symbols(kept: ParsedFile, other: ParsedFile | None, hunks: list[Hunk]) -> list[Symbol]:

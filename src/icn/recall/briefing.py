@@ -14,11 +14,11 @@ from icn import git
 from icn.agit.checkpoints import last_checkpoint
 from icn.anchors.model import BEST_TO_WORST
 from icn.code.parsing import language_for
-from icn.knowledge.kinds import DOCUMENT_KINDS, RULE_KINDS
 from icn.knowledge.listing import Filter, count_live, select
-from icn.knowledge.memories import Memory
 from icn.knowledge.resume import ResumePoint, last_resume_point
-from icn.knowledge.workspace import Workspace
+from icn.store.kinds import DOCUMENT_KINDS, RULE_KINDS
+from icn.store.memories import Memory
+from icn.workspace import Workspace
 
 _UNVERIFIED = BEST_TO_WORST[1:]
 _MOST_HARVESTED = 2  # in a list: they matter at their code, and nobody chose them to govern the repository

@@ -13,15 +13,15 @@ from functools import cache
 
 from icn.anchors.matching import match
 from icn.anchors.model import Place
-from icn.anchors.pieces import Piece
-from icn.code import graph
+from icn.anchors.regions import Region
+from icn.code.index import graph
 from icn.code.model import Symbol
-from icn.knowledge import memories
-from icn.knowledge.memories import Memory, Placement
-from icn.knowledge.workspace import Workspace
 from icn.recall import coverage
 from icn.recall.differences import Differences, differences_from, resolve_base
 from icn.recall.problems import Edit, Nearby, Problem, find_problems, surroundings
+from icn.store import memories
+from icn.store.memories import Memory, Placement
+from icn.workspace import Workspace
 
 _MOST_FOLLOWED = 300  # changed symbols whose calls are looked at
 
@@ -39,16 +39,16 @@ def impact_of(ws: Workspace, base: str, *, with_problems: bool = True) -> Impact
     differences = differences_from(ws, resolve_base(ws, base))
     paths = [change.path for change in differences.files]
     touched = _Touch(ws, differences).among([*memories.live_in_files(ws, paths), *_orphans(ws)])
-    pieces = _live_symbols(ws, differences)
-    symbols, touched_ids = list(pieces), {memory.id for memory in touched}
+    regions = _live_symbols(ws, differences)
+    symbols, touched_ids = list(regions), {memory.id for memory in touched}
     followed = [symbol for symbol in symbols[:_MOST_FOLLOWED] if not symbol.is_test]
     callees = list({it.symbol: None for symbol in followed for it in graph.callees(ws.index, symbol) if it.certain})
     on_callees = [memory for memory in surroundings.live_on(ws, callees) if memory.id not in touched_ids]
     problems = []
     if with_problems and paths:
-        routes = surroundings.routes_around(ws, {symbol: pieces[symbol] for symbol in followed}, callees)
+        routes = surroundings.routes_around(ws, {symbol: regions[symbol] for symbol in followed}, callees)
         nearby = {memory.id: memory for memory in (*on_callees, *routes) if memory.id not in touched_ids}
-        edit = Edit(differences.base.commit or "HEAD", paths, pieces, Nearby(callees, list(nearby.values())))
+        edit = Edit(differences.base.commit or "HEAD", paths, regions, Nearby(callees, list(nearby.values())))
         problems = find_problems(ws, symbols, touched, edit)
     tests = coverage.tests_for(ws, symbols, touched)
     return Impact(differences, touched, [memory for memory in on_callees if memory.is_rule], tests, problems)
@@ -65,13 +65,13 @@ class _Touch:
         self._ws = ws
         self._files = {change.path: change for change in differences.files}
         self._lines: defaultdict[Place, list[tuple[int, int]]] = defaultdict(list)
-        self._gone: list[Piece] = []
-        for it in differences.pieces:
+        self._gone: list[Region] = []
+        for it in differences.regions:
             if it.what != "removed":
-                self._lines[it.piece.place].append(it.piece.lines)
+                self._lines[it.region.place].append(it.region.lines)
             if it.what == "removed" or it.formerly:
-                self._gone.append(it.formerly or it.piece)
-        self._gone_places = {piece.place for piece in self._gone}
+                self._gone.append(it.formerly or it.region)
+        self._gone_places = {region.place for region in self._gone}
 
     def among(self, candidates: Iterable[Memory]) -> list[Memory]:
         touched = {memory.id: memory for memory in candidates if any(map(self._reaches, memory.anchors))}
@@ -91,11 +91,12 @@ class _Touch:
         """A fresh clone knows only where it was vouched for, and it may have moved before the base."""
         if not self._gone:
             return False
-        form = memories.last_vouched(self._ws.db, orphan.anchor_id)
-        alike = (piece for piece in self._gone if piece.scope == form.scope and piece.kind == form.kind)
+        snapshot = memories.last_vouched(self._ws.db, orphan.anchor_id)
+        alike = (region for region in self._gone if region.scope == snapshot.scope and region.kind == snapshot.kind)
         return any(
-            match(form, piece) and (piece.place.short_name == form.place.short_name or not piece.fingerprint.is_trivial)
-            for piece in alike
+            match(snapshot, region)
+            and (region.place.short_name == snapshot.place.short_name or not region.fingerprint.is_trivial)
+            for region in alike
         )
 
     def _reaches_span(self, anchor: Placement) -> bool:
@@ -120,7 +121,7 @@ def _orphans(ws: Workspace) -> list[Memory]:
     return [memory for memory in memories.load(ws, [row[0] for row in rows]) if memory.is_live]
 
 
-def _live_symbols(ws: Workspace, differences: Differences) -> dict[Symbol, Piece]:
+def _live_symbols(ws: Workspace, differences: Differences) -> dict[Symbol, Region]:
     """Product code first. A file stands as its top level, whose calls may be the change."""
 
     @cache
@@ -128,6 +129,8 @@ def _live_symbols(ws: Workspace, differences: Differences) -> dict[Symbol, Piece
         symbols = [*filter(None, [graph.module_of(ws.index, path)]), *graph.symbols_in(ws.index, path)]
         return {(symbol.name, symbol.line if symbol.name else 1): symbol for symbol in symbols}
 
-    pieces = [it.piece for it in differences.pieces if it.what != "removed" and it.is_own]
-    found = [(symbol, it) for it in pieces if (symbol := symbols_in(it.place.path).get((it.place.symbol, it.lines[0])))]
+    regions = [it.region for it in differences.regions if it.what != "removed" and it.is_own]
+    found = [
+        (symbol, it) for it in regions if (symbol := symbols_in(it.place.path).get((it.place.symbol, it.lines[0])))
+    ]
     return dict(sorted(found, key=lambda pair: (pair[0].is_test, not pair[0].name)))

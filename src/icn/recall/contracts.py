@@ -10,13 +10,13 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 
-from icn.code.index import CodeIndex
+from icn.code.index.code_index import CodeIndex
 from icn.code.model import Unresolved
 from icn.code.references import resolve_reference
 from icn.errors import IcnError
-from icn.knowledge.workspace import Workspace
 from icn.repo import catalog as cat
 from icn.repo.identity import checkout_of
+from icn.workspace import Workspace
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,13 +9,13 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from icn.code import graph
-from icn.code.index import CodeIndex
-from icn.code.languages.record import CLASS_KINDS
+from icn.code.index import graph
+from icn.code.index.code_index import CodeIndex
 from icn.code.model import Neighbour, Symbol
-from icn.knowledge import memories
-from icn.knowledge.memories import Memory
-from icn.knowledge.workspace import Workspace
+from icn.languages.record import CLASS_KINDS
+from icn.store import memories
+from icn.store.memories import Memory
+from icn.workspace import Workspace
 
 _MOST_MEMBERS = 10  # of a class, through which tests may reach it
 _MOST_FOLLOWED = 100  # symbols whose tests are sought

@@ -11,15 +11,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from icn import git
-from icn.anchors.changes import Change
+from icn.anchors.changes import FileChange
 from icn.anchors.model import Place
-from icn.anchors.pieces import Piece, SourceFile
-from icn.code.source import decode, read_source
+from icn.anchors.regions import Region, SourceFile
 from icn.errors import IcnError
 from icn.knowledge.attempts import is_accompanying
-from icn.knowledge.trust.history import History
-from icn.knowledge.workspace import Workspace
 from icn.limits import SOURCE_FILE_BYTES
+from icn.workspace import Workspace
+from icn.worktree.history import History
+from icn.worktree.source import decode, read_source
 
 KNOWLEDGE_FOLDER = ".icn/"
 
@@ -37,25 +37,25 @@ class Base:
 @dataclass(frozen=True, slots=True)
 class Difference:
     what: str  # changed, added, removed, moved or renamed
-    piece: Piece  # as it is now, unless it was removed
-    formerly: Piece | None = None  # for one that was moved or renamed
+    region: Region  # as it is now, unless it was removed
+    formerly: Region | None = None  # for one that was moved or renamed
     is_own: bool = True  # false for a class or a file that differs only by what is inside it
 
 
 @dataclass
 class Differences:
     base: Base
-    files: list[Change] = field(default_factory=list)
-    pieces: list[Difference] = field(default_factory=list)
+    files: list[FileChange] = field(default_factory=list)
+    regions: list[Difference] = field(default_factory=list)
     knowledge_paths: list[str] = field(default_factory=list)  # in .icn/
 
     @property
     def listed(self) -> list[Difference]:
         """The innermost symbols, and the files that have none to show. Tests and documents come last."""
-        shown = {it.piece.place.path for it in self.pieces if it.piece.place.symbol}
-        shown.update(it.formerly.place.path for it in self.pieces if it.formerly)
-        own = (it for it in self.pieces if it.is_own and (it.piece.place.symbol or it.piece.place.path not in shown))
-        return sorted(own, key=lambda it: (is_accompanying(it.piece.place.path), not it.piece.place.symbol))
+        shown = {it.region.place.path for it in self.regions if it.region.place.symbol}
+        shown.update(it.formerly.place.path for it in self.regions if it.formerly)
+        own = (it for it in self.regions if it.is_own and (it.region.place.symbol or it.region.place.path not in shown))
+        return sorted(own, key=lambda it: (is_accompanying(it.region.place.path), not it.region.place.symbol))
 
 
 def resolve_base(ws: Workspace, name: str) -> Base:
@@ -102,10 +102,10 @@ def differences_from(ws: Workspace, base: Base) -> Differences:
         old, new = _as_committed(before.get(path)), _as_it_is(root, path)
         if (old is None) != (new is None) or decode(old or b"") != decode(new or b""):
             was, now = (None if data is None else SourceFile(path, data) for data in (old, new))
-            change = Change(path, was, now)
+            change = FileChange(path, was, now)
             found.files.append(change)
-            found.pieces += (it for it in _compare(change) if path not in skipped or not it.piece.place.symbol)
-    found.pieces = _with_moves(found.pieces)
+            found.regions += (it for it in _compare(change) if path not in skipped or not it.region.place.symbol)
+    found.regions = _with_moves(found.regions)
     return found
 
 
@@ -122,41 +122,41 @@ def _as_it_is(root: Path, path: str) -> bytes | None:
     return _OVERSIZED % file.stat().st_size if data is None and file.is_file() else data
 
 
-def _compare(change: Change) -> Iterator[Difference]:
-    holders = {name for piece in (*change.added, *change.removed) for name in (piece.place.owner, "")}
+def _compare(change: FileChange) -> Iterator[Difference]:
+    holders = {name for region in (*change.added, *change.removed) for name in (region.place.owner, "")}
     changed = []
     # Innermost first: what holds a change has changed, and a class or a file is dear to fingerprint.
-    for piece, earlier in sorted(change.rewritten, key=lambda pair: -len(pair[0].place.symbol)):
-        name = piece.place.symbol
+    for region, earlier in sorted(change.rewritten, key=lambda pair: -len(pair[0].place.symbol)):
+        name = region.place.symbol
         if name in holders:
-            changed.append(Difference("changed", piece, is_own=_own_text(piece) != _own_text(earlier)))
-        elif piece.fingerprint.content != earlier.fingerprint.content:
-            changed.append(Difference("changed", piece))
+            changed.append(Difference("changed", region, is_own=_own_text(region) != _own_text(earlier)))
+        elif region.fingerprint.content != earlier.fingerprint.content:
+            changed.append(Difference("changed", region))
         else:
             continue
-        holders.update((piece.place.owner, ""))
-    yield from sorted(changed, key=lambda it: it.piece.lines)
-    for what, pieces in (("added", change.added), ("removed", change.removed)):
-        yield from (Difference(what, piece) for piece in pieces)
+        holders.update((region.place.owner, ""))
+    yield from sorted(changed, key=lambda it: it.region.lines)
+    for what, regions in (("added", change.added), ("removed", change.removed)):
+        yield from (Difference(what, region) for region in regions)
 
 
-def _own_text(piece: Piece) -> list[str]:
+def _own_text(region: Region) -> list[str]:
     """Its words, without those of the symbols inside it."""
-    inside = [it.lines for it in piece.file.symbols if it.place.owner == piece.place.symbol]
+    inside = [it.lines for it in region.file.symbols if it.place.owner == region.place.symbol]
     left_out = {line for first, last in inside for line in range(first, last + 1)}
-    lines = enumerate(piece.text.split("\n"), piece.lines[0])
+    lines = enumerate(region.text.split("\n"), region.lines[0])
     return [word for number, line in lines if number not in left_out for word in line.split()]
 
 
 def _with_moves(found: list[Difference]) -> list[Difference]:
     """Code that was removed in one place and added in another, but for its name, is one difference."""
-    removed = {it.piece.fingerprint.logic: it for it in found if it.what == "removed" and it.piece.place.symbol}
+    removed = {it.region.fingerprint.logic: it for it in found if it.what == "removed" and it.region.place.symbol}
     merged, claimed = [], set[Place]()
     for it in found:
-        old = removed.get(it.piece.fingerprint.logic) if removed and it.what == "added" else None
-        keeps_name = old is not None and old.piece.place.short_name == it.piece.place.short_name
-        if old and (keeps_name or not it.piece.fingerprint.is_trivial):
-            claimed.add(old.piece.place)
-            it = replace(it, what="moved" if keeps_name else "renamed", formerly=old.piece)
+        old = removed.get(it.region.fingerprint.logic) if removed and it.what == "added" else None
+        keeps_name = old is not None and old.region.place.short_name == it.region.place.short_name
+        if old and (keeps_name or not it.region.fingerprint.is_trivial):
+            claimed.add(old.region.place)
+            it = replace(it, what="moved" if keeps_name else "renamed", formerly=old.region)
         merged.append(it)
-    return [it for it in merged if not (it.what == "removed" and it.piece.place in claimed)]
+    return [it for it in merged if not (it.what == "removed" and it.region.place in claimed)]

@@ -14,17 +14,17 @@ from pathlib import Path
 
 from icn import git
 from icn.anchors.cascade import judge
-from icn.anchors.changes import Change, Changes
-from icn.anchors.model import Form, Place
-from icn.anchors.pieces import Piece, SourceFile
+from icn.anchors.changes import FileChange, TreeChanges
+from icn.anchors.model import CodeSnapshot, Place
+from icn.anchors.regions import Region, SourceFile
 from icn.anchors.similarity import in_order
-from icn.code.languages import language_name
-from icn.code.source import read_source
-from icn.knowledge.trust.history import History
-from icn.knowledge.workspace import Workspace
+from icn.languages import language_name
 from icn.limits import SOURCE_FILE_BYTES
 from icn.recall.subject import Subject
 from icn.redact import redact
+from icn.workspace import Workspace
+from icn.worktree.history import History
+from icn.worktree.source import read_source
 
 MOST_STEPS = 30
 _MOST_REVISIONS = 1000  # of one file
@@ -86,38 +86,38 @@ class _Walk:
         place = subject.place
         if subject.tombstone:
             revision = f"{subject.removed_in}^" if subject.removed_in else "HEAD"
-            piece = self._pick(self._read(revision, place.path), place)
-            if piece:
+            region = self._pick(self._read(revision, place.path), place)
+            if region:
                 yield Step(self._log("-1", subject.removed_in)[0] if subject.removed_in else Commit(), "deleted", place)
             elif revision := subject.tombstone.alive_at:  # on another branch
-                piece = self._pick(self._read(revision, place.path), place)
+                region = self._pick(self._read(revision, place.path), place)
         else:
             namesakes = SourceFile(place.path, read_source(self._root, place.path) or b"").by_name.get(place.symbol, [])
             now = min(namesakes, key=lambda it: abs(it.lines[0] - subject.symbol.line), default=None)
-            revision, piece = "HEAD", None
+            revision, region = "HEAD", None
             if now:
-                step, piece = self._compare(Commit(), now, self._read("HEAD", place.path))
+                step, region = self._compare(Commit(), now, self._read("HEAD", place.path))
                 yield from filter(None, [step])
-        while piece:
-            start, piece = piece, None
+        while region:
+            start, region = region, None
             for step, earlier in self._in_one_place(revision, start):
                 yield step
                 if step.formerly:
-                    revision, piece = f"{step.commit.id}^", earlier
+                    revision, region = f"{step.commit.id}^", earlier
 
-    def _in_one_place(self, revision: str, piece: Piece) -> Iterator[tuple[Step, Piece | None]]:
+    def _in_one_place(self, revision: str, region: Region) -> Iterator[tuple[Step, Region | None]]:
         """Down to the commit that put it there."""
-        place, unchanged = piece.place, _marks(piece)
+        place, unchanged = region.place, _marks(region)
         for commit, old, new in self._revisions(revision, place.path):
             if place.symbol and all(mark in old and mark in new for mark in unchanged):
                 continue  # most commits to a file leave the symbol alone, and are not worth parsing
-            if now := self._pick(new, place, piece):
+            if now := self._pick(new, place, region):
                 step, earlier = self._compare(commit, now, old)
                 if step:
                     yield step, earlier
                 if earlier is None or earlier.place != place:
                     return
-                piece, unchanged = earlier, _marks(earlier)
+                region, unchanged = earlier, _marks(earlier)
 
     def _revisions(self, revision: str, path: str) -> Iterator[tuple[Commit, bytes, bytes]]:
         commits = self._log(f"-{_MOST_REVISIONS}", "--no-merges", "--date-order", revision, "--", path)
@@ -127,31 +127,31 @@ class _Walk:
             yield from ((it, data.get(f"{it.id}^:{path}", b""), data.get(f"{it.id}:{path}", b"")) for it in batch)
         self._timeline.is_cut = len(commits) == _MOST_REVISIONS
 
-    def _compare(self, commit: Commit, now: Piece, old: bytes) -> tuple[Step | None, Piece | None]:
-        """What the commit did to the piece, and the piece before it."""
+    def _compare(self, commit: Commit, now: Region, old: bytes) -> tuple[Step | None, Region | None]:
+        """What the commit did to the region, and the region before it."""
         place = now.place
         if earlier := self._pick(old, place, now):
             if earlier.text == now.text:
                 return None, earlier
             is_same = earlier.fingerprint.content == now.fingerprint.content
             return Step(commit, "reformatted" if is_same else "changed", place), earlier
-        verdict = judge([now.form()], None, _Backwards(self._root, commit.id))
-        if verdict.piece is None or verdict.piece.place == place:
+        verdict = judge([now.snapshot()], None, _Backwards(self._root, commit.id))
+        if verdict.region is None or verdict.region.place == place:
             return Step(commit, "added", place), None
-        was = verdict.piece.place
+        was = verdict.region.place
         what = "moved" if was.short_name == place.short_name else "renamed"
-        return Step(commit, what, place, was, 1.0 if verdict.status == "ACTIVE" else verdict.confidence), verdict.piece
+        return Step(commit, what, place, was, 1.0 if verdict.status == "ACTIVE" else verdict.confidence), verdict.region
 
-    def _pick(self, data: bytes, place: Place, like: Piece | None = None) -> Piece | None:
+    def _pick(self, data: bytes, place: Place, like: Region | None = None) -> Region | None:
         """Of overloads, the one with the same signature, or else the likest of those that `like` has lost."""
         readable = 0 < len(data) <= SOURCE_FILE_BYTES
-        pieces = self._file(place.path, data).by_name.get(place.symbol, []) if readable else []
+        regions = self._file(place.path, data).by_name.get(place.symbol, []) if readable else []
         if like:
             others = {it.signature for it in like.file.by_name[like.place.symbol]} - {like.signature}
-            pieces = [it for it in pieces if it.signature not in others]
-        if like and len(pieces) > 1:
-            return max(pieces, key=lambda it: (it.signature == like.signature, in_order(it.text, like.text)))
-        return next(iter(pieces), None)
+            regions = [it for it in regions if it.signature not in others]
+        if like and len(regions) > 1:
+            return max(regions, key=lambda it: (it.signature == like.signature, in_order(it.text, like.text)))
+        return next(iter(regions), None)
 
     def _read(self, revision: str, path: str) -> bytes:
         return git.read_files(self._root, revision, [path]).get(path, b"")
@@ -161,13 +161,13 @@ class _Walk:
         return [Commit(*redact(entry).split("\n", 3)) for entry in entries if entry]
 
 
-def _marks(piece: Piece) -> list[bytes]:
+def _marks(region: Region) -> list[bytes]:
     """Its lines with those on either side, which show a lost decorator or last line; and those that name its owners."""
-    lines, (first, last) = piece.file.data.splitlines(keepends=True), piece.lines
+    lines, (first, last) = region.file.data.splitlines(keepends=True), region.lines
     after = re.match(rb"\s*.*", b"".join(lines[last : last + 10]))
     marks = [b"".join(lines[max(first - 2, 0) : last]) + (after[0] if after and after[0].strip() else b"\0")]
-    for owner in piece.file.symbols:
-        if piece.place.symbol.startswith(f"{owner.place.symbol}."):
+    for owner in region.file.symbols:
+        if region.place.symbol.startswith(f"{owner.place.symbol}."):
             name = owner.place.short_name.encode(errors="replace")
             marks.append(next((line for line in lines[owner.lines[0] - 1 :] if name in line), b"\0"))
     return marks
@@ -180,7 +180,7 @@ class _Backwards:
         self._root = root
         self._commit = commit
         self._parent = f"{commit}^" if commit else "HEAD"
-        self._changes: Changes | None = None
+        self._changes: TreeChanges | None = None
 
     def file(self, path: str) -> SourceFile | None:
         if self._changes and path in self._changes.files:
@@ -190,17 +190,17 @@ class _Backwards:
     def exists(self, path: str) -> bool:
         return self.file(path) is not None
 
-    def changes(self, form: Form) -> Changes:
+    def changes(self, snapshot: CodeSnapshot) -> TreeChanges:
         if self._changes is None:
-            paths = [path for path in self._paths if bool(language_name(path)) == bool(language_name(form.path))]
+            paths = [path for path in self._paths if bool(language_name(path)) == bool(language_name(snapshot.path))]
             later, earlier = self._files_at(self._commit, paths), self._files_at(self._parent, paths)
-            self._changes = Changes({path: Change(path, later.get(path), earlier.get(path)) for path in paths})
+            self._changes = TreeChanges({path: FileChange(path, later.get(path), earlier.get(path)) for path in paths})
         return self._changes
 
-    def successor(self, form: Form) -> SourceFile | None:
-        return self.changes(form).successor(form.path)
+    def successor(self, snapshot: CodeSnapshot) -> SourceFile | None:
+        return self.changes(snapshot).successor(snapshot.path)
 
-    def history_traces(self, piece: Piece, old_path: str, *, needed: bool) -> bool:
+    def history_traces(self, region: Region, old_path: str, *, needed: bool) -> bool:
         return False
 
     @cached_property

@@ -5,11 +5,11 @@ The graph cannot say: a call of a name that is gone has no edge, so a half-done 
 
 from __future__ import annotations
 
-from icn.code import graph
-from icn.code.languages import language_for
+from icn.code.index import graph
 from icn.code.usages import Usage, is_distinctive, usages_of_text
-from icn.knowledge.workspace import Workspace
+from icn.languages import language_for
 from icn.recall.differences import Differences
+from icn.workspace import Workspace
 
 _MOST_NAMES = 20
 _MOST_FILES = 20  # read for each name
@@ -17,11 +17,11 @@ _MOST_FILES = 20  # read for each name
 
 def leftovers(ws: Workspace, differences: Differences) -> list[tuple[str, Usage]]:
     """Only of names that nothing defines now, and that a local variable is unlikely to have."""
-    gone = (it.formerly or it.piece for it in differences.listed if it.formerly or it.what == "removed")
+    gone = (it.formerly or it.region for it in differences.listed if it.formerly or it.what == "removed")
     families = {
-        piece.place.short_name: _family(piece.place.path)
-        for piece in gone
-        if piece.place.symbol and piece.kind != "test" and is_distinctive(piece.place.short_name)
+        region.place.short_name: _family(region.place.path)
+        for region in gone
+        if region.place.symbol and region.kind != "test" and is_distinctive(region.place.short_name)
     }
     undefined = [name for name in families if not graph.find(ws.index, name)] if ws.index.ready else []
     return [

@@ -8,15 +8,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from icn.anchors.model import Place
-from icn.anchors.pieces import SourceFile
-from icn.code import graph
+from icn.anchors.regions import SourceFile
+from icn.code.index import graph
 from icn.code.model import Symbol, Target, Unresolved
 from icn.code.references import MOST_CANDIDATES, resolve_reference, symbols_of
-from icn.code.source import read_source
 from icn.errors import IcnError
 from icn.knowledge import tombstones
 from icn.knowledge.tombstones import Tombstone
-from icn.knowledge.workspace import Workspace
+from icn.workspace import Workspace
+from icn.worktree.source import read_source
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,10 +10,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from icn.knowledge import memories
-from icn.knowledge.memories import Memory
-from icn.knowledge.workspace import Workspace
 from icn.recall.subject import Subject
+from icn.store import memories
+from icn.store.memories import Memory
+from icn.workspace import Workspace
 
 _MISHAPS = ("bug_history", "failed_attempt")
 _STORY_ORDER = (*_MISHAPS, "decision")  # within one event, after its summary

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import asdict
 
 from icn.knowledge import recording
-from icn.knowledge.kinds import KIND_OF_FIELD
 from icn.knowledge.overlaps import Overlap, overlaps
+from icn.store.kinds import KIND_OF_FIELD
 from icn.tools.reply import Reply, counted, one_line
 from icn.tools.requests import RecordRequest
 from icn.tools.session import Call

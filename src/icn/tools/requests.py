@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from icn.knowledge.events import ContractKind
+from icn.store.events import ContractKind
 from icn.tools.arguments import Arguments
 
 Severity = Literal["", "low", "medium", "high", "critical"]

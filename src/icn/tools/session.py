@@ -14,19 +14,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from icn import db
-from icn.code.index import CodeIndex
+from icn.code.index.code_index import CodeIndex
 from icn.errors import IcnError
 from icn.exchange import team
-from icn.knowledge import past
+from icn.knowledge import symbol_history
 from icn.knowledge.contracts import publish_contracts
-from icn.knowledge.events import Authority
-from icn.knowledge.schema import open_store
-from icn.knowledge.trust.refresh import refresh
-from icn.knowledge.workspace import Workspace
 from icn.repo import folders
 from icn.repo.checkout import Checkout
 from icn.repo.identity import checkout_of, resolve_checkout
+from icn.store.events import Authority
+from icn.store.schema import open_store
 from icn.tools.reply import DEFAULT_BUDGET, Page, Reply, one_line
+from icn.trust.refresh import refresh
+from icn.workspace import Workspace
 
 _MOST_NOTES = 5
 
@@ -87,7 +87,7 @@ class Call(ExitStack):
             self.notes += team.sync(ws)
             self._refresh_index(ws, wait, rebuild)
             refresh(ws)
-            past.update(ws)
+            symbol_history.update(ws)
         self._publish_at_end(ws)
         return ws
 
@@ -134,7 +134,7 @@ class Call(ExitStack):
                 publish_contracts(ws)
                 # The callers of what this call vouched for. The work is done, so a damaged index waits for the next.
                 with suppress(sqlite3.DatabaseError):
-                    past.update(ws)
+                    symbol_history.update(ws)
 
         self.push(publish)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from icn.code.model import Symbol
-from icn.knowledge.memories import Memory, Placement
+from icn.store.memories import Memory, Placement
 from icn.tools.reply import one_line
 
 _MOST_ANCHORS_IN_JSON = 200

@@ -7,10 +7,10 @@ from threading import Lock
 
 from icn.exchange import graph, importing, sources
 from icn.exchange.formats import Json
-from icn.knowledge.trust.vouching import diff_since_vouched
-from icn.knowledge.workspace import Workspace
 from icn.tools.session import Call
+from icn.trust.vouching import diff_since_vouched
 from icn.web import page
+from icn.workspace import Workspace
 
 
 @dataclass

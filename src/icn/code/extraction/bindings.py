@@ -13,8 +13,8 @@ from icn.code.extraction.expressions import ExpressionReader, unquote
 from icn.code.extraction.scopes import Binding, Scope, Scopes
 from icn.code.facts import CLASS_SIDE, EXTENSION, ImportSite
 from icn.code.grammar import load_query
-from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Language
 from icn.code.parsing import Captures, Definition, ParsedFile, plain_name
+from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Language
 
 _VARIABLES = ("receiver", "parameter", "type_parameter", "declare", "bind", "assign", "field")
 _NOT_BLOCKS = ("function", "class", "namespace")

@@ -9,8 +9,8 @@ from tree_sitter import Node
 
 from icn.code import chains as c
 from icn.code.chains import Chain, Chains
-from icn.code.languages.record import Language, Selector, Shape
 from icn.code.parsing import ParsedFile, plain_name
+from icn.languages.record import Language, Selector, Shape
 
 _MAX_DEPTH = 40
 _REMEMBERED_BYTES = 80

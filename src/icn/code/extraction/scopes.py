@@ -16,7 +16,7 @@ from tree_sitter import Node
 from icn.code import chains as c
 from icn.code.chains import Chain, Chains
 from icn.code.facts import CLASS_SIDE
-from icn.code.languages.record import Language
+from icn.languages.record import Language
 
 _MAX_ALIAS_DEPTH = 24
 _MAX_BINDINGS_READ = 64

@@ -11,9 +11,9 @@ import re
 from icn.code import facts as f
 from icn.code.imports import LOST, Module
 from icn.code.imports.nearby import beside, ending_with
-from icn.code.languages.record import names
 from icn.code.paths import is_test_path, shared_folders
 from icn.code.resolution.project import Project
+from icn.languages.record import names
 
 _NAMESPACE = re.compile(r"[\w:\s]*")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp")

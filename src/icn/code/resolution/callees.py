@@ -8,10 +8,10 @@ from typing import NamedTuple
 from icn.code import chains as c
 from icn.code import facts as f
 from icn.code.chains import Chain, Chains
-from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS
 from icn.code.resolution.evaluation import Evaluator
 from icn.code.resolution.labels import accepts
 from icn.code.resolution.values import OUTSIDE, UNKNOWN, Place, Value, Values
+from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS
 
 
 class Callees(NamedTuple):

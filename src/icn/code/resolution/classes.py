@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from icn.code import facts as f
 from icn.code.chains import Chains
-from icn.code.languages.record import Language
 from icn.code.paths import home_first
 from icn.code.resolution.overloads import Overloads
 from icn.code.resolution.project import Project
 from icn.code.resolution.values import UNKNOWN, Place, Value, Values, distinct
+from icn.languages.record import Language
 
 _LONGEST_LINEAGE = 64
 

@@ -17,14 +17,14 @@ from typing import NamedTuple
 from icn.code import chains as c
 from icn.code import facts as f
 from icn.code.chains import Chain, Chains
-from icn.code.indexing.reading import unpack
-from icn.code.languages import SCRIPT_LANGUAGE, language_for, language_named
-from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS, Language
+from icn.code.index.reading import unpack
 from icn.code.resolution.callees import OPEN, CalleeFinder, Callees
 from icn.code.resolution.evaluation import Evaluator
 from icn.code.resolution.project import Cycle, Project
 from icn.code.resolution.structural import fitted_interfaces
 from icn.code.resolution.values import Value, Values
+from icn.languages import SCRIPT_LANGUAGE, language_for, language_named
+from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, Language
 
 _MOST_ANSWERS = 300_000  # remembered at once, which bounds the memory of a large repository
 _GIVE_UP = (Cycle, RecursionError)

@@ -9,11 +9,11 @@ from __future__ import annotations
 from icn.code import chains as c
 from icn.code import facts as f
 from icn.code.chains import Chain, Chains
-from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Language
 from icn.code.resolution.classes import Classes
 from icn.code.resolution.modules import Modules
 from icn.code.resolution.project import Project
 from icn.code.resolution.values import OUTSIDE, UNKNOWN, Value, Values, distinct
+from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Language
 
 
 class Evaluator:

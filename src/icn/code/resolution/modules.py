@@ -9,10 +9,10 @@ from icn.code import chains as c
 from icn.code import facts as f
 from icn.code.chains import Chain, Chains
 from icn.code.imports import LOST, Module
-from icn.code.languages.record import Language
 from icn.code.paths import home_first
 from icn.code.resolution.project import Project
 from icn.code.resolution.values import OUTSIDE, UNKNOWN, Value, Values, distinct
+from icn.languages.record import Language
 
 
 class Modules:

@@ -10,9 +10,9 @@ from collections.abc import Callable
 
 from icn.code import facts as f
 from icn.code.chains import Chains
-from icn.code.languages.record import Language, names
 from icn.code.resolution.project import Project
 from icn.code.resolution.values import UNKNOWN, Place, Value, Values
+from icn.languages.record import Language, names
 
 _TOP_TYPES = names("Object object Any dynamic")
 # Library types that a string, a number or an enum has without saying so.

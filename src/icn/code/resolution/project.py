@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 from zlib import crc32
 
 from icn.code import facts as f
-from icn.code.indexing.reading import unpack
-from icn.code.source import decode, read_source
+from icn.code.index.reading import unpack
+from icn.worktree.source import decode, read_source
 
 Result = TypeVar("Result")
 

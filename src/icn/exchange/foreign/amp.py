@@ -12,16 +12,16 @@ from pathlib import Path
 from pydantic import AliasChoices, Field
 
 from icn import git
-from icn.anchors.model import Form
-from icn.code import graph
+from icn.anchors.model import CodeSnapshot
+from icn.code.index import graph
 from icn.code.parsing import parse
-from icn.code.source import read_source
 from icn.errors import IcnError
 from icn.exchange.foreign.notes import UNDATED, Moment, Note, Row, place_of, read_rows
 from icn.exchange.formats import ForeignFile
-from icn.knowledge.kinds import KINDS
-from icn.knowledge.workspace import Workspace
 from icn.repo.paths import inside
+from icn.store.kinds import KINDS
+from icn.workspace import Workspace
+from icn.worktree.source import read_source
 
 FOLDER = ".ai-memory"
 
@@ -116,13 +116,13 @@ def _note(ws: Workspace, key: str, entry: _Entry, detail: str) -> Note:
     )
 
 
-def _not_found(entry: _Entry, place: Form | None) -> str:
+def _not_found(entry: _Entry, place: CodeSnapshot | None) -> str:
     if place:
         return "" if place.symbol else entry.function
     return entry.function or entry.file.replace("\\", "/").rpartition("/")[2]  # the rest may be a machine's path
 
 
-def _place(ws: Workspace, entry: _Entry) -> Form | None:
+def _place(ws: Workspace, entry: _Entry) -> CodeSnapshot | None:
     try:
         path = inside(ws.checkout.root, entry.file) if entry.file else ""
     except IcnError:
@@ -135,7 +135,7 @@ def _place(ws: Workspace, entry: _Entry) -> Form | None:
         if len(in_file or found) == 1:
             return place_of((in_file or found)[0])
     is_file = path and not path.startswith(".git/") and read_source(ws.checkout.root, path) is not None
-    return Form("file", path) if is_file else None
+    return CodeSnapshot("file", path) if is_file else None
 
 
 def _name_at_line(ws: Workspace, path: str, entry: _Entry) -> str:

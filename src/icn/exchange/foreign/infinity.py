@@ -7,7 +7,7 @@ from typing import Any
 from icn.exchange import formats
 from icn.exchange.foreign.notes import UNDATED, Moment, Note, Row
 from icn.exchange.formats import Json, Refusal
-from icn.knowledge.kinds import DOCUMENT_KINDS
+from icn.store.kinds import DOCUMENT_KINDS
 
 FOLDER = ".infinity"
 

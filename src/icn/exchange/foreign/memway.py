@@ -14,13 +14,13 @@ from pathlib import Path
 
 from pydantic import Field, TypeAdapter
 
-from icn.anchors.model import Form
-from icn.code import graph
+from icn.anchors.model import CodeSnapshot
+from icn.code.index import graph
 from icn.code.model import Symbol
 from icn.exchange import formats
 from icn.exchange.foreign.notes import UNDATED, Moment, Note, Row, place_of, read_rows
 from icn.exchange.formats import Refusal
-from icn.knowledge.workspace import Workspace
+from icn.workspace import Workspace
 
 FOLDER = ".coord"
 
@@ -65,7 +65,7 @@ def read_store(ws: Workspace, folder: Path, within: Path, skipped: list[str]) ->
         listed, found = index.get(coordinate, _Coordinate()), places.get(coordinate, {})
         if listed.qualname:
             found = places.get(_coordinate(listed.qualname), {})
-            found = {name: form for name, form in found.items() if name == listed.qualname}
+            found = {name: snapshot for name, snapshot in found.items() if name == listed.qualname}
         place = next(iter(found.values())) if len(found) == 1 else _by_name(ws, listed)
         unresolved, previous = "" if place else listed.qualname or coordinate, ""
         for entry in sorted(entries.values(), key=lambda entry: entry.ts):
@@ -113,7 +113,7 @@ def _index(folder: Path, within: Path, skipped: list[str]) -> dict[str, _Coordin
         return {}
 
 
-def _by_name(ws: Workspace, listed: _Coordinate) -> Form | None:
+def _by_name(ws: Workspace, listed: _Coordinate) -> CodeSnapshot | None:
     """The symbol that ends its qualified name: in the listed file, or the only one of that name if it has moved."""
     stem = posixpath.splitext(posixpath.basename(listed.path))[0]
     _, found, name = f".{listed.qualname}".partition(f".{stem}.")
@@ -126,20 +126,20 @@ def _coordinate(qualified_name: str) -> str:
     return f"C-{hashlib.sha256(qualified_name.encode(errors='replace')).hexdigest()[:6]}"
 
 
-def _places(ws: Workspace) -> dict[str, dict[str, Form]]:
+def _places(ws: Workspace) -> dict[str, dict[str, CodeSnapshot]]:
     """Our own code by coordinate, then by qualified name."""
-    places: dict[str, dict[str, Form]] = defaultdict(dict)
+    places: dict[str, dict[str, CodeSnapshot]] = defaultdict(dict)
     for path in ws.index.files():
-        for name, form in _qualified_names(path, graph.symbols_in(ws.index, path)):
-            places[_coordinate(name)][name] = form
+        for name, snapshot in _qualified_names(path, graph.symbols_in(ws.index, path)):
+            places[_coordinate(name)][name] = snapshot
     return places
 
 
-def _qualified_names(path: str, symbols: list[Symbol]) -> Iterator[tuple[str, Form]]:
+def _qualified_names(path: str, symbols: list[Symbol]) -> Iterator[tuple[str, CodeSnapshot]]:
     module, extension = posixpath.splitext(path)
     module = module.replace("/", ".")
     if symbols:
-        yield module, Form("file", path)
+        yield module, CodeSnapshot("file", path)
     seen: Counter[str] = Counter()
     for symbol in filter(lambda symbol: symbol.name, symbols):
         is_java_method = extension == ".java" and symbol.kind not in ("class", "constant") and "(" in symbol.signature

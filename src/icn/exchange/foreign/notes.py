@@ -14,17 +14,17 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
 
-from icn.anchors.model import Form
+from icn.anchors.model import CodeSnapshot
 from icn.code.model import Symbol
-from icn.code.source import decode
 from icn.exchange import formats
 from icn.exchange.formats import Refusal
 from icn.knowledge.claims import headline
-from icn.knowledge.events import Correction, Event, EventType, Link, NewMemory, Retirement, new_id, timestamp
-from icn.knowledge.kinds import default_severity
-from icn.knowledge.workspace import Workspace
 from icn.limits import KB, TEXT_FIELD_BYTES
 from icn.redact import redact
+from icn.store.events import Correction, Event, EventType, Link, NewMemory, Retirement, new_id, timestamp
+from icn.store.kinds import default_severity
+from icn.workspace import Workspace
+from icn.worktree.source import decode
 
 UNDATED = datetime.fromtimestamp(0, UTC)  # the time of the import would differ between machines
 
@@ -62,15 +62,15 @@ class Note:
     body: str
     at: datetime
     author: str = ""
-    place: Form | None = None
+    place: CodeSnapshot | None = None
     unresolved: str = ""  # where it said it belongs, if that is not here
     related: tuple[str, ...] = ()  # keys
     supersedes: str = ""  # a key
     resolved: tuple[datetime, str] | None = None  # when, and why
 
 
-def place_of(symbol: Symbol) -> Form:
-    return Form("symbol", symbol.path, symbol.name, symbol.kind, symbol.line, symbol.end_line)
+def place_of(symbol: Symbol) -> CodeSnapshot:
+    return CodeSnapshot("symbol", symbol.path, symbol.name, symbol.kind, symbol.line, symbol.end_line)
 
 
 def read_rows(path: Path, within: Path, model: type[R], skipped: list[str]) -> Iterator[R]:

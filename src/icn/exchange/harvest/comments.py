@@ -10,14 +10,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from icn.anchors.model import Form
-from icn.anchors.pieces import Piece, SourceFile
+from icn.anchors.model import CodeSnapshot
+from icn.anchors.regions import Region, SourceFile
 from icn.anchors.spans import Span
-from icn.code.languages import language_name
 from icn.code.parsing import ParsedFile
 from icn.exchange.harvest.cautions import CUE, caution_in
 from icn.exchange.harvest.finding import Finding
 from icn.exchange.harvest.present import Present, is_own_code
+from icn.languages import language_name
 
 MOST_COPIES = 3  # more is boilerplate
 LONGEST_SYMBOL = 150  # lines; in a longer one, the comment is anchored to the lines after it
@@ -39,18 +39,18 @@ class _Comment:
 
 
 def find_comments(present: Present) -> Iterator[Finding]:
-    copies: defaultdict[tuple[str, str], list[tuple[str, Form]]] = defaultdict(list)
+    copies: defaultdict[tuple[str, str], list[tuple[str, CodeSnapshot]]] = defaultdict(list)
     for path in present.paths:
         if not (is_own_code(path) and language_name(path) and CUE.search(text := present.text(path))):
             continue
         file = SourceFile(path, text.encode())
         for comment in _comments(file.parsed) if file.parsed else ():
             if caution := caution_in(comment.text):
-                copies[caution, comment.text].append((f"{path}:{comment.line}", _subject(file, comment).form()))
+                copies[caution, comment.text].append((f"{path}:{comment.line}", _subject(file, comment).snapshot()))
     for (caution, text), places in copies.items():
         if len(places) <= MOST_COPIES:
-            forms = tuple(dict.fromkeys(form for _, form in places))
-            yield Finding("comment", text.casefold(), caution, text, f"comment at {places[0][0]}", forms)
+            snapshots = tuple(dict.fromkeys(snapshot for _, snapshot in places))
+            yield Finding("comment", text.casefold(), caution, text, f"comment at {places[0][0]}", snapshots)
 
 
 def _comments(parsed: ParsedFile) -> list[_Comment]:
@@ -84,10 +84,10 @@ def _docstring_warnings(parsed: ParsedFile) -> Iterator[_Comment]:
             yield _Comment(line, line, found[1].decode(errors="replace"), is_trailing=True)
 
 
-def _subject(file: SourceFile, comment: _Comment) -> Piece:
+def _subject(file: SourceFile, comment: _Comment) -> Region:
     """The definition that the comment stands on, or the one that it stands in, or else the lines after it."""
-    below = [piece for piece in file.symbols if piece.lines[0] == comment.end_line + 1 and not comment.is_trailing]
-    around = [piece for piece in file.symbols if piece.lines[0] <= comment.line <= piece.lines[1]]
+    below = [region for region in file.symbols if region.lines[0] == comment.end_line + 1 and not comment.is_trailing]
+    around = [region for region in file.symbols if region.lines[0] <= comment.line <= region.lines[1]]
     if below:
         return below[0]
     if around and around[-1].lines[1] - around[-1].lines[0] < LONGEST_SYMBOL:

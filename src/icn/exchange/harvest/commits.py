@@ -10,7 +10,7 @@ from pathlib import Path
 
 from icn import git
 from icn.knowledge.attempts import as_text
-from icn.knowledge.events import timestamp
+from icn.store.events import timestamp
 
 _LONGEST_MESSAGE = 20_000
 _LATEST_TIME = 2**33

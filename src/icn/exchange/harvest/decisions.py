@@ -6,15 +6,15 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from icn.anchors.model import Form
-from icn.anchors.pieces import SourceFile
+from icn.anchors.model import CodeSnapshot
+from icn.anchors.regions import SourceFile
 from icn.code.model import Target
 from icn.code.paths import is_document_path, is_test_path
 from icn.code.references import resolve_reference
 from icn.exchange.harvest.finding import Finding
 from icn.exchange.harvest.present import Present
-from icn.knowledge.trust.vouching import capture
-from icn.knowledge.workspace import Workspace
+from icn.trust.vouching import capture
+from icn.workspace import Workspace
 
 MOST_NAMES = 20
 MOST_ANCHORS = 5
@@ -47,9 +47,9 @@ def find_decisions(ws: Workspace, present: Present) -> Iterator[Finding]:
         if not (decided or status) and _NUMBERING.match(posixpath.basename(path)):
             decided = sections[0][1]  # a short record is its title and a paragraph
         if decided or status:
-            forms = (*_named_code(ws, text), SourceFile(path, text.encode()).whole.form())
+            snapshots = (*_named_code(ws, text), SourceFile(path, text.encode()).whole.snapshot())
             key = f"{posixpath.basename(path)} {title}".casefold()
-            yield Finding("decision", key, f"{title}: {decided}" if decided else title, text.strip(), path, forms)
+            yield Finding("decision", key, f"{title}: {decided}" if decided else title, text.strip(), path, snapshots)
 
 
 def _is_record(path: str) -> bool:
@@ -64,7 +64,7 @@ def _sections(text: str) -> list[tuple[str, str]]:
     return [(heading.strip(" :#"), body.strip()) for heading, body in zip(headings, parts[2::3], strict=True)]
 
 
-def _named_code(ws: Workspace, text: str) -> list[Form]:
+def _named_code(ws: Workspace, text: str) -> list[CodeSnapshot]:
     """What the record names in backticks or spells as code, where that is one symbol or file."""
     names = list(dict.fromkeys([*_QUOTED_NAME.findall(text), *_BARE_NAME.findall(text)]))[:MOST_NAMES]
     resolved = ((name, resolve_reference(ws.index, name)) for name in names)

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from icn import limits
-from icn.anchors.model import Form
+from icn.anchors.model import CodeSnapshot
 from icn.knowledge.claims import headline
-from icn.knowledge.events import Event, NewMemory, new_id, timestamp
 from icn.redact import redact
+from icn.store.events import Event, NewMemory, new_id, timestamp
 
 Source = Literal["revert", "fix", "comment", "decision"]
 
@@ -30,7 +30,7 @@ class Finding:
     title: str
     body: str
     origin: str  # the commit or the file that it cites
-    forms: tuple[Form, ...]
+    snapshots: tuple[CodeSnapshot, ...]
     at: str = ""  # when it was written, if that is known
     diff: str = ""
 
@@ -67,6 +67,6 @@ class Finding:
             memories=[memory],
         )
         # Numbered, so that teammates who harvest at different commits vouch for the same anchors.
-        for number, form in enumerate(self.forms):
-            event.vouch(self.memory_id, form, new_id("a", f"{self.memory_id} {number}"))
+        for number, snapshot in enumerate(self.snapshots):
+            event.vouch(self.memory_id, snapshot, new_id("a", f"{self.memory_id} {number}"))
         return event

@@ -9,14 +9,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from icn.anchors.model import Form
-from icn.anchors.pieces import SourceFile
-from icn.code.languages import language_name
+from icn.anchors.model import CodeSnapshot
+from icn.anchors.regions import SourceFile
 from icn.exchange.harvest.commits import Commit, changed_paths, versions
 from icn.exchange.harvest.finding import Finding
-from icn.exchange.harvest.present import Present, form_at, is_own_code, share_in, touched_pieces
+from icn.exchange.harvest.present import Present, is_own_code, share_in, snapshot_at, touched_regions
 from icn.exchange.harvest.reverts import is_revert
-from icn.knowledge import patches
+from icn.languages import language_name
+from icn.worktree import line_diffs
 
 LEAST_WORDS = 8
 LEAST_WORDS_OF_A_PLAIN_CAUSE = 5
@@ -67,12 +67,16 @@ def find_fixes(present: Present, history: list[Commit]) -> Iterator[Finding]:
         code = [path for path in paths[commit.id] if is_own_code(path) and language_name(path)]
         if not 0 < len(code) <= MOST_FILES or not any(map(present.may_have, code)):
             continue
-        forms = [form for form in _mended(present, commit, code) if taken[form.path, form.symbol] < MOST_PER_SYMBOL]
-        if forms:
-            taken.update((form.path, form.symbol) for form in forms)
+        snapshots = [
+            snapshot
+            for snapshot in _mended(present, commit, code)
+            if taken[snapshot.path, snapshot.symbol] < MOST_PER_SYMBOL
+        ]
+        if snapshots:
+            taken.update((snapshot.path, snapshot.symbol) for snapshot in snapshots)
             title = f"{commit.headline}. {_reason(commit)}"
             body = f"{commit.subject}\n\n{commit.prose}".strip()
-            yield Finding("fix", commit.key, title, body, commit.citation, tuple(forms), commit.at)
+            yield Finding("fix", commit.key, title, body, commit.citation, tuple(snapshots), commit.at)
 
 
 def _explains_a_fix(commit: Commit) -> bool:
@@ -109,29 +113,29 @@ def _gives_a_cause(text: str) -> bool:
     )
 
 
-def _mended(present: Present, commit: Commit, paths: list[str]) -> list[Form]:
+def _mended(present: Present, commit: Commit, paths: list[str]) -> list[CodeSnapshot]:
     """The symbols that still hold the fix, as the commit left them."""
     texts = versions(present.root, commit, paths)
-    hunks = {path: patches.compare(after, before) for path, (before, after) in texts.items()}
+    hunks = {path: line_diffs.compare(after, before) for path, (before, after) in texts.items()}
     if sum(len(hunk.side("-+")) for some in hunks.values() for hunk in some) > MOST_CHANGED_LINES:
         return []
-    forms = []
+    snapshots = []
     for path, (before, after) in texts.items():
         now = present.successor(path, after)
-        lines = patches.split_lines(after)
+        lines = line_diffs.split_lines(after)
         fix = {number: lines[number - 1] for hunk in hunks[path] for number in hunk.changed_lines("-")}
-        leaves_a_mark = any(map(patches.is_telling, fix.values()))  # unlike a fix that only takes lines out
+        leaves_a_mark = any(map(line_diffs.is_telling, fix.values()))  # unlike a fix that only takes lines out
         if now is None or (leaves_a_mark and share_in(fix.values(), now.data.decode()) < LEAST_IN_THE_FILE):
             continue
-        for piece in touched_pieces(SourceFile(path, after.encode()), SourceFile(path, before.encode())):
-            first, last = piece.lines
+        for region in touched_regions(SourceFile(path, after.encode()), SourceFile(path, before.encode())):
+            first, last = region.lines
             own = [line for number, line in fix.items() if first <= number <= last]
             heirs = [
                 heir
-                for heir in now.by_name.get(piece.place.symbol, [])
+                for heir in now.by_name.get(region.place.symbol, [])
                 if heir.lines[1] - heir.lines[0] < LONGEST_SYMBOL
             ]
-            is_untouched = not leaves_a_mark and piece.fingerprint.content in (it.fingerprint.content for it in heirs)
+            is_untouched = not leaves_a_mark and region.fingerprint.content in (it.fingerprint.content for it in heirs)
             if is_untouched or any(share_in(own, heir.data.decode()) >= SURVIVING_SHARE for heir in heirs):
-                forms.append(form_at(piece, now))
-    return forms if len(forms) <= MOST_SYMBOLS else []
+                snapshots.append(snapshot_at(region, now))
+    return snapshots if len(snapshots) <= MOST_SYMBOLS else []

@@ -13,9 +13,9 @@ from icn.exchange.harvest.finding import Finding
 from icn.exchange.harvest.fixes import find_fixes
 from icn.exchange.harvest.present import Present
 from icn.exchange.harvest.reverts import find_reverts
-from icn.knowledge import log
-from icn.knowledge.trust.refresh import refresh
-from icn.knowledge.workspace import Workspace
+from icn.store import log
+from icn.trust.refresh import refresh
+from icn.workspace import Workspace
 
 
 @dataclass(frozen=True, slots=True)

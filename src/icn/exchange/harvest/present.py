@@ -14,13 +14,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from icn.anchors.model import Form
-from icn.anchors.pieces import Piece, SourceFile
-from icn.code.languages import language_name
-from icn.code.source import read_source
-from icn.knowledge import patches
+from icn.anchors.model import CodeSnapshot
+from icn.anchors.regions import Region, SourceFile
 from icn.knowledge.attempts import as_text, is_accompanying
 from icn.knowledge.touched import touched_symbols
+from icn.languages import language_name
+from icn.worktree import line_diffs
+from icn.worktree.source import read_source
 
 _NOT_SHIPPED = re.compile(
     r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|node_modules)/"
@@ -55,7 +55,7 @@ class Present:
             return self._file(old_path)
         if not language_name(old_path):
             return None  # every module has a pom.xml or a package.json, and they are all alike
-        lines = patches.split_lines(old_text)
+        lines = line_diffs.split_lines(old_text)
         shares = {path: share_in(lines, self.text(path)) for path in namesakes[:_MOST_NAMESAKES]}
         best = max(shares, key=shares.__getitem__, default=None)
         return self._file(best) if best and shares[best] >= _MOVED_SHARE else None
@@ -71,29 +71,29 @@ def is_own_code(path: str) -> bool:
     return path.isprintable() and not is_accompanying(path) and not _NOT_SHIPPED.search(path)
 
 
-def touched_pieces(then: SourceFile, other: SourceFile) -> list[Piece]:
+def touched_regions(then: SourceFile, other: SourceFile) -> list[Region]:
     """The symbols of an old file whose code, not only a comment, differs in the `other` one."""
     if not then.parsed:
         return []
-    hunks = patches.compare(then.data.decode(), other.data.decode())
+    hunks = line_diffs.compare(then.data.decode(), other.data.decode())
     touched = touched_symbols(then.parsed, other.parsed, hunks)
     places = {(symbol.name, symbol.line) for symbol in touched if not symbol.is_test}
     others = other.by_name
     return [
-        piece
-        for piece in then.symbols
-        if (piece.place.symbol, piece.lines[0]) in places
-        and all(piece.fingerprint.content != twin.fingerprint.content for twin in others.get(piece.place.symbol, []))
+        region
+        for region in then.symbols
+        if (region.place.symbol, region.lines[0]) in places
+        and all(region.fingerprint.content != twin.fingerprint.content for twin in others.get(region.place.symbol, []))
     ]
 
 
-def form_at(piece: Piece, now: SourceFile) -> Form:
-    return replace(piece.form(), path=now.path)
+def snapshot_at(region: Region, now: SourceFile) -> CodeSnapshot:
+    return replace(region.snapshot(), path=now.path)
 
 
 def share_in(lines: Iterable[str], text: str) -> float:
     """How many of these lines the text has, whatever its layout and quotes. 0 if none of them says anything."""
-    wanted = {_squeezed(line) for line in lines if patches.is_telling(line)}
+    wanted = {_squeezed(line) for line in lines if line_diffs.is_telling(line)}
     whole = _squeezed(text)
     return sum(line in whole for line in wanted) / len(wanted) if wanted else 0.0
 

@@ -9,13 +9,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from icn.anchors.model import Form
-from icn.anchors.pieces import SourceFile
+from icn.anchors.model import CodeSnapshot
+from icn.anchors.regions import SourceFile
 from icn.exchange.harvest.commits import Commit, changed_paths, versions
 from icn.exchange.harvest.finding import Finding
-from icn.exchange.harvest.present import Present, form_at, is_own_code, share_in, touched_pieces
-from icn.knowledge import patches
+from icn.exchange.harvest.present import Present, is_own_code, share_in, snapshot_at, touched_regions
 from icn.knowledge.attempts import diff_of
+from icn.worktree import line_diffs
 
 LEAST_WORDS = 2  # "WIP" tells nobody what was tried
 LEAST_OWN_WORDS = 5  # nor does "revert bogus change", where no commit is named
@@ -99,41 +99,41 @@ def _what(revert: Commit, original: Commit | None) -> str:
 
 def _finding(present: Present, revert: Commit, original: Commit | None, paths: list[str]) -> Finding | None:
     attempt: dict[str, tuple[str, str]] = {}
-    forms: list[Form] = []
+    snapshots: list[CodeSnapshot] = []
     for path, (tried, restored) in versions(present.root, revert, paths).items():
         now = present.successor(path, restored)
         attempt[now.path if now else path] = (restored, tried)
         if now and restored:
             if _is_back(restored, tried, now.data.decode()):
                 return None
-            forms += _standing_forms(SourceFile(path, restored.encode()), tried, now)
-    if not forms:
+            snapshots += _standing_snapshots(SourceFile(path, restored.encode()), tried, now)
+    if not snapshots:
         return None
     told = f"Tried and reverted: {_what(revert, original)}" if _names_a_commit(revert, original) else revert.subject
     title = f"{told.rstrip('.')}. {revert.prose}"
     story = [revert.subject, revert.body.strip()]
     if original:
         story += [f"The change was {original.citation}: {original.subject}", original.prose]
-    symbols = [form for form in forms if form.symbol]
-    anchors = tuple(dict.fromkeys(symbols or forms))[:MOST_ANCHORS]
+    symbols = [snapshot for snapshot in snapshots if snapshot.symbol]
+    anchors = tuple(dict.fromkeys(symbols or snapshots))[:MOST_ANCHORS]
     body = "\n\n".join(filter(None, story))
     return Finding("revert", revert.key, title, body, revert.citation, anchors, revert.at, diff_of(attempt))
 
 
 def _is_back(restored: str, tried: str, now: str) -> bool:
-    old, new = ({line.strip() for line in patches.split_lines(text)} for text in (restored, tried))
+    old, new = ({line.strip() for line in line_diffs.split_lines(text)} for text in (restored, tried))
     return share_in(new - old, now) >= BACK_SHARE
 
 
-def _standing_forms(then: SourceFile, tried: str, now: SourceFile) -> list[Form]:
+def _standing_snapshots(then: SourceFile, tried: str, now: SourceFile) -> list[CodeSnapshot]:
     """What the attempt changed and is still there to be changed again: symbols, or else the file."""
-    hunks, today = patches.compare(then.data.decode(), tried), now.data.decode()
-    removed = [line for hunk in hunks for line in hunk.side("-") if patches.is_telling(line)]
+    hunks, today = line_diffs.compare(then.data.decode(), tried), now.data.decode()
+    removed = [line for hunk in hunks for line in hunk.side("-") if line_diffs.is_telling(line)]
     if share_in(removed or (line for hunk in hunks for line in hunk.side(" ")), today) < STANDING_SHARE:
         return []
     other = SourceFile(then.path, tried.encode())
-    pieces = touched_pieces(then, other)
-    if not pieces and then.whole.fingerprint.content == other.whole.fingerprint.content:
+    regions = touched_regions(then, other)
+    if not regions and then.whole.fingerprint.content == other.whole.fingerprint.content:
         return []  # only comments or layout
-    standing = [piece for piece in pieces if piece.place.symbol in now.by_name] if pieces else [then.whole]
-    return [form_at(piece, now) for piece in standing]
+    standing = [region for region in regions if region.place.symbol in now.by_name] if regions else [then.whole]
+    return [snapshot_at(region, now) for region in standing]

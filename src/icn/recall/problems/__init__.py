@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
 from icn.code.model import Symbol
-from icn.knowledge.memories import Memory
-from icn.knowledge.workspace import Workspace
 from icn.recall.problems import (
     bypassed_wrapper,
     deprecated_with_callers,
@@ -24,6 +22,8 @@ from icn.recall.problems import (
     unverifiable_contract,
 )
 from icn.recall.problems.subgraph import Edit, Nearby, Problem, Subgraph
+from icn.store.memories import Memory
+from icn.workspace import Workspace
 
 __all__ = ["DETECTORS", "DETECTOR_FAILED", "Edit", "Nearby", "Problem", "find_problems"]
 

@@ -12,12 +12,12 @@ import re
 from collections.abc import Iterator
 
 from icn.anchors.fingerprints import words_of
-from icn.code import graph
-from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS
+from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
-from icn.knowledge.memories import Memory
+from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS
 from icn.recall.problems.routes import BINDING_KINDS, ITSELF, Route, forbidden_in, routes_in
 from icn.recall.problems.subgraph import Problem, Subgraph, call_sites, is_within
+from icn.store.memories import Memory
 
 KIND = "bypassed_wrapper"
 

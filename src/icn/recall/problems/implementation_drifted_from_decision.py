@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from icn.knowledge.memories import last_vouched
 from icn.recall.problems.stale_knowledge import stale_anchor
 from icn.recall.problems.subgraph import Problem, Subgraph, where
+from icn.store.memories import last_vouched
 
 KIND = "implementation_drifted_from_decision"
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from icn.knowledge.claims import relation
-from icn.knowledge.kinds import REPORT_KINDS
 from icn.recall.problems.subgraph import Problem, Subgraph, where
+from icn.store.kinds import REPORT_KINDS
 
 KIND = "knowledge_conflict"
 

@@ -6,8 +6,8 @@ import json
 from collections.abc import Iterator
 
 from icn.anchors.model import Place
-from icn.knowledge.memories import Placement
 from icn.recall.problems.subgraph import Problem, Subgraph
+from icn.store.memories import Placement
 
 KIND = "migration_candidate"
 

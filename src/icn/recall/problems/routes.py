@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from icn.knowledge.kinds import RULE_KINDS
+from icn.store.kinds import RULE_KINDS
 
 BINDING_KINDS = (*RULE_KINDS, "convention", "decision")
 ITSELF = ("this", "it", "here", "wrapper", "helper")  # words for the code that a claim is on

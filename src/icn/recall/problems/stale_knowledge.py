@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from icn.knowledge.memories import Memory, Placement
 from icn.recall.problems.subgraph import Problem, Subgraph, where
+from icn.store.memories import Memory, Placement
 
 KIND = "stale_knowledge"
 

@@ -10,13 +10,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from icn.anchors.pieces import Piece
-from icn.code import graph
+from icn.anchors.regions import Region
 from icn.code.facts import SLOT_BITS, id_range
+from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
-from icn.code.source import decode, read_source
-from icn.knowledge.memories import Memory, Placement
-from icn.knowledge.workspace import Workspace
+from icn.store.memories import Memory, Placement
+from icn.workspace import Workspace
+from icn.worktree.source import decode, read_source
 
 _MOST_NAMED = 3
 _AT_PLACE = f"""SELECT {graph.COLUMNS} FROM files f CROSS JOIN symbols s
@@ -50,7 +50,7 @@ class Edit:
 
     base: str  # a commit id, or HEAD where there is none
     paths: Sequence[str]
-    pieces: Mapping[Symbol, Piece]  # the changed symbols, parsed
+    regions: Mapping[Symbol, Region]  # the changed symbols, parsed
     nearby: Nearby
 
 

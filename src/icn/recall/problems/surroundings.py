@@ -6,15 +6,15 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from icn.anchors.pieces import Piece
-from icn.code import graph
+from icn.anchors.regions import Region
+from icn.code.index import graph
 from icn.code.model import Symbol
-from icn.knowledge import memories
-from icn.knowledge.memories import Memory
-from icn.knowledge.workspace import Workspace
 from icn.recall.problems.deprecated_with_callers import DEPRECATION
 from icn.recall.problems.routes import BINDING_KINDS, routes_in
 from icn.recall.problems.subgraph import Nearby
+from icn.store import memories
+from icn.store.memories import Memory
+from icn.workspace import Workspace
 
 _MOST_CO_CALLERS = 30  # of one callee; what more code calls is not wrapped by any of it
 _MOST_CALLEES = 12  # of one symbol, outside a change
@@ -37,11 +37,11 @@ def live_on(ws: Workspace, symbols: Iterable[Symbol]) -> list[Memory]:
     return _live(ws, [*_titles_on(ws, {(symbol.path, symbol.name) for symbol in symbols})])
 
 
-def routes_around(ws: Workspace, changed: Mapping[Symbol, Piece], callees: Sequence[Symbol]) -> list[Memory]:
+def routes_around(ws: Workspace, changed: Mapping[Symbol, Region], callees: Sequence[Symbol]) -> list[Memory]:
     """Rules that order a route: on other callers of what the change calls, or naming something that it calls."""
     co_callers = [caller for callee in callees for caller in _few_callers(ws, callee)]
     beside = _titles_on(ws, _with_owners(co_callers))
-    called = {name for symbol, piece in changed.items() if not symbol.is_test for name in _CALLED.findall(piece.text)}
+    called = {name for symbol, region in changed.items() if not symbol.is_test for name in _CALLED.findall(region.text)}
     names = {caller.short_name for caller in co_callers} | called
     rows = ws.db.execute(f"SELECT id, title FROM memories WHERE kind IN {BINDING_KINDS} AND status = 'ACTIVE'")
     related = ((id_, title) for id_, title in rows if id_ in beside or not names.isdisjoint(re.findall(r"\w+", title)))

@@ -12,14 +12,14 @@ from functools import lru_cache
 from itertools import chain, islice
 
 from icn.anchors import fingerprints
-from icn.code import graph
-from icn.code.languages import language_name
+from icn.code.index import graph
 from icn.code.model import Symbol
-from icn.knowledge import memories
 from icn.knowledge.claims import share_a_word
-from icn.knowledge.memories import Memory, Placement
+from icn.languages import language_name
 from icn.recall.problems import surroundings
 from icn.recall.problems.subgraph import Problem, Subgraph, is_vouched_rule, where
+from icn.store import memories
+from icn.store.memories import Memory, Placement
 
 KIND = "unguarded_equivalent"
 
@@ -66,9 +66,9 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
 
 def _originals_of_changed(subgraph: Subgraph) -> Iterator[tuple[Memory, Placement, Symbol]]:
     """A change has parsed its symbols, so their skeletons can be sought among all that were vouched for."""
-    pieces = subgraph.edit.pieces.items() if subgraph.edit else ()
-    sizeable = islice(((symbol, piece) for symbol, piece in pieces if _is_sizeable(symbol)), _MOST_CHANGED)
-    changed = {skeleton: symbol for symbol, piece in sizeable if (skeleton := _telling(piece.fingerprint))}
+    regions = subgraph.edit.regions.items() if subgraph.edit else ()
+    sizeable = islice(((symbol, region) for symbol, region in regions if _is_sizeable(symbol)), _MOST_CHANGED)
+    changed = {skeleton: symbol for symbol, region in sizeable if (skeleton := _telling(region.fingerprint))}
     rows = subgraph.ws.db.execute(_VOUCHED_ALIKE, (json.dumps(list(changed)),)).fetchall() if changed else []
     for skeleton, memory_id, anchor_id in rows:
         for rule in memories.load(subgraph.ws, [memory_id]):

@@ -16,15 +16,15 @@ from itertools import islice
 from pathlib import Path
 
 from icn import git
-from icn.anchors.model import Form, Place
-from icn.anchors.pieces import SourceFile
-from icn.code import graph
+from icn.anchors.model import CodeSnapshot, Place
+from icn.anchors.regions import SourceFile
+from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
 from icn.code.paths import is_test_path
-from icn.code.source import read_source
-from icn.knowledge.memories import Placement
-from icn.knowledge.workspace import Workspace
 from icn.recall.problems.subgraph import Problem, Subgraph, call_sites, is_vouched_rule
+from icn.store.memories import Placement
+from icn.workspace import Workspace
+from icn.worktree.source import read_source
 
 KIND = "unreviewed_caller"
 
@@ -40,7 +40,7 @@ class _Vouching:
     seq: int
     event_id: str
     at: float
-    form: Form
+    snapshot: CodeSnapshot
 
 
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
@@ -75,14 +75,14 @@ def _last_vouching(ws: Workspace, anchor: Placement) -> _Vouching:
            WHERE anchor_id = ? ORDER BY at DESC LIMIT 1""",
         (anchor.anchor_id,),
     ).fetchone()
-    return _Vouching(seq, event_id, datetime.fromisoformat(at).timestamp(), Form.from_json(data))
+    return _Vouching(seq, event_id, datetime.fromisoformat(at).timestamp(), CodeSnapshot.from_json(data))
 
 
 def _suspects(subgraph: Subgraph, vouching: _Vouching, symbol: Symbol) -> tuple[list[Neighbour], list[Neighbour]]:
     """The callers that were seen to arrive after the vouching, and those whose file was only written after it."""
     ws = subgraph.ws
     surely_new, maybe_new, reviewed = set(), set(), set()
-    for path, name, absent_at_vouching, written_at in _calls_of(ws, {vouching.form.place, _place(symbol)}):
+    for path, name, absent_at_vouching, written_at in _calls_of(ws, {vouching.snapshot.place, _place(symbol)}):
         if absent_at_vouching >= vouching.seq:
             surely_new.add(Place(path, name))
         elif written_at > vouching.at:
@@ -127,12 +127,12 @@ def _may_be(old: Place, new: Place) -> bool:
 
 
 def _lacking_the_call(ws: Workspace, vouching: _Vouching, callers: list[Neighbour]) -> list[Neighbour]:
-    root, form = ws.checkout.root, vouching.form
+    root, snapshot = ws.checkout.root, vouching.snapshot
     shared = ws.db.execute("SELECT name FROM shared_files WHERE event_id = ?", (vouching.event_id,)).fetchone()
-    commit = _baseline(root, form.commit, shared[0] if shared else "") if ws.checkout.is_git else None
+    commit = _baseline(root, snapshot.commit, shared[0] if shared else "") if ws.checkout.is_git else None
     if commit is None:
         return []
-    lacking = _lacking_at(root, commit, form.place.short_name, tuple(_place(it.symbol) for it in callers))
+    lacking = _lacking_at(root, commit, snapshot.place.short_name, tuple(_place(it.symbol) for it in callers))
     return [it for it in callers if _place(it.symbol) in lacking]
 
 
@@ -160,8 +160,8 @@ def _lacking_at(root: Path, commit: str, name: str, callers: tuple[Place, ...]) 
             return caller.path in unchanged
         if caller.symbol not in file.by_name:  # unless it is one of them under a new name
             now = SourceFile(caller.path, read_source(root, caller.path) or b"").by_name
-            return any(name in piece.text for piece in file.symbols if piece.place.symbol not in now)
+            return any(name in region.text for region in file.symbols if region.place.symbol not in now)
         is_aliased = re.search(rf"\b{re.escape(name)} as \w".encode(), file.data)
-        return bool(is_aliased) or any(name in piece.text for piece in file.by_name[caller.symbol])
+        return bool(is_aliased) or any(name in region.text for region in file.by_name[caller.symbol])
 
     return {caller for caller in callers if not had_the_call(caller)}

@@ -10,12 +10,12 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from icn.code import graph
-from icn.code.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS
+from icn.code.index import graph
 from icn.code.model import Symbol
-from icn.knowledge.memories import Memory
+from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS
 from icn.recall import coverage
 from icn.recall.problems.subgraph import Problem, Subgraph, is_vouched_rule
+from icn.store.memories import Memory
 
 KIND = "untested_invariant"
 

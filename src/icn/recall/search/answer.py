@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from icn.code.languages.record import CLASS_KINDS
 from icn.code.model import Symbol
-from icn.knowledge.kinds import SEVERITIES
-from icn.knowledge.workspace import Workspace
+from icn.languages.record import CLASS_KINDS
 from icn.recall.search import code, weights
 from icn.recall.search.bridge import lifted_symbols, on_unindexed_code, rules_on
 from icn.recall.search.capsules import Capsule, Surroundings
@@ -18,6 +16,8 @@ from icn.recall.search.query import Query
 from icn.recall.search.recency import recent_files
 from icn.recall.search.signals import ROUTINE_KINDS
 from icn.recall.search.terms import Table, choose_terms
+from icn.store.kinds import SEVERITIES
+from icn.workspace import Workspace
 
 CAPSULES = 10
 DETAILED = 3  # capsules whose tests are looked for

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from icn.code.facts import id_range
 from icn.code.model import Symbol
-from icn.knowledge.kinds import KINDS, RULE_KINDS, SEVERITIES
-from icn.knowledge.memories import Memory, Placement
-from icn.knowledge.workspace import Workspace
 from icn.recall.search import weights
 from icn.recall.search.query import Query
+from icn.store.kinds import KINDS, RULE_KINDS, SEVERITIES
+from icn.store.memories import Memory, Placement
+from icn.workspace import Workspace
 
 _ANCHORS_LIFTED_IN_FULL = 3  # a memory on more code than that says less about each piece
 _MOST_ANCHORS_LIFTED = 10

@@ -10,15 +10,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from icn.code import graph
+from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
 from icn.code.words import split_words
-from icn.knowledge.workspace import Workspace
 from icn.recall.coverage import guards
 from icn.recall.search.bridge import Anchored, has_anchors, memories_around, rules_on
 from icn.recall.search.code import Hit, symbols_by_id
 from icn.recall.search.intent import Intent
 from icn.recall.search.knowledge import Recalled, recall
+from icn.workspace import Workspace
 
 MOST_CRITICAL_RULES = 40  # under one capsule
 _MOST_IN_A_CAPSULE = 24  # of the other memories

@@ -9,18 +9,18 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from icn.code import graph
 from icn.code.facts import SLOT_BITS, symbol_id
-from icn.code.fulltext import CHUNK_LINES
-from icn.code.index import CodeIndex
+from icn.code.index import graph
+from icn.code.index.code_index import CodeIndex
+from icn.code.index.fulltext import CHUNK_LINES
 from icn.code.model import Symbol
-from icn.code.source import decode, read_source
 from icn.recall.search import weights
 from icn.recall.search.mentions import find_mentions
 from icn.recall.search.query import Query, phrases_of
 from icn.recall.search.signals import ROUTINE_KINDS, Names, shape
 from icn.recall.search.terms import Term
 from icn.recall.search.text import TextMatch, is_aside
+from icn.worktree.source import decode, read_source
 
 SHORTLIST = 60  # the hits whose source is read, and that are returned
 _LEADERS = 10  # whose callees are lifted

@@ -11,13 +11,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from icn.knowledge import memories, uses
-from icn.knowledge.kinds import DOCUMENT_KINDS, PASSING_KINDS, SEVERITIES
-from icn.knowledge.memories import Memory
-from icn.knowledge.workspace import Workspace
+from icn.knowledge import uses
 from icn.recall.search import weights
 from icn.recall.search.intent import Intent
 from icn.recall.search.terms import Term
+from icn.store import memories
+from icn.store.kinds import DOCUMENT_KINDS, PASSING_KINDS, SEVERITIES
+from icn.store.memories import Memory
+from icn.workspace import Workspace
 
 MOST_MATCHES = 40
 _LEADING_TERMS = 5  # a memory that holds these matches fully, however long the question

@@ -11,8 +11,8 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
-from icn.code import graph
-from icn.code.index import CodeIndex
+from icn.code.index import graph
+from icn.code.index.code_index import CodeIndex
 from icn.code.paths import shared_start
 from icn.recall.search.query import Frame, Query
 

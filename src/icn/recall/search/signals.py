@@ -7,7 +7,7 @@ import posixpath
 import re
 from functools import cache, lru_cache
 
-from icn.code import graph
+from icn.code.index import graph
 from icn.code.model import Symbol
 from icn.code.words import spellings
 from icn.recall.search.mentions import Mentions

@@ -13,14 +13,14 @@ from dataclasses import dataclass
 
 from icn import git
 from icn.exchange import sharing, team
-from icn.knowledge import memories
-from icn.knowledge.events import PAST_TENSE
-from icn.knowledge.kinds import SEVERITIES
-from icn.knowledge.memories import Memory
-from icn.knowledge.workspace import Workspace
 from icn.recall.change import Impact, impact_of, is_unverified
+from icn.store import memories
+from icn.store.events import PAST_TENSE
+from icn.store.kinds import SEVERITIES
+from icn.store.memories import Memory
 from icn.tools.reply import counted
 from icn.tools.session import Call
+from icn.workspace import Workspace
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,9 +8,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from icn.knowledge.memories import Memory
 from icn.recall.change import is_unverified
 from icn.recall.problems import stale_knowledge
+from icn.store.memories import Memory
 from icn.tools.check.gate import HOW_TO_PASS, Check
 from icn.tools.investigate.change import difference_line, summary
 from icn.tools.problems import test_line

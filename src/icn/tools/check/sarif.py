@@ -12,9 +12,9 @@ from typing import Any
 from urllib.parse import quote
 
 from icn import __version__
-from icn.knowledge.memories import Memory
 from icn.recall.change import is_unverified
 from icn.recall.problems import DETECTOR_FAILED, Problem, historical_implementation, stale_knowledge
+from icn.store.memories import Memory
 from icn.tools.check.gate import Check
 from icn.tools.reply import one_line, printable
 

@@ -11,12 +11,12 @@ from typing import Any
 
 from icn.code.model import Neighbour, Symbol, Target
 from icn.knowledge import uses
-from icn.knowledge.workspace import Workspace
 from icn.recall.search.capsules import MOST_CRITICAL_RULES, Capsule
 from icn.recall.search.knowledge import Recalled
 from icn.tools.investigate.outline import Entry, Outline
 from icn.tools.reply import counted, one_line
 from icn.tools.views import memory_json, memory_line, symbol_json
+from icn.workspace import Workspace
 
 # Priorities. Each falls for every place that its capsule is below the first.
 HEADING = 900

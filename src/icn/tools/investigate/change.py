@@ -67,14 +67,14 @@ def write_change(page: Page, impact: Impact, more: str = "a larger budget") -> C
         return {
             "base": impact.differences.base.commit or None,
             "files": [it.path for it in impact.differences.files[:limit]],
-            "symbols": [difference_json(it) for it in differences[: listed.shown] if it.piece.place.symbol],
+            "symbols": [difference_json(it) for it in differences[: listed.shown] if it.region.place.symbol],
             "memories": [*map(memory_json, shown)],
             "callee_rules": [*map(memory_json, impact.callee_rules[: callee_list.shown])],
             "tests": [*map(test_json, impact.tests[: test_list.shown])],
             "problems": problem_list.json({memory.id for memory in shown}),
             "totals": {
                 "files": len(impact.differences.files),
-                "symbols": sum(bool(it.piece.place.symbol) for it in differences),
+                "symbols": sum(bool(it.region.place.symbol) for it in differences),
                 "memories": len(impact.memories),
                 "unverified": len(stale),
             },
@@ -93,26 +93,26 @@ def summary(impact: Impact) -> str:
     since = since if base.commit else "So far"
     if not files:
         return f"{since}: no file has changed."
-    symbols = sum(it.is_own and bool(it.piece.place.symbol) for it in impact.differences.pieces)
-    if not impact.differences.pieces:
+    symbols = sum(it.is_own and bool(it.region.place.symbol) for it in impact.differences.regions)
+    if not impact.differences.regions:
         return f"{since}: only comments or formatting changed, in {counted(len(files), 'file')}."
     knowledge = counted(len(impact.memories), "memory", "memories") if impact.memories else "no memory"
     return f"{since}: {counted(symbols, 'symbol')} changed in {counted(len(files), 'file')}, touching {knowledge}."
 
 
 def difference_line(difference: Difference) -> str:
-    piece = difference.piece
-    where = f"{piece.place.path}:{piece.lines[0]} {piece.place.symbol}" if piece.place.symbol else piece.place.path
+    region = difference.region
+    where = f"{region.place.path}:{region.lines[0]} {region.place.symbol}" if region.place.symbol else region.place.path
     return f"{difference.what} {where}" + (f" (was {difference.formerly.place})" if difference.formerly else "")
 
 
 def difference_json(difference: Difference) -> dict[str, Any]:
-    piece = difference.piece
+    region = difference.region
     return {
-        "path": piece.place.path,
-        "symbol": piece.place.symbol,
-        "line": piece.lines[0],
-        "end_line": piece.lines[1],
+        "path": region.place.path,
+        "symbol": region.place.symbol,
+        "line": region.lines[0],
+        "end_line": region.lines[1],
         "change": difference.what,
         **({"formerly": str(difference.formerly.place)} if difference.formerly else {}),
     }

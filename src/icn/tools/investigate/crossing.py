@@ -12,7 +12,6 @@ from typing import Any
 from icn.code.model import Symbol, Target
 from icn.code.references import resolve_reference
 from icn.errors import IcnError
-from icn.knowledge.workspace import Workspace
 from icn.recall.contracts import Tie, ties
 from icn.recall.search.answer import Answer
 from icn.recall.search.capsules import Surroundings
@@ -25,6 +24,7 @@ from icn.tools.investigate.outline import Entry, Outline
 from icn.tools.reply import one_line
 from icn.tools.session import Call
 from icn.tools.views import symbol_json
+from icn.workspace import Workspace
 
 _MOST_CONTRACTS = 8
 _MEMORIES_EACH = 4

@@ -8,12 +8,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from icn.anchors.redaction import redact_source
-from icn.code import graph
+from icn.code.index import graph
 from icn.code.model import Symbol, Target
 from icn.code.references import resolve_reference, symbols_of
-from icn.code.source import decode, is_binary, read_source
 from icn.errors import IcnError
-from icn.knowledge.workspace import Workspace
 from icn.recall.search import investigations
 from icn.recall.search.answer import Answer, answer
 from icn.recall.search.capsules import Surroundings
@@ -29,6 +27,8 @@ from icn.tools.reply import Reply, clip, one_line
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
 from icn.tools.views import symbol_json
+from icn.workspace import Workspace
+from icn.worktree.source import decode, is_binary, read_source
 
 _WITH_SOURCE = 3
 _SOURCE_LINES = 240  # shared by the capsules

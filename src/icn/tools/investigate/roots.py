@@ -6,10 +6,10 @@ import sqlite3
 from collections.abc import Sequence
 
 from icn.errors import IcnError
-from icn.knowledge.workspace import Workspace
 from icn.tools.failures import explain
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
+from icn.workspace import Workspace
 
 MOST_ROOTS = 20
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from icn.knowledge import tombstones
-from icn.knowledge.workspace import Workspace
 from icn.recall.subject import Subject
 from icn.tools.reply import Page
 from icn.tools.views import symbol_json, symbol_place
+from icn.workspace import Workspace
 
 SHORT_COMMIT = 10
 _MOST_PAST_CALLERS = 10

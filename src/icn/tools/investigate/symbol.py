@@ -10,13 +10,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from icn.code import graph
+from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol, Target, Unresolved
 from icn.code.references import member_name, resolve_reference
 from icn.code.usages import TESTS_SHARE, Usage, Usages, usages_of, usages_of_text
 from icn.errors import IcnError
 from icn.knowledge import tombstones
-from icn.knowledge.workspace import Workspace
 from icn.recall.search.answer import Answer
 from icn.recall.search.capsules import Capsule, Surroundings
 from icn.recall.search.code import Hit
@@ -31,6 +30,7 @@ from icn.tools.reply import Reply, counted, tally
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
 from icn.tools.views import symbol_json
+from icn.workspace import Workspace
 
 _TOKENS_PER_ENTRY = 180  # of the budget, for each entry that one list may show
 _FEWEST_ENTRIES = 10

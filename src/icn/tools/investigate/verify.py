@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from icn.anchors.model import BEST_TO_WORST
-from icn.knowledge import memories
-from icn.knowledge.memories import Memory
-from icn.knowledge.trust import survey
-from icn.knowledge.trust.refresh import refresh
+from icn.store import memories
+from icn.store.memories import Memory
 from icn.tools.reply import Reply, counted, one_line
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
 from icn.tools.views import anchor_place, memory_json, memory_line
+from icn.trust import survey
+from icn.trust.refresh import refresh
 
 _MOST_SHOWN = 50
 _MOST_ANCHORS = 3

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from icn.knowledge import uses
-from icn.knowledge.memories import Memory
 from icn.recall import coverage
 from icn.recall.problems import find_problems
 from icn.recall.subject import find_subject
 from icn.recall.why import Story, in_order, story_of
+from icn.store.memories import Memory
 from icn.tools.investigate.roots import note_if_indexing
 from icn.tools.investigate.subject_view import write_past_callers, write_subject
 from icn.tools.problems import test_json, write_problems, write_tests

@@ -5,14 +5,15 @@ from __future__ import annotations
 from icn.code.model import Unresolved
 from icn.code.references import resolve_reference
 from icn.errors import IcnError
-from icn.knowledge import lifecycle, memories, recording
-from icn.knowledge.memories import Memory
+from icn.knowledge import lifecycle, recording
 from icn.knowledge.mentions import tests_named
-from icn.knowledge.workspace import Workspace
+from icn.store import memories
+from icn.store.memories import Memory
 from icn.tools.reply import Reply
 from icn.tools.requests import MemoryRequest
 from icn.tools.session import Call
 from icn.tools.views import memory_json, memory_line
+from icn.workspace import Workspace
 
 
 def verify(call: Call, request: MemoryRequest) -> Reply:

@@ -5,17 +5,18 @@ from __future__ import annotations
 import sqlite3
 from typing import Any
 
-from icn.code import graph
+from icn.code.index import graph
 from icn.code.model import Symbol
 from icn.errors import IcnError
-from icn.knowledge import kinds, listing, memories, uses
+from icn.knowledge import listing, uses
 from icn.knowledge.links import connections
-from icn.knowledge.memories import Memory
-from icn.knowledge.workspace import Workspace
+from icn.store import kinds, memories
+from icn.store.memories import Memory
 from icn.tools.reply import Page, Reply, clip, counted, one_line
 from icn.tools.requests import MemoryRequest
 from icn.tools.session import Call
 from icn.tools.views import anchor_place, memory_json, memory_line, symbol_json, symbol_place
+from icn.workspace import Workspace
 
 _MOST_LISTED = 1000
 _MOST_OF_EACH = 20  # anchors, links and past events in the text of `get`

@@ -10,23 +10,23 @@ from datetime import UTC, datetime, timedelta
 from itertools import combinations
 from typing import Any
 
-from icn.knowledge import memories
 from icn.knowledge.claims import relation
-from icn.knowledge.events import timestamp
-from icn.knowledge.kinds import PASSING_KINDS
-from icn.knowledge.memories import Memory, Placement
-from icn.knowledge.trust import survey
-from icn.knowledge.trust.vouching import diff_since_vouched
-from icn.knowledge.workspace import Workspace
+from icn.store import memories
+from icn.store.events import timestamp
+from icn.store.kinds import PASSING_KINDS
+from icn.store.memories import Memory, Placement
 from icn.tools.reply import Reply, clip, counted, one_line
 from icn.tools.requests import MemoryRequest
 from icn.tools.session import Call
 from icn.tools.views import anchor_json, anchor_place, memory_json, memory_line
+from icn.trust import survey
+from icn.trust.vouching import diff_since_vouched
+from icn.workspace import Workspace
 
 _MOST_GROUPS = 100
 _MOST_IN_GROUP = 20
 _MOST_TO_TIDY = 10
-_MOST_COMPARED = 40  # the latest memories on one piece of code
+_MOST_COMPARED = 40  # the latest memories on one region of code
 _DIFF_LINES, _DIFF_WIDTH = 60, 200
 _OLD_AFTER = timedelta(days=30)
 _NEXT_STEP = (
@@ -38,7 +38,7 @@ _NEXT_STEP = (
 
 @dataclass
 class _Group:
-    """One piece of code, and the unverified memories on it."""
+    """One region of code, and the unverified memories on it."""
 
     place: Placement
     members: list[tuple[Memory, Placement]] = field(default_factory=list)

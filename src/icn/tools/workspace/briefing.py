@@ -6,8 +6,8 @@ import json
 from dataclasses import asdict, replace
 from typing import Any
 
-from icn.knowledge.memories import Memory
 from icn.recall.briefing import Briefing, Headlines
+from icn.store.memories import Memory
 from icn.tools.reply import CHARACTERS_PER_TOKEN, Page, counted, one_line
 from icn.tools.views import anchor_place, memory_line
 

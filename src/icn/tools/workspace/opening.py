@@ -6,7 +6,6 @@ from typing import Any
 
 from icn.code.model import IndexState
 from icn.knowledge.listing import count_anchors, count_live
-from icn.knowledge.workspace import Workspace
 from icn.recall.briefing import brief
 from icn.repo import catalog as cat
 from icn.repo import folders
@@ -14,6 +13,7 @@ from icn.tools.reply import Page, Reply, counted
 from icn.tools.requests import WorkspaceRequest
 from icn.tools.session import Call
 from icn.tools.workspace.briefing import BRIEFING_BUDGET, briefing_json, write_briefing
+from icn.workspace import Workspace
 
 _MOST_SKIPPED = 20
 

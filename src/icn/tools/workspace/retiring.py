@@ -14,12 +14,13 @@ from pathlib import Path
 
 from icn.db import transaction
 from icn.errors import IcnError
-from icn.knowledge import memories, past_tables
+from icn.knowledge import past_tables
 from icn.knowledge.erasing import erase_memory
-from icn.knowledge.schema import open_store
-from icn.knowledge.trust.tables import CHECKOUT_TABLES
 from icn.repo import catalog as cat
 from icn.repo import folders
+from icn.store import memories
+from icn.store.schema import open_store
+from icn.store.trust_tables import CHECKOUT_TABLES
 from icn.tools.reply import Reply
 from icn.tools.requests import WorkspaceRequest
 from icn.tools.session import Call

@@ -9,9 +9,9 @@ from typing import Any
 
 from icn import db
 from icn.errors import IcnError
-from icn.knowledge.schema import open_store
 from icn.repo import catalog as cat
 from icn.repo import folders
+from icn.store.schema import open_store
 from icn.tools.failures import explain
 from icn.tools.reply import Reply, counted, one_line
 from icn.tools.requests import WorkspaceRequest

@@ -1,0 +1,266 @@
+"""A file as the cascade sees it, and the regions of it that can carry an anchor.
+
+Everything is worked out on first use: most files and symbols that are looked at are never fingerprinted.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from icn.anchors import fingerprints
+from icn.anchors.fingerprints import Fingerprint, digest
+from icn.anchors.model import CodeSnapshot, Place
+from icn.anchors.redaction import redact_source
+from icn.code.parsing import parse
+from icn.languages.record import VALUE_KINDS
+from icn.redact import redact
+from icn.worktree.source import decode, is_binary
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from icn.code.parsing import Definition, ParsedFile
+
+_NEIGHBOURS_EACH_SIDE = 3
+_LONGEST_SETTING = 200
+_TRAILING_COMMENT = re.compile(r" (?:#|//) .*")
+
+
+class SourceFile:
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path = path
+        self.data = data
+
+    @cached_property
+    def parsed(self) -> ParsedFile | None:
+        return None if is_binary(self.data) else parse(self.path, self.data)
+
+    @property
+    def has_errors(self) -> bool:
+        return self.parsed is not None and self.parsed.has_errors
+
+    @cached_property
+    def version(self) -> str:
+        return fingerprints.version_of(self.parsed)
+
+    @cached_property
+    def whole(self) -> Region:
+        return Region(self)
+
+    @cached_property
+    def symbols(self) -> list[SymbolRegion]:
+        parsed = self.parsed
+        return (
+            [SymbolRegion(self, parsed, found) for found in parsed.definitions if found.symbol.name] if parsed else []
+        )
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Region]]:
+        """The symbols of each dotted name in order, and under "" the whole file."""
+        named: defaultdict[str, list[Region]] = defaultdict(list, {"": [self.whole]})
+        for region in self.symbols:
+            named[region.place.symbol].append(region)
+        return dict(named)
+
+    @cached_property
+    def members(self) -> dict[str, list[str]]:
+        """The short names under each owner, in order."""
+        members = defaultdict(list)
+        for name in filter(None, self.by_name):
+            owner, _, short_name = name.rpartition(".")
+            members[owner].append(short_name)
+        return members
+
+    @cached_property
+    def line_set(self) -> frozenset[bytes]:
+        return frozenset(map(bytes.strip, self.data.splitlines()))
+
+
+class Region:
+    """A whole file. Symbols and spans are regions too."""
+
+    scope: Literal["symbol", "span", "file"] = "file"
+    kind = ""
+    signature = ""  # a digest that tells it from its namesakes
+    block: Node | None = None  # the node that holds it
+
+    def __init__(self, file: SourceFile, symbol: str = "") -> None:
+        self.file = file
+        self.place = Place(file.path, symbol)
+
+    @cached_property
+    def lines(self) -> tuple[int, int]:
+        return 1, self.file.data.rstrip(b"\n").count(b"\n") + 1
+
+    @cached_property
+    def data(self) -> bytes:
+        return self.file.data
+
+    @cached_property
+    def text(self) -> str:
+        """As it is stored: redacted, with plain line ends. Binary data stands as its digest."""
+        if is_binary(self.data):
+            return f"binary {digest([self.data.hex()])}"
+        return redact_source(self.file.path, decode(self.data))
+
+    @cached_property
+    def fingerprint(self) -> Fingerprint:
+        parsed = self.file.parsed
+        if parsed is None:
+            return fingerprints.of_text(self.text)
+        if self._is_redacted:
+            return fingerprints.of_source(self.file.path, self.text)
+        return fingerprints.of_nodes(parsed, [parsed.tree.root_node], range(0))
+
+    @property
+    def is_broken(self) -> bool:
+        """It has a syntax error."""
+        return self.file.has_errors
+
+    @property
+    def is_near_error(self) -> bool:
+        """A syntax error may have changed where the parser thinks it begins or ends."""
+        return self.is_broken
+
+    @property
+    def neighbours(self) -> tuple[str, ...]:
+        return ()
+
+    def snapshot(self) -> CodeSnapshot:
+        fingerprint = self.fingerprint
+        return CodeSnapshot(
+            self.scope,
+            self.place.path,
+            self.place.symbol,
+            self.kind,
+            *self.lines,
+            source=self.text,
+            content=fingerprint.content,
+            skeleton=fingerprint.skeleton,
+            logic=fingerprint.logic,
+            version=self.file.version,
+            errors=self._errors,
+        )
+
+    @property
+    def _errors(self) -> Literal["none", "in its file", "in it"]:
+        if not self.file.has_errors:
+            return "none"
+        return "in it" if self.is_near_error else "in its file"
+
+    @property
+    def _is_redacted(self) -> bool:
+        return "[REDACTED:" in self.text
+
+
+class SymbolRegion(Region):
+    scope = "symbol"
+
+    def __init__(self, file: SourceFile, parsed: ParsedFile, definition: Definition) -> None:
+        super().__init__(file, definition.symbol.name)
+        self.kind = definition.symbol.kind
+        self.lines = definition.symbol.line, definition.symbol.end_line
+        self._parsed = parsed
+        self._definition = definition
+
+    @cached_property
+    def block(self) -> Node | None:  # type: ignore[override]
+        return self._definition.node.parent
+
+    @cached_property
+    def signature(self) -> str:  # type: ignore[override]
+        header = _TRAILING_COMMENT.sub("", redact(self._definition.symbol.signature)).rstrip(":{ ")
+        # A constant's header holds its value, and a changed value must not make it pass for its namesake.
+        return digest(["".join((self._setting + ("" if self.kind in VALUE_KINDS else header)).split())])[:8]
+
+    @property
+    def _setting(self) -> str:
+        """The first line of what holds it and gives it no name: `if WINDOWS:`, `impl Display for Cart {`."""
+        holder = self.block.parent if self.block else None
+        if holder is None or holder.parent is None or holder.child_by_field_name("name"):
+            return ""
+        start, end = holder.start_byte, min(self._start, holder.start_byte + _LONGEST_SETTING)
+        return redact(decode(self._parsed.source[start:end].partition(b"\n")[0]))
+
+    @cached_property
+    def data(self) -> bytes:
+        return self._parsed.source[self._start : self._nodes[-1].end_byte]
+
+    @cached_property
+    def fingerprint(self) -> Fingerprint:
+        if self._is_redacted:
+            return fingerprints.of_source(
+                self.file.path, self.text, fingerprints.type_of(self._nodes), self._name_bytes
+            )
+        return fingerprints.of_nodes(self._parsed, self._nodes, range(*self._definition.name_node.byte_range))
+
+    @property
+    def is_broken(self) -> bool:
+        if not self.file.has_errors:
+            return False
+        first, after = self._nodes[0], self._outermost.next_sibling
+        spills = after is not None and after.is_error and after.start_point.column > first.start_point.column
+        return spills or any(node.has_error for node in self._nodes)
+
+    @property
+    def is_near_error(self) -> bool:
+        node = self._outermost
+        around = (node.prev_sibling, node.next_sibling)
+        return self.is_broken or any(near and near.is_error for near in (*around, node.parent))
+
+    @property
+    def neighbours(self) -> tuple[str, ...]:
+        names = self.file.members[self.place.owner]
+        at = names.index(self.place.symbol.rpartition(".")[2])
+        return (*names[max(at - _NEIGHBOURS_EACH_SIDE, 0) : at], *names[at + 1 : at + 1 + _NEIGHBOURS_EACH_SIDE])
+
+    def snapshot(self) -> CodeSnapshot:
+        namesakes = self.file.by_name[self.place.symbol]
+        return replace(
+            super().snapshot(),
+            node=fingerprints.type_of(self._nodes),
+            name_bytes=self._name_bytes,
+            neighbours=self.neighbours,
+            namesakes=tuple(region.signature for region in namesakes),
+            ordinal=namesakes.index(self),
+        )
+
+    @cached_property
+    def _nodes(self) -> list[Node]:
+        nodes = [*self._definition.leading, self._definition.node]
+        syntax, node = fingerprints.syntax_of(self._parsed), self._definition.node
+        if node.type in syntax.counted.split() and node.parent and _counts_on(node):
+            earlier = (other for other in node.parent.named_children if other.start_byte < node.start_byte)
+            nodes = [*(other for other in earlier if other.type == node.type), node]
+        attached = syntax.attached.split()
+        while attached and (after := nodes[-1].next_sibling) and after.type in attached:
+            nodes.append(after)
+        return [fingerprints.innermost(node) for node in nodes]
+
+    @property
+    def _outermost(self) -> Node:
+        node = self._definition.node
+        while node.next_sibling is None and node.parent and node.parent.parent:
+            node = node.parent
+        return node
+
+    @cached_property
+    def _start(self) -> int:
+        """With its indentation, without which Python's blocks would not line up."""
+        source, start = self._parsed.source, self._nodes[0].start_byte
+        line_start = source.rfind(b"\n", 0, start) + 1
+        return start if source[line_start:start].strip() else line_start
+
+    @property
+    def _name_bytes(self) -> tuple[int, ...]:
+        prefixes = (self._parsed.source[self._start : end] for end in self._definition.name_node.byte_range)
+        return tuple(len(redact_source(self.file.path, decode(prefix)).encode()) for prefix in prefixes)
+
+
+def _counts_on(node: Node) -> bool:
+    value = node.child_by_field_name("value")
+    return value is None or b"iota" in (value.text or b"")

@@ -1,0 +1,203 @@
+"""The code index of one checkout, as one call sees it.
+
+`refresh` makes it equal to the working tree, so that nobody is ever asked to reindex. It is only a cache: when it is
+damaged or deleted, even under a running server, it is built again. `icn.code.index.graph` asks it questions.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, wait
+from dataclasses import replace
+from pathlib import Path
+
+from icn.code.index import schema
+from icn.code.index.indexer import indexer_for
+from icn.code.model import IndexState, Symbol, SymbolChanges
+from icn.db import NewerFormatError, is_busy, is_damaged, is_unwritable
+from icn.errors import IcnError
+
+Progress = Callable[[int, int], None]
+
+_PROGRESS_EVERY_S = 0.25
+_ROUNDS = 3  # of large updates in one call; a tree that never stops changing must not hold it for ever
+
+
+class CodeIndex:
+    """Cheap to make, and for one thread. Until it is refreshed it writes nothing and gives what was last known."""
+
+    def __init__(self, root: Path, cache_folder: str | Path, exclude: Iterable[str] = ()) -> None:
+        self.root = Path(root)
+        self._folder = Path(cache_folder)
+        self._indexer = indexer_for(self.root, self._folder, tuple(exclude))
+        self._db: sqlite3.Connection | None = None
+        self._refreshed = False
+        self._behind = False
+
+    @property
+    def exists(self) -> bool:
+        return (self._folder / schema.FILE_NAME).exists()
+
+    @property
+    def db(self) -> sqlite3.Connection:
+        if self._db is None:
+            self._db = self._open() if self.exists else schema.connect_empty()
+        return self._db
+
+    def close(self) -> None:
+        if self._db is not None:
+            self._db.close()
+            self._db = None
+
+    @property
+    def ready(self) -> bool:
+        """Whether this object's `refresh` left it equal to the working tree."""
+        return self._refreshed and not self._behind and bool(schema.read_status(self.db).complete)
+
+    def refresh(self, wait_s: float | None = None, progress: Progress | None = None) -> IndexState:
+        """Apply a few edits at once. Wait for more than that up to `wait_s`, or with None until they are done."""
+        deadline = None if wait_s is None else time.monotonic() + wait_s
+        self._refreshed = True
+        for round_ in range(1, _ROUNDS + 1):
+            try:
+                self.close()
+                self._db = self._open()
+                self._behind = not self._indexer.catch_up(self._db)
+                if not self._behind or not self._await(self._indexer.start(), deadline, progress):
+                    break
+                self._behind = False
+            except (sqlite3.Error, zlib.error, OSError) as error:
+                if round_ == _ROUNDS:
+                    full = isinstance(error, OSError) or (isinstance(error, sqlite3.Error) and is_unwritable(error))
+                    advice = "Check that the disk has room and the folder is writable." if full else "Try again."
+                    raise IcnError(
+                        f"The code index in {self._folder} could not be updated: {error}. {advice}"
+                    ) from error
+                if isinstance(error, zlib.error) or (isinstance(error, sqlite3.Error) and not _is_passing(error)):
+                    self.rebuild()
+        return self.state()
+
+    def rebuild(self) -> None:
+        """Forget everything. The next `refresh` builds it again."""
+        self.close()
+        try:
+            self._indexer.discard()
+        except OSError as error:
+            raise IcnError(f"The code index in {self._folder} could not be deleted: {error}. Try again.") from error
+
+    def heal(self) -> bool:
+        """After a query failed: forget the index if it is damaged, and say whether it was."""
+        try:
+            if self.db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok":
+                for (table,) in self.db.execute(
+                    "SELECT name FROM sqlite_master WHERE sql LIKE '%USING fts5(%'"
+                ).fetchall():
+                    self.db.execute(f"INSERT INTO {table} ({table}) VALUES ('integrity-check')")
+                return False
+        except sqlite3.DatabaseError as error:
+            if not is_damaged(error):
+                return False
+        self.rebuild()
+        return True
+
+    def state(self) -> IndexState:
+        status = schema.read_status(self.db)
+        version = status.epoch, status.revision
+        if not status.complete or self._indexer.counted[0] != version:
+            self._indexer.counted = (version if status.complete else None), self._count()
+        return replace(self._indexer.counted[1], state="ready" if status.complete and not self._behind else "indexing")
+
+    @property
+    def generation(self) -> str:
+        """Changes whenever any file does, and when the index is rebuilt."""
+        status = schema.read_status(self.db)
+        return f"{status.epoch}:{status.generation}"
+
+    def changed_since(self, generation: str | None) -> set[str] | None:
+        """The files that were added, changed or removed. None if that is not known: assume all."""
+        number = self._logged(generation)
+        if number is None:
+            return None
+        return {path for (path,) in self.db.execute("SELECT path FROM file_changes WHERE generation > ?", (number,))}
+
+    def symbols_changed_since(self, generation: str | None) -> SymbolChanges | None:
+        """By path and dotted name. One that vanished and came back is in neither list. None if that is not known."""
+        number = self._logged(generation)
+        if number is None:
+            return None
+        net: dict[tuple[str, str], tuple[bool, Symbol]] = {}
+        for row in self.db.execute("SELECT * FROM symbol_changes WHERE generation > ? ORDER BY rowid", (number,)):
+            symbol = Symbol(
+                row["path"], row["name"], row["kind"], row["line"], row["end_line"], "", bool(row["is_test"])
+            )
+            earlier = net.pop((symbol.path, symbol.name), None)
+            if earlier is None or earlier[0] == row["appeared"]:
+                net[symbol.path, symbol.name] = row["appeared"], symbol
+        return SymbolChanges(
+            vanished=[symbol for appeared, symbol in net.values() if not appeared],
+            appeared=[symbol for appeared, symbol in net.values() if appeared],
+        )
+
+    def files(self) -> list[str]:
+        """Every file, skipped ones too. While the index is not ready, they are listed from the working tree."""
+        if self.ready or not self.root.is_dir():
+            return [path for (path,) in self.db.execute("SELECT path FROM files ORDER BY path")]
+        return self._indexer.scanner.files()
+
+    def skipped_files(self) -> list[tuple[str, str]]:
+        """Each with its reason."""
+        return [
+            tuple(row) for row in self.db.execute("SELECT path, skipped FROM files WHERE skipped != '' ORDER BY path")
+        ]
+
+    def _open(self) -> sqlite3.Connection:
+        try:
+            return _checked(schema.connect(self._folder))
+        except (sqlite3.DatabaseError, NewerFormatError) as error:
+            if isinstance(error, sqlite3.Error) and _is_passing(error):
+                raise
+            self.rebuild()
+            return schema.connect(self._folder)
+
+    def _await(self, job: Future[None], deadline: float | None, progress: Progress | None) -> bool:
+        while not job.done():
+            left = _PROGRESS_EVERY_S if deadline is None else deadline - time.monotonic()
+            if left <= 0:
+                return False
+            wait([job], min(left, _PROGRESS_EVERY_S))
+            status = schema.read_status(self.db)
+            if progress and status.total:
+                progress(status.done, status.total)
+        job.result()
+        return True
+
+    def _count(self) -> IndexState:
+        rows = self.db.execute("SELECT skipped, count(*), sum(symbols) FROM files GROUP BY skipped").fetchall()
+        files, symbols = next(((number, symbols) for reason, number, symbols in rows if not reason), (0, 0))
+        (edges,) = self.db.execute("SELECT coalesce(sum(edges), 0) FROM resolutions").fetchone()
+        skipped = {reason: number for reason, number, _ in rows if reason}
+        return IndexState("indexing", files, symbols, symbols + edges, skipped)  # each symbol has its DEFINES edge
+
+    def _logged(self, generation: str | None) -> int | None:
+        status = schema.read_status(self.db)
+        epoch, _, number = (generation or "").partition(":")
+        if epoch != status.epoch or status.logged_since is None or not number.isdigit():
+            return None
+        return int(number) if int(number) >= status.logged_since else None
+
+
+def _is_passing(error: sqlite3.Error) -> bool:
+    """Whether it says nothing against the index itself."""
+    return is_busy(error) or is_unwritable(error)
+
+
+def _checked(connection: sqlite3.Connection) -> sqlite3.Connection:
+    try:
+        schema.read_status(connection)
+    except BaseException:
+        connection.close()
+        raise
+    return connection

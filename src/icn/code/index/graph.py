@@ -1,0 +1,322 @@
+"""Questions about the code graph.
+
+Some uncertain calls are worked out here rather than stored, since an edit anywhere could change them: a call that did
+not resolve, matched by its name; a call of a method that a subclass overrides; and one through a decorator's wrapper.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+
+from icn.code.facts import SLOT_BITS, id_range
+from icn.code.index.code_index import CodeIndex
+from icn.code.model import Edge, Neighbour, Symbol
+from icn.code.paths import shared_start
+from icn.languages.standard_methods import cannot_mean, may_be_standard
+
+MOST_NAMESAKES = 4  # a name that more symbols share says nothing about which one is called
+MOST_OVERRIDES = 12  # listed among the callees of one call
+_WIDEST_SEARCH = 60  # callers followed at each depth on the way to tests
+
+COLUMNS = "f.path, s.name, s.kind, s.line, s.end_line, s.signature, s.is_test, s.deprecated, s.id"
+SYMBOLS = "symbols s JOIN files f ON f.id = s.file_id"
+_ORDER = "ORDER BY f.path, s.line, s.end_line DESC, length(s.name)"
+_ABOVE = """WITH RECURSIVE above(id) AS (
+    SELECT ? UNION SELECT target FROM edges JOIN above ON source = id WHERE kind = ?) SELECT id FROM above"""
+_BELOW = """WITH RECURSIVE below(id) AS (
+    SELECT ? UNION SELECT source FROM edges JOIN below ON target = id WHERE kind = ? LIMIT 200) SELECT id FROM below"""
+
+
+def to_symbol(row: sqlite3.Row) -> Symbol:
+    """From a row that starts with `COLUMNS`."""
+    return Symbol(row[0], row[1], row[2], row[3], row[4], row[5], bool(row[6]), bool(row[7]), row[8])
+
+
+def symbol_by_id(index: CodeIndex, symbol_id: int) -> Symbol | None:
+    return next(iter(_select(index, "s.id = ?", symbol_id)), None)
+
+
+def symbols_in(index: CodeIndex, path: str) -> list[Symbol]:
+    """In source order, without the file's top level."""
+    file = index.db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()
+    return _select(index, "s.id > ? AND s.id <= ?", *id_range(file[0])) if file else []
+
+
+def module_of(index: CodeIndex, path: str) -> Symbol | None:
+    """The symbol, with an empty name, that stands for a source file's top level."""
+    file = index.db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()
+    return symbol_by_id(index, id_range(file[0])[0]) if file else None
+
+
+def find(index: CodeIndex, name: str) -> list[Symbol]:
+    """The symbols with this dotted name, or whose dotted name ends with it."""
+    found = _select(index, "s.short_name IN (?, ?) AND s.name != ''", name, name.rpartition(".")[2])
+    return [symbol for symbol in found if is_named(symbol, name)]
+
+
+def is_named(symbol: Symbol, name: str) -> bool:
+    return symbol.name == name or symbol.name.endswith(f".{name}")
+
+
+def symbol_at(index: CodeIndex, path: str, line: int) -> Symbol | None:
+    return innermost(symbols_in(index, path), line)
+
+
+def innermost(symbols: Iterable[Symbol], line: int) -> Symbol | None:
+    around = [symbol for symbol in symbols if symbol.line <= line <= symbol.end_line]
+    return min(around, key=lambda symbol: (symbol.end_line - symbol.line, -symbol.name.count(".")), default=None)
+
+
+def parent(index: CodeIndex, symbol: Symbol) -> Symbol | None:
+    """The symbol that defines this one; for one at the top level, its module."""
+    return next(iter(_select(index, "s.id = (SELECT parent FROM symbols WHERE id = ?)", _id(index, symbol))), None)
+
+
+def children(index: CodeIndex, symbol: Symbol) -> list[Symbol]:
+    own = _id(index, symbol)
+    return _select(index, "s.id BETWEEN ? AND ? AND s.parent = ?", *id_range(own >> SLOT_BITS), own)
+
+
+def callers(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
+    """Certain ones first. A lower bound: see `unresolved_calls`. A caller may be a file's top level."""
+    wrappers = _linked(index, _id(index, symbol), "WRAPPED_BY", inward=False)
+    return _merged(_callers(index, symbol) + [Neighbour(item.symbol, False, item.symbol.line) for item in wrappers])
+
+
+def callees(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
+    """Certain ones first. Making an instance calls both the class and its constructor."""
+    own = _id(index, symbol)
+    found = _linked(index, own, "CALLS", inward=False)
+    wrapped = _linked(index, own, "WRAPPED_BY", inward=True)
+    found += _through_wrappers(index, own, inward=False)
+    found += [Neighbour(item.symbol, False, symbol.line) for item in wrapped]
+    virtual = "SELECT target, via, line FROM edges WHERE source = ? AND kind = 'CALLS' AND via IS NOT NULL"
+    for target, via, line in index.db.execute(virtual, (own,)).fetchall():
+        found += [Neighbour(method, False, line) for method in _overrides_below(index, target, via)]
+    for name, on_receiver, line in index.db.execute(
+        "SELECT name, on_receiver, line FROM open_calls WHERE source = ?", (own,)
+    ).fetchall():
+        guesses = _namesakes(index, name, own, on_receiver, symbol.is_test)
+        found += [Neighbour(guess, False, line) for guess in _plausible(index, own, symbol.path, on_receiver, guesses)]
+    return _merged(found)
+
+
+def bases(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
+    return _linked(index, _id(index, symbol), "INHERITS", inward=False)
+
+
+def subclasses(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
+    return _linked(index, _id(index, symbol), "INHERITS", inward=True)
+
+
+def overridden(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
+    """The methods of base classes that this one replaces."""
+    return _linked(index, _id(index, symbol), "OVERRIDES", inward=False)
+
+
+def overrides(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
+    """The methods of subclasses that replace this one."""
+    return _linked(index, _id(index, symbol), "OVERRIDES", inward=True)
+
+
+def imports(index: CodeIndex, path: str) -> list[Neighbour]:
+    module = module_of(index, path)
+    return _linked(index, module.id, "IMPORTS", inward=False) if module else []
+
+
+def importers(index: CodeIndex, path: str) -> list[Neighbour]:
+    module = module_of(index, path)
+    return _linked(index, module.id, "IMPORTS", inward=True) if module else []
+
+
+def unresolved_calls(index: CodeIndex, name: str) -> int:
+    """How many call sites use this short name and did not resolve, with those that `callers` matches by name."""
+    (total,) = index.db.execute("SELECT total(sites) FROM open_calls WHERE name = ?", (name,)).fetchone()
+    return int(total)
+
+
+def tests_reaching(index: CodeIndex, symbol: Symbol, depth: int = 3, limit: int = 20) -> list[Neighbour]:
+    """Test cases that reach it within `depth` calls: nearest first, and certain if every call on the way is."""
+    found: list[Neighbour] = []
+    seen = {_id(index, symbol)}
+    frontier = [Neighbour(symbol, True, 0)]
+    for _ in range(depth):
+        reached = []
+        for step in frontier[:_WIDEST_SEARCH]:
+            for caller in _merged(_callers(index, step.symbol)):
+                outer = _test_around(index, caller.symbol)
+                if outer.id not in seen:
+                    seen.add(outer.id)
+                    reached.append(Neighbour(outer, step.certain and caller.certain, caller.site_line))
+            if len(found) + sum(item.symbol.kind == "test" and item.certain for item in reached) >= limit:
+                break
+        reached.sort(key=lambda item: not item.certain)
+        found += [item for item in reached if item.symbol.kind == "test"]
+        if len(found) >= limit:
+            break
+        frontier = [item for item in reached if item.symbol.kind != "test"]
+    return found[:limit]
+
+
+def all_symbols(index: CodeIndex) -> list[Symbol]:
+    """With each source file's top level."""
+    return _select(index, "1")
+
+
+def all_edges(index: CodeIndex) -> Iterator[Edge]:
+    """Every stored edge, and the calls matched by name."""
+    db = index.db
+    for source, target in db.execute("SELECT parent, id FROM symbols WHERE parent"):
+        yield Edge("DEFINES", source, target, True)
+    calls = set()
+    for kind, source, target, certain in db.execute(
+        "SELECT kind, source, target, certain FROM edges WHERE kind IN ('IMPORTS', 'INHERITS', 'CALLS')"
+    ):
+        calls.add((kind, source, target))
+        yield Edge(kind, source, target, bool(certain))
+    guesses: dict[tuple[str, ...], list[Symbol]] = {}
+    query = f"""SELECT source, path, o.name, on_receiver, is_test, family FROM open_calls o JOIN {SYMBOLS}
+        WHERE s.id = source"""
+    for source, path, *key in db.execute(query).fetchall():
+        if tuple(key) not in guesses:
+            guesses[tuple(key)] = _namesakes(index, key[0], source, key[1], key[2])
+        for guess in _plausible(index, source, path, key[1], guesses[tuple(key)]):
+            if ("CALLS", source, guess.id) not in calls:
+                calls.add(("CALLS", source, guess.id))
+                yield Edge("CALLS", source, guess.id, False)
+
+
+def _select(index: CodeIndex, condition: str, *values: object) -> list[Symbol]:
+    return [
+        to_symbol(row)
+        for row in index.db.execute(f"SELECT {COLUMNS} FROM {SYMBOLS} WHERE {condition} {_ORDER}", values)
+    ]
+
+
+def _id(index: CodeIndex, symbol: Symbol) -> int:
+    """Also for a symbol that was parsed on the spot; 0 if the index lacks it."""
+    if symbol.id:
+        return symbol.id
+    known = symbols_in(index, symbol.path) if symbol.name else filter(None, [module_of(index, symbol.path)])
+    same = [other for other in known if other.name == symbol.name]
+    return min(same, key=lambda other: abs(other.line - symbol.line)).id if same else 0
+
+
+def _linked(index: CodeIndex, own: int, kind: str, *, inward: bool) -> list[Neighbour]:
+    here, there = ("target", "source") if inward else ("source", "target")
+    query = f"""SELECT {COLUMNS}, e.certain, e.line FROM edges e CROSS JOIN {SYMBOLS}
+        WHERE s.id = e.{there} AND e.{here} = ? AND e.kind = ? {_ORDER}"""
+    return [Neighbour(to_symbol(row), bool(row[9]), row[10]) for row in index.db.execute(query, (own, kind))]
+
+
+def _callers(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
+    """Without its wrappers, whose own callers mostly call something else."""
+    own = _id(index, symbol)
+    return [
+        *_linked(index, own, "CALLS", inward=True),
+        *_callers_of_overridden(index, own),
+        *_callers_by_name(index, symbol, own),
+        *_through_wrappers(index, own, inward=True),
+    ]
+
+
+def _through_wrappers(index: CodeIndex, own: int, *, inward: bool) -> list[Neighbour]:
+    """A call of a decorated function runs its wrappers."""
+    here, there = ("w.target", "e.source") if inward else ("e.source", "w.target")
+    query = f"""SELECT {COLUMNS}, e.line FROM edges e JOIN edges w ON w.source = e.target CROSS JOIN {SYMBOLS}
+        WHERE e.kind = 'CALLS' AND w.kind = 'WRAPPED_BY' AND {here} = ? AND s.id = {there} ORDER BY e.line"""
+    return [Neighbour(to_symbol(row), False, row[9]) for row in index.db.execute(query, (own,))]
+
+
+def _merged(neighbours: list[Neighbour]) -> list[Neighbour]:
+    best: dict[int, Neighbour] = {}
+    for item in sorted(
+        neighbours, key=lambda item: (not item.certain, item.symbol.is_test, item.symbol.path, item.symbol.line)
+    ):
+        best.setdefault(item.symbol.id, item)
+    return list(best.values())
+
+
+def _closure(index: CodeIndex, query: str, start: int, kind: str) -> set[int]:
+    return {row[0] for row in index.db.execute(query, (start, kind))}
+
+
+def _receivers(index: CodeIndex, method: int) -> set[int]:
+    """The declared classes through which a call could reach this overriding method."""
+    owners = index.db.execute("SELECT DISTINCT via FROM edges WHERE source = ? AND kind = 'OVERRIDES'", (method,))
+    return {above for (owner,) in owners.fetchall() for above in _closure(index, _ABOVE, owner, "INHERITS")}
+
+
+def _callers_of_overridden(index: CodeIndex, own: int) -> Iterator[Neighbour]:
+    receivers = _receivers(index, own)
+    query = f"""SELECT {COLUMNS}, e.via, e.line FROM edges e CROSS JOIN {SYMBOLS}
+        WHERE s.id = e.source AND e.target = ? AND e.kind = 'CALLS' AND e.via"""
+    for method in _closure(index, _ABOVE, own, "OVERRIDES") - {own} if receivers else ():
+        rows = index.db.execute(query, (method,))
+        yield from (Neighbour(to_symbol(row), False, row[10]) for row in rows if row[9] in receivers)
+
+
+def _overrides_below(index: CodeIndex, method: int, via: int) -> list[Symbol]:
+    below = _closure(index, _BELOW, method, "OVERRIDES") - {method}
+    methods = [symbol for other in below if (symbol := symbol_by_id(index, other)) and not symbol.is_test]
+    if len(methods) > 2 * MOST_OVERRIDES:
+        return []
+    methods = [symbol for symbol in methods if via in _receivers(index, symbol.id)]
+    return methods if len(methods) <= MOST_OVERRIDES else []
+
+
+def _namesakes(index: CodeIndex, name: str, caller: int, on_receiver: bool, from_test: bool) -> list[Symbol]:
+    """What an unresolved call may mean, if few symbols could be meant. Only tests call into test files."""
+    query = f"""SELECT {COLUMNS} FROM {SYMBOLS} WHERE s.short_name = ? AND s.is_test <= ?
+        AND s.kind IN ('function', 'class', 'struct', ?) AND f.family = (SELECT family FROM files WHERE id = ?)
+        AND NOT (s.kind = 'function' AND f.family != 'javascript'
+                 AND (SELECT kind FROM symbols WHERE id = s.parent) IN ('function', 'method', 'test'))
+        LIMIT {MOST_NAMESAKES + 1}"""
+    for with_tests in (True, False) if from_test else (False,):
+        rows = index.db.execute(
+            query, (name, with_tests, "method" if on_receiver else "", caller >> SLOT_BITS)
+        ).fetchall()
+        if len(rows) <= MOST_NAMESAKES:
+            return [to_symbol(row) for row in rows]
+    return []
+
+
+def _plausible(index: CodeIndex, caller: int, path: str, on_receiver: bool, guesses: list[Symbol]) -> Iterator[Symbol]:
+    """Of copies in several folders, the nearest. And `items.map()` only where the project's `map` is at hand."""
+    imported = "SELECT 1 FROM edges WHERE source = ? AND kind = 'IMPORTS' AND target = ?"
+    for guess in guesses:
+        if on_receiver and cannot_mean(path, guess.path, guess.name):
+            continue
+        copies = [other.path for other in guesses if other.name == guess.name]
+        nearness = {copy: shared_start(path.split("/"), copy.split("/")) for copy in copies}
+        if nearness[guess.path] < max(nearness.values()):
+            continue
+        if on_receiver and guess.path != path and may_be_standard(path, guess.name):
+            modules = [id_range(symbol_id >> SLOT_BITS)[0] for symbol_id in (caller, guess.id)]
+            if not index.db.execute(imported, modules).fetchone():
+                continue
+        yield guess
+
+
+def _callers_by_name(index: CodeIndex, symbol: Symbol, own: int) -> Iterator[Neighbour]:
+    query = f"""SELECT {COLUMNS}, o.line FROM open_calls o CROSS JOIN {SYMBOLS} WHERE s.id = o.source AND o.name = ?
+        AND o.on_receiver = ? AND s.is_test = ? AND f.family = (SELECT family FROM files WHERE id = ?)"""
+    name = symbol.short_name
+    for (on_receiver,) in index.db.execute(
+        "SELECT DISTINCT on_receiver FROM open_calls WHERE name = ?", (name,)
+    ).fetchall():
+        for from_test in (False, True):
+            guesses = _namesakes(index, name, own, on_receiver, from_test)
+            if any(guess.id == own for guess in guesses):
+                for row in index.db.execute(query, (name, on_receiver, from_test, own >> SLOT_BITS)).fetchall():
+                    if any(guess.id == own for guess in _plausible(index, row[8], row[0], on_receiver, guesses)):
+                        yield Neighbour(to_symbol(row), False, row[9])
+
+
+def _test_around(index: CodeIndex, symbol: Symbol) -> Symbol:
+    """The test case that a helper is nested in, or else the symbol itself."""
+    outer: Symbol | None = symbol
+    while outer and outer.is_test and outer.kind not in ("test", "module"):
+        outer = parent(index, outer)
+    return outer if outer and outer.kind == "test" else symbol

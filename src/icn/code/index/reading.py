@@ -1,0 +1,149 @@
+"""Read one file into the rows that the index stores for it. Runs in a worker, or in place for a few files.
+
+No file can stop the index: one that cannot be used is recorded with the reason.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import marshal
+import os
+import stat
+import time
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from icn.code import facts as f
+from icn.code.index import fulltext
+from icn.code.index.skipping import reason_to_skip
+from icn.code.model import Symbol
+from icn.code.paths import is_test_path
+from icn.languages import language_name
+from icn.limits import SOURCE_FILE_BYTES
+from icn.redact import redact
+from icn.worktree.source import decode, is_binary
+from icn.worktree.stamps import UNSETTLED, settled_stamp
+
+
+class FileTask(NamedTuple):
+    file_id: int
+    path: str
+    digest: bytes = b""  # of what the index has now
+    interface: bytes = b""
+
+
+@dataclass(slots=True)
+class FileRows:
+    file_id: int
+    path: str
+    stamp: int = UNSETTLED
+    digest: bytes = b""
+    unchanged: bool = False  # only the stamp is new
+    skipped: str = ""
+    family: str = ""
+    lines: int = 0
+    symbols: list[tuple[Any, ...]] = field(default_factory=list)
+    interface: bytes = b""
+    sites: bytes = b""
+    declarations: list[str] = field(default_factory=list)
+    topics: set[int] = field(default_factory=set)  # the entries of its interface that changed
+    words: fulltext.FileWords | None = None
+
+
+def read_files(root: str, tasks: list[FileTask]) -> list[FileRows]:
+    return [_read_file(root, task) for task in tasks]
+
+
+def load_parsers() -> None:
+    for module in ("icn.code.extraction.extract", "tree_sitter_language_pack"):
+        import_module(module)
+
+
+def skipped_file(root: str, task: FileTask, reason: str) -> FileRows:
+    """The rows of a file that is not read again until it changes."""
+    rows = FileRows(task.file_id, task.path, skipped=reason, digest=reason.encode())
+    with suppress(OSError):
+        rows.stamp = settled_stamp(os.lstat(os.path.join(root, task.path)), time.time_ns())
+    return rows
+
+
+def pack(value: Any) -> bytes:
+    data = marshal.dumps(value)
+    return data + zlib.crc32(data).to_bytes(4)
+
+
+def unpack(data: bytes) -> Any:
+    if zlib.crc32(data[:-4]).to_bytes(4) != data[-4:]:
+        raise zlib.error("the index holds damaged data")
+    return marshal.loads(data)
+
+
+def _read_file(root: str, task: FileTask) -> FileRows:
+    rows = FileRows(task.file_id, task.path)
+    data = _load(os.path.join(root, task.path), rows)
+    rows.digest = hashlib.sha1(data + rows.skipped.encode(), usedforsecurity=False).digest()
+    rows.unchanged = rows.digest == task.digest
+    if rows.unchanged or rows.skipped:
+        return rows
+    is_code = language_name(task.path, data) is not None
+    rows.skipped = "binary" if is_binary(data) else reason_to_skip(task.path, data) if is_code else ""
+    if not rows.skipped:
+        text = decode(data)
+        rows.lines = text.count("\n") + (not text.endswith("\n"))
+        symbols = _analyse(task, data, rows) if is_code else []
+        rows.words = fulltext.words_of(task.file_id, task.path, text, symbols)
+    return rows
+
+
+def _load(location: str, rows: FileRows) -> bytes:
+    try:
+        started = time.time_ns()
+        status = os.lstat(location)
+        rows.stamp = settled_stamp(status, started)
+        if not stat.S_ISREG(status.st_mode):
+            rows.skipped = "link" if stat.S_ISLNK(status.st_mode) else "unreadable"
+        elif status.st_size > SOURCE_FILE_BYTES:
+            rows.skipped = "oversized"
+        else:
+            with open(location, "rb", buffering=0) as file:
+                return file.readall()
+    except OSError as error:
+        rows.skipped = "vanished" if isinstance(error, FileNotFoundError) else "unreadable"
+    return b""
+
+
+def _analyse(task: FileTask, data: bytes, rows: FileRows) -> list[Symbol]:
+    # Late: a call that finds nothing changed has no use for tree-sitter.
+    from icn.code.extraction.extract import extract
+    from icn.code.parsing import parse
+
+    parsed = parse(task.path, data, graph=True)
+    assert parsed
+    previous: f.Interface = unpack(task.interface) if task.interface else {}
+    facts = extract(parsed, previous)
+    base = f.symbol_id(task.file_id, 0)
+    symbols = [Symbol(task.path, "", "module", 1, rows.lines, is_test=is_test_path(task.path), id=base)]
+    for definition, slot in zip(parsed.definitions, facts.slots, strict=True):
+        object.__setattr__(definition.symbol, "id", base + slot)  # nobody else has it, and a copy costs much
+        symbols.append(definition.symbol)
+    parents = [None, *(base + slot for slot in facts.parents)]
+    rows.symbols = [
+        (s.id, task.file_id, parent, s.name, s.short_name, s.kind, s.line, s.end_line, _redacted(s.signature),
+         int(s.is_test), int(s.deprecated))  # sqlite3 binds a bool several times slower
+        for s, parent in zip(symbols, parents, strict=True)
+    ]  # fmt: skip
+    rows.family = parsed.language.family
+    rows.interface, rows.sites = pack(facts.interface), pack((facts.calls, facts.imports))
+    rows.declarations = facts.declarations
+    if task.interface:
+        entries = previous.keys() | facts.interface.keys()
+        rows.topics = {f.topic(task.path, *key) for key in entries if previous.get(key) != facts.interface.get(key)}
+    return symbols
+
+
+def _redacted(signature: str) -> str:
+    """Only the value of a constant or a default can be a secret."""
+    return redact(signature) if "=" in signature or '"' in signature else signature

@@ -1,0 +1,167 @@
+"""Bring the stored graph up to date: read what changed, then resolve every file that read any of it.
+
+The caller holds the checkout's lock. A few files are one transaction. Many are written as they come, with the index
+marked incomplete, so that readers go on and a killed run is resumed.
+"""
+
+from __future__ import annotations
+
+import logging
+import sqlite3
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from itertools import chain, count
+from pathlib import Path
+from typing import TypeVar
+
+from icn.code.index.reading import FileRows, FileTask, load_parsers, read_files, skipped_file
+from icn.code.index.scanning import Scanner
+from icn.code.index.schema import read_status
+from icn.code.index.storing import FileWriter, write_resolution
+from icn.code.index.workers import Pool, WorkerDied
+from icn.code.resolution.edges import ResolvedFile, resolve_files, resolve_in_worker
+from icn.db import transaction
+from icn.languages import language_name
+
+Item = TypeVar("Item")
+
+_POOL_FROM_FILES = 150  # of source; for fewer, starting workers takes longer than the work
+_GIT_INDEX_OF_MANY_BYTES = 50_000
+_FILES_READ_TOGETHER = 24
+_FILES_RESOLVED_TOGETHER = 64  # neighbours share most of their answers
+_COMMIT_EVERY_S = 2.0
+_PAGE_CACHE_KB = 48_000
+
+
+def apply_few(db: sqlite3.Connection, root: Path, stale: list[str], gone: list[str]) -> None:
+    rows = [_read_here(str(root), task) for task in _tasks(db, stale)]
+    with transaction(db):
+        writer = FileWriter(db)
+        for path in gone:
+            writer.remove(path)
+        for file in rows:
+            writer.write(file)
+        writer.finish()
+        for resolved in resolve_files(db, root, _unresolved(db)):
+            write_resolution(db, resolved)
+
+
+def apply_many(db: sqlite3.Connection, scanner: Scanner) -> None:
+    with closing(Pool()) as pool:
+        complete = read_status(db).complete
+        if not complete and _tracks_many_files(scanner.root):
+            pool.warm_up(load_parsers)  # while the files are listed
+        stale, gone = scanner.differences(db)
+        if stale or gone or not complete:
+            _apply(db, scanner.root, stale, gone, pool)
+
+
+def _tracks_many_files(root: Path) -> bool:
+    listed = root / ".git" / "index"
+    return listed.is_file() and listed.stat().st_size > _GIT_INDEX_OF_MANY_BYTES
+
+
+def _apply(db: sqlite3.Connection, root: Path, stale: list[str], gone: list[str], workers: Pool) -> None:
+    db.execute(f"PRAGMA cache_size = -{_PAGE_CACHE_KB}")
+    sources = sum(language_name(path) is not None for path in stale)
+    with transaction(db):
+        db.execute("UPDATE status SET complete = 0, done = 0, total = ?", (len(stale) + sources,))
+        writer = FileWriter(db)
+        tasks = _tasks(db, stale)
+        for path in gone:
+            writer.remove(path)
+        writer.finish()
+    pool = workers if max(sources, len(_unresolved(db))) >= _POOL_FROM_FILES else None
+    _store_files(db, _read(str(root), tasks, pool))
+    pending = _unresolved(db)
+    db.execute("UPDATE status SET total = done + ?", (len(pending),))
+    _store_resolutions(db, _resolve(db, root, pending, pool))
+    db.execute("UPDATE status SET complete = 1, done = total, logged_since = coalesce(logged_since, generation)")
+
+
+def _tasks(db: sqlite3.Connection, paths: list[str]) -> list[FileTask]:
+    new_ids = count(db.execute("SELECT coalesce(max(id), 0) + 1 FROM files").fetchone()[0])
+    known = (
+        "SELECT id, path, digest, coalesce(data, x'') FROM files LEFT JOIN interfaces ON file_id = id WHERE path = ?"
+    )
+    return [FileTask(*(db.execute(known, (path,)).fetchone() or (next(new_ids), path))) for path in paths]
+
+
+def _unresolved(db: sqlite3.Connection) -> list[int]:
+    query = "SELECT id FROM files WHERE family != '' AND id NOT IN (SELECT file_id FROM resolutions) ORDER BY id"
+    return [file_id for (file_id,) in db.execute(query)]
+
+
+def _read(root: str, tasks: list[FileTask], pool: Pool | None) -> Iterator[FileRows]:
+    if pool is None:
+        yield from (_read_here(root, task) for task in tasks)
+        return
+    batches = _batches(tasks, _FILES_READ_TOGETHER)
+    for batch, future in zip(batches, pool.map(partial(read_files, root), batches), strict=True):
+        if future.exception() is None:
+            yield from future.result()
+        else:
+            yield from (_read_alone(root, task, pool) for task in batch)
+
+
+def _read_alone(root: str, task: FileTask, pool: Pool) -> FileRows:
+    """After a batch failed: find the file that did it."""
+    future = pool.submit(partial(read_files, root), [task])
+    error = future.exception()
+    if isinstance(error, WorkerDied) and pool.submit(partial(read_files, root), []).exception() is None:
+        return skipped_file(root, task, "unparsable")
+    return _read_here(root, task) if error else future.result()[0]
+
+
+def _read_here(root: str, task: FileTask) -> FileRows:
+    try:
+        return read_files(root, [task])[0]
+    except zlib.error:  # the index is at fault, not the file
+        raise
+    except Exception:
+        logging.getLogger(__name__).exception("%s could not be indexed", task.path)
+        return skipped_file(root, task, "unparsable")
+
+
+def _resolve(db: sqlite3.Connection, root: Path, pending: list[int], pool: Pool | None) -> Iterator[ResolvedFile]:
+    if pool is None:
+        yield from resolve_files(db, root, pending)
+        return
+    location = db.execute("PRAGMA database_list").fetchone()["file"]
+    batches = _batches(pending, _FILES_RESOLVED_TOGETHER)
+    for batch, future in zip(batches, pool.map(partial(resolve_in_worker, location, root), batches), strict=True):
+        yield from resolve_files(db, root, batch) if future.exception() else future.result()
+
+
+def _store_files(db: sqlite3.Connection, files: Iterator[FileRows]) -> None:
+    for first in files:
+        with transaction(db):
+            writer = FileWriter(db)
+            for rows in _for_a_while(db, first, files):
+                writer.write(rows)
+            writer.finish()
+
+
+def _store_resolutions(db: sqlite3.Connection, files: Iterator[ResolvedFile]) -> None:
+    for first in files:
+        with transaction(db):
+            for resolved in _for_a_while(db, first, files):
+                write_resolution(db, resolved)
+
+
+def _for_a_while(db: sqlite3.Connection, first: Item, rest: Iterator[Item]) -> Iterator[Item]:
+    """The items of one transaction, counted as progress."""
+    deadline, done = time.monotonic() + _COMMIT_EVERY_S, 0
+    for item in chain([first], rest):
+        yield item
+        done += 1
+        if time.monotonic() > deadline:
+            break
+    db.execute("UPDATE status SET done = done + ?", (done,))
+
+
+def _batches(items: list[Item], size: int) -> list[list[Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]

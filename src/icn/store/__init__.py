@@ -1,0 +1,1 @@
+"""All SQL of `repo.db`. Reading needs only the standard library, so hooks share it."""

@@ -1,0 +1,125 @@
+"""Take the snapshots that `record` and `verify` vouch for, and show how code has changed since.
+
+A snapshot lists the lookalikes that its commit does not have, so that any clone can later tell a move from a twin.
+"""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from icn.anchors.cascade import judge
+from icn.anchors.changes import FileChange
+from icn.anchors.model import CodeSnapshot
+from icn.anchors.regions import Region
+from icn.anchors.relocation import Search
+from icn.anchors.spans import Span, holds
+from icn.anchors.verdicts import Verdict
+from icn.code.index import graph
+from icn.code.model import Target
+from icn.errors import IcnError
+from icn.limits import MB, SOURCE_FILE_BYTES
+from icn.trust.anchors import Anchor
+from icn.trust.files import Files
+from icn.trust.judging import Pass
+from icn.trust.marks import read_mark
+from icn.trust.refresh import files_of
+from icn.workspace import Workspace
+
+_MOST_NAMESAKES = 8
+_HUNK = re.compile(r"@@ -(\d+)(\S*) \+(\d+)(\S*) @@")
+
+
+def capture(ws: Workspace, target: Target) -> CodeSnapshot:
+    files = _files_for_vouching(ws)
+    file = files.file(target.path)
+    if file is None:
+        raise IcnError(
+            f"{target.path} cannot carry an anchor: it cannot be read, or is over {SOURCE_FILE_BYTES // MB} MB. "
+            "Leave it out, or name the code that uses it."
+        )
+    if target.scope == "span":
+        span = Span(file, target.line, target.end_line)
+        if not span.text.strip():
+            raise IcnError(f"Lines {target.line}-{target.end_line} of {target.path} are blank.")
+        return _snapshot_of(ws, span)
+    regions = file.by_name.get(target.symbol.name if target.symbol else "")
+    if not regions:
+        raise IcnError(f"{target.path} changed while it was being read. Try again.")
+    return _snapshot_of(ws, min(regions, key=lambda region: abs(region.lines[0] - target.line)))
+
+
+def present_snapshots(ws: Workspace, memory_id: str) -> dict[str, CodeSnapshot]:
+    """The code that each of the memory's anchors is on now."""
+    files, snapshots = _files_for_vouching(ws), {}
+    anchor_ids = [row[0] for row in ws.db.execute("SELECT id FROM anchors WHERE memory_id = ?", (memory_id,))]
+    for anchor, verdict in _judge_now(ws, anchor_ids, files):
+        pin = f'memory(action="reanchor", memory_id="{memory_id}", symbol=…)'
+        if verdict.provisional:
+            raise IcnError(
+                f"{memory_id} cannot be verified: {verdict.reason}. Fix that first; or if the code is valid and "
+                f"the grammar lags, pin it with {pin} and verify again. Nothing changed."
+            )
+        if verdict.region is None:
+            raise IcnError(
+                f"{memory_id} is ORPHANED, so there is no code to verify it against: {verdict.reason}. Pin it with "
+                f'{pin}, or retire it with action="resolve". Nothing changed.'
+            )
+        snapshots[anchor.id] = _snapshot_of(ws, verdict.region)
+    return snapshots
+
+
+def diff_since_vouched(ws: Workspace, anchor_id: str) -> str:
+    """Unified, without file headers. Empty if the code is gone or the same, or no source was kept."""
+    for anchor, verdict in _judge_now(ws, [anchor_id], _files_for_vouching(ws)):
+        with_source = [snapshot for snapshot in verdict.matched or anchor.snapshots if snapshot.source]
+        if with_source and verdict.region:
+            return "\n".join(_diff(with_source[0], verdict.region))
+    return ""
+
+
+def _diff(snapshot: CodeSnapshot, region: Region) -> Iterator[str]:
+    """Its hunks are numbered by the lines of the files, not of the two texts."""
+    old_shift, new_shift = snapshot.line - 1, region.lines[0] - 1
+    lines = difflib.unified_diff(snapshot.source.split("\n"), region.text.split("\n"), n=2, lineterm="")
+    for line in islice(lines, 2, None):
+        hunk = _HUNK.fullmatch(line)
+        yield f"@@ -{int(hunk[1]) + old_shift}{hunk[2]} +{int(hunk[3]) + new_shift}{hunk[4]} @@" if hunk else line
+
+
+def _judge_now(ws: Workspace, anchor_ids: list[str], files: Files) -> list[tuple[Anchor, Verdict]]:
+    if not ws.checkout.reachable:
+        return []
+    anchors = Pass(ws.db, ws.checkout.id, ws.checkout.branch, read_mark(ws.db, ws.checkout.id), files).load(anchor_ids)
+    return [(anchor, judge(anchor.snapshots, anchor.floor.seen, files)) for anchor in anchors]
+
+
+def _files_for_vouching(ws: Workspace) -> Files:
+    """One view for the whole call, which may vouch for hundreds of symbols."""
+    if ws.vouching_files is None:
+        ws.vouching_files = files_of(ws)
+    return ws.vouching_files
+
+
+def _snapshot_of(ws: Workspace, region: Region) -> CodeSnapshot:
+    files = _files_for_vouching(ws)
+    snapshot = replace(region.snapshot(), commit=files.history.head)
+    changes = list(files.uncommitted(snapshot.path).files.values())
+    if snapshot.scope == "span":
+        others = (change.after for change in changes if change.after and change.path != snapshot.path)
+        return replace(snapshot, twins=tuple(file.path for file in others if holds(snapshot, file)))
+    name = snapshot.place.short_name
+    changes += [FileChange(path, None, files.file(path), only=name) for path in _files_with_namesakes(ws, snapshot)]
+    return replace(snapshot, twins=Search(snapshot, [snapshot], files).twins(changes))
+
+
+def _files_with_namesakes(ws: Workspace, snapshot: CodeSnapshot) -> list[str]:
+    """A clone that lacks the commit goes by name, so it must be told of the committed twins that share the name."""
+    found = graph.find(ws.index, snapshot.place.short_name) if snapshot.symbol else []
+    own = {symbol.signature for symbol in found if (symbol.path, symbol.name) == (snapshot.path, snapshot.symbol)}
+    others = [symbol for symbol in found if symbol.path != snapshot.path and symbol.signature in own]
+    others.sort(key=lambda symbol: abs((symbol.end_line - symbol.line) - (snapshot.end_line - snapshot.line)))
+    return [snapshot.path, *(symbol.path for symbol in others[:_MOST_NAMESAKES])]

@@ -1,0 +1,94 @@
+"""The questions that the cascade puts to git. Where git cannot answer, the answer is "not known", never an error."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from pathlib import Path
+
+from icn import git
+from icn.anchors.model import CodeSnapshot
+from icn.repo.gitdir import git_folder
+
+_COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+
+
+class History:
+    def __init__(self, root: str) -> None:
+        self._root = Path(root)
+        self._commits: dict[str, str | None] = {}
+        self._forks: dict[str, str] = {}
+        self._differences: dict[str, set[str]] = {}
+
+    @cached_property
+    def exists(self) -> bool:
+        return git_folder(str(self._root)) is not None
+
+    @property
+    def head(self) -> str:
+        return self._commit("HEAD") or ""
+
+    def baseline(self, snapshot: CodeSnapshot) -> str | None:
+        """A commit from before the snapshot left its place: what is in it was there all along.
+
+        The snapshot's own commit may be missing from this clone, after a squash or a shallow fetch.
+        """
+        if _COMMIT_ID.fullmatch(snapshot.commit) and self._commit(snapshot.commit):
+            return snapshot.commit
+        if not self.head:
+            return None
+        name = snapshot.place.short_name if snapshot.scope == "symbol" else ""
+        held = self.read(self.head, [snapshot.path]).get(snapshot.path)
+        if held is not None and name.encode(errors="replace") in held:
+            return self.head
+        pickaxe = [f"-S{name}"] if name and "\0" not in name else []
+        parents = self._ask("log", "-1", "--format=%P", *pickaxe, self.head, "--", snapshot.path).split()
+        return parents[0] if parents else None
+
+    def differences(self, commit: str) -> set[str]:
+        """The paths where the working tree may differ from the commit."""
+        if commit not in self._differences:
+            options = ("--name-only", "-z", "--no-renames", "--ignore-submodules=all")
+            self._differences[commit] = {*git.fields(self._root, "diff", *options, commit, "--"), *self._untracked}
+        return self._differences[commit]
+
+    def read(self, commit: str, paths: list[str]) -> dict[str, bytes]:
+        return git.read_files(self._root, commit, paths) if paths else {}
+
+    def traces(self, path: str, lines: tuple[int, int], old_path: str) -> bool:
+        """Whether `git blame -C -M` finds most of these lines' origin in that file."""
+        if not self.head or path in self._untracked:
+            return False
+        origins = git.line_origins(self._root, path, *lines)
+        return 2 * origins.get(old_path, 0) > sum(origins.values())
+
+    def tips(self) -> dict[str, str]:
+        """The commit of each local branch."""
+        lines = self._ask("for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads").splitlines()
+        return {name: commit for name, _, commit in (line.rpartition(" ") for line in lines)}
+
+    def contains(self, commit: str) -> bool:
+        """Whether HEAD is that commit or descends from it."""
+        return bool(commit) and self.fork_from(commit) == commit
+
+    def fork_from(self, commit: str) -> str:
+        """The last commit that it and HEAD have in common; empty if that is not known."""
+        if commit not in self._forks:
+            is_askable = self.head and _COMMIT_ID.fullmatch(commit)
+            self._forks[commit] = self._ask("merge-base", commit, self.head) if is_askable else ""
+        return self._forks[commit]
+
+    def head_is_on_a_branch(self) -> bool:
+        return bool(self._ask("for-each-ref", "--count=1", "--contains", self.head, "refs/heads", "refs/remotes"))
+
+    @cached_property
+    def _untracked(self) -> set[str]:
+        return set(git.fields(self._root, "ls-files", "-z", "--others", "--exclude-standard"))
+
+    def _commit(self, revision: str) -> str | None:
+        if revision not in self._commits:
+            self._commits[revision] = git.commit_id(self._root, revision) if self.exists else None
+        return self._commits[revision]
+
+    def _ask(self, *args: str) -> str:
+        return git.text(self._root, *args, ok=(0, 1, 128, 129)) if self.exists else ""
