@@ -23,10 +23,10 @@ from mcp.server.stdio import stdio_server
 
 from icn import __version__
 from icn.errors import IcnError
+from icn.recall.wording import clip, printable
 from icn.tools import catalogue
 from icn.tools.arguments import flat_schema
 from icn.tools.failures import explain
-from icn.tools.reply import clip, printable
 from icn.tools.session import Caller
 
 INDEX_WAIT_S = 20.0

@@ -9,13 +9,13 @@ import click
 
 from icn.cli.console import terminal_call
 from icn.errors import IcnError
+from icn.recall.wording import printable
 from icn.store.kinds import SEVERITIES
 from icn.tools.check.gate import run_check
 from icn.tools.check.markdown import as_markdown
 from icn.tools.check.plain import as_json, as_text
 from icn.tools.check.sarif import as_sarif
 from icn.tools.failures import explain
-from icn.tools.reply import printable
 
 _FORMATS = {"text": as_text, "markdown": as_markdown, "sarif": as_sarif, "json": as_json}
 

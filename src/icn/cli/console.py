@@ -10,8 +10,8 @@ from functools import cache
 
 import click
 
+from icn.recall.wording import printable
 from icn.tools.failures import explain
-from icn.tools.reply import printable
 from icn.tools.session import Call, Caller
 
 

@@ -22,10 +22,10 @@ from icn.clients.diagnosis import check_client
 from icn.clients.finding import Finding
 from icn.code.grammar import check_grammars
 from icn.errors import IcnError
+from icn.recall.wording import counted, printable
 from icn.repo import folders
 from icn.repo.identity import find_root
 from icn.tools.catalogue import TOOLS
-from icn.tools.reply import counted, printable
 
 _OLDEST_GIT = (2, 31)  # it takes settings from the environment, which is how a repository's own are overridden
 _REINSTALL = "Reinstall ICN into this environment: `pip install --force-reinstall <the ICN clone or its git URL>`."

@@ -15,8 +15,8 @@ from icn import __version__
 from icn.cli.console import run, terminal_call
 from icn.errors import IcnError
 from icn.exchange import exporting, graph, importing, sources
+from icn.recall.wording import printable
 from icn.store import memories
-from icn.tools.reply import printable
 from icn.web import page
 from icn.web.serving import Server
 from icn.web.site import Site

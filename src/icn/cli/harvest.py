@@ -10,8 +10,8 @@ import click
 from icn.cli.console import terminal_call
 from icn.exchange.harvest.finding import Finding
 from icn.exchange.harvest.gathering import gather, take_in
+from icn.recall.wording import counted, one_line, printable
 from icn.store import memories
-from icn.tools.reply import counted, one_line, printable
 from icn.tools.views import memory_json
 
 _HEADINGS = {

@@ -9,9 +9,9 @@ import click
 from icn import git
 from icn.cli.console import terminal_call
 from icn.exchange import sharing, team
+from icn.recall.wording import one_line, printable
 from icn.store import memories
 from icn.store.events import Event
-from icn.tools.reply import one_line, printable
 from icn.workspace import Workspace
 
 _MOST_LISTED = 30

@@ -14,12 +14,13 @@ from icn.agit.lesson import record_attempt
 from icn.agit.snapshot import is_within
 from icn.errors import IcnError
 from icn.knowledge.attempts import as_text
+from icn.recall.wording import counted, memory_line, one_line
 from icn.repo.paths import inside
 from icn.tools import agit_view as view
-from icn.tools.reply import Page, Reply, counted, one_line
+from icn.tools.reply import Page, Reply
 from icn.tools.requests import AgitRequest
 from icn.tools.session import Call
-from icn.tools.views import memory_json, memory_line
+from icn.tools.views import memory_json
 
 _MOST_LOGGED = 200
 _LONGEST_MESSAGE = 4000

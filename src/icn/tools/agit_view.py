@@ -12,7 +12,8 @@ from icn.agit.checkpoints import Checkpoints, Difference
 from icn.agit.snapshot import Change
 from icn.agit.store import Checkpoint
 from icn.limits import KB, MB
-from icn.tools.reply import Page, Reply, clip, counted, one_line
+from icn.recall.wording import clip, counted, one_line
+from icn.tools.reply import Page, Reply
 
 MOST_NAMED_IN_A_LINE = 5
 _MOST_LISTED = 50

@@ -8,7 +8,8 @@ from typing import Any
 
 from icn.recall.coverage import Test
 from icn.recall.problems import Problem, implementation_drifted_from_decision, stale_knowledge
-from icn.tools.reply import Page, Section, one_line
+from icn.recall.wording import one_line
+from icn.tools.reply import Page, Section
 
 _LONGEST_DETAIL = 500
 _MORE = "a larger budget"

@@ -6,11 +6,12 @@ from dataclasses import asdict
 
 from icn.knowledge import recording
 from icn.knowledge.overlaps import Overlap, overlaps
+from icn.recall.wording import counted, memory_line, one_line
 from icn.store.kinds import KIND_OF_FIELD
-from icn.tools.reply import Reply, counted, one_line
+from icn.tools.reply import Reply
 from icn.tools.requests import RecordRequest
 from icn.tools.session import Call
-from icn.tools.views import memory_json, memory_line
+from icn.tools.views import memory_json
 
 _MOST_OVERLAPS = 10
 

@@ -6,17 +6,14 @@ A page drops its least important entries instead, and ends by saying what it lef
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from icn.recall.wording import clip, printable, tally
+
 CHARACTERS_PER_TOKEN = 4
 DEFAULT_BUDGET = 9000  # tokens: clients cut a result in the middle above about 40,000 characters
-
-# Stored text must not move a terminal's cursor or reverse what a reader sees.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_PLURAL_ENDING = re.compile(r"(?:(ies)|(?<=ch)es|s)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,24 +93,3 @@ class Page:
         if omissions := [omission for section in self.sections if (omission := section.omission())]:
             lines.append(f"Left out: {'; '.join(omissions)}.")
         return "\n".join(lines)
-
-
-def clip(text: str, characters: int) -> str:
-    return text if len(text) <= characters else f"{text[: characters - 1]}…"
-
-
-def one_line(text: str, characters: int = 240) -> str:
-    return clip(" ".join(text.split()), characters)
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
-def tally(count: int, plural: str) -> str:
-    """As `counted`, for a phrase such as "weaker matches", whose first word that ends in s is its noun."""
-    return counted(count, _PLURAL_ENDING.sub(lambda ending: "y" if ending[1] else "", plural, count=1), plural)
-
-
-def printable(text: str) -> str:
-    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))

@@ -19,12 +19,13 @@ from icn.errors import IcnError
 from icn.exchange import team
 from icn.knowledge import symbol_history
 from icn.knowledge.contracts import publish_contracts
+from icn.recall.wording import one_line
 from icn.repo import folders
 from icn.repo.checkout import Checkout
 from icn.repo.identity import checkout_of, resolve_checkout
 from icn.store.events import Authority
 from icn.store.schema import open_store
-from icn.tools.reply import DEFAULT_BUDGET, Page, Reply, one_line
+from icn.tools.reply import DEFAULT_BUDGET, Page, Reply
 from icn.trust.refresh import refresh
 from icn.workspace import Workspace
 

@@ -14,11 +14,11 @@ from dataclasses import dataclass
 from icn import git
 from icn.exchange import sharing, team
 from icn.recall.change import Impact, impact_of, is_unverified
+from icn.recall.wording import counted
 from icn.store import memories
 from icn.store.events import PAST_TENSE
 from icn.store.kinds import SEVERITIES
 from icn.store.memories import Memory
-from icn.tools.reply import counted
 from icn.tools.session import Call
 from icn.workspace import Workspace
 

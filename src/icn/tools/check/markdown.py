@@ -10,12 +10,11 @@ from collections.abc import Sequence
 
 from icn.recall.change import is_unverified
 from icn.recall.problems import stale_knowledge
+from icn.recall.wording import anchor_place, one_line, printable
 from icn.store.memories import Memory
 from icn.tools.check.gate import HOW_TO_PASS, Check
 from icn.tools.investigate.change import difference_line, summary
 from icn.tools.problems import test_line
-from icn.tools.reply import one_line, printable
-from icn.tools.views import anchor_place
 
 _MOST_LISTED = 20  # GitHub refuses a comment of over 65,536 characters
 _LONGEST = 400

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 
+from icn.recall.wording import memory_line, one_line
 from icn.tools.check.gate import HOW_TO_PASS, Check
 from icn.tools.investigate.change import write_change
-from icn.tools.reply import Page, one_line
-from icn.tools.views import memory_json, memory_line
+from icn.tools.reply import Page
+from icn.tools.views import memory_json
 
 _MOST_LISTED = 50
 _JSON_BUDGET = 250_000  # tokens; a program reads it, so next to nothing is left out

@@ -14,9 +14,9 @@ from urllib.parse import quote
 from icn import __version__
 from icn.recall.change import is_unverified
 from icn.recall.problems import DETECTOR_FAILED, Problem, historical_implementation, stale_knowledge
+from icn.recall.wording import one_line, printable
 from icn.store.memories import Memory
 from icn.tools.check.gate import Check
-from icn.tools.reply import one_line, printable
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _ADDED = "knowledge_added"

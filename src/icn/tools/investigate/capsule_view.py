@@ -13,9 +13,9 @@ from icn.code.model import Neighbour, Symbol, Target
 from icn.knowledge import uses
 from icn.recall.search.capsules import MOST_CRITICAL_RULES, Capsule
 from icn.recall.search.knowledge import Recalled
+from icn.recall.wording import counted, excerpt, memory_line, one_line
 from icn.tools.investigate.outline import Entry, Outline
-from icn.tools.reply import counted, one_line
-from icn.tools.views import memory_json, memory_line, symbol_json
+from icn.tools.views import memory_json, symbol_json
 from icn.workspace import Workspace
 
 # Priorities. Each falls for every place that its capsule is below the first.
@@ -82,7 +82,7 @@ class MemoryLines:
         return [
             memory_json(item.memory)
             | ({"via": item.via} if item.via else {})
-            | ({"body": _excerpt(item)} if self.bodies else {})
+            | ({"body": excerpt(item.memory, _BODY_CHARACTERS)} if self.bodies else {})
             for item in self.shown(items)
         ]
 
@@ -99,7 +99,7 @@ class MemoryLines:
         placed = placed or bool(item.distance) or item.memory.anchor_status != "ACTIVE"
         line = f"  - {memory_line(item.memory, place=placed, context=self.bodies)}"
         line += f" ({item.via})" if item.via else ""
-        body = _excerpt(item) if self.bodies else ""
+        body = excerpt(item.memory, _BODY_CHARACTERS) if self.bodies else ""
         return f"{line}\n    {body}" if body else line
 
 
@@ -107,12 +107,6 @@ def _priority(item: Recalled, place: int, number: int) -> int:
     if item.is_critical_rule:
         return CRITICAL_RULE - 3 * place - (item.distance if item.distance <= 2 else 100)
     return MEMORY - place - min(number, 20) - 5 * bool(item.distance)
-
-
-def _excerpt(item: Recalled) -> str:
-    """What the body adds to the title."""
-    body, title = item.memory.body.strip(), item.memory.title
-    return one_line(body.removeprefix(title) if one_line(title) == title else body, _BODY_CHARACTERS)
 
 
 def as_symbol(target: Target) -> Symbol:

@@ -8,14 +8,15 @@ from typing import Any
 from icn.recall.change import Impact, impact_of, is_unverified
 from icn.recall.differences import Difference
 from icn.recall.leftovers import leftovers
+from icn.recall.wording import counted, memory_line
 from icn.tools.investigate.roots import note_if_indexing
 from icn.tools.investigate.subject_view import SHORT_COMMIT
 from icn.tools.investigate.usage_view import usage_json, usage_text
 from icn.tools.problems import test_json, write_problems, write_tests
-from icn.tools.reply import Page, Reply, counted
+from icn.tools.reply import Page, Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
-from icn.tools.views import memory_json, memory_line
+from icn.tools.views import memory_json
 
 _TOKENS_PER_ENTRY = 225  # of the budget, for each entry that one list may show
 _FEWEST_ENTRIES = 10

@@ -19,9 +19,9 @@ from icn.recall.search.code import Hit
 from icn.recall.search.knowledge import Recalled, match_memories, recall
 from icn.recall.search.query import Query, read_query
 from icn.recall.search.terms import Table, choose_terms
+from icn.recall.wording import one_line
 from icn.tools.investigate import capsule_view as view
 from icn.tools.investigate.outline import Entry, Outline
-from icn.tools.reply import one_line
 from icn.tools.session import Call
 from icn.tools.views import symbol_json
 from icn.workspace import Workspace

@@ -19,11 +19,12 @@ from icn.recall.search.code import Hit
 from icn.recall.search.investigations import Investigation, Place
 from icn.recall.search.knowledge import recall
 from icn.recall.search.query import read_query
+from icn.recall.wording import clip, one_line
 from icn.tools.investigate import capsule_view as view
 from icn.tools.investigate.answers import AnswerView
 from icn.tools.investigate.outline import Entry, Outline
 from icn.tools.investigate.roots import note_if_indexing, open_roots
-from icn.tools.reply import Reply, clip, one_line
+from icn.tools.reply import Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
 from icn.tools.views import symbol_json

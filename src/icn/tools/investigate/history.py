@@ -9,8 +9,9 @@ from icn import git
 from icn.anchors.model import Place
 from icn.recall.history import Commit, Step, Timeline, moves_seen, timeline_of
 from icn.recall.subject import find_subject
+from icn.recall.wording import one_line
 from icn.tools.investigate.subject_view import SHORT_COMMIT, write_past_callers, write_subject
-from icn.tools.reply import Reply, one_line
+from icn.tools.reply import Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
 from icn.workspace import Workspace

@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 
-from icn.tools.reply import CHARACTERS_PER_TOKEN, Page, clip, printable, tally
+from icn.recall.wording import clip, printable, tally
+from icn.tools.reply import CHARACTERS_PER_TOKEN, Page
 
 _MOST_IDS = 8
 _ROOM_FOR_ADVICE = 1000  # tokens; in a smaller budget, advice would push out a rule

@@ -20,13 +20,14 @@ from icn.recall.search.answer import Answer
 from icn.recall.search.capsules import Capsule, Surroundings
 from icn.recall.search.code import Hit
 from icn.recall.search.query import read_query
+from icn.recall.wording import counted, tally
 from icn.tools.investigate import capsule_view as view
 from icn.tools.investigate.crossing import Crossings
 from icn.tools.investigate.findings import Findings
 from icn.tools.investigate.outline import Entry, Outline
 from icn.tools.investigate.roots import open_asked
 from icn.tools.investigate.usage_view import usage_json, usage_text
-from icn.tools.reply import Reply, counted, tally
+from icn.tools.reply import Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
 from icn.tools.views import symbol_json

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from icn.code.usages import Usage
-from icn.tools.reply import one_line
+from icn.recall.wording import one_line
 from icn.tools.views import symbol_json
 
 _MOST_LINES = 5

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from icn.anchors.model import BEST_TO_WORST
+from icn.recall.wording import anchor_place, counted, memory_line, one_line
 from icn.store import memories
 from icn.store.memories import Memory
-from icn.tools.reply import Reply, counted, one_line
+from icn.tools.reply import Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
-from icn.tools.views import anchor_place, memory_json, memory_line
+from icn.tools.views import memory_json
 from icn.trust import survey
 from icn.trust.refresh import refresh
 

@@ -9,14 +9,15 @@ from icn.recall import coverage
 from icn.recall.problems import find_problems
 from icn.recall.subject import find_subject
 from icn.recall.why import Story, in_order, story_of
+from icn.recall.wording import memory_line, one_line
 from icn.store.memories import Memory
 from icn.tools.investigate.roots import note_if_indexing
 from icn.tools.investigate.subject_view import write_past_callers, write_subject
 from icn.tools.problems import test_json, write_problems, write_tests
-from icn.tools.reply import CHARACTERS_PER_TOKEN, Reply, one_line
+from icn.tools.reply import CHARACTERS_PER_TOKEN, Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
-from icn.tools.views import memory_json, memory_line
+from icn.tools.views import memory_json
 
 _STORY_SHARE = 0.5  # of the budget
 _MOST_MISHAPS = 8

@@ -7,12 +7,13 @@ from icn.code.references import resolve_reference
 from icn.errors import IcnError
 from icn.knowledge import lifecycle, recording
 from icn.knowledge.mentions import tests_named
+from icn.recall.wording import memory_line
 from icn.store import memories
 from icn.store.memories import Memory
 from icn.tools.reply import Reply
 from icn.tools.requests import MemoryRequest
 from icn.tools.session import Call
-from icn.tools.views import memory_json, memory_line
+from icn.tools.views import memory_json
 from icn.workspace import Workspace
 
 

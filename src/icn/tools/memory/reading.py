@@ -10,12 +10,13 @@ from icn.code.model import Symbol
 from icn.errors import IcnError
 from icn.knowledge import listing, uses
 from icn.knowledge.links import connections
+from icn.recall.wording import anchor_place, clip, counted, memory_line, one_line
 from icn.store import kinds, memories
 from icn.store.memories import Memory
-from icn.tools.reply import Page, Reply, clip, counted, one_line
+from icn.tools.reply import Page, Reply
 from icn.tools.requests import MemoryRequest
 from icn.tools.session import Call
-from icn.tools.views import anchor_place, memory_json, memory_line, symbol_json, symbol_place
+from icn.tools.views import memory_json, symbol_json, symbol_place
 from icn.workspace import Workspace
 
 _MOST_LISTED = 1000

@@ -11,14 +11,15 @@ from itertools import combinations
 from typing import Any
 
 from icn.knowledge.claims import relation
+from icn.recall.wording import anchor_place, clip, counted, memory_line, one_line
 from icn.store import memories
 from icn.store.events import timestamp
 from icn.store.kinds import PASSING_KINDS
 from icn.store.memories import Memory, Placement
-from icn.tools.reply import Reply, clip, counted, one_line
+from icn.tools.reply import Reply
 from icn.tools.requests import MemoryRequest
 from icn.tools.session import Call
-from icn.tools.views import anchor_json, anchor_place, memory_json, memory_line
+from icn.tools.views import anchor_json, memory_json
 from icn.trust import survey
 from icn.trust.vouching import diff_since_vouched
 from icn.workspace import Workspace

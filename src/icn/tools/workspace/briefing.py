@@ -7,9 +7,9 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from icn.recall.briefing import Briefing, Headlines
+from icn.recall.wording import anchor_place, counted, memory_line, one_line
 from icn.store.memories import Memory
-from icn.tools.reply import CHARACTERS_PER_TOKEN, Page, counted, one_line
-from icn.tools.views import anchor_place, memory_line
+from icn.tools.reply import CHARACTERS_PER_TOKEN, Page
 
 BRIEFING_BUDGET = 1200
 _TITLE_CHARACTERS = 150
@@ -86,7 +86,7 @@ def _whereabouts(briefing: Briefing) -> list[str]:
 
 
 def _line(memory: Memory) -> str:
-    return memory_line(replace(memory, title=one_line(memory.title, _TITLE_CHARACTERS)), most_places=1)
+    return memory_line(memory, most_places=1, title_characters=_TITLE_CHARACTERS)
 
 
 def _headline(memory: Memory) -> dict[str, str]:

@@ -7,9 +7,10 @@ from typing import Any
 from icn.code.model import IndexState
 from icn.knowledge.listing import count_anchors, count_live
 from icn.recall.briefing import brief
+from icn.recall.wording import counted
 from icn.repo import catalog as cat
 from icn.repo import folders
-from icn.tools.reply import Page, Reply, counted
+from icn.tools.reply import Page, Reply
 from icn.tools.requests import WorkspaceRequest
 from icn.tools.session import Call
 from icn.tools.workspace.briefing import BRIEFING_BUDGET, briefing_json, write_briefing

@@ -9,11 +9,12 @@ from typing import Any
 
 from icn import db
 from icn.errors import IcnError
+from icn.recall.wording import counted, one_line
 from icn.repo import catalog as cat
 from icn.repo import folders
 from icn.store.schema import open_store
 from icn.tools.failures import explain
-from icn.tools.reply import Reply, counted, one_line
+from icn.tools.reply import Reply
 from icn.tools.requests import WorkspaceRequest
 from icn.tools.session import Call, damaged_store
 

@@ -1,0 +1,106 @@
+"""How a memory reads as text, in replies, the briefing and hooks alike, so that none of them omits a doubt.
+
+Whatever every reader must hear about a memory goes into `labels`. Hooks import this, so it stays light.
+"""
+
+from __future__ import annotations
+
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container
+
+    from icn.store.memories import Memory, Placement
+
+# Stored text must not move a terminal's cursor or reverse what a reader sees.
+_CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+_PLURAL_ENDING = r"(?:(ies)|(?<=ch)es|s)\b"
+_LINE_CHARACTERS = 240
+_QUOTED_CHARACTERS = 320
+
+
+def labels(memory: Memory, reason: str = "") -> str:
+    """`high warning, NEEDS_REVIEW (reason), human`: how much a memory weighs, and how far to trust it."""
+    status = memory.anchor_status if memory.is_live else memory.status
+    found = [f"{memory.severity} {memory.kind}", f"{status} ({one_line(reason, 90)})" if reason else status]
+    if memory.authority != "agent":
+        found.append(f"{memory.authority} from {one_line(memory.origin, 60)}" if memory.origin else memory.authority)
+    if memory.overrules:
+        found.append(f"overrules a human's [{memory.overrules}]")
+    return ", ".join(found)
+
+
+def memory_line(
+    memory: Memory,
+    *,
+    place: bool = True,
+    context: bool = False,
+    most_places: int = 2,
+    title_characters: int = _LINE_CHARACTERS,
+) -> str:
+    """`[id] labels: title @ path:line symbol`. Leave `place` out under the memory's own code."""
+    line = f"[{memory.id}] {labels(memory)}: {one_line(memory.title, title_characters)}"
+    if context and memory.context:
+        line += f" (from: {one_line(memory.context, 120)})"
+    if place and memory.anchors:
+        worst_first = sorted(memory.anchors, key=lambda anchor: anchor.status == "ACTIVE")
+        others = len(worst_first) - most_places
+        line += f" @ {', '.join(map(anchor_place, worst_first[:most_places]))}"
+        line += f" and {others} more" if others > 0 else ""
+    return line
+
+
+def quoted_line(memory: Memory, near: Container[str] = ()) -> str:
+    """`[id] labels: "text" @ place`, for a hook: with its body, and its worst anchor, in a `near` file if it can be.
+
+    Context from a hook reaches the model with a system message's authority, so stored text is kept to one quoted line
+    that cannot pass for the hook's own words.
+    """
+    worst = [anchor for anchor in memory.anchors if anchor.status == memory.anchor_status]
+    anchor = max(worst, key=lambda anchor: anchor.path in near, default=None)
+    title, body = memory.title, " ".join(memory.body[:1000].split())
+    text = body if body.startswith(title.rstrip("…")) else f"{title} - {body}" if body else title
+    reason = anchor.reason if anchor and anchor.status != "ACTIVE" else ""
+    where = f" @ {one_line(anchor_place(anchor), 160)}" if anchor else ""
+    return visible(f'[{memory.id}] {labels(memory, reason)}: "{one_line(text, _QUOTED_CHARACTERS)}"{where}')
+
+
+def excerpt(memory: Memory, characters: int) -> str:
+    """What the body adds to the title."""
+    body, title = memory.body.strip(), memory.title
+    return one_line(body.removeprefix(title) if one_line(title) == title else body, characters)
+
+
+def anchor_place(anchor: Placement) -> str:
+    if anchor.scope == "file":
+        return anchor.path
+    if anchor.scope == "span":
+        return f"{anchor.path}:{anchor.line}-{anchor.end_line}"
+    return f"{anchor.path}:{anchor.line} {anchor.symbol}"
+
+
+def clip(text: str, characters: int) -> str:
+    return text if len(text) <= characters else f"{text[: characters - 1]}…"
+
+
+def one_line(text: str, characters: int = _LINE_CHARACTERS) -> str:
+    return clip(" ".join(text.split()), characters)
+
+
+def visible(line: str) -> str:
+    """Without the characters that a model would read and a person would not see."""
+    return "".join(filter(str.isprintable, line))
+
+
+def printable(text: str) -> str:
+    return re.sub(_CONTROLS, "\ufffd", text.replace("\r\n", "\n"))
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def tally(count: int, plural: str) -> str:
+    """As `counted`, for a phrase such as "weaker matches", whose first word that ends in s is its noun."""
+    return counted(count, re.sub(_PLURAL_ENDING, lambda ending: "y" if ending[1] else "", plural, count=1), plural)
