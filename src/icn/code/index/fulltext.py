@@ -12,7 +12,7 @@ import sqlite3
 import zlib
 from typing import NamedTuple
 
-from icn.code.facts import symbol_id
+from icn.code.index.rows import symbol_id
 from icn.code.model import Symbol
 from icn.code.paths import is_document_path
 from icn.code.words import split_words

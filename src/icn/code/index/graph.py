@@ -6,11 +6,11 @@ not resolve, matched by its name; a call of a method that a subclass overrides; 
 
 from __future__ import annotations
 
-import sqlite3
+import json
 from collections.abc import Iterable, Iterator
 
-from icn.code.facts import SLOT_BITS, id_range
 from icn.code.index.code_index import CodeIndex
+from icn.code.index.rows import AMONG, COLUMNS, SLOT_BITS, SYMBOLS, SYMBOLS_OF_FILE, file_of, id_range, to_symbol
 from icn.code.model import Edge, Neighbour, Symbol
 from icn.code.paths import shared_start
 from icn.languages.standard_methods import cannot_mean, may_be_standard
@@ -19,18 +19,13 @@ MOST_NAMESAKES = 4  # a name that more symbols share says nothing about which on
 MOST_OVERRIDES = 12  # listed among the callees of one call
 _WIDEST_SEARCH = 60  # callers followed at each depth on the way to tests
 
-COLUMNS = "f.path, s.name, s.kind, s.line, s.end_line, s.signature, s.is_test, s.deprecated, s.id"
-SYMBOLS = "symbols s JOIN files f ON f.id = s.file_id"
+NamedEdge = tuple[str, str, str, str, str]  # kind, source path and symbol, target path and symbol
+
 _ORDER = "ORDER BY f.path, s.line, s.end_line DESC, length(s.name)"
 _ABOVE = """WITH RECURSIVE above(id) AS (
     SELECT ? UNION SELECT target FROM edges JOIN above ON source = id WHERE kind = ?) SELECT id FROM above"""
 _BELOW = """WITH RECURSIVE below(id) AS (
     SELECT ? UNION SELECT source FROM edges JOIN below ON target = id WHERE kind = ? LIMIT 200) SELECT id FROM below"""
-
-
-def to_symbol(row: sqlite3.Row) -> Symbol:
-    """From a row that starts with `COLUMNS`."""
-    return Symbol(row[0], row[1], row[2], row[3], row[4], row[5], bool(row[6]), bool(row[7]), row[8])
 
 
 def symbol_by_id(index: CodeIndex, symbol_id: int) -> Symbol | None:
@@ -39,14 +34,12 @@ def symbol_by_id(index: CodeIndex, symbol_id: int) -> Symbol | None:
 
 def symbols_in(index: CodeIndex, path: str) -> list[Symbol]:
     """In source order, without the file's top level."""
-    file = index.db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()
-    return _select(index, "s.id > ? AND s.id <= ?", *id_range(file[0])) if file else []
+    return _select(index, "f.path = ?", path, source=SYMBOLS_OF_FILE)
 
 
 def module_of(index: CodeIndex, path: str) -> Symbol | None:
     """The symbol, with an empty name, that stands for a source file's top level."""
-    file = index.db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()
-    return symbol_by_id(index, id_range(file[0])[0]) if file else None
+    return next(iter(_select(index, f"s.id = (SELECT id << {SLOT_BITS} FROM files WHERE path = ?)", path)), None)
 
 
 def find(index: CodeIndex, name: str) -> list[Symbol]:
@@ -59,8 +52,10 @@ def is_named(symbol: Symbol, name: str) -> bool:
     return symbol.name == name or symbol.name.endswith(f".{name}")
 
 
-def symbol_at(index: CodeIndex, path: str, line: int) -> Symbol | None:
-    return innermost(symbols_in(index, path), line)
+def symbol_at(index: CodeIndex, path: str, line: int, name: str = "") -> Symbol | None:
+    """The innermost one around the line; with `name`, of those that have this dotted name."""
+    around = "f.path = ? AND ? BETWEEN s.line AND s.end_line AND ? IN (s.name, '')"
+    return innermost(_select(index, around, path, line, name, source=SYMBOLS_OF_FILE), line)
 
 
 def innermost(symbols: Iterable[Symbol], line: int) -> Symbol | None:
@@ -75,7 +70,7 @@ def parent(index: CodeIndex, symbol: Symbol) -> Symbol | None:
 
 def children(index: CodeIndex, symbol: Symbol) -> list[Symbol]:
     own = _id(index, symbol)
-    return _select(index, "s.id BETWEEN ? AND ? AND s.parent = ?", *id_range(own >> SLOT_BITS), own)
+    return _select(index, "s.id BETWEEN ? AND ? AND s.parent = ?", *id_range(file_of(own)), own)
 
 
 def callers(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
@@ -100,6 +95,47 @@ def callees(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
         guesses = _namesakes(index, name, own, on_receiver, symbol.is_test)
         found += [Neighbour(guess, False, line) for guess in _plausible(index, own, symbol.path, on_receiver, guesses)]
     return _merged(found)
+
+
+def production_calls(index: CodeIndex, symbols: Iterable[Symbol], *, inward: bool) -> Iterator[Neighbour]:
+    """Their certain callers, or callees, outside tests. Unsorted, so that taking a few of thousands costs little."""
+    here, there = ("target", "source") if inward else ("source", "target")
+    query = f"""SELECT {COLUMNS}, e.line FROM json_each(?) own CROSS JOIN edges e CROSS JOIN {SYMBOLS}
+        WHERE e.{here} = own.value AND e.kind = 'CALLS' AND e.certain AND s.id = e.{there} AND NOT s.is_test"""
+    rows = index.db.execute(query, (json.dumps([symbol.id for symbol in symbols]),))
+    return (Neighbour(to_symbol(row), True, row[9]) for row in rows)
+
+
+def overrides_of_callees(index: CodeIndex, symbol: Symbol) -> list[Symbol]:
+    """However many: `callees` lists them only when they are few."""
+    query = f"""WITH RECURSIVE below(id) AS (
+            SELECT o.source FROM edges e CROSS JOIN edges o WHERE e.source = ? AND e.kind = 'CALLS' AND e.via
+            AND o.target = e.target AND o.kind = 'OVERRIDES'
+            UNION SELECT source FROM edges JOIN below ON target = id WHERE kind = 'OVERRIDES')
+        SELECT {COLUMNS} FROM below CROSS JOIN {SYMBOLS} WHERE s.id = below.id ORDER BY s.id"""
+    return [*map(to_symbol, index.db.execute(query, (symbol.id,)))]
+
+
+def ways_in(index: CodeIndex, symbol: Symbol, limit: int) -> list[Symbol]:
+    """All that cannot be ruled out: what calls it or its name, what inherits from it, and what it overrides."""
+    query = f"""SELECT {COLUMNS} FROM (
+        SELECT source AS way FROM edges WHERE target = :id AND kind IN ('CALLS', 'INHERITS')
+        UNION ALL SELECT target FROM edges WHERE source = :id AND kind = 'OVERRIDES'
+        UNION ALL SELECT source FROM open_calls WHERE name = :name LIMIT :limit)
+        CROSS JOIN {SYMBOLS} WHERE s.id = way"""
+    return [*map(to_symbol, index.db.execute(query, {"id": symbol.id, "name": symbol.short_name, "limit": limit}))]
+
+
+def certain_edges(index: CodeIndex, path: str, names: Iterable[str] | None = None) -> set[NamedEdge]:
+    """The calls and bases with an end in this file; with `names`, on those of its symbols."""
+    query = f"""SELECT e.kind, sf.path, s.name, tf.path, t.name FROM files f
+        CROSS JOIN symbols own ON own.id BETWEEN f.id << {SLOT_BITS} AND ((f.id + 1) << {SLOT_BITS}) - 1
+        CROSS JOIN edges e ON e.{{}} = own.id
+        CROSS JOIN symbols s ON s.id = e.source CROSS JOIN files sf ON sf.id = s.file_id
+        CROSS JOIN symbols t ON t.id = e.target CROSS JOIN files tf ON tf.id = t.file_id
+        WHERE f.path = ? AND (? OR own.name {AMONG}) AND +e.kind IN ('CALLS', 'INHERITS') AND e.certain"""
+    values = path, names is None, json.dumps(list(names or ()))
+    return {tuple(row) for end in ("source", "target") for row in index.db.execute(query.format(end), values)}
 
 
 def bases(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
@@ -159,6 +195,10 @@ def tests_reaching(index: CodeIndex, symbol: Symbol, depth: int = 3, limit: int 
     return found[:limit]
 
 
+def has_tests(index: CodeIndex) -> bool:
+    return index.db.execute("SELECT 1 FROM symbols WHERE is_test").fetchone() is not None
+
+
 def all_symbols(index: CodeIndex) -> list[Symbol]:
     """With each source file's top level."""
     return _select(index, "1")
@@ -187,11 +227,8 @@ def all_edges(index: CodeIndex) -> Iterator[Edge]:
                 yield Edge("CALLS", source, guess.id, False)
 
 
-def _select(index: CodeIndex, condition: str, *values: object) -> list[Symbol]:
-    return [
-        to_symbol(row)
-        for row in index.db.execute(f"SELECT {COLUMNS} FROM {SYMBOLS} WHERE {condition} {_ORDER}", values)
-    ]
+def _select(index: CodeIndex, condition: str, *values: object, source: str = SYMBOLS) -> list[Symbol]:
+    return [*map(to_symbol, index.db.execute(f"SELECT {COLUMNS} FROM {source} WHERE {condition} {_ORDER}", values))]
 
 
 def _id(index: CodeIndex, symbol: Symbol) -> int:
@@ -274,9 +311,7 @@ def _namesakes(index: CodeIndex, name: str, caller: int, on_receiver: bool, from
                  AND (SELECT kind FROM symbols WHERE id = s.parent) IN ('function', 'method', 'test'))
         LIMIT {MOST_NAMESAKES + 1}"""
     for with_tests in (True, False) if from_test else (False,):
-        rows = index.db.execute(
-            query, (name, with_tests, "method" if on_receiver else "", caller >> SLOT_BITS)
-        ).fetchall()
+        rows = index.db.execute(query, (name, with_tests, "method" if on_receiver else "", file_of(caller))).fetchall()
         if len(rows) <= MOST_NAMESAKES:
             return [to_symbol(row) for row in rows]
     return []
@@ -293,7 +328,7 @@ def _plausible(index: CodeIndex, caller: int, path: str, on_receiver: bool, gues
         if nearness[guess.path] < max(nearness.values()):
             continue
         if on_receiver and guess.path != path and may_be_standard(path, guess.name):
-            modules = [id_range(symbol_id >> SLOT_BITS)[0] for symbol_id in (caller, guess.id)]
+            modules = [id_range(file_of(symbol_id))[0] for symbol_id in (caller, guess.id)]
             if not index.db.execute(imported, modules).fetchone():
                 continue
         yield guess
@@ -309,7 +344,7 @@ def _callers_by_name(index: CodeIndex, symbol: Symbol, own: int) -> Iterator[Nei
         for from_test in (False, True):
             guesses = _namesakes(index, name, own, on_receiver, from_test)
             if any(guess.id == own for guess in guesses):
-                for row in index.db.execute(query, (name, on_receiver, from_test, own >> SLOT_BITS)).fetchall():
+                for row in index.db.execute(query, (name, on_receiver, from_test, file_of(own))).fetchall():
                     if any(guess.id == own for guess in _plausible(index, row[8], row[0], on_receiver, guesses)):
                         yield Neighbour(to_symbol(row), False, row[9])
 
