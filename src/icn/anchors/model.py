@@ -1,12 +1,14 @@
 """What an anchor vouches for, and the verdicts that it can get.
 
 A snapshot is stored in events and travels to teammates, so its fields are a stored format: add, never change.
+A new field needs a default and goes after `unknown`. While it has that default it is not stored, so no id changes.
 """
 
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 AnchorStatus = Literal["ACTIVE", "NEEDS_REVIEW", "DRIFTED", "ORPHANED"]
@@ -20,7 +22,7 @@ class CodeSnapshot:
     An export carries no `source`, only fingerprints. Another tool's store carries neither, so nothing matches it.
     """
 
-    scope: Literal["symbol", "span", "file"]
+    scope: str  # the kind of anchor, which may be one that only a later ICN knows
     path: str
     symbol: str = ""  # dotted name; empty for files and spans
     kind: str = ""
@@ -40,13 +42,33 @@ class CodeSnapshot:
     twins: tuple[str, ...] = ()  # references to lookalikes that were there already, and that `commit` may lack
     commit: str = ""  # HEAD at the time
     errors: Literal["none", "in its file", "in it"] = "none"  # of syntax; grammars have gaps, so some never go
+    unknown: str = ""  # the fields that a later ICN gave it, as a JSON object; they are stored beside the others
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> CodeSnapshot:
+        known: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value
+            for name, value in data.items()
+            if name in SNAPSHOT_DEFAULTS
+        }
+        unknown = {name: value for name, value in data.items() if name not in known}
+        return cls(**known, unknown=json.dumps(unknown, sort_keys=True) if unknown else "")
 
     @classmethod
     def from_json(cls, data: str) -> CodeSnapshot:
-        fields = json.loads(data).items()
-        known = ((name, value) for name, value in fields if name in cls.__dataclass_fields__)
-        values: dict[str, Any] = {name: tuple(value) if isinstance(value, list) else value for name, value in known}
-        return cls(**values)
+        return cls.from_data(json.loads(data))
+
+    def to_data(self) -> dict[str, Any]:
+        """The same whether or not this ICN knows each of its fields."""
+        known = {
+            name: getattr(self, name)
+            for name, default in SNAPSHOT_DEFAULTS.items()
+            if name in FIRST_SNAPSHOT_FIELDS or getattr(self, name) != default
+        }
+        return {**known, **json.loads(self.unknown)} if self.unknown else known
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_data())
 
     @property
     def place(self) -> Place:
@@ -56,6 +78,10 @@ class CodeSnapshot:
     def signature(self) -> str:
         """Its own among the `namesakes`."""
         return self.namesakes[self.ordinal] if 0 <= self.ordinal < len(self.namesakes) else ""
+
+
+SNAPSHOT_DEFAULTS = {field.name: field.default for field in fields(CodeSnapshot) if field.name != "unknown"}
+FIRST_SNAPSHOT_FIELDS = frozenset(CodeSnapshot.__match_args__[: CodeSnapshot.__match_args__.index("unknown")])
 
 
 @dataclass(frozen=True, slots=True)
