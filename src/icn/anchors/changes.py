@@ -71,7 +71,7 @@ class FileChange:
         if self.before is None or self.after is None:
             return {}
         old, new = self.before.by_name, self.after.by_name
-        return {now: was for name, regions in new.items() if name in old for was, now in _pairs(old[name], regions)}
+        return {now: was for name in new if name in old for was, now in pair_namesakes(old[name], new[name])}
 
     @cached_property
     def rewritten(self) -> list[tuple[Region, Region]]:
@@ -94,10 +94,27 @@ class FileChange:
 
 @dataclass(eq=False)
 class TreeChanges:
+    """It is also a `Worktree`, of these files alone."""
+
     files: dict[str, FileChange]
     _successors: dict[str, SourceFile | None] = field(default_factory=dict)
 
-    def successor(self, path: str) -> SourceFile | None:
+    def file(self, path: str) -> SourceFile | None:
+        return self.files[path].after if path in self.files else None
+
+    def exists(self, path: str) -> bool:
+        return self.file(path) is not None
+
+    def changes(self, snapshot: CodeSnapshot) -> TreeChanges:
+        return self
+
+    def history_traces(self, region: Region, old_path: str, *, needed: bool) -> bool:
+        return False
+
+    def successor(self, snapshot: CodeSnapshot) -> SourceFile | None:
+        return self._successor(snapshot.path)
+
+    def _successor(self, path: str) -> SourceFile | None:
         """Each must be the other's clear best, or a deleted file would claim its twin's new home."""
         if path not in self._successors:
             old = self._deleted.get(path)
@@ -118,7 +135,7 @@ class TreeChanges:
     @cached_property
     def _renames(self) -> dict[SourceFile, FileChange]:
         return {
-            old: FileChange(new.path, old, new) for path, old in self._deleted.items() if (new := self.successor(path))
+            old: FileChange(new.path, old, new) for path, old in self._deleted.items() if (new := self._successor(path))
         }
 
     @cached_property
@@ -149,8 +166,8 @@ def _regions(file: SourceFile | None) -> list[Region]:
     return [file.whole, *file.symbols] if file else []
 
 
-def _pairs(old: list[Region], new: list[Region]) -> Iterator[tuple[Region, Region]]:
-    """Among namesakes: those of equal signature, and then the most alike."""
+def pair_namesakes(old: list[Region], new: list[Region]) -> Iterator[tuple[Region, Region]]:
+    """Those of equal signature, and then the most alike."""
     if len(old) == len(new) == 1:
         yield old[0], new[0]
         return

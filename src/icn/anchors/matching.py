@@ -1,6 +1,6 @@
-"""Is this region of code the one that was vouched for, give or take a rename?
+"""Is this region of code the one that was vouched for, give or take a rename? And which of its namesakes is it?
 
-This is the only test that leads to ACTIVE, so it goes by equality alone: however small, any other difference fails.
+`match` is the only test that leads to ACTIVE, so it goes by equality alone: however small, any other difference fails.
 """
 
 from __future__ import annotations
@@ -10,9 +10,11 @@ from itertools import product
 from typing import Literal
 
 from icn.anchors import fingerprints
+from icn.anchors.changes import Worktree
 from icn.anchors.fingerprints import Fingerprint
 from icn.anchors.model import CodeSnapshot
-from icn.anchors.regions import Region
+from icn.anchors.regions import Region, SourceFile
+from icn.anchors.similarity import BAR, body_likeness, overload_likeness
 
 Match = Literal["same", "renamed"]
 
@@ -29,13 +31,31 @@ def match(snapshot: CodeSnapshot, region: Region, *, owner_renamed: bool = False
     now = region.fingerprint
     if vouched.content == now.content:
         return "same"
-    if region.scope == "file":
+    if not region.place.symbol:
         return None
     owner_spellings = [{}, _with_old_owner(snapshot, region)] if owner_renamed else [{}]
     for name, owner in product(_name_spellings(snapshot, region), owner_spellings):
         if vouched.logic == (now.logic_with(name | owner) if name or owner else now.logic):
             return "renamed"
     return None
+
+
+def match_elsewhere(snapshot: CodeSnapshot, region: Region, tree: Worktree) -> Match | None:
+    """As `match`, for a region that may be at another place. A trivial body proves nothing without its name.
+
+    A file does, as for git, unless it is empty.
+    """
+    other_owner = bool(snapshot.place.owner) and snapshot.place.owner != region.place.owner
+    found = match(snapshot, region, owner_renamed=other_owner and owner_is_gone(snapshot, tree))
+    if found and snapshot.place.short_name != region.place.short_name and region.fingerprint.is_trivial:
+        return found if not region.place.symbol and region.fingerprint.leaves else None
+    return found
+
+
+def owner_is_gone(snapshot: CodeSnapshot, tree: Worktree) -> bool:
+    """Nothing is left of its class, or of its file if it had no class."""
+    file, owner = tree.file(snapshot.path), snapshot.place.owner
+    return file is None or bool(owner and owner not in file.by_name and owner not in file.members)
 
 
 @lru_cache(maxsize=1024)
@@ -60,3 +80,46 @@ def _with_old_owner(snapshot: CodeSnapshot, region: Region) -> dict[int, str]:
     old, new = (place.owner.rpartition(".")[2] for place in (snapshot.place, region.place))
     tokens = region.fingerprint.tokens
     return {index: old for index in tokens.references if region.fingerprint.nameless[index] == new}
+
+
+def pick(snapshot: CodeSnapshot, file: SourceFile, tree: Worktree) -> Region | None:
+    """Out of those that share its dotted name: overloads, redefinitions, a getter and its setter.
+
+    An overload that was there beside it is never taken for it, whether it was changed or deleted.
+    """
+    regions = file.by_name.get(snapshot.symbol, [])
+    if len(regions) <= 1 and len(snapshot.namesakes) <= 1:
+        return regions[0] if regions else None
+    own = snapshot.signature
+    same_signature = [region for region in regions if region.signature == own]
+    is_redefined = len(same_signature) > max(snapshot.namesakes.count(own), 1)
+    if is_redefined and same_signature[-1].block == same_signature[-2].block:
+        return same_signature[-1]  # a new definition in the same block shadows the old
+    if own and len(same_signature) == snapshot.namesakes.count(own) > 1:
+        return same_signature[snapshot.namesakes[: snapshot.ordinal].count(own)]
+    eligible = [region for region in regions if region.signature == own or region.signature not in snapshot.namesakes]
+    likely = [region for region in eligible if match(snapshot, region)] or same_signature or eligible
+    if len(likely) <= 1 or not snapshot.source:
+        return min(likely, key=lambda region: abs(region.lines[0] - snapshot.line), default=None)
+    if not same_signature:
+        likely = [region for region in likely if not _was_sibling(snapshot, region, tree)] or likely
+    vouched = recompute(snapshot, file.path)
+    return max(likely, key=lambda region: overload_likeness(vouched, region.fingerprint))
+
+
+def is_doubtful(snapshot: CodeSnapshot, region: Region, tree: Worktree) -> bool:
+    """Whether the region may well be another overload, whose signature changed as this one left."""
+    if len(snapshot.namesakes) < 2 or region.signature in snapshot.namesakes:
+        return False
+    return not is_alike(snapshot, region) or _was_sibling(snapshot, region, tree)
+
+
+def is_alike(snapshot: CodeSnapshot, region: Region) -> bool:
+    return not snapshot.source or body_likeness(recompute(snapshot, region.place.path), region.fingerprint) >= BAR
+
+
+def _was_sibling(snapshot: CodeSnapshot, region: Region, tree: Worktree) -> bool:
+    """When several signatures change at once, each overload's best fit depends on what the others were."""
+    change = tree.changes(snapshot).files.get(region.place.path)
+    was = change.earlier.get(region) if change else None
+    return was is not None and was.signature != snapshot.signature and was.signature in snapshot.namesakes

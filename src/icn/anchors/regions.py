@@ -83,7 +83,7 @@ class SourceFile:
 class Region:
     """A whole file. Symbols and spans are regions too."""
 
-    scope: Literal["symbol", "span", "file"] = "file"
+    scope: Literal["symbol", "span", "file"] = "file"  # its kind of anchor
     kind = ""
     signature = ""  # a digest that tells it from its namesakes
     block: Node | None = None  # the node that holds it
@@ -129,6 +129,10 @@ class Region:
     @property
     def neighbours(self) -> tuple[str, ...]:
         return ()
+
+    def is_in(self, file: SourceFile) -> bool:
+        """Whether another version of its file has the same text for it."""
+        return any(other.text == self.text for other in file.by_name.get(self.place.symbol, ()))
 
     def snapshot(self) -> CodeSnapshot:
         fingerprint = self.fingerprint

@@ -15,9 +15,8 @@ from itertools import islice
 from icn.anchors import similarity
 from icn.anchors.changes import FileChange, Worktree
 from icn.anchors.fingerprints import Fingerprint
-from icn.anchors.matching import match, recompute
+from icn.anchors.matching import match_elsewhere, owner_is_gone, pick, recompute
 from icn.anchors.model import CodeSnapshot, Place
-from icn.anchors.namesakes import pick
 from icn.anchors.regions import Region, SourceFile
 from icn.languages.record import CLASS_KINDS
 
@@ -47,7 +46,7 @@ class _Rival:
     by_name_only: bool = False  # a twin whose code history cannot show
 
 
-class Search:
+class Relocation:
     """For `last`, the latest that is known of the code, with `snapshots` as what was vouched for."""
 
     def __init__(self, last: CodeSnapshot, snapshots: Sequence[CodeSnapshot], tree: Worktree) -> None:
@@ -105,7 +104,7 @@ class Search:
         """Whether an edit of this file calls for a new search."""
         if not (self._sieve.passes(file.data) or file.path.endswith(self._last.place.short_name)):
             return False
-        if self._last.scope != "symbol":
+        if not self._last.symbol:
             return True
         plausible = self._shortlist(filter(self._is_plausible, file.symbols))
         return any(
@@ -146,7 +145,7 @@ class Search:
         for change in changes:
             if change.after and (change.path == self._last.path or self._sieve.passes(change.after.data)):
                 whole = [change.after.whole] if change.is_new_file else []
-                yield from filter(self._is_plausible, whole if self._last.scope == "file" else change.added)
+                yield from filter(self._is_plausible, change.added if self._last.symbol else whole)
 
     def _overwritten(self, changes: Iterable[FileChange]) -> list[Region]:
         """It may have taken the name of something else, as when it replaces a stub."""
@@ -222,11 +221,7 @@ class Search:
 
     def _is_heir(self, region: Region) -> bool:
         last = self._last
-        if (
-            last.scope != "symbol"
-            or region.place.short_name != last.place.short_name
-            or not owner_is_gone(last, self._tree)
-        ):
+        if not last.symbol or region.place.short_name != last.place.short_name or not owner_is_gone(last, self._tree):
             return False
         family = similarity.shared(frozenset(last.neighbours), frozenset(region.neighbours))
         return family >= _FAMILY_SHARE or bool(last.place.owner and region.place.owner == last.place.owner)
@@ -267,24 +262,6 @@ class Search:
             if self._fingerprint and Place(path, symbol) not in known and not (file and symbol in file.by_name):
                 rivals.append(_Rival(Place(path, symbol), (), self._fingerprint, by_name_only=True))
         return rivals
-
-
-def match_elsewhere(snapshot: CodeSnapshot, region: Region, tree: Worktree) -> str | None:
-    """As `match`, for a region that may be at another place. A trivial body proves nothing without its name.
-
-    A file does, as for git, unless it is empty.
-    """
-    other_owner = bool(snapshot.place.owner) and snapshot.place.owner != region.place.owner
-    found = match(snapshot, region, owner_renamed=other_owner and owner_is_gone(snapshot, tree))
-    if found and snapshot.place.short_name != region.place.short_name and region.fingerprint.is_trivial:
-        return found if region.scope == "file" and region.fingerprint.leaves else None
-    return found
-
-
-def owner_is_gone(snapshot: CodeSnapshot, tree: Worktree) -> bool:
-    """Nothing is left of its class, or of its file if it had no class."""
-    file, owner = tree.file(snapshot.path), snapshot.place.owner
-    return file is None or bool(owner and owner not in file.by_name and owner not in file.members)
 
 
 def _agreement(old: Place, new: Place) -> int:

@@ -44,16 +44,19 @@ class Span(Region):
         (first, last), layout = self.lines, self._layout
         inside = [region.place.symbol for region in self.file.symbols if region.lines[0] <= first <= region.lines[1]]
         parts = (layout.filled_line(first - 1, -1), layout.filled_line(last + 1, 1), inside[-1] if inside else "")
-        return " ".join(map(_mark, parts))
+        return " ".join(map(_line_digest, parts))
 
     @property
     def is_near_error(self) -> bool:
         return self.file.has_errors
 
+    def is_in(self, file: SourceFile) -> bool:
+        return self.text in file.whole.text
+
     def snapshot(self) -> CodeSnapshot:
         size, content = self._layout.run(*self.lines)
         snapshot = CodeSnapshot(
-            "span", self.place.path, "", "", *self.lines, self.text, content, version=self.file.version, size=size
+            self.scope, self.place.path, "", "", *self.lines, self.text, content, version=self.file.version, size=size
         )
         copies = _copies(snapshot, self.file)
         own = [index for index, copy in enumerate(copies) if copy.lines[1] >= self.lines[0]]
@@ -61,7 +64,7 @@ class Span(Region):
         return replace(snapshot, namesakes=namesakes, ordinal=own[0] if own else 0, errors=self._errors)
 
 
-def judge(snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: Worktree) -> Verdict:
+def locate(snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: Worktree) -> Verdict:
     last = seen or snapshots[0]
     for path in dict.fromkeys(snapshot.path for snapshot in (*snapshots, last)):
         if (file := tree.file(path)) and (verdict := _intact(snapshots, file)):
@@ -77,7 +80,9 @@ def judge(snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: Wo
         return verdicts.changed(snapshots[0], rewritten)
     if moved := _moved(snapshots, tree):
         return moved
-    return verdicts.changed(snapshots[0], rewritten) if rewritten else verdicts.orphaned(last, [])
+    if rewritten:
+        return verdicts.changed(snapshots[0], rewritten)
+    return verdicts.orphaned(f"the text of lines {last.line}-{last.end_line} in {last.path}", [])
 
 
 def _intact(snapshots: Sequence[CodeSnapshot], file: SourceFile) -> Verdict | None:
@@ -149,19 +154,19 @@ def _rewritten(snapshot: CodeSnapshot, file: SourceFile) -> Span | None:
     rows, wanted = layout.filled, words_of(snapshot.source)
     length = sum(bool(line.strip()) for line in snapshot.source.split("\n")) or snapshot.end_line - snapshot.line + 1
     before, after, *_ = (*snapshot.signature.split(), "", "")
-    marks = [_mark(""), *(_mark(layout.lines[row - 1]) for row in rows), _mark("")]
+    digests = [_line_digest(""), *(_line_digest(layout.lines[row - 1]) for row in rows), _line_digest("")]
     words = [words_of(layout.lines[row - 1]) for row in rows]
     twins = {copy.lines[0] for copy in _copies(snapshot, file)}
     best, found = _ALIKE if snapshot.source else _CONTEXT_BONUS, None  # an import has only its two neighbours to go by
     for start in range(len(rows)):
         ends = {min(start + length, len(rows))}
-        if marks[start] == before:
+        if digests[start] == before:
             ends.update(
-                end for end in range(start + 1, min(start + 3 * length + 5, len(rows)) + 1) if marks[end + 1] == after
+                end for end in range(start + 1, min(start + 3 * length + 5, len(rows)) + 1) if digests[end + 1] == after
             )
         for end in sorted(ends):
             score = shared(wanted, frozenset().union(*words[start:end]))
-            score += _CONTEXT_BONUS * ((marks[start] == before) + (marks[end + 1] == after))
+            score += _CONTEXT_BONUS * ((digests[start] == before) + (digests[end + 1] == after))
             if score > best and not any(
                 rows[start] <= twin <= rows[end - 1] for twin in twins if len(snapshot.namesakes) > 1
             ):
@@ -173,5 +178,5 @@ def _agreement(first: str, second: str) -> int:
     return sum(a == b for a, b in zip(first.split(), second.split(), strict=False))
 
 
-def _mark(line: str) -> str:
+def _line_digest(line: str) -> str:
     return digest(["".join(line.split())])[:6]

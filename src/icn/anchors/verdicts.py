@@ -45,12 +45,12 @@ def unreadable(path: str) -> Verdict:
     return Verdict("NEEDS_REVIEW", CHANGED, reason, provisional=True)
 
 
-def orphaned(snapshot: CodeSnapshot, candidates: list[tuple[Region, float]]) -> Verdict:
-    what = (
-        f"the text of lines {snapshot.line}-{snapshot.end_line} in {snapshot.path}"
-        if snapshot.scope == "span"
-        else str(snapshot.place)
-    )
+def too_new() -> Verdict:
+    reason = "a newer version of ICN made this anchor, and this one cannot judge it; upgrade ICN"
+    return Verdict("NEEDS_REVIEW", CHANGED, reason, provisional=True)
+
+
+def orphaned(what: str, candidates: list[tuple[Region, float]]) -> Verdict:
     nearest = ", ".join(f"{region.place} ({likeness:.0%})" for region, likeness in candidates[:3])
     reason = f"{what} is gone; nearest: {nearest}" if nearest else f"{what} is gone, and nothing new resembles it"
     return Verdict("ORPHANED", 0.0, reason, candidates=tuple(candidates))

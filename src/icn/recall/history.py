@@ -198,7 +198,7 @@ class _Backwards:
         return self._changes
 
     def successor(self, snapshot: CodeSnapshot) -> SourceFile | None:
-        return self.changes(snapshot).successor(snapshot.path)
+        return self.changes(snapshot).successor(snapshot)
 
     def history_traces(self, region: Region, old_path: str, *, needed: bool) -> bool:
         return False

@@ -84,16 +84,14 @@ class Files:
             data = self.history.read(key[0], [key[1]]).get(key[1]) if key[0] else None
             self._at_forks[key] = None if data is None else SourceFile(key[1], data)
         old = self._at_forks[key]
-        if old and region.scope == "span":
-            return region.text in old.whole.text
-        return old is not None and any(was.text == region.text for was in old.by_name.get(region.place.symbol, ()))
+        return old is not None and region.is_in(old)
 
     def successor(self, snapshot: CodeSnapshot) -> SourceFile | None:
         if self.file(snapshot.path):
             return None
         # Any comparison that saw the file go will do: a package's anchors may have hundreds of baselines.
         known = (changes for changes in self._changes.values() if snapshot.path in changes.files)
-        return (next(known, None) or self.changes(snapshot)).successor(snapshot.path)
+        return (next(known, None) or self.changes(snapshot)).successor(snapshot)
 
     def history_traces(self, region: Region, old_path: str, *, needed: bool) -> bool:
         if needed and self._list_files is None:
@@ -105,7 +103,8 @@ class Files:
     def _baseline(self, snapshot: CodeSnapshot) -> str | None:
         key = (snapshot.commit, snapshot.path, snapshot.symbol)
         if key not in self._baselines:
-            self._baselines[key] = self.history.baseline(snapshot)
+            name = snapshot.place.short_name if snapshot.symbol else ""
+            self._baselines[key] = self.history.baseline(snapshot.commit, snapshot.path, name)
         return self._baselines[key]
 
     def _since(self, commit: str | None, like: str, module: str = "") -> TreeChanges:

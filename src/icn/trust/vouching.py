@@ -13,10 +13,9 @@ from itertools import islice
 
 from icn.anchors.cascade import judge
 from icn.anchors.changes import FileChange
+from icn.anchors.kinds import kind_of
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import Region
-from icn.anchors.relocation import Search
-from icn.anchors.spans import Span, holds
 from icn.anchors.verdicts import Verdict
 from icn.code.index import graph
 from icn.code.model import Target
@@ -41,15 +40,7 @@ def capture(ws: Workspace, target: Target) -> CodeSnapshot:
             f"{target.path} cannot carry an anchor: it cannot be read, or is over {SOURCE_FILE_BYTES // MB} MB. "
             "Leave it out, or name the code that uses it."
         )
-    if target.scope == "span":
-        span = Span(file, target.line, target.end_line)
-        if not span.text.strip():
-            raise IcnError(f"Lines {target.line}-{target.end_line} of {target.path} are blank.")
-        return _snapshot_of(ws, span)
-    regions = file.by_name.get(target.symbol.name if target.symbol else "")
-    if not regions:
-        raise IcnError(f"{target.path} changed while it was being read. Try again.")
-    return _snapshot_of(ws, min(regions, key=lambda region: abs(region.lines[0] - target.line)))
+    return _snapshot_of(ws, kind_of(target.scope).capture(file, target))
 
 
 def present_snapshots(ws: Workspace, memory_id: str) -> dict[str, CodeSnapshot]:
@@ -108,12 +99,10 @@ def _snapshot_of(ws: Workspace, region: Region) -> CodeSnapshot:
     files = _files_for_vouching(ws)
     snapshot = replace(region.snapshot(), commit=files.history.head)
     changes = list(files.uncommitted(snapshot.path).files.values())
-    if snapshot.scope == "span":
-        others = (change.after for change in changes if change.after and change.path != snapshot.path)
-        return replace(snapshot, twins=tuple(file.path for file in others if holds(snapshot, file)))
-    name = snapshot.place.short_name
-    changes += [FileChange(path, None, files.file(path), only=name) for path in _files_with_namesakes(ws, snapshot)]
-    return replace(snapshot, twins=Search(snapshot, [snapshot], files).twins(changes))
+    kind, name = kind_of(snapshot.scope), snapshot.place.short_name
+    if kind.is_named:
+        changes += [FileChange(path, None, files.file(path), only=name) for path in _files_with_namesakes(ws, snapshot)]
+    return replace(snapshot, twins=kind.twins(snapshot, changes, files))
 
 
 def _files_with_namesakes(ws: Workspace, snapshot: CodeSnapshot) -> list[str]:

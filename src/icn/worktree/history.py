@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 
 from icn import git
-from icn.anchors.model import CodeSnapshot
 from icn.repo.gitdir import git_folder
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
@@ -28,21 +27,20 @@ class History:
     def head(self) -> str:
         return self._commit("HEAD") or ""
 
-    def baseline(self, snapshot: CodeSnapshot) -> str | None:
-        """A commit from before the snapshot left its place: what is in it was there all along.
+    def baseline(self, commit: str, path: str, name: str) -> str | None:
+        """A commit from before the name left the file (or the file went): what is in it was there all along.
 
-        The snapshot's own commit may be missing from this clone, after a squash or a shallow fetch.
+        `commit`, where it was vouched for, may be missing from this clone, after a squash or a shallow fetch.
         """
-        if _COMMIT_ID.fullmatch(snapshot.commit) and self._commit(snapshot.commit):
-            return snapshot.commit
+        if _COMMIT_ID.fullmatch(commit) and self._commit(commit):
+            return commit
         if not self.head:
             return None
-        name = snapshot.place.short_name if snapshot.scope == "symbol" else ""
-        held = self.read(self.head, [snapshot.path]).get(snapshot.path)
+        held = self.read(self.head, [path]).get(path)
         if held is not None and name.encode(errors="replace") in held:
             return self.head
         pickaxe = [f"-S{name}"] if name and "\0" not in name else []
-        parents = self._ask("log", "-1", "--format=%P", *pickaxe, self.head, "--", snapshot.path).split()
+        parents = self._ask("log", "-1", "--format=%P", *pickaxe, self.head, "--", path).split()
         return parents[0] if parents else None
 
     def differences(self, commit: str) -> set[str]:

@@ -1,0 +1,100 @@
+"""The kinds of anchor. Each file of this folder holds one, as `KIND`, and nothing else lists them.
+
+Code elsewhere asks the kind and never tests its name, so a new kind cannot be forgotten in some corner. The stored
+and JSON key for that name is `scope`. Hooks import this folder, so a kind imports its machinery only when it runs.
+"""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+    from typing import Protocol
+
+    from icn.anchors.changes import FileChange, Worktree
+    from icn.anchors.model import AnchorStatus, CodeSnapshot
+    from icn.anchors.regions import Region, SourceFile
+    from icn.anchors.symbol_diff import SymbolDiff
+    from icn.anchors.verdicts import Verdict
+    from icn.code.model import Target
+
+    class Located(Protocol):
+        """A placement or a snapshot."""
+
+        @property
+        def path(self) -> str: ...
+        @property
+        def symbol(self) -> str: ...
+        @property
+        def line(self) -> int: ...
+        @property
+        def end_line(self) -> int: ...
+
+
+class AnchorKind:
+    """As it stands, this is a kind that a newer version wrote: it is shown, and never trusted."""
+
+    is_symbol = False  # it is on a symbol of the code graph
+    is_whole_file = False
+    is_named = True  # its path and name say which code it is; otherwise only its lines do
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def label(self, at: Located) -> str:
+        """Its place in a line of a reply."""
+        return f"{at.path}:{at.line} {at.symbol}".rstrip()
+
+    def describe(self, at: Located) -> str:
+        """What it is on, in a sentence."""
+        return f"{at.path}::{at.symbol}" if at.symbol else at.path
+
+    def covers(self, at: Located, first: int, last: int) -> bool:
+        """Whether it is about any of these lines of its file."""
+        return at.line <= last and at.end_line >= first
+
+    def watched(self, at: Located, vouched: CodeSnapshot) -> tuple[str, ...]:
+        """The paths whose change calls for a new verdict."""
+        return at.path, vouched.path
+
+    def read_reference(self, file: SourceFile, name: str) -> Target | None:
+        """What `path::name` means to this kind. It is asked only about what the code graph has no symbol for."""
+        return None
+
+    def capture(self, file: SourceFile, target: Target) -> Region:
+        """The region that a target of this kind names."""
+        raise NotImplementedError
+
+    def twins(self, snapshot: CodeSnapshot, changes: Iterable[FileChange], tree: Worktree) -> tuple[str, ...]:
+        """References to whatever in these files could one day be taken for it."""
+        return ()
+
+    def locate(self, snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: Worktree) -> Verdict:
+        """Its steps of the cascade; see `cascade.judge`."""
+        from icn.anchors import verdicts
+
+        return verdicts.too_new()
+
+    def is_reached(
+        self, at: Located, status: AnchorStatus, vouched: Callable[[], CodeSnapshot], diff: SymbolDiff
+    ) -> bool:
+        """Whether a change reached its code. `vouched` costs a query."""
+        return at.path in diff.files
+
+
+_KINDS: dict[str, AnchorKind] = {}
+
+
+def all_kinds() -> dict[str, AnchorKind]:
+    if not _KINDS:
+        files = sorted(name for folder in __path__ for name in os.listdir(folder))
+        names = (name[:-3] for name in files if name.endswith(".py") and name[0].isalpha())
+        kinds = [__import__(f"{__name__}.{name}", fromlist=["KIND"]).KIND for name in names]
+        _KINDS.update({kind.name: kind for kind in kinds})
+    return _KINDS
+
+
+def kind_of(name: str) -> AnchorKind:
+    return all_kinds().get(name) or AnchorKind(name)

@@ -1,0 +1,52 @@
+"""An anchor on a function, a class or another symbol of the code graph. It is found by its dotted name."""
+
+from __future__ import annotations
+
+from icn.anchors.kinds import AnchorKind
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+
+    from icn.anchors.changes import FileChange, Worktree
+    from icn.anchors.kinds import Located
+    from icn.anchors.model import AnchorStatus, CodeSnapshot
+    from icn.anchors.regions import Region, SourceFile
+    from icn.anchors.symbol_diff import SymbolDiff
+    from icn.anchors.verdicts import Verdict
+    from icn.code.model import Target
+
+
+class SymbolKind(AnchorKind):
+    is_symbol = True
+
+    def capture(self, file: SourceFile, target: Target) -> Region:
+        from icn.errors import IcnError
+
+        regions = file.by_name.get(target.symbol.name if target.symbol else "")
+        if not regions:
+            raise IcnError(f"{target.path} changed while it was being read. Try again.")
+        return min(regions, key=lambda region: abs(region.lines[0] - target.line))
+
+    def twins(self, snapshot: CodeSnapshot, changes: Iterable[FileChange], tree: Worktree) -> tuple[str, ...]:
+        from icn.anchors.relocation import Relocation
+
+        return Relocation(snapshot, [snapshot], tree).twins(list(changes))
+
+    def locate(self, snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: Worktree) -> Verdict:
+        from icn.anchors import named
+
+        return named.locate(snapshots, seen, tree)
+
+    def is_reached(
+        self, at: Located, status: AnchorStatus, vouched: Callable[[], CodeSnapshot], diff: SymbolDiff
+    ) -> bool:
+        was_here = diff.removes_place(at.path, at.symbol)
+        if status == "ORPHANED":
+            # A fresh clone knows only where it was vouched for, and it may have moved before the change.
+            return was_here or (bool(diff.gone) and diff.removes_code(vouched()))
+        overlaps = (self.covers(at, *lines) for lines in diff.lines_at(at.path, at.symbol))
+        return any(overlaps) or (status != "ACTIVE" and was_here)  # a syntax error hides it without orphaning it
+
+
+KIND = SymbolKind("symbol")
