@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from icn import git
-from icn.anchors.relocation import Search
+from icn.anchors.kinds import kind_of
 from icn.trust.anchors import Anchor
 from icn.trust.files import Files
 from icn.trust.judging import Pass, StatusChange
@@ -87,5 +87,5 @@ def _may_concern(orphan: Anchor, touched: set[str], files: Files) -> bool:
     assert orphan.placement
     if any(candidate["path"] in touched for candidate in json.loads(orphan.placement["candidates"])):
         return True
-    search = Search(orphan.last_known, orphan.snapshots, files)
-    return any(search.may_be_in(file) for file in map(files.file, touched) if file)
+    last = orphan.last_known
+    return kind_of(last.scope).may_be_in(last, orphan.snapshots, touched, files)

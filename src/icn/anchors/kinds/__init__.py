@@ -55,8 +55,8 @@ class AnchorKind:
         """Whether it is about any of these lines of its file."""
         return at.line <= last and at.end_line >= first
 
-    def watched(self, at: Located, vouched: CodeSnapshot) -> tuple[str, ...]:
-        """The paths whose change calls for a new verdict."""
+    def watched(self, at: Located, vouched: CodeSnapshot) -> tuple[str, str]:
+        """The files whose change calls for a new verdict: where it is, and where it may come back to."""
         return at.path, vouched.path
 
     def read_reference(self, file: SourceFile, name: str) -> Target | None:
@@ -76,6 +76,14 @@ class AnchorKind:
         from icn.anchors import verdicts
 
         return verdicts.too_new()
+
+    def may_be_in(
+        self, last: CodeSnapshot, snapshots: Sequence[CodeSnapshot], paths: Iterable[str], tree: Worktree
+    ) -> bool:
+        """Whether an edit of these files calls for a new search for an orphan."""
+        from icn.anchors.relocation import Relocation
+
+        return any(map(Relocation(last, snapshots, tree).may_be_in, filter(None, map(tree.file, paths))))
 
     def is_reached(
         self, at: Located, status: AnchorStatus, vouched: Callable[[], CodeSnapshot], diff: SymbolDiff
