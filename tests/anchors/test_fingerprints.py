@@ -8,7 +8,6 @@ import pytest
 
 from icn.anchors.matching import match, recompute
 from icn.anchors.regions import SourceFile
-from icn.anchors.syntaxes import SYNTAXES
 from icn.languages import SUFFIXES, language_name
 
 SAMPLES = sorted((Path(__file__).parent / "fixtures").iterdir())
@@ -132,7 +131,7 @@ def test_a_nested_function_is_a_local_unless_it_is_found_by_its_name(expected, p
 
 
 def test_every_language_has_facts_and_a_sample():
-    assert set(SYNTAXES) == set(SUFFIXES) == {language_name(sample.stem) for sample in SAMPLES}
+    assert set(SUFFIXES) == {language_name(sample.stem) for sample in SAMPLES}
 
 
 def test_skeleton_leaves_out_names_literals_and_operators():

@@ -12,11 +12,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from icn.anchors.locals import LOCAL
-from icn.anchors.syntax import Syntax
-from icn.anchors.syntaxes import SYNTAXES
 from icn.anchors.tokens import CLOSE, OPEN, Tokens, flatten
 from icn.code.parsing import parse
-from icn.languages import language_name
+from icn.languages import SCRIPT_LANGUAGE, SUFFIXES, language_name
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -24,6 +22,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
     from icn.code.parsing import ParsedFile
+    from icn.languages.record import Language
 
 VERSION = 1  # raise it whenever the same code would get other tokens
 TEXT_VERSION = f"{VERSION} text"
@@ -33,7 +32,7 @@ OWN_NAME = "\x05"
 _TRIVIAL_SIZE = 2
 _OPERATION = re.compile(rf"[-+*/%<>!=&|^\[]+$|(?:and|or|not|in|is)$|{OPEN}.*(?:call|invocation)(?:_expression)?$")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\x00-\x7f]+")
-_SELF = ("self", "this", "cls", "$this", "Self", "static")
+_SELF = frozenset(("self", "this", "cls"))  # by convention, also where the language has no such word
 _DOTS = (".", "->", "::")
 _REDACTED = re.compile(rb"\[(REDACTED):(\w+)\]")
 
@@ -45,7 +44,7 @@ def digest(parts: Iterable[str]) -> str:
 @dataclass(eq=False)
 class Fingerprint:
     tokens: Tokens
-    syntax: Syntax
+    language: Language | None = None
     source: bytes = b""  # what `tokens.starts` index
     name_bytes: range = range(0)
     body_start: int = 0
@@ -95,21 +94,28 @@ class Fingerprint:
             size += sum(bool(_OPERATION.match(token)) for token in body)
         return size <= _TRIVIAL_SIZE
 
+    @property
+    def has_implicit_self(self) -> bool:
+        """A bare name in a method can mean a method, or another overload of it."""
+        return self.language is not None and self.language.lookup != "lexical"
+
     def mentions(self, name: str, *, is_method: bool) -> list[int]:
         """The indexes of the tokens that mean a symbol of this name here, rather than a member of something else."""
-        bare = self.tokens.references if self.syntax.implicit_self or not is_method else set()
+        language = self.language
+        selves = _SELF | language.this_names | language.own_class_names if language else _SELF
+        bare = self.tokens.references if self.has_implicit_self or not is_method else set()
         return [
             index
             for index, token in enumerate(self.nameless)
-            if token == name and (index in bare or (is_method and self._is_on_self(index)))
+            if token == name and (index in bare or (is_method and self._is_on(selves, index)))
         ]
 
     def logic_with(self, replacements: dict[int, str]) -> str:
         return digest(replacements.get(index, token) for index, token in enumerate(self.nameless))
 
-    def _is_on_self(self, index: int) -> bool:
+    def _is_on(self, selves: frozenset[str], index: int) -> bool:
         before = [token for token in self.tokens.spelt[max(index - 5, 0) : index] if not is_structure(token)]
-        return len(before) > 1 and before[-1] in _DOTS and before[-2] in _SELF
+        return len(before) > 1 and before[-1] in _DOTS and before[-2] in selves
 
 
 def words_of(text: str) -> frozenset[str]:
@@ -120,10 +126,6 @@ def is_structure(token: str) -> bool:
     return token.startswith((OPEN, CLOSE))
 
 
-def syntax_of(parsed: ParsedFile) -> Syntax:
-    return SYNTAXES[parsed.language.name]
-
-
 def version_of(parsed: ParsedFile | None) -> str:
     if parsed is None:
         return TEXT_VERSION
@@ -132,29 +134,29 @@ def version_of(parsed: ParsedFile | None) -> str:
 
 
 def of_nodes(parsed: ParsedFile, nodes: Sequence[Node], name_bytes: range) -> Fingerprint:
-    syntax = syntax_of(parsed)
+    tokens = flatten(parsed.source, nodes, parsed.language.syntax)
     body_start = _body_start(nodes, name_bytes) if name_bytes else 0
-    return Fingerprint(flatten(parsed.source, nodes, syntax), syntax, parsed.source, name_bytes, body_start)
+    return Fingerprint(tokens, parsed.language, parsed.source, name_bytes, body_start)
 
 
 def of_text(text: str) -> Fingerprint:
     """For a file with no grammar: its lines, without blank ones and without space at their ends."""
     lines = [line for line in map(str.rstrip, text.split("\n")) if line]
-    return Fingerprint(Tokens(lines, lines, [0] * len(lines), operands=list(range(len(lines)))), Syntax())
+    return Fingerprint(Tokens(lines, lines, [0] * len(lines), operands=list(range(len(lines)))))
 
 
 def of_source(path: str, text: str, node_type: str = "", name_bytes: Sequence[int] = ()) -> Fingerprint:
     """From a symbol's or a file's source alone, read as the language of `path`. A file has no `node_type`."""
     data = _REDACTED.sub(rb"_\1_\2_", text.encode(errors="replace"))  # as long as the mark, and valid everywhere
     if node_type and not language_name(path):
-        path = f"{path}.sh"  # of a script with no suffix, whose first line a symbol's source lacks
+        path = f"{path}.{SUFFIXES[SCRIPT_LANGUAGE][0]}"  # a script's first line is not in its symbol's source
     alone = parse(path, data + b"\n")
     if alone is None:
         return of_text(text)
     if not node_type:
         return of_nodes(alone, [alone.tree.root_node], range(0))
     attempts = []
-    for before, after in (("", "\n"), *syntax_of(alone).frames):
+    for before, after in (("", "\n"), *alone.language.syntax.frames):
         framed = (parse(path, before.encode() + data + after.encode()) if before or after != "\n" else None) or alone
         start, end = len(before) + len(data) - len(data.lstrip()), len(before) + len(data.rstrip())
         nodes = _nodes_between(framed.tree.root_node, start, end)

@@ -7,12 +7,12 @@ import textwrap
 from contextlib import suppress
 from dataclasses import dataclass
 
-from icn.anchors.syntax import Syntax
+from icn.languages.syntax import Syntax
 
 _OPENING = re.compile(rb"([A-Za-z]{0,2})(\"\"\"|'''|[\"'`])")
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _BYTES_ESCAPE = re.compile(r"""\\(?:[\n\\'"abfnrtv]|[0-3]?[0-7]{1,2}|x[0-9a-fA-F]{2})""")
-_PYTHON_ESCAPE = re.compile(_BYTES_ESCAPE.pattern + r"|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}|\\N\{[A-Za-z0-9 -]+\}")
+_TEXT_ESCAPE = re.compile(_BYTES_ESCAPE.pattern + r"|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}|\\N\{[A-Za-z0-9 -]+\}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,18 +29,18 @@ class Quoting:
 
     def mark(self, syntax: Syntax) -> str:
         """What is left of the prefix once the text is spelt out."""
-        if syntax.escapes == "python":
+        if syntax.escapes == "decoded":
             return "".join(letter for letter in "bt" if letter in self.prefix.lower())
         return self.prefix
 
     def spell(self, text: str, syntax: Syntax) -> str:
         """One stretch of text between the quotes."""
-        if syntax.escapes == "python":
+        if syntax.escapes == "decoded":
             if "f" in self.prefix.lower():
                 text = text.replace("{{", "{").replace("}}", "}")
             if "r" in self.prefix.lower():
                 return text
-            escape = _BYTES_ESCAPE if "b" in self.prefix.lower() else _PYTHON_ESCAPE
+            escape = _BYTES_ESCAPE if "b" in self.prefix.lower() else _TEXT_ESCAPE
             return escape.sub(lambda found: found[0].encode().decode("unicode_escape", "backslashreplace"), text)
         if syntax.text_blocks and self.quote == '"""':
             text = textwrap.dedent(text + self.quote)

@@ -71,7 +71,7 @@ def _name_spellings(snapshot: CodeSnapshot, region: Region) -> list[dict[int, st
         return [{}]
     is_method = region.kind in ("method", "test") and bool(region.place.owner)
     recursion = dict.fromkeys(now.mentions(new, is_method=is_method), old)
-    if now.syntax.implicit_self:
+    if now.has_implicit_self:
         return [{}, recursion]  # either name may mean another overload
     return [] if now.mentions(old, is_method=is_method) else [recursion]
 

@@ -236,8 +236,8 @@ class SymbolRegion(Region):
     @cached_property
     def _nodes(self) -> list[Node]:
         nodes = [*self._definition.leading, self._definition.node]
-        syntax, node = fingerprints.syntax_of(self._parsed), self._definition.node
-        if node.type in syntax.counted.split() and node.parent and _counts_on(node):
+        syntax, node = self._parsed.language.syntax, self._definition.node
+        if node.type in syntax.counted.split() and node.parent and _counts_on(node, syntax.counter):
             earlier = (other for other in node.parent.named_children if other.start_byte < node.start_byte)
             nodes = [*(other for other in earlier if other.type == node.type), node]
         attached = syntax.attached.split()
@@ -265,6 +265,6 @@ class SymbolRegion(Region):
         return tuple(len(redact_source(self.file.path, decode(prefix)).encode()) for prefix in prefixes)
 
 
-def _counts_on(node: Node) -> bool:
+def _counts_on(node: Node, counter: str) -> bool:
     value = node.child_by_field_name("value")
-    return value is None or b"iota" in (value.text or b"")
+    return value is None or counter.encode() in (value.text or b"")

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from icn.anchors.literals import Quoting, spell_number, spell_prose
 from icn.anchors.locals import Locals, Name, Scope
-from icn.anchors.syntax import Syntax
+from icn.languages.syntax import Syntax
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -26,13 +26,9 @@ _BINDERS = frozenset(("binders", "wide_binders", "assigners"))
 _SCOPES = frozenset(("functions", "blocks", "classes"))
 _INHERITED = frozenset(("pinning", "eager"))
 _OPENERS, _CLOSERS = ("(", "[", "{", ","), (")", "]", "}", ">", "|")
-_STRING_TEXT = re.compile(r"content|fragment|escape|start|end|text|quote|delimiter|str_part|nowdoc_string")
-_PROSE_TEXT = ("jsx_text", "html_character_reference")
 _BLANK_PROSE = re.compile(rb"""\{\s*(?:(" "|' ')|/\*(?:(?!\*/).)*\*/)?\s*\}""", re.DOTALL)
 _PLAIN_KEY = re.compile(rb"""(["'])([A-Za-z_$][\w$]*)\1""")
 _BODIES = re.compile(r"block|body|statements")
-_CHAIN_LINKS = ("member_expression", "subscript_expression", "call_expression", "non_null_expression")
-_PARAMETER_PROPERTY = ("accessibility_modifier", "readonly")  # TypeScript: the parameter declares a field too
 
 
 @dataclass(slots=True)
@@ -77,6 +73,7 @@ class _Walk:
         self._labels: set[int] = set()
         self._inner_names: list[str] = []
         self._never_local = re.compile(syntax.never_local)
+        self._string_text = re.compile(syntax.string_text)
         self._done = 0  # bytes accounted for
 
     def read(self, root: Node) -> None:
@@ -114,7 +111,7 @@ class _Walk:
         """Emit what comes before the node's children. None if they are not to be walked."""
         node_type = node.type
         if parent.quoting:
-            if not node.is_named or _STRING_TEXT.search(node_type):
+            if not node.is_named or self._string_text.search(node_type):
                 return None
             self._catch_up_text(parent.quoting, node.start_byte)
         elif "prose" in parent.roles:
@@ -130,7 +127,7 @@ class _Walk:
             "groups" in roles and _is_group(node)
         ):
             roles |= {"transparent"}
-        elif "chain_heads" in roles and "transparent" in roles and _holds_optional_chain(node):
+        elif "chain_heads" in roles and "transparent" in roles and _holds_optional_chain(node, self._syntax):
             roles -= {"transparent"}
         if not parent.roles.isdisjoint(_INHERITED):
             roles |= parent.roles & _INHERITED
@@ -158,11 +155,11 @@ class _Walk:
             self._locals.pinned.update(re.findall(r"\w+", text))
             self._emit(text, node.start_byte, operand=True)
             return True
-        return "docstrings" in roles and _is_plain_text(node)
+        return "docstrings" in roles and _is_plain_text(node, self._syntax)
 
     def _is_prose(self, node: Node) -> bool:
         """Whether this child of some markup is only text. If it is not, the text before it is emitted."""
-        if node.type in _PROSE_TEXT:
+        if node.type in self._syntax.prose_text:
             return True
         blank = _BLANK_PROSE.fullmatch(self._source, node.start_byte, node.end_byte)
         if text := spell_prose(self._text(self._done, node.start_byte)) + (" " if blank and blank[1] else ""):
@@ -232,7 +229,8 @@ class _Walk:
         keywords = self._syntax.keywords.get(parent.type)
         if keywords and not any(child.type in keywords for child in parent.node.children):
             return None
-        if node.type.endswith("_parameter") and any(child.type in _PARAMETER_PROPERTY for child in node.children):
+        modifiers = self._syntax.field_modifiers
+        if modifiers and node.type.endswith("_parameter") and any(child.type in modifiers for child in node.children):
             return None
         if not parent.roles.isdisjoint(_SCOPES):
             body = parent.node.child_by_field_name("body") or next(
@@ -259,7 +257,7 @@ class _Walk:
     def _open_string(self, node: Node, frame: _Frame, parent: _Frame) -> None:
         frame.quoting = quoting = Quoting.of(self._source, node.start_byte, node.end_byte)
         self._done = node.start_byte + len(quoting.prefix) + len(quoting.quote)
-        if parent.type != "concatenated_string" or len(self._spelt) == parent.first:
+        if parent.type not in self._syntax.joined_strings or len(self._spelt) == parent.first:
             self._emit(f"{TEXT}{quoting.mark(self._syntax)}{TEXT}", node.start_byte, operand=True)
 
     def _catch_up_text(self, quoting: Quoting, end: int) -> None:
@@ -304,12 +302,12 @@ def _is_group(node: Node) -> bool:
     return node.named_child_count > 0 and all(child.type != "," for child in node.children)
 
 
-def _holds_optional_chain(parentheses: Node) -> bool:
+def _holds_optional_chain(parentheses: Node, syntax: Syntax) -> bool:
     node = parentheses
     while node.type == parentheses.type and (inside := _first_part(node)):
         node = inside
-    while node.type in _CHAIN_LINKS and (head := _first_part(node)):
-        if any(child.type in ("optional_chain", "?.") for child in node.children):
+    while node.type in syntax.chain_links and (head := _first_part(node)):
+        if any(child.type in syntax.chain_breaks for child in node.children):
             return True
         node = head
     return False
@@ -319,13 +317,13 @@ def _first_part(node: Node) -> Node | None:
     return next((child for child in node.named_children if not child.is_extra), None)
 
 
-def _is_plain_text(node: Node) -> bool:
+def _is_plain_text(node: Node, syntax: Syntax) -> bool:
     """Nothing but strings, with no code inside them."""
     pending = [node]
     while pending:
         part = pending.pop()
-        if part.type in ("expression_statement", "concatenated_string"):
+        if part.type in syntax.docstring_groups:
             pending += part.named_children
-        elif part.type != "string" or any(child.type == "interpolation" for child in part.children):
+        elif part.type not in syntax.strings.split() or any(it.type in syntax.interpolations for it in part.children):
             return False
     return True

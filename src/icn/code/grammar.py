@@ -28,7 +28,7 @@ def load_grammar(name: str) -> tree_sitter.Language:
 def load_query(language: Language, *, graph: bool) -> tree_sitter.Query:
     parts = []
     for name in language.queries:
-        with open(os.path.join(os.path.dirname(languages.__file__), f"{name}.scm"), encoding="utf-8") as file:
+        with open(os.path.join(languages.FOLDER, name), encoding="utf-8") as file:
             text = file.read()
         parts.append(text if graph else text.partition(_GRAPH_MARKER)[0])
     return tree_sitter.Query(load_grammar(language.grammar), "\n".join(parts))

@@ -17,12 +17,10 @@ from icn.code.grammar import load_grammar, load_query
 from icn.code.model import Symbol
 from icn.code.paths import is_test_path
 from icn.languages import language_for
-from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Language
+from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Captures, Language
 from icn.worktree.source import decode
 
-__all__ = ["Definition", "ParsedFile", "language_for", "parse"]
-
-Captures = dict[str, list[Node]]
+__all__ = ["Captures", "Definition", "ParsedFile", "language_for", "parse"]
 
 MAX_NESTING = 32  # of symbols; deeper ones would make the dotted names grow with the square of the file
 MAX_TREE_DEPTH = 2000  # a query slows down with the square of the depth

@@ -4,14 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Protocol
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from icn.code.chains import Chains
-    from icn.code.extraction.expressions import ExpressionReader
-    from icn.code.parsing import Captures, ParsedFile
+    from icn.languages.syntax import Syntax
+
+    # What the engine hands to a record's functions, and takes from them.
+    class Source(Protocol):
+        @property
+        def source(self) -> bytes: ...
+        def text(self, node: Node) -> str: ...
+
+    class Reader(Protocol):
+        """Gives the chains of `code/chains.py`."""
+
+        def value(self, node: Node | None) -> tuple[tuple[str, ...], ...]: ...
+        def type(self, node: Node | None) -> tuple[tuple[str, ...], ...]: ...
+        def text(self, node: Node | None) -> str: ...
+
+    NodeReader = Callable[[Reader, Node], tuple[tuple[str, ...], ...]]
+
+Captures = dict[str, list["Node"]]
 
 # A child of a node: a field's name, a position among the named children, or several such steps.
 Selector = str | int | tuple[str | int, ...]
@@ -46,15 +61,45 @@ def names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+# What a bare name that no scope binds may be.
+Lookup = Literal[
+    "lexical",  # only a name of the top level
+    "implicit_this",  # also a member of the enclosing class
+    "self_send",  # unless it is a constant, a call of a method of `self`; a class has its own set of methods
+]
+
+
+class ByCount:
+    """Functions of one name coexist, and the number of arguments chooses."""
+
+
+class ByTypes(ByCount):
+    """The types of the arguments choose too, so those of the library are followed by name."""
+
+    def __init__(self, closed_types: tuple[str, ...], top_types: frozenset[str], wide_types: frozenset[str]) -> None:
+        self.closed_types = closed_types  # with no subtypes, in groups that convert to one another
+        self.top_types = top_types  # they take anything
+        self.wide_types = wide_types | top_types  # a string, a number or an enum has them without saying so
+
+
+class ByLabels(ByCount):
+    """The labels of the arguments choose too: `open(path:)` is not `open(url:)`."""
+
+    def __init__(self, read: Callable[[Node], str]) -> None:
+        self.read = read  # those of a function's parameters or of a call's arguments, with spaces between
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Language:
-    name: str
-    family: str  # languages that call one another; also the module of `icn.code.imports` that finds their imports
+    name: str  # of its folder
+    family: str  # languages that call one another; also the folder whose `imports.py` finds their imports
     grammar: str
-    queries: tuple[str, ...]  # the .scm files, without the suffix
+    queries: tuple[str, ...]  # the .scm files, from the folder of all languages
+    syntax: Syntax  # what fingerprints need
+    line_comments: tuple[str, ...] = ("//", "/*", "* ", "# ")  # how a line that is only comment starts
     # Rewrites, byte for byte, what the grammar cannot parse. Names and fingerprints still read the true source.
     mask: Callable[[bytes], bytes] | None = None
-    refine: Callable[[ParsedFile, Captures], Captures] | None = None  # mends a match, or drops it by returning none
+    refine: Callable[[Source, Captures], Captures] | None = None  # mends a match, or drops it by returning none
 
     # Definitions.
     wrappers: frozenset[str] = frozenset()  # parent nodes that belong to a definition: `export`, its decorators
@@ -76,7 +121,7 @@ class Language:
     view_methods: frozenset[str] = frozenset()  # they return a sequence of its items
     cast_functions: frozenset[str] = frozenset()  # cast(Store, x)
     import_functions: frozenset[str] = frozenset()  # require("x")
-    readers: Mapping[str, Callable[[ExpressionReader, Node], Chains]] = field(default_factory=dict)  # no shape fits
+    readers: Mapping[str, NodeReader] = field(default_factory=dict)  # no shape fits
     import_spec: Callable[[Node], str] | None = None  # the module of a `@module`, if its text is only a part
 
     # Names.
@@ -92,14 +137,11 @@ class Language:
     invoke_methods: frozenset[str] = frozenset()  # methods of a function that call it: save.apply(...)
     enter_method: str = ""  # what gives the value of an `@entered` capture
     wrapping_decorators: bool = False  # a decorator may put a function of its own in place of the one it is given
-    implicit_this: bool = False  # a bare name may be a member of the enclosing class
-    # A bare name that is no variable or constant calls a method of `self`, and a class has its own set of methods.
-    self_sends: bool = False
+
+    # Resolution.
+    lookup: Lookup = "lexical"
     whole_names: bool = False  # `log::info` is one name, not a member of `log`
-    overloads: bool = False  # functions of one name coexist, and the number of arguments chooses
-    # Outside types with no subtypes, in groups that convert to one another. With any, arguments' types choose too.
-    final_types: tuple[str, ...] = ()
-    labels: Callable[[Node], str] | None = None  # of a function's or a call's arguments, where they choose
+    overloads: ByCount | None = None  # with none, a later function replaces an earlier one of its name
     extends_outside: bool = False  # the project can add methods to a type that it does not define
     lambda_receiver: str = ""  # the parameter that the query gives a lambda whose bare calls may be its methods
     ordered_locals: bool = False  # a local is what its latest declaration before the use says
@@ -109,3 +151,24 @@ class Language:
     # Who sees a top-level name with no import: its file, its folder, its declared package, its declared namespace
     # and those inside it, or everyone.
     visibility: Literal["file", "folder", "package", "namespace", "global"] = "file"
+
+    # Guesses by name, for a call that did not resolve.
+    standard_methods: frozenset[str] = frozenset()  # so common that a project's own is hardly ever the one meant
+    own_functions_are_bare: bool = False  # `x.name()` is never a function of the caller's own file
+    inner_functions_escape: bool = False  # a function inside another is often handed out under its name
+
+    @property
+    def implicit_this(self) -> bool:
+        return self.lookup != "lexical"
+
+    @property
+    def self_sends(self) -> bool:
+        return self.lookup == "self_send"
+
+    @property
+    def final_types(self) -> tuple[str, ...]:
+        return self.overloads.closed_types if isinstance(self.overloads, ByTypes) else ()
+
+    @property
+    def labels(self) -> Callable[[Node], str] | None:
+        return self.overloads.read if isinstance(self.overloads, ByLabels) else None

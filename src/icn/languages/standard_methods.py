@@ -3,20 +3,13 @@
 An unresolved call of one is most likely not the project's, so its name alone is too little evidence for an edge.
 """
 
-from icn.languages import language_for, language_name
-from icn.languages.record import names
+from icn.languages import language_for
 
 _NAMES = """add all any append as_ref as_str at catch clear clone collect concat contains copy count decode delete
     each encode ends_with entries equals extend filter find first flat_map for_each format from get has hash_code
     includes index_of insert into is_empty items iter join keys last len length lower lstrip map match next pop push
     put reduce remove replace reverse rstrip select set size slice some sort split splitlines starts_with strip test
     then to_s to_string trim unwrap update upper values"""
-# So common in these languages that a project's own method of the name is hardly ever the one meant.
-_EVERYWHERE = {
-    "go": frozenset(["Error", "Len", "String"]),
-    "ruby": names("any? each empty? include? inspect map map! merge nil? respond_to? to_a to_h to_i to_s to_sym"),
-    "rust": names("as_bytes as_ref as_str clone into into_iter is_empty iter len map to_string to_vec unwrap"),
-}
 _SPELT_PLAINLY = frozenset(_NAMES.replace("_", "").split())
 
 
@@ -26,12 +19,14 @@ def may_be_standard(caller_path: str, guess_name: str) -> bool:
     if name.replace("_", "").lower() not in _SPELT_PLAINLY:
         return False
     language = language_for(caller_path)
-    return bool(owner) or not (language and (language.implicit_this or language.self_sends))
+    return bool(owner) or language is None or language.lookup == "lexical"
 
 
 def cannot_mean(caller_path: str, guess_path: str, guess_name: str) -> bool:
-    """For `x.name()`. In Go and Rust it is also never a function of the caller's own file."""
-    language = language_name(caller_path) or ""
+    """For `x.name()`."""
+    language = language_for(caller_path)
+    if language is None:
+        return False
     owner, _, name = guess_name.rpartition(".")
-    is_own_function = language in ("go", "rust") and not owner and guess_path == caller_path
-    return is_own_function or name in _EVERYWHERE.get(language, ())
+    is_own_function = language.own_functions_are_bare and not owner and guess_path == caller_path
+    return is_own_function or name in language.standard_methods

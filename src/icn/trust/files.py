@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from icn.anchors.changes import FileChange, TreeChanges
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import Region, SourceFile
-from icn.languages import SCRIPT_LANGUAGE, language_name
+from icn.languages import SCRIPT_LANGUAGE, dialect_base, language_name
 from icn.limits import SOURCE_FILE_BYTES
 from icn.trust import stamps
 from icn.worktree.source import read_source
@@ -21,7 +21,6 @@ from icn.worktree.source import read_source
 if TYPE_CHECKING:
     from icn.worktree.history import History
 
-_FAMILIES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c"}
 _MOST_CONFIRMATIONS = 3  # a blame takes a process, and changes no verdict unless there is a tie
 _MOST_FILES_IN_HASTE = 40
 
@@ -153,6 +152,6 @@ def _family(path: str) -> frozenset[str]:
     """Files whose families overlap can hold each other's content: by language, or else by suffix or by stem."""
     language = language_name(path)
     if language:
-        return frozenset([f"/{_FAMILIES.get(language, language)}"])
+        return frozenset([f"/{dialect_base(language)}"])
     stem, suffix = os.path.splitext(path.rpartition("/")[2].lower())
     return frozenset([stem, suffix or f"/{SCRIPT_LANGUAGE}"])

@@ -27,7 +27,7 @@ class Modules:
         self._language = language
         self._evaluate = evaluate
         self._member = member
-        self._imports = import_module(f"icn.code.imports.{language.family}")
+        self._imports = import_module(f"icn.languages.{language.family}.imports")
 
     def imported(self, importer: str, spec: str) -> Value:
         module = self._imports.locate(self._project, importer, spec)

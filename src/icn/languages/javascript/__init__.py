@@ -1,0 +1,87 @@
+"""JavaScript, with JSX. TypeScript and TSX extend this record and the query `ecmascript.scm`."""
+
+from icn.languages.record import Language, names
+from icn.languages.syntax import IN_CLASS, PARENTHESES, Syntax
+
+_NAMES = "identifier this super property_identifier shorthand_property_identifier"
+_LITERALS = "string template_string number regex true false array"
+_GLOBALS = """AbortController Array ArrayBuffer BigInt Blob Boolean Buffer Date Error Event FormData Function Headers
+    Intl JSON Map Math Number Object Promise Proxy RangeError Reflect RegExp Request Response Set String Symbol
+    TextDecoder TextEncoder TypeError URL URLSearchParams Uint8Array WeakMap WeakSet afterAll afterEach beforeAll
+    beforeEach clearInterval clearTimeout console crypto decodeURIComponent describe document encodeURIComponent
+    expect fetch isFinite isNaN it jest localStorage navigator parseFloat parseInt process queueMicrotask require
+    setImmediate setInterval setTimeout structuredClone test vi window"""
+
+_SYNTAX = Syntax(
+    noise=f"{PARENTHESES} ; export empty_statement formal_parameters>( formal_parameters>) pair>: pair_pattern>: "
+    "export_statement>default interface_body>, object_type>, parenthesized_type>( parenthesized_type>)",
+    signal="for_statement>; for_statement>empty_statement .consequence .body else_clause>empty_statement",
+    transparent="parenthesized_expression export_statement formal_parameters required_parameter pair pair_pattern "
+    "parenthesized_type",
+    chain_heads="member_expression.object subscript_expression.object call_expression.function non_null_expression.",
+    chain_links=("member_expression", "subscript_expression", "call_expression", "non_null_expression"),
+    chain_breaks=("optional_chain", "?."),
+    strings="string template_string",
+    escapes="same in all quotes",
+    numbers="number",
+    prose="jsx_element",
+    prose_text=("jsx_text", "html_character_reference"),
+    keys="pair.key pair_pattern.key property_signature.name",
+    leaders="union_type intersection_type",
+    variables="identifier shorthand_property_identifier shorthand_property_identifier_pattern",
+    shorthands="shorthand_property_identifier shorthand_property_identifier_pattern",
+    pinning="jsx_opening_element.name jsx_self_closing_element.name jsx_closing_element.name",
+    reflective=("eval", "with"),
+    functions="function_declaration function_expression generator_function generator_function_declaration "
+    "arrow_function method_definition function_signature method_signature function_type",
+    blocks="statement_block for_statement for_in_statement catch_clause switch_body",
+    binders="formal_parameters. arrow_function.parameter catch_clause.parameter for_in_statement.left "
+    "lexical_declaration/variable_declarator.name",
+    wide_binders="variable_declaration/variable_declarator.name",
+    inner_names="function_declaration.name generator_function_declaration.name",
+    keywords={"for_in_statement": ("const", "let", "var")},
+    field_modifiers=("accessibility_modifier", "readonly"),
+    patterns="required_parameter.pattern optional_parameter.pattern object_pattern. array_pattern. rest_pattern. "
+    "pair_pattern.value assignment_pattern.left object_assignment_pattern.left",
+    in_sight="whole scope",
+    frames=(IN_CLASS, ("_ = {\n", "\n}"), ("let ", "\n"), ("interface _ {\n", "\n}")),
+)
+
+LANGUAGE = Language(
+    name="javascript",
+    family="javascript",
+    grammar="javascript",
+    queries=("javascript/query.scm", "javascript/ecmascript.scm", "javascript/jsx.scm"),
+    syntax=_SYNTAX,
+    wrappers=names("export_statement lexical_declaration variable_declaration ambient_declaration"),
+    attributes=names("decorator"),
+    marks={
+        "static": r"(?m)^\s*(?:\w+ )?static ",
+        "property": r"(?m)^\s*(?:\w+ )*get [\w#$]+\(",
+        "secondary": r"(?m)^\s*(?:\w+ )*set [\w#$]+\(",
+    },
+    values={
+        "member_expression": ("member", "object", "property"),
+        "call_expression": ("call", "function"),
+        "new_expression": ("new", "constructor"),
+        "subscript_expression": ("index", "object"),
+        "parenthesized_expression": ("inner", -1),
+        "await_expression": ("inner", 0),
+        "assignment_expression": ("inner", "right"),
+        "ternary_expression": ("either", "consequence", "alternative"),
+        "binary_expression": ("either", "left", "right"),
+        "null": ("nothing",),
+        "undefined": ("nothing",),
+        **dict.fromkeys(_NAMES.split(), ("name",)),
+        **dict.fromkeys(_LITERALS.split(), ("builtin",)),
+    },
+    item_methods=names("at find findLast get pop shift"),
+    view_methods=names("concat filter reverse slice sort values"),
+    import_functions=names("require import"),
+    invoke_methods=names("call apply"),
+    this_names=names("this"),
+    super_names=names("super"),
+    inner_functions_escape=True,
+    builtins=names(_GLOBALS),
+    constructors=("constructor",),
+)

@@ -1,0 +1,126 @@
+"""What one language's syntax means to a fingerprint: what is only formatting, and which names are locals.
+
+Leaving a fact out is safe, since whatever is not known to be harmless counts as a change. The exceptions are
+`functions`, `blocks` and `members`: without one, a field or a keyword could pass for a renamed local.
+
+Facts name *slots*, separated by spaces. A slot is a node's `type`, `.field`, `parent.field`, `parent>type` or
+`grandparent/parent.field`; a node that has no field has the field ``. Tuples hold plain types of node, or words.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+PARENTHESES = "parenthesized_expression>( parenthesized_expression>)"
+IN_CLASS = ("class _ {\n", "\n}")
+STRING_TEXT = "content|fragment|escape|start|end|text|quote|delimiter"
+
+_NOT_SLOTS = (
+    "string_text",
+    "counter",
+    "attached",
+    "counted",
+    "words",
+    "escapes",
+    "never_local",
+    "mentions",
+    "in_sight",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Syntax:
+    # Formatting.
+    noise: str = ""  # left out whole, as comments always are
+    signal: str = ""  # exceptions to `noise`
+    docstrings: str = ""  # left out if they hold only plain strings
+    docstring_groups: tuple[str, ...] = ()  # what may stand between a docstring and its strings
+    transparent: str = ""  # only the children count
+    chain_heads: str = ""  # where parentheses around `a?.b` end what a missing `a` skips
+    chain_links: tuple[str, ...] = ()  # the steps of such a chain
+    chain_breaks: tuple[str, ...] = ()  # the `?.` of a step
+    singles: str = ""  # where the comma after a single item means something
+    groups: str = ""  # only the children count, unless one is a comma
+    aliases: dict[str, str] = field(default_factory=dict)  # types of node that are other spellings of one construct
+    strings: str = ""
+    string_text: str = STRING_TEXT  # an expression that finds the types of a string's children that are no code
+    interpolations: tuple[str, ...] = ()  # code in a string, which makes it no docstring
+    joined_strings: tuple[str, ...] = ()  # strings side by side, which are one
+    # With "decoded", escapes count by their value, under the prefixes `r`, `b`, `f` and `t`.
+    escapes: Literal["decoded", "same in all quotes", "depend on quotes"] = "depend on quotes"
+    numbers: str = ""  # compared by value
+    text_blocks: bool = False  # the common indentation of a triple-quoted string means nothing
+    verbatim: str = ""  # where the spaces between children are text
+    echoes: str = ""  # taken whole when it has a child `=`, since it then prints its own source
+    prose: str = ""  # markup, in whose text the line breaks mean nothing
+    prose_text: tuple[str, ...] = ()  # its children that are text
+    keys: str = ""  # where a string that is a plain name needs no quotes
+    leaders: str = ""  # where the punctuation around a single item means nothing
+    unparsed: str = ""  # code that the grammar leaves as text
+    words: str = r"(\S+)"  # splits such text, and what has no node; a match outside the group is left out
+    attached: str = ""  # types of node that follow a definition and belong to it
+    counted: str = ""  # types of definition that, with no value or with the `counter`, depend on those before them
+    counter: str = ""
+
+    # Names.
+    variables: str = "identifier"  # names that may be locals
+    members: str = ""  # names that never are
+    dots: tuple[str, ...] = (".", "?.", "::")  # nor is a name after one of these
+    labels: str = ""  # nor one of these that `=` or `:` follows
+    never_local: str = "(?!)"  # nor one that matches this expression
+    references: str = "type_identifier"  # other names that can mean a function or class by themselves
+    shorthands: str = ""  # a member and a variable at once
+    pinning: str = ""  # a name in here may be a local or not, so a local of that name is not free to change
+    mentions: str = ""  # an expression that finds such names in strings
+    spellers: tuple[str, ...] = ()  # what turns the names that it is given into strings
+    reflective: tuple[str, ...] = ()  # with one of these words, no local is free to change
+
+    # Scopes.
+    functions: str = ""
+    blocks: str = ""
+    classes: str = ""  # what is declared directly in one is a member
+    binders: str = ""  # declare a local in the innermost scope
+    wide_binders: str = ""  # in the innermost function
+    assigners: str = ""  # unless one of that name is in sight
+    inner_names: str = ""  # a function's name, which belongs to the scope around the function
+    borrowers: str = ""  # names that their function may assign without declaring them
+    keywords: dict[str, tuple[str, ...]] = field(default_factory=dict)  # a parent declares only with one of these
+    field_modifiers: tuple[str, ...] = ()  # a parameter with one of these declares a field too
+    patterns: str = ""  # the way from a binder down to its names
+    in_sight: Literal["whole scope", "from its name", "after its statement"] = "after its statement"
+    eager: str = ""  # evaluated before the scope's own names exist
+
+    # Text to put before and after a member so that it parses without its file.
+    frames: tuple[tuple[str, str], ...] = ()
+
+    _known: dict[tuple[str, ...], frozenset[str]] = field(default_factory=dict, init=False)
+
+    def roles(self, grandparent: str, parent: str, field_name: str, node_type: str) -> frozenset[str]:
+        """The names of the facts that list this slot."""
+        key = (grandparent, parent, field_name, node_type)
+        if (known := self._known.get(key)) is None:
+            slots = {
+                node_type,
+                f"{parent}>{node_type}",
+                f"{parent}.{field_name}",
+                f"{grandparent}/{parent}.{field_name}",
+            }
+            slots.add(f".{field_name}" if field_name else node_type)
+            facts = ((name, fact) for name, fact in vars(self).items() if name not in _NOT_SLOTS)
+            found = {name for name, fact in facts if isinstance(fact, str) and not slots.isdisjoint(fact.split())}
+            if "signal" in found:
+                found.discard("noise")
+            if "comment" in node_type:
+                found.add("noise")
+            known = self._known[key] = frozenset(found)
+        return known
+
+    def is_docstring(self, string: Node) -> bool:
+        """Whether it is a string, and stands where one is only documentation."""
+        holder = string.parent.type if string.parent else ""
+        roles = self.roles("", holder, "", string.type)
+        return "strings" in roles and "docstrings" in roles | self.roles("", "", "", holder)
