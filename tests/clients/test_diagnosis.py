@@ -4,7 +4,7 @@ import sysconfig
 
 import pytest
 
-from icn.clients.diagnosis import check_client
+from icn.clients.installer.diagnosis import check_client
 
 
 @pytest.fixture

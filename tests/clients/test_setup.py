@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 
 from icn import __version__
-from icn.clients.entries import HOOK_EVENTS, hook_group
-from icn.clients.instructions import BLOCK
-from icn.clients.layouts import CLIENTS, SERVER_OPTIONS
+from icn.clients.adapter import all_clients
+from icn.clients.installer.instructions import BLOCK
 
+CLIENTS = all_clients()
+CLAUDE, CODEX = CLIENTS["claude"], CLIENTS["codex"]
 SOURCE = Path(__file__).parents[2]
 EVERY_CLIENT = [word for client in CLIENTS for word in ("--client", client)]
 OWN_HOOK = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}], "PreToolUse": [ ]}}'
@@ -39,7 +40,7 @@ def test_registers_both_clients_with_tools_that_are_not_deferred(setup, home):
     codex = load(home / ".codex/config.toml")["mcp_servers"]["icn"]
     assert claude["alwaysLoad"] and "deferred" in codex["omit_tools_from"]
     assert Path(claude["command"]).is_file() and claude["command"] == codex["command"]
-    assert list(load(home / ".claude/settings.json")["hooks"]) == list(HOOK_EVENTS)
+    assert list(load(home / ".claude/settings.json")["hooks"]) == list(CLAUDE.hook_events)
     assert "PostToolUse" in load(home / ".codex/hooks.json")["hooks"]
     assert (home / ".claude/CLAUDE.md").read_text() == (home / ".codex/AGENTS.md").read_text() == BLOCK + "\n"
 
@@ -209,8 +210,10 @@ def test_the_guide_prints_the_block_that_setup_writes():
 
 def test_the_plugin_holds_what_setup_writes():
     plugin = SOURCE / load(SOURCE / ".claude-plugin/marketplace.json")["plugins"][0]["source"]
-    server = {"command": "infinite-code-next", **SERVER_OPTIONS["claude"], **SERVER_OPTIONS["codex"]}
+    server = {"command": "infinite-code-next", **CLAUDE.server_options, **CODEX.server_options}
 
     assert load(plugin / ".claude-plugin/plugin.json")["version"] == __version__
     assert load(plugin / ".mcp.json") == {"mcpServers": {"icn": server}}
-    assert load(plugin / "hooks/hooks.json")["hooks"] == {name: [hook_group(name, "icn hook")] for name in HOOK_EVENTS}
+    assert load(plugin / "hooks/hooks.json")["hooks"] == {
+        name: [CLAUDE.hook_entry(name, "icn hook")] for name in CLAUDE.hook_events
+    }

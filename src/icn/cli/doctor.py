@@ -18,8 +18,8 @@ from typing import Any
 import click
 
 from icn import git
-from icn.clients.diagnosis import check_client
-from icn.clients.finding import Finding
+from icn.clients.installer.diagnosis import CHECKED, check_client
+from icn.clients.installer.registration import Finding
 from icn.code.grammar import check_grammars
 from icn.errors import IcnError
 from icn.recall.wording import counted, printable
@@ -33,7 +33,7 @@ _REPLY_TIMEOUT_S = 300
 
 
 @click.command("doctor")
-@click.option("--client", type=click.Choice(["claude", "codex"], case_sensitive=False), help="Check its setup too.")
+@click.option("--client", type=click.Choice(list(CHECKED), case_sensitive=False), help="Check its setup too.")
 @click.option("--root", default=".", help="The repository to open. Default: the working directory.")
 def command(client: str | None, root: str) -> None:
     """Check git, SQLite, the grammars and the real server. Ends in READY (exit 0) or NOT READY (exit 1)."""

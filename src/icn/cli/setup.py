@@ -7,18 +7,15 @@ from pathlib import Path
 
 import click
 
-from icn.clients.files import SettingsFile
-from icn.clients.installer import Plan
-from icn.clients.layouts import CLIENTS, PROJECT_ONLY, WITH_HOOKS, project_layout, user_layout
+from icn.clients.adapter import Client, all_clients
+from icn.clients.installer.files import SettingsFile
+from icn.clients.installer.plan import Plan
 from icn.errors import IcnError
 from icn.redact import redact
 from icn.repo.identity import find_root
 
-NEXT_STEPS = {
-    "claude": "Restart Claude Code. Check with: icn doctor --client claude",
-    "codex": "Restart Codex and approve the hooks in /hooks; it skips them until then. "
-    "Check with: icn doctor --client codex",
-}
+CLIENTS = all_clients()
+_USUAL = [name for name, client in CLIENTS.items() if client.by_default]
 
 
 @click.command("setup")
@@ -27,7 +24,7 @@ NEXT_STEPS = {
     "clients",
     multiple=True,
     type=click.Choice(list(CLIENTS), case_sensitive=False),
-    help="May be repeated. Default: claude and codex.",
+    help=f"May be repeated. Default: {' and '.join(_USUAL)}.",
 )
 @click.option("--project", is_flag=True, help="Write this repository's files, to commit, instead of your own.")
 @click.option(
@@ -38,7 +35,8 @@ NEXT_STEPS = {
 def command(clients: tuple[str, ...], project: bool, root: Path, dry_run: bool, remove: bool) -> None:
     """Register the server, install the hooks and add the instruction block."""
     failed = False
-    for client in dict.fromkeys(clients or [*WITH_HOOKS, *(_others_set_up(project, root) if remove else [])]):
+    for name in dict.fromkeys(clients or [*_USUAL, *(_others_set_up(project, root) if remove else [])]):
+        client = CLIENTS[name]
         try:
             plan = _plan(client, project, root)
             if remove:
@@ -48,7 +46,7 @@ def command(clients: tuple[str, ...], project: bool, root: Path, dry_run: bool, 
             if not dry_run:
                 plan.apply(removing=remove)
         except IcnError as error:
-            click.echo(f"{CLIENTS[client]}: {error}", err=True)
+            click.echo(f"{client.title}: {error}", err=True)
             failed = True
         else:
             _report(client, plan.changes, dry_run=dry_run, remove=remove)
@@ -56,25 +54,25 @@ def command(clients: tuple[str, ...], project: bool, root: Path, dry_run: bool, 
         raise click.exceptions.Exit(1)
 
 
-def _plan(client: str, project: bool, root: Path) -> Plan:
-    if project or client in PROJECT_ONLY:
-        top = find_root(root.resolve())
-        return Plan(project_layout(client, top), top)
-    return Plan(user_layout(client), None)
+def _plan(client: Client, project: bool, root: Path) -> Plan:
+    if not project and (layout := client.user_layout(Path.home())):
+        return Plan(client, layout, None)
+    top = find_root(root.resolve())
+    return Plan(client, client.project_layout(Path.home(), top), top)
 
 
 def _others_set_up(project: bool, root: Path) -> Iterator[str]:
-    for client in CLIENTS:
+    for name, client in CLIENTS.items():
         with suppress(IcnError):  # outside a project, those that need one have nothing to remove
             if _plan(client, project, root).has_receipt:
-                yield client
+                yield name
 
 
-def _report(client: str, changes: list[SettingsFile], *, dry_run: bool, remove: bool) -> None:
+def _report(client: Client, changes: list[SettingsFile], *, dry_run: bool, remove: bool) -> None:
     if not changes:
-        click.echo(f"{CLIENTS[client]}: {'nothing of setup to remove here' if remove else 'already set up'}.")
+        click.echo(f"{client.title}: {'nothing of setup to remove here' if remove else 'already set up'}.")
         return
-    click.echo(f"{CLIENTS[client]}:")
+    click.echo(f"{client.title}:")
     for file in changes:
         verb = "create" if file.original is None else "delete" if file.text is None else "update"
         click.echo(f"  would {verb} {file.path}" if dry_run else f"  {verb}d {file.path}")
@@ -83,4 +81,4 @@ def _report(client: str, changes: list[SettingsFile], *, dry_run: bool, remove: 
             for line in list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]:
                 click.echo(f"    {redact(line)}".encode(errors="replace").decode())
     if not dry_run and not remove:
-        click.echo(f"  {NEXT_STEPS.get(client, f'Restart {CLIENTS[client]}.')}")
+        click.echo(f"  {client.next_step or f'Restart {client.title}.'}")

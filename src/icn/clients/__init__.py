@@ -1,1 +1,1 @@
-"""Registering ICN in agent clients, and taking exactly that back."""
+"""Agent clients: a file for each, beside `adapter.py`, which says what such a file holds."""

@@ -6,12 +6,17 @@ from leaving half a file.
 
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from icn.clients.installer.json_text import JsonDocument
+from icn.clients.installer.toml_text import TomlDocument
 from icn.errors import IcnError
 from icn.repo.paths import write_whole
 
 BOM = "\ufeff"
+Document = JsonDocument | TomlDocument
 
 
 class SettingsFile:
@@ -36,6 +41,25 @@ class SettingsFile:
     @property
     def changed(self) -> bool:
         return self.text != self.original
+
+    def parse(self, *, allows_comments: bool) -> Document:
+        """As its client would. Call it while `refusing`."""
+        if self.path.suffix == ".toml":
+            return TomlDocument(self.text or "")
+        return self.parse_json(allows_comments=allows_comments)
+
+    def parse_json(self, *, allows_comments: bool) -> JsonDocument:
+        document = JsonDocument(self.text or "", lenient=allows_comments)
+        if not isinstance(document.data, dict):
+            raise ValueError("it does not hold a JSON object")
+        return document
+
+    @contextmanager
+    def refusing(self) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, RecursionError) as error:
+            raise IcnError(f"cannot parse {self.path}: {error}. It was left alone. Mend it and try again.") from error
 
     def check_writable(self) -> None:
         nearest = next(path for path in (self._target, *self._target.parents) if path.exists())

@@ -1,0 +1,157 @@
+"""Claude Code, and its format of hooks and plugins, which Codex shares."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from icn.clients.adapter import (
+    SECONDS_ALLOWED,
+    SERVER_PROGRAM,
+    Answer,
+    Client,
+    HookEvent,
+    Layout,
+    items_at,
+    lookup,
+    text_at,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from pathlib import Path
+    from typing import Any
+
+    from icn.clients.adapter import Moment
+    from icn.clients.installer.registration import Registration, Server
+
+_EDIT_TOOLS = "Edit|MultiEdit|Write|apply_patch"
+_MATCHERS = {
+    "PreToolUse": f"^(Read|Bash|{_EDIT_TOOLS})$",
+    "PostToolUse": f"^(Bash|{_EDIT_TOOLS}|mcp__.*icn__.*)$",
+    "PostToolUseFailure": "Bash",
+}
+
+
+class ClaudeFormat(Client):
+    """One plugin serves both clients, so the hook's line names neither, and either's payload must be understood."""
+
+    by_default = True
+    hook_events: Mapping[str, Moment] = {
+        "SessionStart": "start",
+        "SubagentStart": "start",
+        "UserPromptSubmit": "prompt",
+        "PreToolUse": "before_tool",
+        "PostToolUse": "after_tool",
+        "PostToolUseFailure": "after_tool",
+        "Stop": "stop",
+        "SessionEnd": "end",
+    }
+
+    @property
+    def hook_flags(self) -> list[str]:
+        return []
+
+    def hook_entry(self, event: str, command: str) -> dict[str, Any]:
+        handlers = [{"type": "command", "command": command, "timeout": SECONDS_ALLOWED[self.hook_events[event]]}]
+        return {"matcher": _MATCHERS[event], "hooks": handlers} if event in _MATCHERS else {"hooks": handlers}
+
+    def read(self, payload: dict[str, Any]) -> HookEvent | None:
+        name = text_at(payload, "hook_event_name")
+        if name not in self.hook_events:
+            return None
+        session = text_at(payload, "session_id") or text_at(payload, "transcript_path")
+        event = HookEvent(self.hook_events[name], text_at(payload, "cwd"), session, text_at(payload, "agent_id"))
+        event.forgot = text_at(payload, "source") in ("compact", "clear")
+        event.was_blocked = bool(payload.get("stop_hook_active"))
+        event.prompt = text_at(payload, "prompt")
+        event.failed = name == "PostToolUseFailure"
+        _read_tool(event, text_at(payload, "tool_name"), payload.get("tool_input"))
+        if event.command or event.own_tool or event.failed:
+            event.output = text_at(payload, "error") or _output(payload.get("tool_response") or "")
+        return event
+
+    def reply(self, payload: dict[str, Any], answer: Answer) -> dict[str, object]:
+        """Codex fails a hook for any key that it does not know, so a reply has none to spare."""
+        if answer.block:
+            return {"decision": "block", "reason": answer.block}
+        refusal = {"permissionDecision": "deny", "permissionDecisionReason": answer.refusal}
+        fields = refusal if answer.refusal else {"additionalContext": answer.context}
+        return {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], **fields}}
+
+    def find_elsewhere(self, found: Registration) -> None:
+        for path, data in found.settings.items():
+            plugins = [*items_at(data, "enabledPlugins"), *items_at(data, "plugins")]
+            if any(name.startswith("icn@") and True in (state, lookup(state, "enabled")) for name, state in plugins):
+                found.add_servers(path, {"icn": {"command": SERVER_PROGRAM, **self.server_options}})
+                found.add_hooks(path, self.hook_events, "icn hook")
+
+
+class ClaudeCode(ClaudeFormat):
+    title = "Claude Code"
+    next_step = "Restart Claude Code. Check with: icn doctor --client claude"
+    server_options: Mapping[str, object] = {"alwaysLoad": True}  # or it hides the tools from the model
+
+    def user_layout(self, home: Path) -> Layout:
+        from pathlib import Path
+
+        moved = os.environ.get("CLAUDE_CONFIG_DIR")
+        folder = Path(moved or home / ".claude")
+        return Layout(Path(moved or home) / ".claude.json", folder / "CLAUDE.md", folder / "settings.json")
+
+    def project_layout(self, home: Path, root: Path) -> Layout:
+        return Layout(root / ".mcp.json", root / "CLAUDE.md", root / ".claude/settings.json")
+
+    def other_settings(self, root: Path) -> list[Path]:
+        return [root / ".claude/settings.local.json"]
+
+    def find_elsewhere(self, found: Registration) -> None:
+        super().find_elsewhere(found)
+        for path, data in found.settings.items():  # where `claude mcp add` writes by default
+            found.add_servers(path, lookup(data, "projects", found.root.as_posix(), self.servers_key), first=True)
+
+    def defers_tools(self, server: Server) -> bool:
+        return not server.entry.get("alwaysLoad")
+
+    def hooks_turned_off_by(self, found: Registration) -> str:
+        return "disableAllHooks" if found.setting("disableAllHooks") is True else ""
+
+    def added_variables(self, found: Registration) -> object:
+        return found.setting("env")
+
+
+CLIENT = ClaudeCode()
+
+
+def _read_tool(event: HookEvent, tool: str, arguments: object) -> None:
+    file = os.path.join(event.cwd, text_at(arguments, "file_path"))
+    if tool == "Read":
+        offset, limit = (_number(lookup(arguments, name)) for name in ("offset", "limit"))
+        start = max(offset - 1, 0)
+        event.reads = [(file, [[slice(start, start + limit if limit else None)]] if start or limit else [])]
+    elif tool == "Bash":
+        event.command = text_at(arguments, "command")
+    elif tool == "apply_patch":
+        event.patch = text_at(arguments, "command")
+    elif tool == "Write":
+        event.writes, event.content = [file], text_at(arguments, "content")
+    elif tool in ("Edit", "MultiEdit"):
+        edits = lookup(arguments, "edits")
+        event.writes = [file]
+        event.edits = [
+            (text_at(edit, "old_string"), text_at(edit, "new_string"), bool(lookup(edit, "replace_all")))
+            for edit in (edits if edits and isinstance(edits, list) else [arguments])
+        ]
+    else:
+        event.own_tool = tool.partition("icn__")[2]
+
+
+def _output(response: object) -> str:
+    if isinstance(response, dict) and ("stdout" in response or "stderr" in response):
+        return f"{text_at(response, 'stdout')}\n{text_at(response, 'stderr')}"
+    return response if isinstance(response, str) else json.dumps(response)
+
+
+def _number(value: object) -> int:
+    return int(str(value)) if str(value).isdecimal() else 0
