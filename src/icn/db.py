@@ -98,6 +98,43 @@ class transaction:
             self._connection.execute("RELEASE nested")
 
 
+class FullText:
+    """One FTS5 table. Search asks the same of the memories' words as of the code's."""
+
+    def __init__(self, connection: sqlite3.Connection, name: str) -> None:
+        self._db, self._name = connection, name
+
+    def size(self) -> int:
+        return int(self._db.execute(f"SELECT count(*) FROM {self._name}_docsize").fetchone()[0])
+
+    def count(self, match: str) -> int:
+        return int(self._db.execute(f"SELECT count(*) FROM {self._name}(?)", (match,)).fetchone()[0])
+
+    def rows(self, match: str) -> list[int]:
+        return [row[0] for row in self._db.execute(f"SELECT rowid FROM {self._name}(?)", (match,))]
+
+    def stems_from(self, letter: str) -> list[str]:
+        stems = f"temp.{self._name}_stems"
+        self._db.execute(f"CREATE VIRTUAL TABLE IF NOT EXISTS {stems} USING fts5vocab(main, {self._name}, row)")
+        rows = self._db.execute(f"SELECT term FROM {stems} WHERE term >= ? AND term < ?", (letter, f"{letter}\uffff"))
+        return [row[0] for row in rows]
+
+
+def by_stem(words: Sequence[str]) -> dict[str, list[str]]:
+    """Python has no Porter stemmer, and the full-text tables' own is the one that counts."""
+    groups: dict[str, list[str]] = {}
+    connection = sqlite3.connect(":memory:")
+    try:
+        connection.execute("CREATE VIRTUAL TABLE words USING fts5(word, content='', tokenize='porter unicode61')")
+        connection.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance)")
+        connection.executemany("INSERT INTO words (rowid, word) VALUES (?, ?)", enumerate(words))
+        for stem, number in connection.execute("SELECT term, doc FROM stems WHERE offset = 0 ORDER BY doc"):
+            groups.setdefault(stem, []).append(words[number])
+    finally:
+        connection.close()
+    return groups
+
+
 def check(connection: sqlite3.Connection, *, thoroughly: bool = False) -> None:
     """Read every page, and `thoroughly` compare indexes with tables. Raises an error for which `is_damaged` holds."""
     (verdict,) = connection.execute(f"PRAGMA {'integrity' if thoroughly else 'quick'}_check(1)").fetchone()

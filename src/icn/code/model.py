@@ -44,7 +44,7 @@ class Neighbour:
 class Target:
     """What a reference names: a symbol, a span of lines or a whole file."""
 
-    scope: Literal["symbol", "span", "file"]
+    scope: str  # the kind of anchor that it takes
     path: str
     line: int
     end_line: int

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from itertools import takewhile
 
 _TEST_FOLDER = re.compile(
@@ -11,6 +12,9 @@ _TEST_FOLDER = re.compile(
 )
 _TEST_FILE = re.compile(
     r"(?:^|/)(?:(?i:test_[^/]*|tests?|conftest|[^/]*[._-](?:tests?|spec|unittest))|[^/]*[a-z0-9](?:Tests?|Spec))\.\w+$"
+)
+_ASIDE = re.compile(
+    r"(?:^|/)(?:docs?|examples?|samples?|benchmarks?|_?vendor(?:ed)?|third_?party|extern(?:al)?)/", re.I
 )
 _DOCUMENT_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
 
@@ -21,6 +25,12 @@ def is_test_path(path: str) -> bool:
 
 def is_document_path(path: str) -> bool:
     return path.lower().endswith(_DOCUMENT_SUFFIXES)
+
+
+@lru_cache(maxsize=50_000)
+def is_aside(path: str) -> bool:
+    """Whether it is outside the source proper: a test, a document, an example or vendored code."""
+    return is_test_path(path) or is_document_path(path) or bool(_ASIDE.search(path))
 
 
 def shared_start(one: list[str], other: list[str]) -> int:

@@ -14,7 +14,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from icn.code.index import graph
+from icn.code.index import graph, searching
 from icn.code.index.code_index import CodeIndex
 from icn.code.index.skipping import reason_to_skip
 from icn.code.model import Symbol, Target, Unresolved
@@ -86,7 +86,7 @@ def _find_file(index: CodeIndex, given: str, *, suggest: bool = True) -> str | U
     path = posixpath.normpath(path)
     if path.split("/")[0] == "..":
         return Unresolved(given, "is outside the repository. Give a path inside it")
-    if index.ready and index.db.execute("SELECT 1 FROM files WHERE path = ?", (path,)).fetchone():
+    if index.ready and searching.whole_file(index, path):
         return path
     if "." not in path and "/" not in path and not os.path.isfile(index.root / path[:255]):
         return Unresolved(given, "names no file")
@@ -143,7 +143,7 @@ def _anywhere(index: CodeIndex, name: str) -> Target | Unresolved:
     owner, _, short = _spellings(name)[-1].rpartition(".")
     if owner and (field := _as_field(index, name, _named(index, owner))):
         return field
-    known = {row[0]: row[0] for row in index.db.execute("SELECT DISTINCT short_name FROM symbols")}
+    known = {other: other for other in searching.short_names(index)}
     near = [symbol for other in _nearest(short, known) for symbol in graph.find(index, other)]
     from rapidfuzz import fuzz
 

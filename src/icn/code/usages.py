@@ -10,17 +10,15 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from icn.code.facts import SLOT_BITS
 from icn.code.index import graph
 from icn.code.index.code_index import CodeIndex
+from icn.code.index.searching import IndexedFile, files_with_words_of
 from icn.code.model import Symbol
-from icn.code.words import spellings
+from icn.languages import language_named
 from icn.languages.record import FUNCTION_KINDS
 from icn.worktree.source import decode, read_source
 
 TESTS_SHARE = 5  # uses in tests are listed while a list is under a fifth of its length
-_LONGEST_NAME = 200
-_HASH_COMMENTS = ("python", "ruby", "bash")
 _NO_CALL = r"(?! *\()"
 _IMPORT = re.compile(r"^(?:import|from|use) [^\n({]*(?:\([^()]*\)|\{[^;'\"]*?\}(?!,))?", re.MULTILINE)
 
@@ -37,16 +35,9 @@ class Usages:
     unread_files: int = 0  # they have the name's words too
 
 
-@dataclass(frozen=True, slots=True)
-class _File:
-    path: str
-    family: str
-    is_test: bool
-
-
 def usages_of_text(index: CodeIndex, text: str, most_files: int) -> Usages:
     """For what is no symbol: a field, a key, a string, or a name that nothing defines any more."""
-    files = sorted(_files_with(index, text), key=lambda file: (file.is_test, file.path))
+    files = sorted(files_with_words_of(index, text), key=lambda file: (file.is_test, file.path))
     return _search(index, files, _whole(text), most_files, with_imports=True)
 
 
@@ -71,36 +62,27 @@ def _is_one_word(name: str) -> bool:
     return name.isalpha() and (name[1:].islower() or name.isupper())
 
 
-def _files_in_reach(index: CodeIndex, symbol: Symbol) -> list[_File]:
+def _files_in_reach(index: CodeIndex, symbol: Symbol) -> list[IndexedFile]:
     """Those in which the name is likely to mean this symbol, the likeliest first."""
     owner, _, name = symbol.name.rpartition(".")
-    files = _files_with(index, name)
+    files = files_with_words_of(index, name)
     family = next((file.family for file in files if file.path == symbol.path), "")
     near = {symbol.path, *(importer.symbol.path for importer in graph.importers(index, symbol.path))}
     paths = {file.path for file in files if file.family == family}
     if owner and _is_one_word(name):
-        paths &= near | {file.path for file in _files_with(index, owner.rpartition(".")[2])}
+        paths &= near | {file.path for file in files_with_words_of(index, owner.rpartition(".")[2])}
     elif not owner:
         paths -= {other.path for other in graph.find(index, name) if other.name == name} - {symbol.path}
         paths = paths if is_distinctive(name) else paths & near
     folder = symbol.path.rpartition("/")[0]
 
-    def remoteness(file: _File) -> tuple[bool, bool, bool, bool, str]:
+    def remoteness(file: IndexedFile) -> tuple[bool, bool, bool, bool, str]:
         path = file.path
         return path != symbol.path, file.is_test, path not in near, path.rpartition("/")[0] != folder, path
 
     # A function's tests are known from their calls.
     with_tests = symbol.is_test or symbol.kind not in FUNCTION_KINDS
     return sorted((file for file in files if file.path in paths and (with_tests or not file.is_test)), key=remoteness)
-
-
-def _files_with(index: CodeIndex, text: str) -> list[_File]:
-    phrases = [f'"{" ".join(ways[0])}"' for ways in spellings(text)] if len(text) <= _LONGEST_NAME else []
-    if not phrases:
-        return []
-    query = f"""SELECT f.path, f.family, top.is_test FROM file_words CROSS JOIN files f ON f.id = file_words.rowid
-        CROSS JOIN symbols top ON top.id = f.id << {SLOT_BITS} WHERE file_words MATCH ?"""
-    return [_File(*row) for row in index.db.execute(query, (f"body: ({' AND '.join(phrases)})",))]
 
 
 def _whole(text: str) -> str:
@@ -110,7 +92,7 @@ def _whole(text: str) -> str:
     return literal + rf"(?<!\w{literal})" * starts_a_word + r"(?!\w)" * ends_a_word
 
 
-def _search(index: CodeIndex, files: list[_File], pattern: str, most_files: int, *, with_imports: bool) -> Usages:
+def _search(index: CodeIndex, files: list[IndexedFile], pattern: str, most_files: int, *, with_imports: bool) -> Usages:
     """Tests are read only to fill up a short list."""
     found: list[Usage] = []
     compiled, unread = re.compile(pattern), len(files)
@@ -127,7 +109,7 @@ def _search(index: CodeIndex, files: list[_File], pattern: str, most_files: int,
 
 def _lines_with(text: str, pattern: re.Pattern[str], family: str) -> Iterator[int]:
     """But for those that are comments."""
-    comment = ("#",) if family in _HASH_COMMENTS else ("//", "/*", "* ", "# ")
+    comment = language_named(family).line_comments
     number, counted_to = 1, 0
     for match in pattern.finditer(text):
         number += text.count("\n", counted_to, match.start())

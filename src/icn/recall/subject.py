@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from icn.anchors.kinds import kind_of
 from icn.anchors.model import Place
 from icn.anchors.regions import SourceFile
 from icn.code.index import graph
@@ -64,7 +65,7 @@ def _refuse_if_only_hidden(ws: Workspace, stone: Tombstone) -> None:
 def _around(ws: Workspace, target: Target) -> Symbol:
     """The symbol that holds a span, or else the file."""
     holders = [symbol for symbol in symbols_of(ws.index, target.path) if symbol.end_line >= target.end_line]
-    holder = graph.innermost(holders, target.line) if target.scope == "span" else None
+    holder = None if kind_of(target.scope).is_whole_file else graph.innermost(holders, target.line)
     return holder or Symbol(target.path, "", "file", 1, target.end_line)
 
 

@@ -13,6 +13,7 @@ from icn.code.index.code_index import CodeIndex
 from icn.code.index.rows import AMONG, COLUMNS, SLOT_BITS, SYMBOLS, SYMBOLS_OF_FILE, file_of, id_range, to_symbol
 from icn.code.model import Edge, Neighbour, Symbol
 from icn.code.paths import shared_start
+from icn.languages import language_named
 from icn.languages.standard_methods import cannot_mean, may_be_standard
 
 MOST_NAMESAKES = 4  # a name that more symbols share says nothing about which one is called
@@ -305,13 +306,17 @@ def _overrides_below(index: CodeIndex, method: int, via: int) -> list[Symbol]:
 
 def _namesakes(index: CodeIndex, name: str, caller: int, on_receiver: bool, from_test: bool) -> list[Symbol]:
     """What an unresolved call may mean, if few symbols could be meant. Only tests call into test files."""
+    (family,) = index.db.execute("SELECT family FROM files WHERE id = ?", (file_of(caller),)).fetchone() or ("",)
+    with_inner = bool(family) and language_named(family).inner_functions_escape
     query = f"""SELECT {COLUMNS} FROM {SYMBOLS} WHERE s.short_name = ? AND s.is_test <= ?
-        AND s.kind IN ('function', 'class', 'struct', ?) AND f.family = (SELECT family FROM files WHERE id = ?)
-        AND NOT (s.kind = 'function' AND f.family != 'javascript'
-                 AND (SELECT kind FROM symbols WHERE id = s.parent) IN ('function', 'method', 'test'))
+        AND s.kind IN ('function', 'class', 'struct', ?) AND f.family = ?
+        AND (? OR s.kind != 'function'
+             OR (SELECT kind FROM symbols WHERE id = s.parent) NOT IN ('function', 'method', 'test'))
         LIMIT {MOST_NAMESAKES + 1}"""
     for with_tests in (True, False) if from_test else (False,):
-        rows = index.db.execute(query, (name, with_tests, "method" if on_receiver else "", file_of(caller))).fetchall()
+        rows = index.db.execute(
+            query, (name, with_tests, "method" if on_receiver else "", family, with_inner)
+        ).fetchall()
         if len(rows) <= MOST_NAMESAKES:
             return [to_symbol(row) for row in rows]
     return []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from icn.anchors.model import Place
+from icn.anchors.kinds import kind_of
 from icn.recall.problems.subgraph import Problem, Subgraph
 
 KIND = "historical_implementation"
@@ -13,10 +13,7 @@ KIND = "historical_implementation"
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
     for memory in subgraph.memories:
         if gone := next((anchor for anchor in memory.anchors if anchor.status == "ORPHANED"), None):
-            what = (
-                f"lines in {gone.path} that are"
-                if gone.scope == "span"
-                else f"{Place(gone.path, gone.symbol)}, which is"
-            )
+            kind = kind_of(gone.scope)
+            what = kind.describe(gone) + (", which is" if kind.is_named else " that are")
             detail = f'It is about {what} gone. memory(action="reanchor") if the code lives on, else action="resolve".'
             yield Problem(KIND, memory.id, detail, gone.path, gone.line)

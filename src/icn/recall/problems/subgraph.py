@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
+from icn.anchors.kinds import kind_of
 from icn.anchors.regions import Region
-from icn.code.facts import SLOT_BITS, id_range
 from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
 from icn.store.memories import Memory, Placement
@@ -19,12 +19,6 @@ from icn.workspace import Workspace
 from icn.worktree.source import decode, read_source
 
 _MOST_NAMED = 3
-_AT_PLACE = f"""SELECT {graph.COLUMNS} FROM files f CROSS JOIN symbols s
-                ON s.id BETWEEN f.id << {SLOT_BITS} AND (f.id << {SLOT_BITS}) + {id_range(0)[1]}
-                WHERE f.path = ? AND s.name = ? AND s.line = ?"""
-_CALLS = f"""SELECT {graph.COLUMNS}, e.line FROM edges e CROSS JOIN {graph.SYMBOLS}
-             WHERE s.id = e.{{}} AND e.{{}} = ? AND e.kind = 'CALLS' AND e.certain AND NOT s.is_test
-             ORDER BY f.path, e.line"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +61,7 @@ class Subgraph:
         # Several detectors ask the same things.
         self.lines_of = cache(self._lines_of)
         self.production_callers = cache(self._production_callers)
-        self._symbol_at = cache(self._look_up)
+        self._symbol_at = cache(partial(graph.symbol_at, ws.index))
 
     def concerns(self, memory: Memory, offender: Symbol) -> bool:
         """A memory that is merely nearby matters only where the answer's own code goes against it."""
@@ -76,24 +70,21 @@ class Subgraph:
     def anchored(self, memory: Memory) -> Iterator[tuple[Placement, Symbol]]:
         """The symbols that the memory is on."""
         for anchor in memory.anchors:
-            is_on_a_symbol = anchor.scope == "symbol" and anchor.status != "ORPHANED"
-            if is_on_a_symbol and (symbol := self._symbol_at(anchor.path, anchor.symbol, anchor.line)):
+            is_on_a_symbol = kind_of(anchor.scope).is_symbol and anchor.status != "ORPHANED"
+            if is_on_a_symbol and (symbol := self._symbol_at(anchor.path, anchor.line, anchor.symbol)):
                 yield anchor, symbol
 
     def callees(self, symbol: Symbol) -> list[Neighbour]:
         """Certain ones, outside tests."""
-        return self._calls(_CALLS.format("target", "source"), symbol)
+        return self._calls(symbol, inward=False)
 
     def _production_callers(self, symbol: Symbol) -> list[Neighbour]:
         """Certain ones, outside tests and outside the symbol itself."""
-        return [it for it in self._calls(_CALLS.format("source", "target"), symbol) if not is_within(it.symbol, symbol)]
+        return [it for it in self._calls(symbol, inward=True) if not is_within(it.symbol, symbol)]
 
-    def _calls(self, query: str, symbol: Symbol) -> list[Neighbour]:
-        return [Neighbour(graph.to_symbol(row), True, row[-1]) for row in self.ws.index.db.execute(query, (symbol.id,))]
-
-    def _look_up(self, path: str, name: str, line: int) -> Symbol | None:
-        row = self.ws.index.db.execute(_AT_PLACE, (path, name, line)).fetchone()
-        return graph.to_symbol(row) if row else None
+    def _calls(self, symbol: Symbol, *, inward: bool) -> list[Neighbour]:
+        found = graph.production_calls(self.ws.index, [symbol], inward=inward)
+        return sorted(found, key=lambda it: (it.symbol.path, it.site_line))
 
     def _lines_of(self, path: str) -> list[str]:
         return decode(read_source(self.ws.checkout.root, path) or b"").split("\n")

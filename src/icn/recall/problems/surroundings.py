@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 
 from icn.anchors.regions import Region
 from icn.code.index import graph
@@ -49,12 +50,8 @@ def routes_around(ws: Workspace, changed: Mapping[Symbol, Region], callees: Sequ
 
 
 def _few_callers(ws: Workspace, callee: Symbol) -> list[Symbol]:
-    rows = ws.index.db.execute(
-        f"""SELECT {graph.COLUMNS} FROM edges e CROSS JOIN {graph.SYMBOLS} WHERE s.id = e.source AND e.target = ?
-            AND e.kind = 'CALLS' AND e.certain AND NOT s.is_test LIMIT {_MOST_CO_CALLERS + 1}""",
-        (callee.id,),
-    ).fetchall()
-    return [*map(graph.to_symbol, rows)] if len(rows) <= _MOST_CO_CALLERS else []
+    callers = [*islice(graph.production_calls(ws.index, [callee], inward=True), _MOST_CO_CALLERS + 1)]
+    return [it.symbol for it in callers] if len(callers) <= _MOST_CO_CALLERS else []
 
 
 def _orphans_near(ws: Workspace, symbol: Symbol) -> list[str]:

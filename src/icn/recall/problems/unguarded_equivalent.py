@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import chain, islice
 
 from icn.anchors import fingerprints
-from icn.code.index import graph
+from icn.code.index import searching
 from icn.code.model import Symbol
 from icn.knowledge.claims import share_a_word
 from icn.languages import language_name
@@ -40,15 +40,6 @@ _LANDMARKS = re.compile(
 _VOUCHED_ALIKE = """SELECT DISTINCT json_extract(data, '$.skeleton') AS skeleton, memory_id, anchor_id
     FROM vouchings CROSS JOIN forms ON forms.id = form_id CROSS JOIN anchors ON anchors.id = anchor_id
     WHERE skeleton IN (SELECT value FROM json_each(?)) LIMIT 500"""
-_ALIKE = f"""SELECT {graph.COLUMNS} FROM {graph.SYMBOLS} WHERE s.kind = :kind AND NOT s.is_test
-             AND s.end_line - s.line BETWEEN :shortest AND :longest AND {{}} LIMIT {_RARE + 1}"""
-_LIKELY = (
-    "s.short_name = :name",
-    "s.id IN (SELECT b.source FROM edges a JOIN edges b USING (target, kind) WHERE a.source = :id LIMIT 200)",
-    "s.id IN (SELECT b.source FROM open_calls a JOIN open_calls b USING (name) WHERE a.source = :id LIMIT 200)",
-    "s.id BETWEEN :id - 50 AND :id + 50",  # around it in its file
-    "1",
-)
 
 
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
@@ -120,11 +111,7 @@ def _candidates(subgraph: Subgraph, governed: Symbol) -> list[Symbol]:
     length = governed.end_line - governed.line
     shortest, longest = length // 2, length * 3 // 2 + 2
     found = [it for it in subgraph.symbols if shortest <= it.end_line - it.line <= longest and not it.is_test]
-    values = {"kind": governed.kind, "id": governed.id, "name": governed.short_name}
-    for condition in _LIKELY:
-        query = _ALIKE.format(condition)
-        rows = subgraph.ws.index.db.execute(query, values | {"shortest": shortest, "longest": longest}).fetchall()
-        found += map(graph.to_symbol, rows if len(rows) <= _RARE else [])
+    found += searching.alike(subgraph.ws.index, governed, shortest, longest, _RARE)
     alike = [it for it in dict.fromkeys(found) if it != governed and _outline(it) == _outline(governed)]
     return sorted(alike, key=lambda it: abs(it.end_line - it.line - length))
 

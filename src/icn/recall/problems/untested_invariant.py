@@ -22,11 +22,6 @@ KIND = "untested_invariant"
 _MOST_CHECKED = 5
 _MOST_CHECKED_IN_A_CHANGE = 50
 _WIDEST = 40  # code that so many symbols lead to is taken for tested
-_WAYS_IN = f"""SELECT {graph.COLUMNS} FROM (
-    SELECT source AS way FROM edges WHERE target = :id AND kind IN ('CALLS', 'INHERITS')
-    UNION ALL SELECT target FROM edges WHERE source = :id AND kind = 'OVERRIDES'
-    UNION ALL SELECT source FROM open_calls WHERE name = :name LIMIT {_WIDEST + 1})
-    CROSS JOIN {graph.SYMBOLS} WHERE s.id = way"""
 _CALLED_BY_THE_LANGUAGE = re.compile(r"__\w+|constructor|initialize|toString|equals|hashCode|operator\W.*|~\w+")
 _REGISTERS = re.compile(r"\s*(?:@(?!staticmethod|classmethod)|#\[|\[[A-Z])")
 _EXPORTS = re.compile(r"\b(?:exports?|import)\b|^\s*(?:#|//|\*)")
@@ -57,8 +52,7 @@ def may_be_tested(subgraph: Subgraph, symbol: Symbol) -> bool:
     index = subgraph.ws.index
     reached = [symbol, *(graph.children(index, symbol) if symbol.kind in CLASS_KINDS else ())]
     for step in reached:  # it grows
-        rows = index.db.execute(_WAYS_IN, {"id": step.id, "name": step.short_name})
-        ways = [*map(graph.to_symbol, rows)]
+        ways = graph.ways_in(index, step, _WIDEST + 1)
         holder = graph.parent(index, step) if "." in step.name else None
         if holder and (holder.kind in FUNCTION_KINDS or _CALLED_BY_THE_LANGUAGE.fullmatch(step.short_name)):
             ways.append(holder)
@@ -67,8 +61,7 @@ def may_be_tested(subgraph: Subgraph, symbol: Symbol) -> bool:
         reached += [way for way in dict.fromkeys(ways) if way not in reached]
         if any(way.is_test for way in ways) or len(reached) > _WIDEST:
             return True
-    has_tests = index.db.execute("SELECT 1 FROM symbols WHERE is_test").fetchone() is not None
-    return has_tests and any(_is_handed_over(subgraph, step) for step in reached if step.name)
+    return graph.has_tests(index) and any(_is_handed_over(subgraph, step) for step in reached if step.name)
 
 
 def _is_handed_over(subgraph: Subgraph, symbol: Symbol) -> bool:

@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from icn.code.index.searching import Words
 from icn.code.model import Symbol
+from icn.db import FullText
 from icn.languages.record import CLASS_KINDS
 from icn.recall.search import code, weights
-from icn.recall.search.bridge import lifted_symbols, on_unindexed_code, rules_on
+from icn.recall.search.bridge import rules_on
 from icn.recall.search.capsules import Capsule, Surroundings
-from icn.recall.search.code import Hit
-from icn.recall.search.knowledge import MOST_MATCHES, Recalled, match_memories, recall
+from icn.recall.search.code import ROUTINE_KINDS, Hit
+from icn.recall.search.knowledge import Recalled, recall
 from icn.recall.search.query import Query
 from icn.recall.search.recency import recent_files
-from icn.recall.search.signals import ROUTINE_KINDS
-from icn.recall.search.terms import Table, choose_terms
+from icn.recall.search.retrieval import Search
+from icn.recall.search.retrievers import RETRIEVERS
+from icn.recall.search.terms import choose_terms
 from icn.store.kinds import SEVERITIES
 from icn.workspace import Workspace
 
@@ -42,12 +45,14 @@ class Answer:
 
 
 def answer(ws: Workspace, query: Query, depth: int, capsules: int = CAPSULES) -> Answer:
-    terms = choose_terms(query, [Table(ws.index.db, "file_words"), Table(ws.db, "memory_text")])
-    least = weights.LEAST_MATCH_OF_A_NAME if query.subject in query.names else weights.LEAST_MATCH
-    matches = match_memories(ws, terms, least) | dict.fromkeys(on_unindexed_code(ws, query)[:MOST_MATCHES], 1.0)
+    terms = choose_terms(query, [Words(ws.index, by_file=True), FullText(ws.db, "memory_text")])
+    search = Search(ws, query, terms)
+    matches = search.matches
+    for retriever in reversed(RETRIEVERS):  # of equal memories, those that match in words come first
+        matches |= {key: max(match, matches.get(key, 0)) for key, match in retriever.memories(search).items()}
     matched = recall(ws, matches, matches, query.intent)
-    lifted = lifted_symbols(ws, (item.memory for item in matched.values()), matches)
-    candidates = code.find_candidates(ws.index, query, terms, lifted)
+    search.memories = [item.memory for item in matched.values()]
+    candidates = code.find_candidates(search)
     _add_standing(ws, candidates)
     hits = code.rank(ws.index, query, candidates)
     chosen = _choose(hits, capsules)

@@ -5,17 +5,17 @@ A rule on a caller or a callee binds a change too, and nobody knows to ask for i
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from icn.anchors.kinds import kind_of
 from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
 from icn.code.words import split_words
 from icn.recall.coverage import guards
 from icn.recall.search.bridge import Anchored, has_anchors, memories_around, rules_on
-from icn.recall.search.code import Hit, symbols_by_id
+from icn.recall.search.code import Hit
 from icn.recall.search.intent import Intent
 from icn.recall.search.knowledge import Recalled, recall
 from icn.workspace import Workspace
@@ -134,28 +134,20 @@ class Surroundings:
     def _critical_on_overrides(self, symbol: Symbol) -> Iterator[Anchored]:
         """The graph lists no overrides among the callees when there are many, but any of them may be what runs."""
         index = self.ws.index
-        rows = index.db.execute(
-            """WITH RECURSIVE below(id) AS (
-                   SELECT o.source FROM edges e CROSS JOIN edges o WHERE e.source = ? AND e.kind = 'CALLS' AND e.via
-                   AND o.target = e.target AND o.kind = 'OVERRIDES'
-                   UNION SELECT source FROM edges JOIN below ON target = id WHERE kind = 'OVERRIDES')
-               SELECT id FROM below""",
-            (symbol.id,),
-        )
-        for found in rules_on(self.ws, symbols_by_id(index, [row[0] for row in rows])):
+        for found in rules_on(self.ws, graph.overrides_of_callees(index, symbol)):
             if found.is_critical_rule and any(it.symbol == symbol for it in graph.callers(index, found.symbol)):
                 yield found
 
     def _next_ring(self, ring: list[Symbol], role: str, seen: set[int]) -> list[Symbol]:
         """Through certain calls alone, and not into tests: a guess at a guess is noise."""
-        here, there = ("target", "source") if role == "caller" else ("source", "target")
-        rows = self.ws.index.db.execute(
-            f"""SELECT DISTINCT e.{there} FROM json_each(?) ring CROSS JOIN edges e CROSS JOIN symbols s
-                WHERE e.{here} = ring.value AND e.kind = 'CALLS' AND e.certain AND s.id = e.{there} AND NOT s.is_test
-                LIMIT ?""",
-            (json.dumps([symbol.id for symbol in ring if not symbol.is_test]), _WIDEST_RING),
-        )
-        return symbols_by_id(self.ws.index, {row[0] for row in rows} - seen)
+        found: dict[int, Symbol] = {}
+        for call in graph.production_calls(
+            self.ws.index, [it for it in ring if not it.is_test], inward=role == "caller"
+        ):
+            found[call.symbol.id] = call.symbol
+            if len(found) == _WIDEST_RING:
+                break
+        return [found[other] for other in sorted(found.keys() - seen)]
 
 
 def _words(text: str) -> set[str]:
@@ -165,9 +157,10 @@ def _words(text: str) -> set[str]:
 def _relation(found: Anchored) -> _Tie:
     """How an anchor that shares lines with the symbol bears on it."""
     own = found.symbol.name
-    if found.scope == "file":
+    kind = kind_of(found.scope)
+    if kind.is_whole_file:
         return _Tie(found, "on its file" if own else "", 0)
-    if found.scope == "span":
+    if not kind.is_named:
         return _Tie(found, "on lines in it", 0)
     if found.name == own:
         return _Tie(found, "", 0)

@@ -1,32 +1,28 @@
-"""Rank code: gather the candidates, measure each signal of `weights.py` on them, and add the signals up."""
+"""Rank code: gather the retrievers' candidates, measure the signals of `weights.py` on them, and add those up."""
 
 from __future__ import annotations
 
-import json
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from icn.code.facts import SLOT_BITS, symbol_id
-from icn.code.index import graph
+from icn.code.index import graph, searching
 from icn.code.index.code_index import CodeIndex
-from icn.code.index.fulltext import CHUNK_LINES
 from icn.code.model import Symbol
+from icn.code.paths import is_aside
 from icn.recall.search import weights
-from icn.recall.search.mentions import find_mentions
 from icn.recall.search.query import Query, phrases_of
-from icn.recall.search.signals import ROUTINE_KINDS, Names, shape
-from icn.recall.search.terms import Term
-from icn.recall.search.text import TextMatch, is_aside
+from icn.recall.search.retrieval import Search
+from icn.recall.search.retrievers import RETRIEVERS
 from icn.worktree.source import decode, read_source
 
+ROUTINE_KINDS = ("function", "method", "test")
 SHORTLIST = 60  # the hits whose source is read, and that are returned
 _LEADERS = 10  # whose callees are lifted
 _MOST_PHRASES = 6
 _MOST_LINES_READ = 300
-_ASKS_FOR_ASIDE = re.compile(r"^(?:tests?|specs?|docs?|documentation|readme|examples?|changelog)$")
+_FULL_CALLS = 30
 
 
 @dataclass(eq=False)
@@ -36,31 +32,25 @@ class Hit:
     score: float = 0.0
 
 
-def find_candidates(index: CodeIndex, query: Query, terms: list[Term], known: Mapping[int, float]) -> list[Hit]:
-    """With the signals that the index alone can give. `known` is how well each symbol's memories match."""
-    mentions = find_mentions(index, query)
-    named = mentions.symbols | known.keys()
-    wants_aside = bool(query.subject) and any(map(_ASKS_FOR_ASIDE.match, query.headline))
-    text = TextMatch(index.db, terms, named, 1 if wants_aside else weights.ASIDE_SHARE)
-    symbols = symbols_by_id(index, {*text.best, *named, *_file_openings(index, mentions.files)})
-    own = {s.id: text.symbols.bm25[s.id] * text.share(s.path) for s in symbols}
-    files = {s.path: text.files.bm25[s.id >> SLOT_BITS] * text.share(s.path) for s in symbols}
-    best_own, best_file = max(own.values(), default=0) or 1, max(files.values(), default=0) or 1
-    importance = sum(term.importance for term in terms) or 1
-    names, calls = Names(query, mentions), _count_calls(index, own)
-    hits = []
-    for symbol in symbols:
-        aside = not wants_aside and is_aside(symbol.path)
-        signals = {
-            "text": own[symbol.id] / best_own,
-            "file": files[symbol.path] / best_file,
-            "coverage": text.symbols.covered[symbol.id] / importance,
-            "aside": float(aside),
-            "knowledge": known.get(symbol.id, 0),
-        }
-        if not aside:
-            signals |= shape(symbol, calls[symbol.id], signals["text"])
-        hits.append(Hit(symbol, signals | names.signals(symbol)))
+def find_candidates(search: Search) -> list[Hit]:
+    """With every retriever's signals, and those of their place and shape."""
+    index, found = search.ws.index, []
+    for retriever in RETRIEVERS:
+        found.append(retriever.code(search))
+        search.symbols.update(found[-1].symbols)
+    files = (searching.whole_file(index, path) for candidates in found for path in candidates.files)
+    symbols = searching.by_id(index, search.symbols.union(filter(None, files)))
+    hits = [Hit(symbol) for symbol in symbols]
+    for candidates in found:
+        for hit, signals in zip(hits, candidates.signals(symbols), strict=True):
+            hit.signals |= signals
+    calls, wants_aside = searching.count_calls(index, [symbol.id for symbol in symbols]), search.query.wants_aside
+    for hit in hits:
+        hit.signals["aside"] = float(not wants_aside and is_aside(hit.symbol.path))
+        if hit.symbol.kind in ROUTINE_KINDS and not hit.signals["aside"]:
+            # Behaviour lives in functions that do much, which BM25 holds back. Lines would favour a long comment.
+            busy = math.log(1 + min(calls[hit.symbol.id], _FULL_CALLS), 1 + _FULL_CALLS)
+            hit.signals |= {"routine": 1, "calls": hit.signals["text"] * busy}
     return hits
 
 
@@ -80,37 +70,6 @@ def rank(index: CodeIndex, query: Query, hits: list[Hit]) -> list[Hit]:
             in_file[hit.symbol.path] += 1
             ranked[hit.symbol.reference] = hit
     return _sorted(ranked.values())
-
-
-def symbols_by_id(index: CodeIndex, ids: Iterable[int]) -> list[Symbol]:
-    """A row of a file that is not code becomes a symbol with no name, of the kind "text"."""
-    rows = index.db.execute(
-        f"""SELECT {graph.COLUMNS}, value, f.lines FROM json_each(?) CROSS JOIN files f ON f.id = value >> {SLOT_BITS}
-            LEFT JOIN symbols s ON s.id = value""",
-        (json.dumps(sorted(ids)),),
-    )
-    return [_passage(row[0], *row[-2:]) if row["id"] is None else graph.to_symbol(row) for row in rows]
-
-
-def _passage(path: str, row_id: int, lines: int) -> Symbol:
-    slot = row_id % (1 << SLOT_BITS)
-    first, last = ((slot - 1) * CHUNK_LINES + 1, min(slot * CHUNK_LINES, lines)) if slot else (1, lines)
-    return Symbol(path, "", "text", first, max(first, last), id=row_id)
-
-
-def _file_openings(index: CodeIndex, paths: Iterable[str]) -> list[int]:
-    query = "SELECT id FROM files WHERE path IN (SELECT value FROM json_each(?))"
-    return [symbol_id(row[0], 0) for row in index.db.execute(query, (json.dumps(list(paths)),))]
-
-
-def _count_calls(index: CodeIndex, ids: Iterable[int]) -> dict[int, int]:
-    """How many different things each calls."""
-    rows = index.db.execute(
-        """SELECT value, (SELECT count(*) FROM edges WHERE source = value AND kind = 'CALLS')
-                       + (SELECT count(*) FROM open_calls WHERE source = value) FROM json_each(?)""",
-        (json.dumps(list(ids)),),
-    )
-    return dict(rows.fetchall())
 
 
 def _sorted(hits: Iterable[Hit]) -> list[Hit]:

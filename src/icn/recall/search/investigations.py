@@ -23,7 +23,7 @@ _FOLDER = "investigations"
 _ID = re.compile(r"i[0-9a-f]{8}")
 
 
-class Place(BaseModel):
+class FoundCode(BaseModel):
     root: str
     path: str
     symbol: str
@@ -34,8 +34,8 @@ class Place(BaseModel):
 class Investigation(BaseModel):
     intent: Intent
     roots: list[str]
-    shown: list[Place]
-    further: list[Place]
+    shown: list[FoundCode]
+    further: list[FoundCode]
     memories: dict[str, list[str]]  # by root, the ids of the matches under no capsule
 
     @property
@@ -67,3 +67,6 @@ def load(investigation_id: str) -> Investigation:
         f"No investigation has the id {investigation_id[:40]!r}: it is mistyped, or old enough to have been dropped. "
         'Search again with investigate(query="…"), and use the id that it gives.'
     )
+
+
+Place = FoundCode

@@ -44,6 +44,7 @@ _COMPLAINTS = frozenset(
         recent regression result results support throws traceback unexpected work working works wrong""",
     )
 )
+_ASKS_FOR_ASIDE = re.compile(r"^(?:tests?|specs?|docs?|documentation|readme|examples?|changelog)$")
 _NOISE = re.compile(rf"<!--(?:(?!<!--).)*?-->|(?<![\w+/])[A-Za-z0-9+/]{{{_LONGEST_TOKEN},}}", re.S)
 _NAME = re.compile(r"(?<!\w)[^\W\d]\w*(?:(?:\.|::|->|#)[^\W\d]\w*)*")
 _SEPARATOR = re.compile(r"\.|::|->|#")
@@ -73,6 +74,11 @@ class Query:
     frames: tuple[Frame, ...]  # innermost first
     phrases: frozenset[tuple[str, ...]]
     subject: str  # the one name or path that the whole question is about, if there is one
+
+    @property
+    def wants_aside(self) -> bool:
+        """Whether it asks for tests, documents or examples."""
+        return bool(self.subject) and any(map(_ASKS_FOR_ASIDE.match, self.headline))
 
 
 def read_query(text: str, intent: Intent | None = None) -> Query:

@@ -7,14 +7,12 @@ word which one of them knows is never "corrected" into noise for the other.
 from __future__ import annotations
 
 import math
-import sqlite3
-from collections import defaultdict
-from contextlib import closing
 from dataclasses import dataclass
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from icn.db import FullText, by_stem
 from icn.recall.search.query import Query
 
 MOST_TERMS = 48
@@ -23,28 +21,6 @@ _PREFIX_SHARE = 0.3
 _MOST_TYPOS = 4
 _SHORTEST_TYPO = 4
 _LONGEST_ENDING = 4  # that stemming takes off a word
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    """One FTS5 table."""
-
-    db: sqlite3.Connection
-    name: str
-
-    def size(self) -> int:
-        size: int = self.db.execute(f"SELECT count(*) FROM {self.name}_docsize").fetchone()[0]
-        return size
-
-    def count(self, match: str) -> int:
-        count: int = self.db.execute(f"SELECT count(*) FROM {self.name}(?)", (match,)).fetchone()[0]
-        return count
-
-    def stems_from(self, letter: str) -> list[str]:
-        stems = f"temp.{self.name}_stems"
-        self.db.execute(f"CREATE VIRTUAL TABLE IF NOT EXISTS {stems} USING fts5vocab(main, {self.name}, row)")
-        rows = self.db.execute(f"SELECT term FROM {stems} WHERE term >= ? AND term < ?", (letter, f"{letter}\uffff"))
-        return [row[0] for row in rows]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +46,7 @@ def rarity(hits: int, rows: int) -> float:
     return math.log(1 + (max(rows - hits, 0) + 0.5) / (hits + 0.5))
 
 
-def choose_terms(query: Query, tables: list[Table]) -> list[Term]:
+def choose_terms(query: Query, tables: list[FullText]) -> list[Term]:
     """The most important first. Words with one stem are one term, and words that nothing holds are left out."""
     rows = sum(table.size() for table in tables)
 
@@ -78,7 +54,7 @@ def choose_terms(query: Query, tables: list[Table]) -> list[Term]:
         return sum(table.count(match) for table in tables)
 
     terms, typos = [], 0
-    groups = _by_stem(list(query.words))
+    groups = by_stem(list(query.words))
     for stem, words in groups.items():
         word, weight = words[0], max(query.words[word] for word in words)
         forgiven = not query.headline.isdisjoint(words) and (len(word) > 2 or not word.isascii())
@@ -96,25 +72,13 @@ def choose_terms(query: Query, tables: list[Table]) -> list[Term]:
     return sorted(terms, key=lambda term: -term.importance)[:MOST_TERMS]
 
 
-def _by_stem(words: list[str]) -> dict[str, list[str]]:
-    """Python has no Porter stemmer, and the tables' own is the one that counts."""
-    groups = defaultdict(list)
-    with closing(sqlite3.connect(":memory:")) as db:
-        db.execute("CREATE VIRTUAL TABLE words USING fts5(word, content='', tokenize='porter unicode61')")
-        db.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance)")
-        db.executemany("INSERT INTO words (rowid, word) VALUES (?, ?)", enumerate(words))
-        for stem, number in db.execute("SELECT term, doc FROM stems WHERE offset = 0 ORDER BY doc"):
-            groups[stem].append(words[number])
-    return groups
-
-
 def _may_be_typo(word: str, query: Query) -> bool:
     """Not the joined form of an identifier: its parts are terms of their own."""
     joined = any(word.startswith(part) and word != part for part in query.headline)
     return len(word) >= _SHORTEST_TYPO and word.isalpha() and not joined
 
 
-def _nearest(word: str, stem: str, tables: list[Table]) -> str:
+def _nearest(word: str, stem: str, tables: list[FullText]) -> str:
     known = [other for table in tables for other in table.stems_from(stem[0]) if len(other) >= _SHORTEST_TYPO]
     for spelling, edits in ((stem, 1), (word, 1), (word, 2 if len(word) > 7 else 1)):
         if found := process.extractOne(spelling, known, scorer=OSA.distance, score_cutoff=edits):
@@ -122,3 +86,6 @@ def _nearest(word: str, stem: str, tables: list[Table]) -> str:
     # Half an ending, as in "authenticat", is longer than the stem that the table holds.
     begun = [other for other in known if word.startswith(other) and len(other) >= max(5, len(word) - _LONGEST_ENDING)]
     return max(begun, key=len, default="")
+
+
+Table = FullText

@@ -52,6 +52,7 @@ IN_BODY = 0.7
 AS_PREFIX = 0.85
 LEAST_MATCH = 0.25
 LEAST_MATCH_OF_A_NAME = 0.55  # or `Order.save` would match every memory on `Order`
+MOST_MATCHES = 40  # memories from one retriever
 LINKED_SHARE = 0.5  # of a match that passes to the memory's causes, effects and claims
 SUCCESSOR_SHARE = 0.9  # and to what superseded it
 HARVESTED_SHARE = 0.5  # of the lift that a memory gives its code

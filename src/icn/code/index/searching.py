@@ -1,0 +1,131 @@
+"""Look things up in the index by words, by name and by likeness. What is asked, and how it is ranked, is for others.
+
+A full-text row stands for a symbol, or for a passage of a file that is not code. Both have ids of the same kind.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from icn.code.index.code_index import CodeIndex
+from icn.code.index.fulltext import CHUNK_LINES
+from icn.code.index.rows import AMONG, COLUMNS, SLOT_BITS, SYMBOLS, file_of, symbol_id, to_symbol
+from icn.code.index.stored_facts import StoredFacts
+from icn.code.model import Symbol
+from icn.code.words import spellings
+from icn.db import FullText
+
+_LONGEST_NAME = 200
+_LIKENESSES = (
+    "s.short_name = :name",
+    "s.id IN (SELECT b.source FROM edges a JOIN edges b USING (target, kind) WHERE a.source = :id LIMIT 200)",
+    "s.id IN (SELECT b.source FROM open_calls a JOIN open_calls b USING (name) WHERE a.source = :id LIMIT 200)",
+    "s.id BETWEEN :id - 50 AND :id + 50",  # around it in its file
+    "1",
+)
+
+
+class Words(FullText):
+    """The words of each symbol, or of each file."""
+
+    def __init__(self, index: CodeIndex, *, by_file: bool) -> None:
+        super().__init__(index.db, "file_words" if by_file else "symbol_words")
+        self._file_shift = 0 if by_file else SLOT_BITS
+
+    def file_of(self, row: int) -> int:
+        return row >> self._file_shift
+
+    def paths_of(self, files: Iterable[int]) -> Iterable[tuple[int, str]]:
+        return self._db.execute(f"SELECT id, path FROM files WHERE id {AMONG}", (json.dumps(list(files)),))
+
+    def scores(self, match: str, fields: Sequence[float], among: Among | None = None) -> Iterable[tuple[int, float]]:
+        """Each matching row with its BM25, which is negative. `fields` weigh its name, class, path and body."""
+        query = f"SELECT rowid, bm25({self._name}, {', '.join(map(str, fields))}) FROM {self._name}(?)"
+        if among is None:
+            return self._db.execute(query, (match,))
+        # With the plus, SQLite filters one pass over the term's rows, and does not search for each id anew.
+        query += f" WHERE +rowid {AMONG} OR rowid >> {self._file_shift} {AMONG}"
+        return self._db.execute(query, (match, *map(json.dumps, among)))
+
+
+class Among(NamedTuple):
+    rows: list[int]
+    files: list[int]  # with all their rows
+
+
+class Namesake(NamedTuple):
+    id: int
+    name: str
+    short_name: str
+    is_test: bool
+
+
+class IndexedFile(NamedTuple):
+    path: str
+    family: str
+    is_test: bool
+
+
+def by_id(index: CodeIndex, ids: Iterable[int]) -> list[Symbol]:
+    """A row of a file that is not code becomes a symbol with no name, of the kind "text"."""
+    query = f"""SELECT {COLUMNS}, value, f.lines FROM json_each(?) CROSS JOIN files f ON f.id = value >> {SLOT_BITS}
+        LEFT JOIN symbols s ON s.id = value"""
+    rows = index.db.execute(query, (json.dumps(sorted(ids)),))
+    return [_passage(row[0], *row[-2:]) if row["id"] is None else to_symbol(row) for row in rows]
+
+
+def whole_file(index: CodeIndex, path: str) -> int | None:
+    """The id that stands for the file as a whole, whether or not it is code. None if the index lacks it."""
+    row = index.db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()
+    return symbol_id(row[0], 0) if row else None
+
+
+def files_named(index: CodeIndex, name: str) -> list[str]:
+    return StoredFacts(index.db).named(name)
+
+
+def files_with_words_of(index: CodeIndex, text: str) -> list[IndexedFile]:
+    phrases = [f'"{" ".join(ways[0])}"' for ways in spellings(text)] if len(text) <= _LONGEST_NAME else []
+    if not phrases:
+        return []
+    query = f"""SELECT f.path, f.family, top.is_test FROM file_words CROSS JOIN files f ON f.id = file_words.rowid
+        CROSS JOIN symbols top ON top.id = f.id << {SLOT_BITS} WHERE file_words MATCH ?"""
+    return [IndexedFile(*row) for row in index.db.execute(query, (f"body: ({' AND '.join(phrases)})",))]
+
+
+def short_names(index: CodeIndex) -> list[str]:
+    return [name for (name,) in index.db.execute("SELECT DISTINCT short_name FROM symbols")]
+
+
+def namesakes(index: CodeIndex, names: Iterable[str]) -> list[Namesake]:
+    """The symbols with these short names. A report's plain words have thousands, so they are not loaded whole."""
+    query = f"SELECT id, name, short_name, is_test FROM symbols WHERE short_name {AMONG}"
+    return [*map(Namesake._make, index.db.execute(query, (json.dumps(list(names)),)))]
+
+
+def count_calls(index: CodeIndex, ids: Iterable[int]) -> dict[int, int]:
+    """How many different things each calls."""
+    query = """SELECT value, (SELECT count(*) FROM edges WHERE source = value AND kind = 'CALLS')
+        + (SELECT count(*) FROM open_calls WHERE source = value) FROM json_each(?)"""
+    return dict(index.db.execute(query, (json.dumps(list(ids)),)).fetchall())
+
+
+def alike(index: CodeIndex, symbol: Symbol, shortest: int, longest: int, rare: int) -> Iterator[Symbol]:
+    """Outside tests, those of its kind and of such a length that share its name, a callee or its part of the file.
+
+    A likeness that more than `rare` symbols have says nothing. Where few are of that length, it is enough by itself.
+    """
+    values = {"kind": symbol.kind, "id": symbol.id, "name": symbol.short_name, "shortest": shortest, "longest": longest}
+    for likeness in _LIKENESSES:
+        query = f"""SELECT {COLUMNS} FROM {SYMBOLS} WHERE s.kind = :kind AND NOT s.is_test
+            AND s.end_line - s.line BETWEEN :shortest AND :longest AND {likeness} LIMIT {rare + 1}"""
+        if len(rows := index.db.execute(query, values).fetchall()) <= rare:
+            yield from map(to_symbol, rows)
+
+
+def _passage(path: str, row_id: int, lines: int) -> Symbol:
+    slot = row_id - symbol_id(file_of(row_id), 0)
+    first, last = ((slot - 1) * CHUNK_LINES + 1, min(slot * CHUNK_LINES, lines)) if slot else (1, lines)
+    return Symbol(path, "", "text", first, max(first, last), id=row_id)

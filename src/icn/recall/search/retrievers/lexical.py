@@ -1,0 +1,180 @@
+"""Find memories and code by the question's words.
+
+A memory's match is the share of the question that it covers, not its rank among memories: otherwise the best of three
+irrelevant notes would look like an answer.
+
+Code is scored with BM25. Scoring every row that holds a common word would make a query as slow as the repository is
+large. So the rare terms choose the candidates, and the common ones are scored on the candidates alone.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from icn.code.index.searching import Among, Words
+from icn.code.model import Symbol
+from icn.code.paths import is_aside
+from icn.db import FullText
+from icn.recall.search import weights
+from icn.recall.search.query import Query
+from icn.recall.search.retrieval import Candidates, Search
+from icn.recall.search.terms import Term, choose_terms, rarity
+from icn.workspace import Workspace
+
+_ROWS_SCORED_IN_FULL = 3000
+_ROWS_PER_TERM = 250  # a long report may spend more
+_SYMBOL_CANDIDATES = 200
+_FILE_CANDIDATES = 200
+_FILES_SEARCHED_THROUGH = 12  # all of whose symbols are candidates
+_LEADING_TERMS = 5  # a memory that holds these matches fully, however long the question
+_OTHER_TERMS_SHARE = 0.15
+_SHORTEST_PREFIX = 4
+_FOLLOWED = 5  # best matches whose links are followed
+_AMONG = "IN (SELECT value FROM json_each(:among))"
+
+
+def memories(search: Search) -> dict[str, float]:
+    is_name = search.query.subject in search.query.names
+    return _match_memories(search.ws, search.terms, weights.LEAST_MATCH_OF_A_NAME if is_name else weights.LEAST_MATCH)
+
+
+def memories_matching(ws: Workspace, query: Query) -> dict[str, float]:
+    """For a repository whose code is not searched."""
+    return _match_memories(ws, choose_terms(query, [FullText(ws.db, "memory_text")]), weights.LEAST_MATCH)
+
+
+def code(search: Search) -> Candidates:
+    match = _CodeMatch(search)
+    return Candidates(match.best, match.signals)
+
+
+def _match_memories(ws: Workspace, terms: list[Term], least: float) -> dict[str, float]:
+    """Live memories by id, each with a match of at most 1."""
+    by_row = {row: min(match, 1) for row, match in _coverage(ws, terms).items() if match >= least}
+    rows = ws.db.execute(
+        f"SELECT seq, id, status = 'ACTIVE', severity = 'critical' FROM memories WHERE seq {_AMONG} ORDER BY seq DESC",
+        {"among": json.dumps(list(by_row))},
+    ).fetchall()
+    rows.sort(key=lambda row: (-by_row[row[0]], -row[3]))
+    critical = [row for row in rows if row[3]]
+    matches = {
+        row[1]: by_row[row[0]] for row in rows[: weights.MOST_MATCHES] + critical[: weights.MOST_MATCHES] if row[2]
+    }
+    for seq, memory_id, *_ in rows[:_FOLLOWED]:
+        for linked, kind in _linked(ws, memory_id):
+            share = weights.SUCCESSOR_SHARE if kind == "SUPERSEDES" else weights.LINKED_SHARE
+            if share * by_row[seq] >= weights.LEAST_MATCH:
+                matches[linked] = max(matches.get(linked, 0), share * by_row[seq])
+    return matches
+
+
+def _coverage(ws: Workspace, terms: list[Term]) -> dict[int, float]:
+    terms = [term for term in terms if not term.is_echo]
+    importances = [term.importance for term in terms]
+    whole = sum(importances[:_LEADING_TERMS]) + _OTHER_TERMS_SHARE * sum(importances[_LEADING_TERMS:])
+    covered: defaultdict[int, float] = defaultdict(float)
+    for term in terms:
+        # Prose bends a word further than the stemmer follows: "expire" should find "expiry".
+        loose = replace(term, is_prefix=term.is_prefix or len(term.word) >= _SHORTEST_PREFIX).match
+        found = {}
+        for match, share in (
+            (loose, weights.IN_BODY * weights.AS_PREFIX),
+            (term.match, weights.IN_BODY),
+            (f"title: {loose}", weights.AS_PREFIX),
+            (f"title: {term.match}", 1),
+        ):
+            found.update({row[0]: share for row in ws.db.execute("SELECT rowid FROM memory_text(?)", (match,))})
+            if not found:
+                break
+        for row, share in found.items():
+            covered[row] += share * term.importance / whole
+    return covered
+
+
+def _linked(ws: Workspace, memory_id: str) -> list[tuple[str, str]]:
+    """Its live causes and effects, the claims recorded under it, and what superseded it."""
+    rows = ws.db.execute(
+        """WITH near(other, link) AS (
+               SELECT target, kind FROM links WHERE source = :id AND kind = 'CAUSED_BY'
+               UNION SELECT source, kind FROM links WHERE target = :id AND kind IN ('CAUSED_BY', 'SUPERSEDES')
+               UNION SELECT id, 'INCLUDES' FROM memories WHERE parent_id = :id)
+           SELECT other, link FROM near CROSS JOIN memories ON id = other WHERE status = 'ACTIVE' LIMIT :most""",
+        {"id": memory_id, "most": weights.MOST_MATCHES},
+    )
+    return [(other, link) for other, link in rows]
+
+
+class _CodeMatch:
+    """`best` has the ids of the rows that deserve a closer look."""
+
+    def __init__(self, search: Search) -> None:
+        index, terms = search.ws.index, search.terms
+        self._aside_share = 1 if search.query.wants_aside else weights.ASIDE_SHARE
+        self._importance = sum(term.importance for term in terms) or 1
+        self._shares: dict[int, float] = {}  # by file
+        self._files = files = _Scorer(Words(index, by_file=True), terms, weights.FILE_FIELDS)
+        self._symbols = symbols = _Scorer(Words(index, by_file=False), terms, weights.SYMBOL_FIELDS)
+        self.best = self._top(symbols, _SYMBOL_CANDIDATES)
+        chosen = {*self.best, *search.symbols}
+        if files.common:
+            files.finish(Among([*self._top(files, _FILE_CANDIDATES), *map(symbols.words.file_of, chosen)], []))
+        if symbols.common:
+            symbols.finish(Among([*chosen], self._top(files, _FILES_SEARCHED_THROUGH)))
+            self.best = self._top(symbols, _SYMBOL_CANDIDATES)
+
+    def signals(self, symbols: Sequence[Symbol]) -> list[dict[str, float]]:
+        file_of, covered = self._symbols.words.file_of, self._symbols.covered
+        own = [self._symbols.bm25[it.id] * self._share(it.path) for it in symbols]
+        files = [self._files.bm25[file_of(it.id)] * self._share(it.path) for it in symbols]
+        best_own, best_file = max(own, default=0) or 1, max(files, default=0) or 1
+        return [
+            {"text": text / best_own, "file": file / best_file, "coverage": covered[symbol.id] / self._importance}
+            for symbol, text, file in zip(symbols, own, files, strict=True)
+        ]
+
+    def _share(self, path: str) -> float:
+        return self._aside_share if is_aside(path) else 1
+
+    def _top(self, scorer: _Scorer, limit: int) -> list[int]:
+        bm25, shares = scorer.bm25, self._shares
+        files = {
+            row: scorer.words.file_of(row) for row in sorted(bm25, key=bm25.__getitem__, reverse=True)[: 6 * limit]
+        }
+        for file, path in scorer.words.paths_of({*files.values()} - shares.keys()):
+            shares[file] = self._share(path)
+        weighed = {row: bm25[row] * shares.get(file, 0) for row, file in files.items()}
+        return sorted(weighed, key=weighed.__getitem__, reverse=True)[:limit]
+
+
+class _Scorer:
+    """Scores the rare terms when it is made, and the rest in `finish`."""
+
+    def __init__(self, words: Words, terms: list[Term], fields: tuple[float, ...]) -> None:
+        self.words, self._size, self._fields = words, words.size(), fields
+        self.bm25: defaultdict[int, float] = defaultdict(float)  # by row
+        self.covered: defaultdict[int, float] = defaultdict(float)  # the importance of a row's terms
+        self.common: list[tuple[int, Term]] = []
+        room = _ROWS_SCORED_IN_FULL + _ROWS_PER_TERM * len(terms)
+        for hits, term in sorted(((words.count(term.match), term) for term in terms), key=lambda pair: pair[0]):
+            if hits <= room or not self.bm25:
+                self._add(term, hits)
+                room -= hits
+            else:
+                self.common.append((hits, term))
+
+    def finish(self, among: Among) -> None:
+        for hits, term in self.common:
+            self._add(term, hits, among)
+
+    def _add(self, term: Term, hits: int, among: Among | None = None) -> None:
+        # FTS5's own IDF is next to nothing for a word that half the rows hold, as most do in a small repository.
+        built_in = max(math.log((max(self._size - hits, 0) + 0.5) / (hits + 0.5)), 1e-6)
+        factor = -term.weight * rarity(hits, self._size) / built_in
+        bm25, covered, importance = self.bm25, self.covered, term.importance
+        for row, score in self.words.scores(term.match, self._fields, among):
+            bm25[row] += factor * score
+            covered[row] += importance
