@@ -21,7 +21,7 @@ from pathlib import Path
 from harness import Repo, report, scratch
 
 from icn.exchange.harvest import commits
-from icn.exchange.harvest.present import is_own_code
+from icn.exchange.harvest.current_files import is_own_code
 from icn.exchange.harvest.reverts import is_revert
 from icn.knowledge.attempts import find_repeats
 from icn.languages import language_name

@@ -45,6 +45,24 @@ def test_additions_removals_and_renames_are_told_apart(shop):
     assert {"- added README.md", "- changed shop/cart.py"} < set(text.splitlines())
 
 
+def test_a_renamed_recursive_function_is_renamed_as_its_anchor_says(repo):
+    source = "def depth(node):\n    below = [depth(it) for it in node.children]\n    return 1 + max(below, default=0)\n"
+    repo.write({"tree.py": source}).commit()
+    memory = repo.remember("A leaf has depth 1", "depth")
+    repo.write({"tree.py": source.replace("depth", "height")})
+    assert repo.memory(memory)["anchors"][0]["reason"] == "renamed from tree.py::depth"
+    assert changed(repo) == {("renamed", "height")}
+
+
+def test_of_two_copies_only_the_one_that_the_anchor_follows_is_the_move(repo):
+    source = "def charge(order):\n    total = sum(line.price for line in order)\n    return send(total, retries=0)\n"
+    repo.write({"billing.py": f"{source}\n\nLIMIT = 3\n"}).commit()
+    memory = repo.remember("Never retry", "charge")
+    repo.write({"billing.py": "LIMIT = 3\n", "pay.py": source, "other.py": source.replace("charge", "bill")})
+    assert repo.memory(memory)["anchors"][0]["path"] == "pay.py"
+    assert changed(repo) == {("moved", "charge"), ("added", "bill")}
+
+
 def test_formatting_and_line_ends_change_no_symbol(shop):
     shop.remember("Never retry", "charge")
     shop.replace("shop/gateway.py", '"/charge", ', "'/charge',  # the new API\n        ")

@@ -9,11 +9,11 @@ from icn import limits
 from icn.agit.checkpoints import Rollback
 from icn.agit.snapshot import Snapshot
 from icn.agit.store import Store
-from icn.code.model import Target
-from icn.code.parsing import parse
+from icn.anchors.regions import SourceFile
+from icn.anchors.symbol_diff import touched_in
+from icn.code.model import Symbol, Target
 from icn.knowledge.attempts import as_text, diff_of, is_accompanying
 from icn.knowledge.recording import Draft, record
-from icn.knowledge.touched import touched_symbols
 from icn.store.events import Authority
 from icn.store.memories import Memory
 from icn.workspace import Workspace
@@ -62,8 +62,8 @@ def _targets(ws: Workspace, versions: dict[str, tuple[str, str]]) -> list[Target
         files.append(Target("file", path, 1, len(line_diffs.split_lines(now))))
         # After a reset that is not hard, the files still hold the attempt.
         other = before if now == after else after
-        if parsed := parse(path, now.encode()):
-            touched = touched_symbols(parsed, parse(path, other.encode()), line_diffs.compare(now, other))
-            symbols += [Target("symbol", path, symbol.line, symbol.end_line, symbol) for symbol in touched]
+        for region in touched_in(SourceFile(path, now.encode()), SourceFile(path, other.encode())):
+            symbol = Symbol(path, region.place.symbol, region.kind, *region.lines)
+            symbols.append(Target(region.scope, path, *region.lines, symbol))
     essential = ([target for target in targets if not is_accompanying(target.path)] for targets in (symbols, files))
     return next(filter(None, essential), symbols or files)

@@ -19,11 +19,11 @@ from icn.anchors.verdicts import Verdict
 def judge(snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: Worktree) -> Verdict:
     """`snapshots` are the vouched ones, newest first. `seen` is the code when last seen, if it was none of them."""
     last = seen or snapshots[0]
-    if not _is_understood(snapshots[0]):
+    if not all(map(_is_understood, snapshots)):
         return verdicts.too_new()
     if tree.file(last.path) is None and tree.exists(last.path):
         return verdicts.unreadable(last.path)
-    return kind_of(last.scope).locate([*filter(_is_understood, snapshots)], seen, tree)
+    return kind_of(last.scope).locate(snapshots, seen, tree)
 
 
 def _is_understood(snapshot: CodeSnapshot) -> bool:

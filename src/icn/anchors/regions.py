@@ -83,7 +83,7 @@ class SourceFile:
 class Region:
     """A whole file. Symbols and spans are regions too."""
 
-    scope: Literal["symbol", "span", "file"] = "file"  # its kind of anchor
+    scope = "file"  # its kind of anchor
     kind = ""
     signature = ""  # a digest that tells it from its namesakes
     block: Node | None = None  # the node that holds it

@@ -13,7 +13,7 @@ from functools import cached_property
 from typing import Literal
 
 from icn.anchors import named
-from icn.anchors.changes import FileChange, TreeChanges, Worktree
+from icn.anchors.changes import FileChange, TreeChanges, Worktree, pair_namesakes
 from icn.anchors.matching import match_elsewhere
 from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.regions import Region, SourceFile
@@ -32,15 +32,16 @@ class SymbolDiff:
     """Of the files in `unparsed`, it tells only that they differ."""
 
     def __init__(self, changes: Iterable[FileChange], unparsed: Collection[str] = ()) -> None:
-        self.files = {change.path: change for change in changes}
-        self._tree = TreeChanges(self.files)
+        self.files = list(changes)
+        self.by_path = {change.path: change for change in self.files}
+        self._tree = TreeChanges(self.by_path)
         self._unparsed = unparsed
 
     @cached_property
     def regions(self) -> list[Difference]:
         found = [
             it
-            for path, change in self.files.items()
+            for path, change in self.by_path.items()
             for it in _compare(change)
             if path not in self._unparsed or not it.region.place.symbol
         ]
@@ -110,6 +111,13 @@ def follow(region: Region, tree: Worktree) -> Difference | None:
     if verdict.region is None or verdict.region.place == region.place:
         return None
     return _move(region, verdict.region, 1.0 if verdict.status == "ACTIVE" else verdict.confidence)
+
+
+def counterpart(region: Region, other: SourceFile) -> Region | None:
+    """The region of the same name in another version of its file. Overloads are told apart."""
+    name = region.place.symbol
+    pairs = pair_namesakes(region.file.by_name[name], other.by_name.get(name, []))
+    return next((theirs for ours, theirs in pairs if ours is region), None)
 
 
 def touched_in(file: SourceFile, other: SourceFile) -> list[Region]:

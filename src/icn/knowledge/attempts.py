@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import sqlite3
     from collections.abc import Iterable, Mapping
 
-    from icn.knowledge.resemblance import Change
+    from icn.knowledge.resemblance import Patch
     from icn.worktree.line_diffs import Hunk
 
 RECENT_ATTEMPTS = 20  # so many of the latest recorded ones are looked for in every file, not only in their own
@@ -73,7 +73,7 @@ def find_repeats(attempts: Iterable[tuple[str, str, str]], versions: Mapping[str
     from icn.worktree import line_diffs
 
     edits = {
-        path: resemblance.Change(line_diffs.compare(before, after), is_code=bool(language_name(path)))
+        path: resemblance.Patch(line_diffs.compare(before, after), is_code=bool(language_name(path)))
         for path, (before, after) in versions.items()
         if before != after
     }
@@ -119,12 +119,12 @@ def _essential(parts: dict[str, list[Hunk]]) -> dict[str, list[Hunk]]:
 
 
 def _find_part(
-    path: str, hunks: list[Hunk], edits: Mapping[str, Change], versions: Mapping[str, tuple[str, str]]
+    path: str, hunks: list[Hunk], edits: Mapping[str, Patch], versions: Mapping[str, tuple[str, str]]
 ) -> tuple[int, float, str, int] | None:
     """The size of this part of an attempt, its likeness and its place, if any edit repeats it."""
-    from icn.knowledge.resemblance import Change, likeness
+    from icn.knowledge.resemblance import Patch, likeness
 
-    attempt = Change(hunks, is_code=bool(language_name(path)))
+    attempt = Patch(hunks, is_code=bool(language_name(path)))
     for edited in sorted(edits, key=lambda edited: edited != path):
         hit = likeness(attempt, edits[edited], elsewhere=edited != path)
         if hit and not _is_as_it_was(hunks, *versions[edited]):

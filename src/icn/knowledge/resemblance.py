@@ -65,7 +65,7 @@ Token = tuple[str, str]  # its kind and its text
 Runs = Counter[tuple[str, ...]]
 
 
-class Change:
+class Patch:
     """What was done to one file. What is worked out about it is kept, as each is compared with many others."""
 
     def __init__(self, hunks: list[Hunk], *, is_code: bool) -> None:
@@ -89,35 +89,35 @@ class Change:
     @cached_property
     def helpers(self) -> set[str]:
         """The functions that it added. None if it also took one away, since that may be a renaming."""
-        removed, added = (_defined(self.hunks, mark) for mark in "-+")
+        removed, added = (_defined(self.hunks, sign) for sign in "-+")
         return added - removed if self.is_code and removed <= added else set()
 
     @cached_property
     def new_callees(self) -> set[str]:
-        removed, added = (_tokens(self.hunks, mark, self.is_code) for mark in "-+")
+        removed, added = (_tokens(self.hunks, sign, self.is_code) for sign in "-+")
         called = {name for hunk in self.hunks for line in hunk.side("+") for name in _CALLED.findall(line)}
         return {text for kind, text in {*added} - {*removed} if kind == "name" and text in called} - self.helpers
 
     @cached_property
     def is_large(self) -> bool:
-        removed, added = (Counter(map(_blanked, _tokens(self.hunks, mark, self.is_code))) for mark in "-+")
+        removed, added = (Counter(map(_blanked, _tokens(self.hunks, sign, self.is_code))) for sign in "-+")
         new = added - removed
         return new.total() >= LARGE_TOKENS and sum(map(_is_name, new)) >= LARGE_NAMES
 
-    def with_unnamed(self, helpers: set[str]) -> Change:
+    def with_unnamed(self, helpers: set[str]) -> Patch:
         def rename(line: str) -> str:
             return _WORD.sub(lambda word: "helper" if word[0] in helpers else word[0], line)
 
         hunks = [Hunk(hunk.old_line, hunk.new_line, [*map(rename, hunk.lines)]) for hunk in self.hunks]
-        return Change(hunks, is_code=self.is_code)
+        return Patch(hunks, is_code=self.is_code)
 
 
-def likeness(attempt: Change, edit: Change, *, elsewhere: bool) -> tuple[float, int] | None:
+def likeness(attempt: Patch, edit: Patch, *, elsewhere: bool) -> tuple[float, int] | None:
     """The share of the attempt that the edit contains and the line where it does; None if that is too little."""
     if not _has_the_callees(attempt, edit):
         return None
     if not attempt.is_large:
-        edit = Change(_around(attempt, edit, elsewhere), is_code=edit.is_code)
+        edit = Patch(_around(attempt, edit, elsewhere), is_code=edit.is_code)
         if not edit.hunks or not _has_the_callees(attempt, edit):
             return None
     if renamed := attempt.helpers - edit.words:  # a new function is the same function under any name
@@ -133,24 +133,24 @@ def likeness(attempt: Change, edit: Change, *, elsewhere: bool) -> tuple[float, 
     return score, best.new_line + next((n for n, line in enumerate(best.lines) if line[0] != " "), 0)
 
 
-def _has_the_callees(attempt: Change, edit: Change) -> bool:
+def _has_the_callees(attempt: Patch, edit: Patch) -> bool:
     return len(attempt.new_callees & edit.words) >= LEAST_CALLEES * len(attempt.new_callees)
 
 
-def _around(attempt: Change, edit: Change, elsewhere: bool) -> list[Hunk]:
+def _around(attempt: Patch, edit: Patch, elsewhere: bool) -> list[Hunk]:
     """What the edit did among the lines that stood around an attempt."""
-    marks = attempt.landmarks
-    if elsewhere and len(marks & edit.lines) < max(LEAST_MOVED_LINES, LEAST_MOVED_SHARE * len(marks)):
+    landmarks = attempt.landmarks
+    if elsewhere and len(landmarks & edit.lines) < max(LEAST_MOVED_LINES, LEAST_MOVED_SHARE * len(landmarks)):
         return []
-    if not marks:
+    if not landmarks:
         return edit.hunks
     reach = CONTEXT_LINES + max(len(hunk.side("+")) for hunk in attempt.hunks)
-    return [part for hunk in edit.hunks for part in _near(hunk, marks, reach)] if marks & edit.lines else []
+    return [part for hunk in edit.hunks for part in _near(hunk, landmarks, reach)] if landmarks & edit.lines else []
 
 
 class _Delta:
     def __init__(self, hunks: list[Hunk], kept: frozenset[str], is_code: bool) -> None:
-        before, self.after = (_runs(hunks, marks, kept, is_code) for marks in (" -", " +"))
+        before, self.after = (_runs(hunks, signs, kept, is_code) for signs in (" -", " +"))
         self.gained = self.after - before
         self.lost = before - self.after
 
@@ -166,7 +166,7 @@ class _Delta:
 
 def _words_to_keep(hunks: list[Hunk], is_code: bool) -> frozenset[str] | None:
     """The fewest locals and literals without which the change could not be told; None if it changes no code."""
-    removed, added = (Counter(_tokens(hunks, mark, is_code)) for mark in "-+")
+    removed, added = (Counter(_tokens(hunks, sign, is_code)) for sign in "-+")
     gone, new = (Counter(map(_blanked, tokens.elements())) for tokens in (removed, added))
     gone, new = gone - new, new - gone
     shape = gone + new
@@ -180,14 +180,14 @@ def _words_to_keep(hunks: list[Hunk], is_code: bool) -> frozenset[str] | None:
     return words if delta.gained or delta.lost else None
 
 
-def _defined(hunks: list[Hunk], mark: str) -> set[str]:
-    found = (_DEFINITION.search(line, 0, _LONGEST_LINE) for hunk in hunks for line in hunk.side(mark))
+def _defined(hunks: list[Hunk], sign: str) -> set[str]:
+    found = (_DEFINITION.search(line, 0, _LONGEST_LINE) for hunk in hunks for line in hunk.side(sign))
     return {match[match.lastindex or 0] for match in found if match}
 
 
-def _near(hunk: Hunk, marks: set[str], reach: int) -> list[Hunk]:
-    """The hunk, if it holds a marked line. New code has no context to bound it, so it is cut down to those places."""
-    found = [n for n, line in enumerate(hunk.lines) if line[1:].strip() in marks]
+def _near(hunk: Hunk, landmarks: set[str], reach: int) -> list[Hunk]:
+    """The hunk, if it holds a landmark. New code has no context to bound it, so it is cut down to those places."""
+    found = [n for n, line in enumerate(hunk.lines) if line[1:].strip() in landmarks]
     if not found or hunk.side("-"):
         return [hunk] if found else []
     spans: list[tuple[int, int]] = []
@@ -197,16 +197,16 @@ def _near(hunk: Hunk, marks: set[str], reach: int) -> list[Hunk]:
     return [Hunk(hunk.old_line, hunk.new_line + start, hunk.lines[start:end]) for start, end in spans]
 
 
-def _runs(hunks: list[Hunk], marks: str, kept: frozenset[str], is_code: bool) -> Runs:
+def _runs(hunks: list[Hunk], signs: str, kept: frozenset[str], is_code: bool) -> Runs:
     runs: Runs = Counter()
     for hunk in hunks:
-        runs.update(_hunk_runs(hunk, marks, kept, is_code))
+        runs.update(_hunk_runs(hunk, signs, kept, is_code))
     return runs
 
 
 @lru_cache(maxsize=256)
-def _hunk_runs(hunk: Hunk, marks: str, kept: frozenset[str], is_code: bool) -> list[tuple[str, ...]]:
-    words = [token[1] if token[1] in kept else _blanked(token) for token in _tokens([hunk], marks, is_code)]
+def _hunk_runs(hunk: Hunk, signs: str, kept: frozenset[str], is_code: bool) -> list[tuple[str, ...]]:
+    words = [token[1] if token[1] in kept else _blanked(token) for token in _tokens([hunk], signs, is_code)]
     return list(zip(*(words[start:] for start in range(RUN)), strict=False))
 
 
@@ -214,8 +214,8 @@ def _weigh(runs: Runs) -> int:
     return sum(count * (NAME_WEIGHT if any(map(_is_name, run)) else 1) for run, count in runs.items())
 
 
-def _tokens(hunks: list[Hunk], marks: str, is_code: bool) -> list[Token]:
-    return [token for hunk in hunks for line in hunk.side(marks) for token in _line_tokens(line, is_code)]
+def _tokens(hunks: list[Hunk], signs: str, is_code: bool) -> list[Token]:
+    return [token for hunk in hunks for line in hunk.side(signs) for token in _line_tokens(line, is_code)]
 
 
 @lru_cache(maxsize=20_000)

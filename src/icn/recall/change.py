@@ -6,13 +6,11 @@ Otherwise one old doubt would fail every later commit, and the gate would be tur
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
-from icn.anchors.matching import match
-from icn.anchors.model import Place
+from icn.anchors.kinds import kind_of
 from icn.anchors.regions import Region
 from icn.code.index import graph
 from icn.code.model import Symbol
@@ -38,7 +36,7 @@ class Impact:
 def impact_of(ws: Workspace, base: str, *, with_problems: bool = True) -> Impact:
     differences = differences_from(ws, resolve_base(ws, base))
     paths = [change.path for change in differences.files]
-    touched = _Touch(ws, differences).among([*memories.live_in_files(ws, paths), *_orphans(ws)])
+    touched = _reached(ws, differences, [*memories.live_in_files(ws, paths), *_orphans(ws)])
     regions = _live_symbols(ws, differences)
     symbols, touched_ids = list(regions), {memory.id for memory in touched}
     followed = [symbol for symbol in symbols[:_MOST_FOLLOWED] if not symbol.is_test]
@@ -58,60 +56,13 @@ def is_unverified(memory: Memory) -> bool:
     return memory.is_live and memory.anchor_status not in ("ACTIVE", "UNANCHORED")
 
 
-class _Touch:
-    """Whether the change reached an anchor's code."""
+def _reached(ws: Workspace, differences: Differences, candidates: Iterable[Memory]) -> list[Memory]:
+    def is_reached(anchor: Placement) -> bool:
+        vouched = partial(memories.last_vouched, ws.db, anchor.anchor_id)
+        return kind_of(anchor.scope).is_reached(anchor, anchor.status, vouched, differences)
 
-    def __init__(self, ws: Workspace, differences: Differences) -> None:
-        self._ws = ws
-        self._files = {change.path: change for change in differences.files}
-        self._lines: defaultdict[Place, list[tuple[int, int]]] = defaultdict(list)
-        self._gone: list[Region] = []
-        for it in differences.regions:
-            if it.what != "removed":
-                self._lines[it.region.place].append(it.region.lines)
-            if it.what == "removed" or it.formerly:
-                self._gone.append(it.formerly or it.region)
-        self._gone_places = {region.place for region in self._gone}
-
-    def among(self, candidates: Iterable[Memory]) -> list[Memory]:
-        touched = {memory.id: memory for memory in candidates if any(map(self._reaches, memory.anchors))}
-        return sorted(touched.values(), key=lambda it: (is_unverified(it), it.weight, it.is_rule), reverse=True)
-
-    def _reaches(self, anchor: Placement) -> bool:
-        place = Place(anchor.path, anchor.symbol)
-        if anchor.scope == "span":
-            return self._reaches_span(anchor)
-        if anchor.status == "ORPHANED":
-            return place in self._gone_places or self._was_removed_elsewhere(anchor)
-        overlaps = (first <= anchor.end_line and last >= anchor.line for first, last in self._lines.get(place, ()))
-        # A syntax error hides a symbol without orphaning it.
-        return any(overlaps) or (anchor.status != "ACTIVE" and place in self._gone_places)
-
-    def _was_removed_elsewhere(self, orphan: Placement) -> bool:
-        """A fresh clone knows only where it was vouched for, and it may have moved before the base."""
-        if not self._gone:
-            return False
-        snapshot = memories.last_vouched(self._ws.db, orphan.anchor_id)
-        alike = (region for region in self._gone if region.scope == snapshot.scope and region.kind == snapshot.kind)
-        return any(
-            match(snapshot, region)
-            and (region.place.short_name == snapshot.place.short_name or not region.fingerprint.is_trivial)
-            for region in alike
-        )
-
-    def _reaches_span(self, anchor: Placement) -> bool:
-        if (change := self._files.get(anchor.path)) is None:
-            return False
-        before = _bare(change.before.whole.text if change.before else "")
-        if anchor.status != "ACTIVE" and _bare(memories.last_vouched(self._ws.db, anchor.anchor_id).source) in before:
-            return True
-        lines = (change.after.whole.text if change.after else "").split("\n")[anchor.line - 1 : anchor.end_line]
-        return anchor.status != "ORPHANED" and _bare("\n".join(lines)) not in before
-
-
-def _bare(text: str) -> str:
-    """So that one text is in another only as whole lines, however they are indented."""
-    return "".join(f"\n{line.strip()}" for line in text.split("\n") if line.strip()) + "\n"
+    reached = {memory.id: memory for memory in candidates if any(map(is_reached, memory.anchors))}
+    return sorted(reached.values(), key=lambda it: (is_unverified(it), it.weight, it.is_rule), reverse=True)
 
 
 def _orphans(ws: Workspace) -> list[Memory]:

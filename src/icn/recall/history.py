@@ -13,11 +13,10 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from icn import git
-from icn.anchors.cascade import judge
 from icn.anchors.changes import FileChange, TreeChanges
 from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.regions import Region, SourceFile
-from icn.anchors.similarity import in_order
+from icn.anchors.symbol_diff import counterpart, follow
 from icn.languages import language_name
 from icn.limits import SOURCE_FILE_BYTES
 from icn.recall.subject import Subject
@@ -107,9 +106,9 @@ class _Walk:
 
     def _in_one_place(self, revision: str, region: Region) -> Iterator[tuple[Step, Region | None]]:
         """Down to the commit that put it there."""
-        place, unchanged = region.place, _marks(region)
+        place, unchanged = region.place, _excerpts(region)
         for commit, old, new in self._revisions(revision, place.path):
-            if place.symbol and all(mark in old and mark in new for mark in unchanged):
+            if place.symbol and all(text in old and text in new for text in unchanged):
                 continue  # most commits to a file leave the symbol alone, and are not worth parsing
             if now := self._pick(new, place, region):
                 step, earlier = self._compare(commit, now, old)
@@ -117,7 +116,7 @@ class _Walk:
                     yield step, earlier
                 if earlier is None or earlier.place != place:
                     return
-                region, unchanged = earlier, _marks(earlier)
+                region, unchanged = earlier, _excerpts(earlier)
 
     def _revisions(self, revision: str, path: str) -> Iterator[tuple[Commit, bytes, bytes]]:
         commits = self._log(f"-{_MOST_REVISIONS}", "--no-merges", "--date-order", revision, "--", path)
@@ -135,23 +134,15 @@ class _Walk:
                 return None, earlier
             is_same = earlier.fingerprint.content == now.fingerprint.content
             return Step(commit, "reformatted" if is_same else "changed", place), earlier
-        verdict = judge([now.snapshot()], None, _Backwards(self._root, commit.id))
-        if verdict.region is None or verdict.region.place == place:
-            return Step(commit, "added", place), None
-        was = verdict.region.place
-        what = "moved" if was.short_name == place.short_name else "renamed"
-        return Step(commit, what, place, was, 1.0 if verdict.status == "ACTIVE" else verdict.confidence), verdict.region
+        if move := follow(now, _Backwards(self._root, commit.id)):
+            return Step(commit, move.what, place, move.region.place, move.likeness), move.region
+        return Step(commit, "added", place), None
 
     def _pick(self, data: bytes, place: Place, like: Region | None = None) -> Region | None:
-        """Of overloads, the one with the same signature, or else the likest of those that `like` has lost."""
-        readable = 0 < len(data) <= SOURCE_FILE_BYTES
-        regions = self._file(place.path, data).by_name.get(place.symbol, []) if readable else []
-        if like:
-            others = {it.signature for it in like.file.by_name[like.place.symbol]} - {like.signature}
-            regions = [it for it in regions if it.signature not in others]
-        if like and len(regions) > 1:
-            return max(regions, key=lambda it: (it.signature == like.signature, in_order(it.text, like.text)))
-        return next(iter(regions), None)
+        if not 0 < len(data) <= SOURCE_FILE_BYTES:
+            return None
+        file = self._file(place.path, data)
+        return counterpart(like, file) if like else next(iter(file.by_name.get(place.symbol, [])), None)
 
     def _read(self, revision: str, path: str) -> bytes:
         return git.read_files(self._root, revision, [path]).get(path, b"")
@@ -161,16 +152,16 @@ class _Walk:
         return [Commit(*redact(entry).split("\n", 3)) for entry in entries if entry]
 
 
-def _marks(region: Region) -> list[bytes]:
+def _excerpts(region: Region) -> list[bytes]:
     """Its lines with those on either side, which show a lost decorator or last line; and those that name its owners."""
     lines, (first, last) = region.file.data.splitlines(keepends=True), region.lines
     after = re.match(rb"\s*.*", b"".join(lines[last : last + 10]))
-    marks = [b"".join(lines[max(first - 2, 0) : last]) + (after[0] if after and after[0].strip() else b"\0")]
+    excerpts = [b"".join(lines[max(first - 2, 0) : last]) + (after[0] if after and after[0].strip() else b"\0")]
     for owner in region.file.symbols:
         if region.place.symbol.startswith(f"{owner.place.symbol}."):
             name = owner.place.short_name.encode(errors="replace")
-            marks.append(next((line for line in lines[owner.lines[0] - 1 :] if name in line), b"\0"))
-    return marks
+            excerpts.append(next((line for line in lines[owner.lines[0] - 1 :] if name in line), b"\0"))
+    return excerpts
 
 
 class _Backwards:

@@ -5,11 +5,7 @@ A snapshot lists the lookalikes that its commit does not have, so that any clone
 
 from __future__ import annotations
 
-import difflib
-import re
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from icn.anchors.cascade import judge
 from icn.anchors.changes import FileChange
@@ -27,9 +23,10 @@ from icn.trust.judging import Pass
 from icn.trust.marks import read_mark
 from icn.trust.refresh import files_of
 from icn.workspace import Workspace
+from icn.worktree import line_diffs
 
 _MOST_NAMESAKES = 8
-_HUNK = re.compile(r"@@ -(\d+)(\S*) \+(\d+)(\S*) @@")
+_CONTEXT_LINES = 2
 
 
 def capture(ws: Workspace, target: Target) -> CodeSnapshot:
@@ -68,17 +65,10 @@ def diff_since_vouched(ws: Workspace, anchor_id: str) -> str:
     for anchor, verdict in _judge_now(ws, [anchor_id], _files_for_vouching(ws)):
         with_source = [snapshot for snapshot in verdict.matched or anchor.snapshots if snapshot.source]
         if with_source and verdict.region:
-            return "\n".join(_diff(with_source[0], verdict.region))
+            old, new = with_source[0], verdict.region
+            hunks = line_diffs.compare(old.source, new.text, _CONTEXT_LINES)
+            return "\n".join(hunk.render(old.line, new.lines[0]) for hunk in hunks)
     return ""
-
-
-def _diff(snapshot: CodeSnapshot, region: Region) -> Iterator[str]:
-    """Its hunks are numbered by the lines of the files, not of the two texts."""
-    old_shift, new_shift = snapshot.line - 1, region.lines[0] - 1
-    lines = difflib.unified_diff(snapshot.source.split("\n"), region.text.split("\n"), n=2, lineterm="")
-    for line in islice(lines, 2, None):
-        hunk = _HUNK.fullmatch(line)
-        yield f"@@ -{int(hunk[1]) + old_shift}{hunk[2]} +{int(hunk[3]) + new_shift}{hunk[4]} @@" if hunk else line
 
 
 def _judge_now(ws: Workspace, anchor_ids: list[str], files: Files) -> list[tuple[Anchor, Verdict]]:

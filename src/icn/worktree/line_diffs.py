@@ -1,6 +1,6 @@
 """A change to one file as hunks of lines, and the unified diff in which a failed attempt stores it.
 
-Both an old attempt and today's edit are cut into hunks by the same function, so the two can be compared.
+Every comparison of lines goes through `compare`, so an old attempt and today's edit are cut into the same hunks.
 The edit hook imports this, so it does without dataclasses and typing.
 """
 
@@ -25,15 +25,21 @@ class Hunk:
         self.new_line = new_line
         self.lines = lines
 
-    def side(self, marks: str) -> list[str]:
-        """The lines with one of these marks: " -" is the text before the change, " +" the text after it."""
-        return [line[1:] for line in self.lines if line[0] in marks]
+    def side(self, signs: str) -> list[str]:
+        """The lines with one of these signs: " -" is the text before the change, " +" the text after it."""
+        return [line[1:] for line in self.lines if line[0] in signs]
 
-    def changed_lines(self, mark: str) -> list[int]:
+    def changed_lines(self, sign: str) -> list[int]:
         """The numbers of the removed lines in the old text ("-"), or of the added ones in the new ("+")."""
-        kept = (line for line in self.lines if line[0] in (" ", mark))
-        first = self.old_line if mark == "-" else self.new_line
-        return [number for number, line in enumerate(kept, first) if line[0] == mark]
+        kept = (line for line in self.lines if line[0] in (" ", sign))
+        first = self.old_line if sign == "-" else self.new_line
+        return [number for number, line in enumerate(kept, first) if line[0] == sign]
+
+    def render(self, old_start: int = 1, new_start: int = 1) -> str:
+        """Numbered as if the two texts began at these lines of their files."""
+        old = _range(self.old_line + old_start - 1, self.side(" -"))
+        new = _range(self.new_line + new_start - 1, self.side(" +"))
+        return "\n".join([f"@@ -{old} +{new} @@", *self.lines])
 
 
 def split_lines(text: str) -> list[str]:
@@ -45,32 +51,41 @@ def is_telling(line: str) -> bool:
     return len(line.split()) > 1 or len(line.strip()) > len("} else {")
 
 
-def compare(before: str, after: str) -> list[Hunk]:
+def compare(before: str, after: str, context: int = CONTEXT_LINES) -> list[Hunk]:
     old, new = split_lines(before), split_lines(after)
-    start = max(_common_length(old, new) - CONTEXT_LINES, 0)
-    tail = max(_common_length(old[start:][::-1], new[start:][::-1]) - 2 * CONTEXT_LINES, 0)
+    start = max(_common_length(old, new) - context, 0)
+    tail = max(_common_length(old[start:][::-1], new[start:][::-1]) - 2 * context, 0)
     old, new = old[start : len(old) - tail], new[start : len(new) - tail]
     if min(len(old), len(new)) * len(set(old) ^ set(new)) > _MOST_STEPS:
-        return [Hunk(start + 1, start + 1, _marked("-", old) + _marked("+", new))]
+        return [Hunk(start + 1, start + 1, _signed("-", old) + _signed("+", new))]
     hunks = []
-    for group in difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(CONTEXT_LINES):
+    for group in difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(context):
         lines = []
         for tag, a, a_end, b, b_end in group:
             if tag == "equal":
-                lines += _marked(" ", old[a:a_end])
+                lines += _signed(" ", old[a:a_end])
             else:
-                lines += _marked("-", old[a:a_end]) + _marked("+", new[b:b_end])
+                lines += _signed("-", old[a:a_end]) + _signed("+", new[b:b_end])
         hunks.append(Hunk(start + group[0][1] + 1, start + group[0][3] + 1, lines))
     return hunks
 
 
+def touched_lines(before: str, after: str) -> set[int]:
+    """The lines of the old text that are changed or removed. An insertion touches the line above it."""
+    touched = set()
+    for hunk in compare(before, after):
+        number = hunk.old_line - 1
+        for line in hunk.lines:
+            number += line[0] != "+"
+            if line[0] != " ":
+                touched.add(number)
+    return touched
+
+
 def render(path: str, hunks: list[Hunk]) -> str:
-    old, new = (any(hunk.side(marks) for hunk in hunks) for marks in (" -", " +"))
+    old, new = (any(hunk.side(signs) for hunk in hunks) for signs in (" -", " +"))
     lines = [f"--- {f'a/{path}' if old else _NO_FILE}", f"+++ {f'b/{path}' if new else _NO_FILE}"]
-    for hunk in hunks:
-        lines.append(f"@@ -{_range(hunk.old_line, hunk.side(' -'))} +{_range(hunk.new_line, hunk.side(' +'))} @@")
-        lines += hunk.lines
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, *(hunk.render() for hunk in hunks)]) + "\n"
 
 
 def parse(diff: str) -> dict[str, list[Hunk]]:
@@ -94,8 +109,8 @@ def _common_length(old: list[str], new: list[str]) -> int:
     return next((index for index, (a, b) in pairs if a != b), min(len(old), len(new)))
 
 
-def _marked(mark: str, lines: list[str]) -> list[str]:
-    return [mark + line for line in lines]
+def _signed(sign: str, lines: list[str]) -> list[str]:
+    return [sign + line for line in lines]
 
 
 def _range(first: int, lines: list[str]) -> str:

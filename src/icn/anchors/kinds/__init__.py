@@ -89,7 +89,7 @@ class AnchorKind:
         self, at: Located, status: AnchorStatus, vouched: Callable[[], CodeSnapshot], diff: SymbolDiff
     ) -> bool:
         """Whether a change reached its code. `vouched` costs a query."""
-        return at.path in diff.files
+        return at.path in diff.by_path
 
 
 _KINDS: dict[str, AnchorKind] = {}

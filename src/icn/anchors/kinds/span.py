@@ -49,7 +49,7 @@ class SpanKind(AnchorKind):
     def is_reached(
         self, at: Located, status: AnchorStatus, vouched: Callable[[], CodeSnapshot], diff: SymbolDiff
     ) -> bool:
-        if (change := diff.files.get(at.path)) is None:
+        if (change := diff.by_path.get(at.path)) is None:
             return False
         before = _bare(change.before.whole.text if change.before else "")
         if status != "ACTIVE" and _bare(vouched().source) in before:

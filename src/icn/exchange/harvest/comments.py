@@ -15,8 +15,8 @@ from icn.anchors.regions import Region, SourceFile
 from icn.anchors.spans import Span
 from icn.code.parsing import ParsedFile
 from icn.exchange.harvest.cautions import CUE, caution_in
+from icn.exchange.harvest.current_files import CurrentFiles, is_own_code
 from icn.exchange.harvest.finding import Finding
-from icn.exchange.harvest.present import Present, is_own_code
 from icn.languages import language_name
 
 MOST_COPIES = 3  # more is boilerplate
@@ -38,10 +38,10 @@ class _Comment:
     is_trailing: bool
 
 
-def find_comments(present: Present) -> Iterator[Finding]:
+def find_comments(current: CurrentFiles) -> Iterator[Finding]:
     copies: defaultdict[tuple[str, str], list[tuple[str, CodeSnapshot]]] = defaultdict(list)
-    for path in present.paths:
-        if not (is_own_code(path) and language_name(path) and CUE.search(text := present.text(path))):
+    for path in current.paths:
+        if not (is_own_code(path) and language_name(path) and CUE.search(text := current.text(path))):
             continue
         file = SourceFile(path, text.encode())
         for comment in _comments(file.parsed) if file.parsed else ():

@@ -11,8 +11,8 @@ from icn.anchors.regions import SourceFile
 from icn.code.model import Target
 from icn.code.paths import is_document_path, is_test_path
 from icn.code.references import resolve_reference
+from icn.exchange.harvest.current_files import CurrentFiles
 from icn.exchange.harvest.finding import Finding
-from icn.exchange.harvest.present import Present
 from icn.trust.vouching import capture
 from icn.workspace import Workspace
 
@@ -33,9 +33,9 @@ _QUOTED_NAME = re.compile(r"`([\w./:-]{3,200})(?:\(\))?`")
 _BARE_NAME = re.compile(r"(?<![\w./-])(?:\w+\.)?(?:[a-z]+_\w+|[a-z]+[A-Z]\w+|\w+(?=\(\)))(?![\w/-])")
 
 
-def find_decisions(ws: Workspace, present: Present) -> Iterator[Finding]:
-    for path in filter(_is_record, present.paths):
-        text = present.text(path)
+def find_decisions(ws: Workspace, current: CurrentFiles) -> Iterator[Finding]:
+    for path in filter(_is_record, current.paths):
+        text = current.text(path)
         status = _STATUS.search(text)
         sections = _sections(_FRONT_MATTER.sub("", text))
         if not sections or _SUPERSEDED.search(text) or (status and _NOT_IN_FORCE.match(status[1])):

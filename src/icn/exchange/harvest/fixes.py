@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import SourceFile
 from icn.exchange.harvest.commits import Commit, changed_paths, versions
+from icn.exchange.harvest.current_files import CurrentFiles, is_own_code, share_in, snapshot_at, touched_regions
 from icn.exchange.harvest.finding import Finding
-from icn.exchange.harvest.present import Present, is_own_code, share_in, snapshot_at, touched_regions
 from icn.exchange.harvest.reverts import is_revert
 from icn.languages import language_name
 from icn.worktree import line_diffs
@@ -59,17 +59,17 @@ _BULLET = re.compile(r"^\* ", re.MULTILINE)
 _SQUASHED_BULLETS = 3
 
 
-def find_fixes(present: Present, history: list[Commit]) -> Iterator[Finding]:
+def find_fixes(current: CurrentFiles, history: list[Commit]) -> Iterator[Finding]:
     candidates = [commit for commit in history if _explains_a_fix(commit)]
-    paths = changed_paths(present.root, candidates)
+    paths = changed_paths(current.root, candidates)
     taken: Counter[tuple[str, str]] = Counter()
     for commit in candidates:
         code = [path for path in paths[commit.id] if is_own_code(path) and language_name(path)]
-        if not 0 < len(code) <= MOST_FILES or not any(map(present.may_have, code)):
+        if not 0 < len(code) <= MOST_FILES or not any(map(current.may_have, code)):
             continue
         snapshots = [
             snapshot
-            for snapshot in _mended(present, commit, code)
+            for snapshot in _mended(current, commit, code)
             if taken[snapshot.path, snapshot.symbol] < MOST_PER_SYMBOL
         ]
         if snapshots:
@@ -113,15 +113,15 @@ def _gives_a_cause(text: str) -> bool:
     )
 
 
-def _mended(present: Present, commit: Commit, paths: list[str]) -> list[CodeSnapshot]:
+def _mended(current: CurrentFiles, commit: Commit, paths: list[str]) -> list[CodeSnapshot]:
     """The symbols that still hold the fix, as the commit left them."""
-    texts = versions(present.root, commit, paths)
+    texts = versions(current.root, commit, paths)
     hunks = {path: line_diffs.compare(after, before) for path, (before, after) in texts.items()}
     if sum(len(hunk.side("-+")) for some in hunks.values() for hunk in some) > MOST_CHANGED_LINES:
         return []
     snapshots = []
     for path, (before, after) in texts.items():
-        now = present.successor(path, after)
+        now = current.successor(path, after)
         lines = line_diffs.split_lines(after)
         fix = {number: lines[number - 1] for hunk in hunks[path] for number in hunk.changed_lines("-")}
         leaves_a_mark = any(map(line_diffs.is_telling, fix.values()))  # unlike a fix that only takes lines out

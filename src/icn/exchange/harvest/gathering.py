@@ -8,10 +8,10 @@ from icn import git
 from icn.db import transaction
 from icn.exchange.harvest.comments import find_comments
 from icn.exchange.harvest.commits import read_history
+from icn.exchange.harvest.current_files import CurrentFiles
 from icn.exchange.harvest.decisions import find_decisions
 from icn.exchange.harvest.finding import Finding
 from icn.exchange.harvest.fixes import find_fixes
-from icn.exchange.harvest.present import Present
 from icn.exchange.harvest.reverts import find_reverts
 from icn.store import log
 from icn.trust.refresh import refresh
@@ -30,10 +30,10 @@ def gather(ws: Workspace) -> Harvest:
     """Writes nothing."""
     root, head = ws.checkout.root, ws.checkout.head
     skipped = {path for path, _ in ws.index.skipped_files()}
-    present = Present(root, set(ws.index.files()) - skipped)
+    current = CurrentFiles(root, set(ws.index.files()) - skipped)
     history = read_history(root, head) if head else []
-    found = [*find_reverts(present, history), *find_fixes(present, history)] if history else []
-    found += [*find_comments(present), *find_decisions(ws, present)]
+    found = [*find_reverts(current, history), *find_fixes(current, history)] if history else []
+    found += [*find_comments(current), *find_decisions(ws, current)]
     distinct = {finding.memory_id: finding for finding in found}
     known = {row[0] for row in ws.db.execute("SELECT id FROM memories UNION SELECT memory_id FROM erased")}
     new = [finding for memory_id, finding in distinct.items() if memory_id not in known]

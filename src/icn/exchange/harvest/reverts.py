@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import SourceFile
 from icn.exchange.harvest.commits import Commit, changed_paths, versions
+from icn.exchange.harvest.current_files import CurrentFiles, is_own_code, share_in, snapshot_at, touched_regions
 from icn.exchange.harvest.finding import Finding
-from icn.exchange.harvest.present import Present, is_own_code, share_in, snapshot_at, touched_regions
 from icn.knowledge.attempts import diff_of
 from icn.worktree import line_diffs
 
@@ -43,21 +43,21 @@ _STOPGAP = re.compile(r"temporar(?!y (?:file|dir|folder|table|buffer|variable))"
 _CHORE = re.compile(r"^\W*(?:chore|wip|ci|docs?|tests?|style|release|bump|build\(deps)\b|\bdebug(?:ging)?\b", re.I)
 
 
-def find_reverts(present: Present, history: list[Commit]) -> Iterator[Finding]:
+def find_reverts(current: CurrentFiles, history: list[Commit]) -> Iterator[Finding]:
     reverts = [commit for commit in history if is_revert(commit)]
     by_id = {commit.id[:7]: commit for commit in history}
     undone = {commit.id: _undone(commit, by_id) for commit in reverts}
     taken_back = {original.id for original in undone.values() if original}
     places = {commit.id: place for place, commit in enumerate(history)}
     latest = {commit.headline: places[commit.id] for commit in reversed(history)}
-    paths = changed_paths(present.root, reverts)
+    paths = changed_paths(current.root, reverts)
     for commit in reverts:
         original = undone[commit.id]
         landed_again = original and latest[original.headline] < places[commit.id]
         if commit.id in taken_back or landed_again or not _tells_of_failure(commit, original):
             continue
         own = [path for path in paths[commit.id] if is_own_code(path)]
-        if 0 < len(own) <= MOST_FILES and (finding := _finding(present, commit, original, own)):
+        if 0 < len(own) <= MOST_FILES and (finding := _finding(current, commit, original, own)):
             yield finding
 
 
@@ -97,11 +97,11 @@ def _what(revert: Commit, original: Commit | None) -> str:
     return re.sub(r'^"(.+)"', r"\1", said[1]) if said else revert.subject
 
 
-def _finding(present: Present, revert: Commit, original: Commit | None, paths: list[str]) -> Finding | None:
+def _finding(current: CurrentFiles, revert: Commit, original: Commit | None, paths: list[str]) -> Finding | None:
     attempt: dict[str, tuple[str, str]] = {}
     snapshots: list[CodeSnapshot] = []
-    for path, (tried, restored) in versions(present.root, revert, paths).items():
-        now = present.successor(path, restored)
+    for path, (tried, restored) in versions(current.root, revert, paths).items():
+        now = current.successor(path, restored)
         attempt[now.path if now else path] = (restored, tried)
         if now and restored:
             if _is_back(restored, tried, now.data.decode()):

@@ -16,8 +16,8 @@ from pathlib import Path
 
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import Region, SourceFile
+from icn.anchors.symbol_diff import touched_in
 from icn.knowledge.attempts import as_text, is_accompanying
-from icn.knowledge.touched import touched_symbols
 from icn.languages import language_name
 from icn.worktree import line_diffs
 from icn.worktree.source import read_source
@@ -33,7 +33,7 @@ _MOVED_SHARE = 0.3
 _MOST_NAMESAKES = 30
 
 
-class Present:
+class CurrentFiles:
     def __init__(self, root: Path, paths: Iterable[str]) -> None:
         self.root = root
         self.paths = sorted(paths)
@@ -72,19 +72,9 @@ def is_own_code(path: str) -> bool:
 
 
 def touched_regions(then: SourceFile, other: SourceFile) -> list[Region]:
-    """The symbols of an old file whose code, not only a comment, differs in the `other` one."""
-    if not then.parsed:
-        return []
-    hunks = line_diffs.compare(then.data.decode(), other.data.decode())
-    touched = touched_symbols(then.parsed, other.parsed, hunks)
-    places = {(symbol.name, symbol.line) for symbol in touched if not symbol.is_test}
-    others = other.by_name
-    return [
-        region
-        for region in then.symbols
-        if (region.place.symbol, region.lines[0]) in places
-        and all(region.fingerprint.content != twin.fingerprint.content for twin in others.get(region.place.symbol, []))
-    ]
+    """The symbols of an old file whose code differs in the `other` one, less its tests."""
+    tests = {it.symbol.name for it in then.parsed.definitions if it.symbol.is_test} if then.parsed else set()
+    return [region for region in touched_in(then, other) if region.place.symbol not in tests]
 
 
 def snapshot_at(region: Region, now: SourceFile) -> CodeSnapshot:
