@@ -1,7 +1,8 @@
 """The stdio MCP server: hand each call to `tools` on a thread, and send back one block of text.
 
-It uses the SDK's low-level server, because the high-level one drops unknown arguments in silence. The handshake
-touches no repository, and no failure ends the server or reaches the agent as a traceback.
+`MCPServer` would derive each tool from a function's signature and drop unknown arguments in silence, so listing and
+calling are overridden to use the request models. The handshake touches no repository, and no failure ends the server
+or reaches the agent as a traceback.
 """
 
 from __future__ import annotations
@@ -17,9 +18,7 @@ from concurrent.futures import Future
 from typing import Any
 
 from mcp import types
-from mcp.server.context import ServerRequestContext
-from mcp.server.lowlevel.server import Server
-from mcp.server.stdio import stdio_server
+from mcp.server.mcpserver import Context, MCPServer
 
 from icn import __version__
 from icn.errors import IcnError
@@ -44,21 +43,35 @@ def serve() -> None:
         sys.exit(f"infinite-code-next {__version__} is a stdio MCP server and takes no arguments. See `icn --help`.")
     gc.freeze()  # or each full collection walks all that the SDK imported, in the middle of a call
     try:
-        asyncio.run(_serve())
+        _Server("icn", version=__version__, instructions=INSTRUCTIONS, log_level=None, subscriptions=False).run()
     except KeyboardInterrupt:
         os._exit(130)  # a clean exit would wait for the thread that is reading standard input
 
 
-async def _serve() -> None:
-    server: Server[Any] = Server(
-        "icn", version=__version__, instructions=INSTRUCTIONS, on_list_tools=_list_tools, on_call_tool=_call_tool
-    )
-    async with stdio_server() as (incoming, outgoing):
-        await server.run(incoming, outgoing, server.create_initialization_options())
+class _Server(MCPServer[None]):
+    async def list_tools(self) -> list[types.Tool]:
+        return [_describe(name, tool) for name, tool in catalogue.TOOLS.items()]
 
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
+    ) -> types.CallToolResult:
+        loop = asyncio.get_running_loop()
+        answered = threading.Event()
 
-async def _list_tools(_context: object, _parameters: object) -> types.ListToolsResult:
-    return types.ListToolsResult(tools=[_describe(name, tool) for name, tool in catalogue.TOOLS.items()])
+        def report(done: int, total: int) -> None:
+            if context is not None and not answered.is_set():
+                asyncio.run_coroutine_threadsafe(context.report_progress(done, total, "Indexing"), loop)
+
+        caller = Caller(is_server=True, index_wait_s=INDEX_WAIT_S, progress=report)
+        try:
+            return _result(await _in_thread(lambda: catalogue.call(name, arguments, caller)))
+        except IcnError as error:
+            return _failure(str(error))
+        except Exception as error:
+            logging.getLogger("icn").exception("%s failed", name)
+            return _failure(str(explain(error)))
+        finally:
+            answered.set()
 
 
 def _describe(name: str, tool: catalogue.Tool) -> types.Tool:
@@ -70,26 +83,6 @@ def _describe(name: str, tool: catalogue.Tool) -> types.Tool:
         annotations=types.ToolAnnotations(read_only_hint=tool.read_only, destructive_hint=False, open_world_hint=False),
         _meta={"anthropic/alwaysLoad": True},
     )
-
-
-async def _call_tool(context: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
-    loop = asyncio.get_running_loop()
-    answered = threading.Event()
-
-    def report(done: int, total: int) -> None:
-        if not answered.is_set():
-            asyncio.run_coroutine_threadsafe(context.session.report_progress(done, total, "Indexing"), loop)
-
-    caller = Caller(is_server=True, index_wait_s=INDEX_WAIT_S, progress=report)
-    try:
-        return _result(await _in_thread(lambda: catalogue.call(call.name, call.arguments or {}, caller)))
-    except IcnError as error:
-        return _failure(str(error))
-    except Exception as error:
-        logging.getLogger("icn").exception("%s failed", call.name)
-        return _failure(str(explain(error)))
-    finally:
-        answered.set()
 
 
 async def _in_thread(work: Callable[[], str]) -> str:

@@ -12,8 +12,7 @@ from icn.errors import IcnError
 from icn.recall.wording import printable
 from icn.store.kinds import SEVERITIES
 from icn.tools.check.gate import run_check
-from icn.tools.check.markdown import as_markdown
-from icn.tools.check.plain import as_json, as_text
+from icn.tools.check.reports import as_json, as_markdown, as_text
 from icn.tools.check.sarif import as_sarif
 from icn.tools.failures import explain
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from typing import Any
 
 import click
 
@@ -68,7 +67,7 @@ def _line(finding: Finding) -> str:
     return f"  [{finding.memory_id}] {finding.headline}\n      @ {one_line(places)}; {one_line(finding.origin)}"
 
 
-def _preview_json(finding: Finding) -> dict[str, Any]:
+def _preview_json(finding: Finding) -> dict[str, object]:
     anchors = [{"path": it.path, "symbol": it.symbol or None} for it in finding.snapshots]
     return {
         "id": finding.memory_id,

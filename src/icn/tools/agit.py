@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Sequence
-from typing import Any
 
 from icn.agit.checkpoints import Checkpoints, Rollback, open_checkpoints
 from icn.agit.lesson import record_attempt
@@ -16,7 +15,9 @@ from icn.errors import IcnError
 from icn.knowledge.attempts import as_text
 from icn.recall.wording import counted, memory_line, one_line
 from icn.repo.paths import inside
+from icn.store.memories import Memory
 from icn.tools import agit_view as view
+from icn.tools import shapes
 from icn.tools.reply import Page, Reply
 from icn.tools.requests import AgitRequest
 from icn.tools.session import Call
@@ -27,28 +28,30 @@ _LONGEST_MESSAGE = 4000
 _ROLLED_BACK = {"added": "brought back", "modified": "put back", "deleted": "removed"}
 
 
-def status(call: Call, request: AgitRequest) -> Reply:
+def status(call: Call, request: AgitRequest) -> Reply[shapes.TreeStatus]:
     checkpoints = _open(call)
     branch, last = checkpoints.store.branch(), checkpoints.last()
     difference = checkpoints.since(last, _paths(call, request))
     page = call.page()
-    data: dict[str, Any] = {"branch": branch, "last": view.checkpoint_json(last) if last else None}
     if undo := checkpoints.interrupted():
         page.line(f"A rollback was cut short. Repeat it, or go back with {view.undo_call('restore', undo)}.")
-        data["interrupted"] = undo.short_id
     if last:
         page.line(f"On {branch}. Last checkpoint: {view.checkpoint_line(last)}")
-        listed = view.list_changes(page, difference.changes, "changed since")
+        view.list_changes(page, difference.changes, "changed since")
         view.note_git_commits(page, difference, "a restore would also undo what git has changed since")
     else:
         files = counted(len(difference.changes), "file")
         page.line(f'No checkpoint yet. agit(action="commit", message="...") would save {files}.')
-        listed = view.changes_json(difference.changes)
-    left_out = view.list_reasons(page, "Not in checkpoints:", "left_out", difference.new.notably_left_out)
-    return view.reply(page, data, listed, left_out, view.disk_use(page, checkpoints))
+    view.list_reasons(page, "Not in checkpoints:", difference.new.notably_left_out)
+    data: shapes.TreeStatus = {
+        **view.tree_json(branch, difference.changes, difference.new.notably_left_out),
+        "last": view.checkpoint_json(last) if last else None,
+        "disk_bytes": view.disk_use(page, checkpoints),
+    }
+    return Reply({**data, "interrupted": undo.short_id} if undo else data, page.render())
 
 
-def diff(call: Call, request: AgitRequest) -> Reply:
+def diff(call: Call, request: AgitRequest) -> Reply[shapes.DiffSince]:
     checkpoints = _open(call)
     start = request.target or request.branch
     since = checkpoints.named(start) if start else checkpoints.last()
@@ -57,10 +60,11 @@ def diff(call: Call, request: AgitRequest) -> Reply:
     page.line(f"Since {view.checkpoint_line(since)}" if since else "No checkpoint yet, so every file is new.")
     listed = view.list_changes(page, difference.changes, "changed")
     text = checkpoints.diff_since(since, difference, [change["path"] for change in listed["changes"]])
-    return view.reply_with_text(page, "diff", text, {"target": since.short_id if since else None}, listed)
+    rendered, shown, is_cut = view.end_with(page, text)
+    return Reply({"target": since.short_id if since else None, **listed, "diff": shown, "truncated": is_cut}, rendered)
 
 
-def commit(call: Call, request: AgitRequest) -> Reply:
+def commit(call: Call, request: AgitRequest) -> Reply[shapes.Saved]:
     checkpoints = _open(call)
     _refuse_another_branch(request, checkpoints)
     message = request.message.strip() or request.reason.strip() or "Checkpoint"
@@ -68,16 +72,15 @@ def commit(call: Call, request: AgitRequest) -> Reply:
     page, branch = call.page(), checkpoints.store.branch()
     page.line(f"Saved on {branch}: {view.checkpoint_line(checkpoint)}")
     if checkpoint.parent:
-        listed = view.list_changes(page, difference.changes, "changed since the one before", limit=10)
+        view.list_changes(page, difference.changes, "changed since the one before", limit=10)
     else:
         page.line(f"It holds {counted(len(difference.changes), 'file')}.")
-        listed = view.changes_json(difference.changes)
-    left_out = view.list_reasons(page, "Not saved:", "left_out", difference.new.notably_left_out)
-    data = {"commit": checkpoint.short_id, "branch": branch}
-    return view.reply(page, data, listed, left_out, view.disk_use(page, checkpoints))
+    view.list_reasons(page, "Not saved:", difference.new.notably_left_out)
+    tree = view.tree_json(branch, difference.changes, difference.new.notably_left_out)
+    return Reply({"commit": checkpoint.short_id, **tree, "disk_bytes": view.disk_use(page, checkpoints)}, page.render())
 
 
-def log(call: Call, request: AgitRequest) -> Reply:
+def log(call: Call, request: AgitRequest) -> Reply[shapes.Log]:
     checkpoints = _open(call)
     start = request.target or request.branch
     tip = checkpoints.named(start) if start else checkpoints.last()
@@ -90,15 +93,15 @@ def log(call: Call, request: AgitRequest) -> Reply:
     if len(history) > limit:
         page.line(f'Older ones: agit(action="log", target="{history[limit].short_id}").')
     page.section("Saved before rollbacks (undo):", [f"  {view.checkpoint_line(undo)}" for undo in undos], priority=1)
-    data = {
+    data: shapes.Log = {
         "branch": branch,
         "commits": [*map(view.checkpoint_json, commits)],
         "undos": [*map(view.checkpoint_json, undos)],
     }
-    return view.reply(page, data)
+    return Reply(data, page.render())
 
 
-def branches(call: Call, request: AgitRequest) -> Reply:
+def branches(call: Call, request: AgitRequest) -> Reply[shapes.Branches]:
     store = _open(call).store
     current = store.branch()
     tips = sorted(store.branches().items(), key=lambda item: (item[0] != current, -item[1].at))
@@ -106,11 +109,11 @@ def branches(call: Call, request: AgitRequest) -> Reply:
     page.line(f"On {current}." if tips else f"On {current}, which has no checkpoint yet.")
     lines = [f"{'*' if name == current else ' '} {name}  {view.checkpoint_line(tip)}" for name, tip in tips]
     page.section("", lines, noun="branches", limit=_MOST_LOGGED)
-    listed = [{"name": name, **view.checkpoint_json(tip)} for name, tip in tips[:_MOST_LOGGED]]
-    return view.reply(page, {"branch": current, "branches": listed})
+    listed: list[shapes.Branch] = [{"name": name, **view.checkpoint_json(tip)} for name, tip in tips[:_MOST_LOGGED]]
+    return Reply({"branch": current, "branches": listed}, page.render())
 
 
-def show(call: Call, request: AgitRequest) -> Reply:
+def show(call: Call, request: AgitRequest) -> Reply[shapes.ShownDiff | shapes.ShownFile]:
     """A checkpoint and what it changed; or, when `paths` names one file, that file as it was then."""
     checkpoints, paths = _open(call), _paths(call, request)
     checkpoint = checkpoints.named(request.target or request.branch)
@@ -124,19 +127,21 @@ def show(call: Call, request: AgitRequest) -> Reply:
         page.line(
             f"{path} as it was then" + (f" is binary or large ({view.size(len(content))})." if text is None else ":")
         )
-        return view.reply_with_text(page, "content", text or "", data)
+        rendered, shown, is_cut = view.end_with(page, text or "")
+        return Reply(shapes.ShownFile({**data, "content": shown, "truncated": is_cut}), rendered)
     listed = view.list_changes(page, difference.changes, "changed")
     text = checkpoints.store.diff(parent, checkpoint, [change["path"] for change in listed["changes"]])
-    return view.reply_with_text(page, "diff", text, data, listed)
+    rendered, shown, is_cut = view.end_with(page, text)
+    return Reply(shapes.ShownDiff({**data, **listed, "diff": shown, "truncated": is_cut}), rendered)
 
 
-def restore(call: Call, request: AgitRequest) -> Reply:
+def restore(call: Call, request: AgitRequest) -> Reply[shapes.Rollback]:
     checkpoints, paths = _open(call), _paths(call, request)
     rollback = checkpoints.restore(request.target or request.branch, paths)
     return _rolled_back(call, request, checkpoints, rollback, "Restored", paths)
 
 
-def reset(call: Call, request: AgitRequest) -> Reply:
+def reset(call: Call, request: AgitRequest) -> Reply[shapes.Rollback]:
     _refuse_paths(request)
     checkpoints = _open(call)
     _refuse_another_branch(request, checkpoints)
@@ -145,7 +150,7 @@ def reset(call: Call, request: AgitRequest) -> Reply:
     return _rolled_back(call, request, checkpoints, rollback, done)
 
 
-def switch(call: Call, request: AgitRequest) -> Reply:
+def switch(call: Call, request: AgitRequest) -> Reply[shapes.Rollback]:
     _refuse_paths(request)
     branch = request.branch or ("" if request.create else request.target)
     if not branch:
@@ -181,12 +186,12 @@ def _refuse_another_branch(request: AgitRequest, checkpoints: Checkpoints) -> No
 
 def _rolled_back(
     call: Call, request: AgitRequest, checkpoints: Checkpoints, rollback: Rollback, done: str, paths: Sequence[str] = ()
-) -> Reply:
+) -> Reply[shapes.Rollback]:
     lesson, learned = _learn(call, request, checkpoints, rollback)
     page = call.page()
     page.line(f"{done} {view.checkpoint_line(rollback.target)}")
-    listed = view.list_changes(page, rollback.outcome.changed, "changed", wording=_ROLLED_BACK)
-    skipped = view.list_reasons(page, "NOT put back, and left as they are:", "skipped", rollback.outcome.skipped)
+    view.list_changes(page, rollback.outcome.changed, "changed", wording=_ROLLED_BACK)
+    view.list_reasons(page, "NOT put back, and left as they are:", rollback.outcome.skipped)
     untouched = _name_untouched(page, rollback, paths)
     if rollback.outcome.changed:
         view.note_git_commits(page, rollback.discarded, "this also undid what git had changed since")
@@ -199,33 +204,37 @@ def _rolled_back(
     )
     if lesson:
         page.line(lesson)
-    data = {"undo": rollback.undo.short_id, "target": rollback.target.short_id, "branch": checkpoints.store.branch()}
-    return view.reply(page, data, listed, skipped, untouched, learned)
+    data: shapes.Rollback = {
+        "undo": rollback.undo.short_id,
+        "target": rollback.target.short_id,
+        **view.tree_json(checkpoints.store.branch(), rollback.outcome.changed, untouched),
+        "skipped": view.reasons_json(rollback.outcome.skipped),
+        "skipped_total": len(rollback.outcome.skipped),
+    }
+    return Reply({**data, "memory": memory_json(learned)} if learned else data, page.render())
 
 
-def _name_untouched(page: Page, rollback: Rollback, paths: Sequence[str]) -> dict[str, Any]:
+def _name_untouched(page: Page, rollback: Rollback, paths: Sequence[str]) -> dict[str, str]:
     """An edit to one of these outlives the rollback, which nobody would expect unless told."""
     left_out = rollback.discarded.new.notably_left_out
     reasons = {path: why for path, why in left_out.items() if is_within(path, paths)}
     if names := [one_line(path) for path in reasons if path not in rollback.outcome.skipped]:
         more = " and more" if len(names) > view.MOST_NAMED_IN_A_LINE else ""
         page.line(f"Not in checkpoints, so as they were: {', '.join(names[: view.MOST_NAMED_IN_A_LINE])}{more}.")
-    return view.list_reasons(Page(), "", "left_out", reasons)
+    return reasons
 
 
-def _learn(
-    call: Call, request: AgitRequest, checkpoints: Checkpoints, rollback: Rollback
-) -> tuple[str, dict[str, Any]]:
+def _learn(call: Call, request: AgitRequest, checkpoints: Checkpoints, rollback: Rollback) -> tuple[str, Memory | None]:
     if not request.reason.strip():
         advice = "If this was an attempt that failed, record it; a reason on a rollback does that, with the diff."
-        return advice if rollback.discarded.changes and request.action != "switch" else "", {}
+        return advice if rollback.discarded.changes and request.action != "switch" else "", None
     try:
         ws = call.open(wait=False)
         memory = record_attempt(ws, checkpoints.store, rollback, request.reason.strip(), call.caller.authority)
     except (IcnError, OSError, sqlite3.Error) as error:
         call.notes.append(f"The files were rolled back, but the reason was NOT recorded: {error}")
-        return "", {}
+        return "", None
     lesson = f"Remembered: {memory_line(memory)}"
     if not rollback.discarded.changes:
         lesson += '\nIt holds no diff, as nothing was rolled back. agit(action="log") lists earlier targets.'
-    return lesson, {"memory": memory_json(memory)}
+    return lesson, memory

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from datetime import UTC, datetime
-from typing import Any
 
 from icn.agit.checkpoints import Checkpoints, Difference
 from icn.agit.snapshot import Change
 from icn.agit.store import Checkpoint
 from icn.limits import KB, MB
 from icn.recall.wording import clip, counted, one_line
-from icn.tools.reply import Page, Reply
+from icn.tools import shapes
+from icn.tools.reply import Page
 
 MOST_NAMED_IN_A_LINE = 5
 _MOST_LISTED = 50
@@ -35,7 +34,7 @@ def undo_call(action: str, undo: Checkpoint, paths: Sequence[str] = ()) -> str:
 
 def list_changes(
     page: Page, changes: Sequence[Change], what: str, limit: int = _MOST_LISTED, wording: Mapping[str, str] = {}
-) -> dict[str, Any]:
+) -> shapes.FileChanges:
     page.line(f"{counted(len(changes), 'file')} {what}:" if changes else f"No file {what}.")
     lines = [f"  {wording.get(change.kind, change.kind)} {one_line(change.path)}" for change in changes[:limit]]
     # Not "files": in a reply about checkpoints, "left out: 9 files" would read as files that were not saved.
@@ -43,38 +42,40 @@ def list_changes(
     return changes_json(changes)
 
 
-def changes_json(changes: Sequence[Change]) -> dict[str, Any]:
-    return {"changes": [asdict(change) for change in changes[:_MOST_LISTED]], "changed": len(changes)}
+def changes_json(changes: Sequence[Change]) -> shapes.FileChanges:
+    return {"changes": [{"path": it.path, "kind": it.kind} for it in changes[:_MOST_LISTED]], "changed": len(changes)}
 
 
-def list_reasons(page: Page, title: str, key: str, reasons: Mapping[str, str]) -> dict[str, Any]:
-    first = list(reasons.items())[:_MOST_LISTED]
-    lines = [f"  {one_line(path)} ({reason})" for path, reason in first]
+def list_reasons(page: Page, title: str, reasons: Mapping[str, str]) -> None:
+    lines = [f"  {one_line(path)} ({reason})" for path, reason in [*reasons.items()][:_MOST_LISTED]]
     page.section(title, lines, noun="more lines of the list of reasons", total=len(reasons), priority=3)
-    return {key: [{"path": path, "reason": reason} for path, reason in first], f"{key}_total": len(reasons)}
 
 
-def disk_use(page: Page, checkpoints: Checkpoints) -> dict[str, Any]:
+def reasons_json(reasons: Mapping[str, str]) -> list[shapes.FileReason]:
+    return [{"path": path, "reason": reason} for path, reason in [*reasons.items()][:_MOST_LISTED]]
+
+
+def tree_json(branch: str, changes: Sequence[Change], left_out: Mapping[str, str]) -> shapes.Tree:
+    listed = reasons_json(left_out)
+    return {"branch": branch, **changes_json(changes), "left_out": listed, "left_out_total": len(left_out)}
+
+
+def disk_use(page: Page, checkpoints: Checkpoints) -> int:
     used = checkpoints.store.disk_bytes()
     page.line(f"Checkpoints take {size(used)} in .agit/.")
-    return {"disk_bytes": used}
+    return used
 
 
-def reply(page: Page, *parts: dict[str, Any]) -> Reply:
-    return Reply({key: value for part in parts for key, value in part.items()}, page.render())
-
-
-def reply_with_text(page: Page, key: str, text: str, *parts: dict[str, Any]) -> Reply:
-    """A reply that ends in as much of a long text as fits; the JSON form is cut at the same line."""
+def end_with(page: Page, text: str) -> tuple[str, str, bool]:
+    """The page, ended with as much of a long text as fits; that much of the text; and whether it was cut."""
     lines = text.split("\n") if text else []
     fitting = [clip(line, _LONGEST_LINE) for line in lines[: page.budget]]
     section = page.section("", fitting, noun="lines", more="name fewer paths", total=len(lines))
     rendered = page.render()
-    shown = {key: "\n".join(fitting[: section.shown]), "truncated": fitting[: section.shown] != lines}
-    return Reply({key: value for part in (*parts, shown) for key, value in part.items()}, rendered)
+    return rendered, "\n".join(fitting[: section.shown]), fitting[: section.shown] != lines
 
 
-def checkpoint_json(checkpoint: Checkpoint, longest: int = _LONGEST_LINE) -> dict[str, Any]:
+def checkpoint_json(checkpoint: Checkpoint, longest: int = _LONGEST_LINE) -> shapes.Checkpoint:
     at = datetime.fromtimestamp(checkpoint.at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     return {"commit": checkpoint.short_id, "at": at, "message": clip(checkpoint.message, longest)}
 

@@ -36,14 +36,14 @@ TOOLS = {
         {
             "open": "workspace.opening:open_workspace",
             "status": "workspace.opening:status",
-            "list": "workspace.survey:list_repositories",
+            "list": "workspace.upkeep:list_repositories",
             "reindex": "workspace.opening:reindex",
-            "health": "workspace.survey:health",
-            "reconcile": "workspace.survey:reconcile",
-            "archive": "workspace.retiring:archive",
-            "detach": "workspace.retiring:detach",
-            "forget_checkout": "workspace.retiring:forget_checkout",
-            "purge": "workspace.retiring:purge",
+            "health": "workspace.upkeep:health",
+            "reconcile": "workspace.upkeep:reconcile",
+            "archive": "workspace.upkeep:archive",
+            "detach": "workspace.upkeep:detach",
+            "forget_checkout": "workspace.upkeep:forget_checkout",
+            "purge": "workspace.upkeep:purge",
         },
     ),
     "investigate": Tool(
@@ -55,12 +55,12 @@ TOOLS = {
         requests.InvestigateRequest,
         {
             "search": "investigate.search:search",
-            "why": "investigate.why:why",
-            "expand": "investigate.expand:expand",
+            "why": "investigate.story:why",
+            "expand": "investigate.search:expand",
             "verify": "investigate.verify:verify",
             "symbol": "investigate.symbol:symbol",
             "change": "investigate.change:change",
-            "history": "investigate.history:history",
+            "history": "investigate.story:history",
         },
         read_only=True,
     ),
@@ -113,7 +113,7 @@ def call(name: str, arguments: Mapping[str, Any], caller: Caller | None = None) 
     if name not in TOOLS:
         raise IcnError(f"Unknown tool {name!r}. The tools are {', '.join(TOOLS)}.")
     request = TOOLS[name].request.read(arguments)
-    action: Callable[[Call, requests.Request], Reply] = pkgutil.resolve_name(
+    action: Callable[[Call, requests.Request], Reply[Mapping[str, object]]] = pkgutil.resolve_name(
         f"icn.tools.{TOOLS[name].actions[getattr(request, 'action', name)]}"
     )
     current = Call(request.root, getattr(request, "repo_id", ""), caller)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from icn.recall.coverage import Test
 from icn.recall.problems import Problem, implementation_drifted_from_decision, stale_knowledge
 from icn.recall.wording import one_line
+from icn.tools import shapes
 from icn.tools.reply import Page, Section
 
 _LONGEST_DETAIL = 500
@@ -21,7 +21,7 @@ class ProblemList:
     written: Sequence[Problem]
     section: Section
 
-    def json(self, shown_memories: Collection[str]) -> list[dict[str, Any]]:
+    def json(self, shown_memories: Collection[str]) -> list[shapes.Problem]:
         """Once the page is rendered: those on it, and those that a memory's own line stands for."""
         shown, written = set(self.written[: self.section.shown]), set(self.written)
         kept = (it for it in self.problems if it in shown or (it not in written and it.memory_id in shown_memories))
@@ -38,9 +38,9 @@ def write_problems(
     return ProblemList(problems, written, section)
 
 
-def problem_json(problem: Problem) -> dict[str, Any]:
-    place = {"path": problem.path, "line": problem.line} if problem.path else {}
-    return {"kind": problem.kind, "memory_id": problem.memory_id, "detail": problem.detail, **place}
+def problem_json(problem: Problem) -> shapes.Problem:
+    data: shapes.Problem = {"kind": problem.kind, "memory_id": problem.memory_id, "detail": problem.detail}
+    return {**data, "path": problem.path, "line": problem.line} if problem.path else data
 
 
 def problem_line(problem: Problem) -> str:
@@ -59,9 +59,9 @@ def write_tests(page: Page, tests: Sequence[Test], *, more: str = _MORE, limit: 
     return page.section("Tests:", lines, noun="tests", more=more, total=len(tests))
 
 
-def test_json(test: Test) -> dict[str, Any]:
-    guard = {"guard_id": test.guard_id} if test.guard_id else {}
-    return {"path": test.path, "symbol": test.symbol or None, "line": test.line, "certain": test.certain, **guard}
+def test_json(test: Test) -> shapes.Test:
+    data: shapes.Test = {"path": test.path, "symbol": test.symbol or None, "line": test.line, "certain": test.certain}
+    return {**data, "guard_id": test.guard_id} if test.guard_id else data
 
 
 def test_line(test: Test) -> str:

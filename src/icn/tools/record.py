@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
-
 from icn.knowledge import recording
 from icn.knowledge.overlaps import Overlap, overlaps
 from icn.recall.wording import counted, memory_line, one_line
 from icn.store.kinds import KIND_OF_FIELD
+from icn.tools import shapes
 from icn.tools.reply import Reply
 from icn.tools.requests import RecordRequest
 from icn.tools.session import Call
@@ -16,7 +15,7 @@ from icn.tools.views import memory_json
 _MOST_OVERLAPS = 10
 
 
-def record(call: Call, request: RecordRequest) -> Reply:
+def record(call: Call, request: RecordRequest) -> Reply[shapes.Recorded]:
     ws = call.open(wait=False)
     draft = recording.Draft(
         summary=request.summary,
@@ -54,10 +53,12 @@ def record(call: Call, request: RecordRequest) -> Reply:
         limit=_MOST_OVERLAPS,
         priority=1,
     )
-    data = {
+    data: shapes.Recorded = {
         "primary_memory": recorded.memories[0].id,
         "memories": [*map(memory_json, recorded.memories)],
-        "unresolved": [*map(asdict, recorded.unresolved)],
+        "unresolved": [
+            {"reference": it.reference, "reason": it.reason, "candidates": it.candidates} for it in recorded.unresolved
+        ],
         "repeated": sorted(recorded.repeated),
         "overlaps": [
             {"relation": overlap.relation, "memory_id": overlap.memory.id, "other": memory_json(overlap.other)}

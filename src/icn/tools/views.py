@@ -1,47 +1,70 @@
-"""How a memory and a symbol look in every reply, so that a stale memory is marked the same way everywhere."""
+"""The JSON of a memory and of a place in the code, made here for every reply, so that no reply omits a doubt."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
-from icn.code.model import Symbol
-from icn.store.memories import Memory, Placement
+from icn.recall.wording import one_line
 
-_MOST_ANCHORS_IN_JSON = 200
+if TYPE_CHECKING:
+    from icn.code.model import Symbol
+    from icn.code.usages import Usage
+    from icn.store.memories import Memory, Placement
+    from icn.tools import shapes
+
+SHORT_COMMIT = 10
+_MOST_ANCHORS = 200
+_MOST_LINES = 5
 
 
-def memory_json(memory: Memory) -> dict[str, Any]:
-    """Everything but the body."""
-    optional = {"context": memory.context, "origin": memory.origin, "overrules": memory.overrules}
+def headline_json(memory: Memory) -> shapes.Headline:
     return {
         "id": memory.id,
         "kind": memory.kind,
         "title": memory.title,
         "severity": memory.severity,
+        "anchor_status": memory.anchor_status,
+    }
+
+
+def memory_json(memory: Memory) -> shapes.Memory:
+    data: shapes.Memory = {
+        **headline_json(memory),
         "status": memory.status,
         "authority": memory.authority,
-        "anchor_status": memory.anchor_status,
-        "anchors": [anchor_json(anchor) for anchor in memory.anchors[:_MOST_ANCHORS_IN_JSON]],
+        "anchors": [*map(anchor_json, memory.anchors[:_MOST_ANCHORS])],
         "created_at": memory.created_at,
-        **{key: value for key, value in optional.items() if value},
     }
+    if memory.context:
+        data["context"] = memory.context
+    if memory.origin:
+        data["origin"] = memory.origin
+    if memory.overrules:
+        data["overrules"] = memory.overrules
+    return data
 
 
-def anchor_json(anchor: Placement) -> dict[str, Any]:
-    return {
-        "path": anchor.path,
-        "symbol": anchor.symbol or None,
-        "line": anchor.line,
-        "end_line": anchor.end_line,
-        "status": anchor.status,
-        "confidence": round(anchor.confidence, 3),
-        "reason": anchor.reason,
-    }
+def anchor_json(anchor: Placement) -> shapes.Anchor:
+    place = place_json(anchor.path, anchor.symbol or None, anchor.line, anchor.end_line)
+    return {**place, "status": anchor.status, "confidence": round(anchor.confidence, 3), "reason": anchor.reason}
 
 
-def symbol_json(symbol: Symbol) -> dict[str, Any]:
-    return {"path": symbol.path, "symbol": symbol.name, "line": symbol.line, "end_line": symbol.end_line}
+def place_json(path: str, symbol: str | None, line: int, end_line: int) -> shapes.Place:
+    return {"path": path, "symbol": symbol, "line": line, "end_line": end_line}
+
+
+def symbol_json(symbol: Symbol) -> shapes.Place:
+    return place_json(symbol.path, symbol.name, symbol.line, symbol.end_line)
 
 
 def symbol_place(symbol: Symbol) -> str:
     return f"{symbol.path}:{symbol.line} {symbol.name}".rstrip()
+
+
+def usage_json(usage: Usage) -> shapes.Usage:
+    return {**symbol_json(usage.symbol), "lines": usage.lines[:_MOST_LINES]}
+
+
+def usage_text(usage: Usage) -> str:
+    lines = ",".join(map(str, usage.lines[:_MOST_LINES])) + ",…" * (len(usage.lines) > _MOST_LINES)
+    return f"{usage.symbol.path}:{lines} {one_line(usage.symbol.name, 80) or '(top level)'}"

@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from icn.recall.change import Impact, impact_of, is_unverified
 from icn.recall.differences import Difference
 from icn.recall.leftovers import leftovers
 from icn.recall.wording import counted, memory_line
+from icn.tools import shapes
 from icn.tools.investigate.roots import note_if_indexing
-from icn.tools.investigate.subject_view import SHORT_COMMIT
-from icn.tools.investigate.usage_view import usage_json, usage_text
 from icn.tools.problems import test_json, write_problems, write_tests
 from icn.tools.reply import Page, Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
-from icn.tools.views import memory_json
+from icn.tools.views import SHORT_COMMIT, memory_json, place_json, usage_json, usage_text
 
 _TOKENS_PER_ENTRY = 225  # of the budget, for each entry that one list may show
 _FEWEST_ENTRIES = 10
 _NEXT_STEP = 'Next: memory(action="review") shows each diff. Verify what still holds; supersede or resolve the rest.'
 
 
-def change(call: Call, request: InvestigateRequest) -> Reply:
+def change(call: Call, request: InvestigateRequest) -> Reply[shapes.Change]:
     call.require_present()
     ws = call.open()
     note_if_indexing(call, ws)
@@ -38,11 +36,11 @@ def change(call: Call, request: InvestigateRequest) -> Reply:
     if any(map(is_unverified, impact.memories)):
         page.line(_NEXT_STEP, priority=4)
     text = page.render()
-    shown = [{"name": name, **usage_json(usage)} for name, usage in left[: written.shown]]
-    return Reply(data() | {"leftovers": shown}, text)
+    shown: list[shapes.Leftover] = [{"name": name, **usage_json(usage)} for name, usage in left[: written.shown]]
+    return Reply({**data(), "leftovers": shown}, text)
 
 
-def write_change(page: Page, impact: Impact, more: str = "a larger budget") -> Callable[[], dict[str, Any]]:
+def write_change(page: Page, impact: Impact, more: str = "a larger budget") -> Callable[[], shapes.Impact]:
     """Returns what gives the same as JSON, once the page is rendered."""
     limit = _limit(page)
     differences = impact.differences.listed
@@ -63,7 +61,7 @@ def write_change(page: Page, impact: Impact, more: str = "a larger budget") -> C
     problem_list = write_problems(page, impact.problems, more=more, limit=limit // 2, priority=3)
     test_list = write_tests(page, impact.tests, more=more, limit=limit // 3)
 
-    def as_json() -> dict[str, Any]:
+    def as_json() -> shapes.Impact:
         shown = [*stale[: stale_list.shown], *holding[: holding_list.shown]]
         return {
             "base": impact.differences.base.commit or None,
@@ -107,13 +105,7 @@ def difference_line(difference: Difference) -> str:
     return f"{difference.what} {where}" + (f" (was {difference.formerly.place})" if difference.formerly else "")
 
 
-def difference_json(difference: Difference) -> dict[str, Any]:
-    region = difference.region
-    return {
-        "path": region.place.path,
-        "symbol": region.place.symbol,
-        "line": region.lines[0],
-        "end_line": region.lines[1],
-        "change": difference.what,
-        **({"formerly": str(difference.formerly.place)} if difference.formerly else {}),
-    }
+def difference_json(difference: Difference) -> shapes.Difference:
+    place, lines = difference.region.place, difference.region.lines
+    data: shapes.Difference = {**place_json(place.path, place.symbol, lines[0], lines[1]), "change": difference.what}
+    return {**data, "formerly": str(difference.formerly.place)} if difference.formerly else data

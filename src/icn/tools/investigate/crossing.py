@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import sqlite3
 from dataclasses import dataclass, field
-from typing import Any
 
 from icn.code.model import Symbol, Target
 from icn.code.references import resolve_reference
@@ -20,8 +19,9 @@ from icn.recall.search.knowledge import Recalled, match_memories, recall
 from icn.recall.search.query import Query, read_query
 from icn.recall.search.terms import Table, choose_terms
 from icn.recall.wording import one_line
-from icn.tools.investigate import capsule_view as view
-from icn.tools.investigate.outline import Entry, Outline
+from icn.tools import shapes
+from icn.tools.investigate import capsules as view
+from icn.tools.reply import Entry, Page
 from icn.tools.session import Call
 from icn.tools.views import symbol_json
 from icn.workspace import Workspace
@@ -41,26 +41,26 @@ class OtherSide:
 
 
 class Crossings:
-    def __init__(self, call: Call, outline: Outline, query: Query) -> None:
-        self._call, self._outline, self._query = call, outline, query
+    def __init__(self, call: Call, page: Page, query: Query) -> None:
+        self._call, self._page, self._query = call, page, query
         self._opened: dict[str, Workspace | None] = {}
         self._written: list[tuple[OtherSide, Entry, view.MemoryLines | None]] = []
 
     def write(self, answer: Answer) -> None:
         known = ties(answer.ws)
         relevant = [tie for tie in known if self._bears_on(tie, answer)]
-        self._outline.omit("contracts", len(relevant) - _MOST_CONTRACTS)
+        self._page.omit("contracts", len(relevant) - _MOST_CONTRACTS)
         if not relevant:
-            self._outline.add(f"No contract with another repository bears on this ({len(known)} known).", view.DETAIL)
+            self._page.line(f"No contract with another repository bears on this ({len(known)} known).", view.DETAIL)
         for side in map(self._follow, relevant[:_MOST_CONTRACTS]):
-            entry = self._outline.add(_line(side), view.CAPSULE - _PLACE, noun="contracts")
-            lines = view.MemoryLines(self._outline, side.ws) if side.ws else None
+            entry = self._page.line(_line(side), view.CAPSULE - _PLACE, noun="contracts")
+            lines = view.MemoryLines(self._page, side.ws) if side.ws else None
             if lines:
                 lines.write(side.memories, entry, place=_PLACE, limit=_MEMORIES_EACH, placed=True)
                 lines.count_unwritten(side.memories)
             self._written.append((side, entry, lines))
 
-    def json(self) -> list[dict[str, Any]]:
+    def json(self) -> list[shapes.Contract]:
         return [_json(side, lines) for side, entry, lines in self._written if entry.shown]
 
     def _bears_on(self, tie: Tie, answer: Answer) -> bool:
@@ -116,7 +116,7 @@ def _line(side: OtherSide) -> str:
     return f"Contract [{tie.memory_id}]: {other} {tie.kind} {entity or 'this repository'}{' here' * bool(entity)}"
 
 
-def _json(side: OtherSide, lines: view.MemoryLines | None) -> dict[str, Any]:
+def _json(side: OtherSide, lines: view.MemoryLines | None) -> shapes.Contract:
     tie, root = side.tie, str(side.ws.checkout.root) if side.ws else None
     return {
         "memory_id": tie.memory_id,
@@ -128,5 +128,5 @@ def _json(side: OtherSide, lines: view.MemoryLines | None) -> dict[str, Any]:
         "state": side.state,
         "entity": tie.entity,
         "code": symbol_json(side.symbol) if side.symbol else None,
-        "memories": [memory | {"root": root} for memory in lines.json(side.memories)] if lines else [],
+        "memories": [{**memory, "root": root} for memory in lines.json(side.memories)] if lines else [],
     }

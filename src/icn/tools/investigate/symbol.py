@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol, Target, Unresolved
@@ -21,16 +20,15 @@ from icn.recall.search.capsules import Capsule, Surroundings
 from icn.recall.search.code import Hit
 from icn.recall.search.query import read_query
 from icn.recall.wording import counted, tally
-from icn.tools.investigate import capsule_view as view
+from icn.tools import shapes
+from icn.tools.investigate import capsules as view
+from icn.tools.investigate.capsules import Findings
 from icn.tools.investigate.crossing import Crossings
-from icn.tools.investigate.findings import Findings
-from icn.tools.investigate.outline import Entry, Outline
 from icn.tools.investigate.roots import open_asked
-from icn.tools.investigate.usage_view import usage_json, usage_text
-from icn.tools.reply import Reply
+from icn.tools.reply import Entry, Page, Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
-from icn.tools.views import symbol_json
+from icn.tools.views import symbol_json, usage_json, usage_text
 from icn.workspace import Workspace
 
 _TOKENS_PER_ENTRY = 180  # of the budget, for each entry that one list may show
@@ -46,7 +44,7 @@ class _List:
     neighbours: Sequence[Neighbour]
 
 
-def symbol(call: Call, request: InvestigateRequest) -> Reply:
+def symbol(call: Call, request: InvestigateRequest) -> Reply[shapes.Dossier]:
     reference = request.symbol or request.query
     if not reference.strip():
         raise IcnError("Give symbol: name, Class.method, path::Class.method, path:line or path.")
@@ -57,40 +55,44 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply:
     surroundings = Surroundings(ws, request.intent or "modify", request.depth)
     capsule = surroundings.capsule(Hit(subject), tests=_TESTS, test_depth=_TEST_DEPTH, members=True)
 
-    outline = Outline(call.page(request.budget))
-    head = outline.add(view.heading(subject), view.HEADING)
-    memories = view.MemoryLines(outline, ws, bodies=request.budget >= view.ROOM_FOR_BODIES)
+    page = call.page(request.budget)
+    head = page.line(view.heading(subject), view.HEADING)
+    memories = view.MemoryLines(page, ws, bodies=request.budget >= view.ROOM_FOR_BODIES)
     memories.write(capsule.memories, head, place=0, limit=limit // 2)
     memories.count_unwritten([], [capsule])
-    lists = _write_lists(outline, _lists(ws, capsule), limit)
+    lists = _write_lists(page, _lists(ws, capsule), limit)
     known = {user.symbol for user in capsule.callers} | {heir.symbol for heir, _ in lists["heirs"]}
-    usages = _write_usages(outline, usages_of(ws.index, subject, known, most_files=limit), limit)
-    outline.omit("tests", sum(caller.symbol.kind == "test" for caller in capsule.callers) - _TESTS)
+    usages = _write_usages(page, usages_of(ws.index, subject, known, most_files=limit), limit)
+    page.omit("tests", sum(caller.symbol.kind == "test" for caller in capsule.callers) - _TESTS)
     if remark := ws.index.ready and _about_callers(capsule):
-        outline.add(remark, view.CAPSULE)
-    findings = Findings(outline)
+        page.line(remark, view.CAPSULE)
+    findings = Findings(page)
     if request.find_problems:
         findings.write(memories, [subject])
-    crossings = Crossings(call, outline, read_query(subject.name or subject.path, surroundings.intent))
+    crossings = Crossings(call, page, read_query(subject.name or subject.path, surroundings.intent))
     if request.cross_repos:
         crossings.write(Answer(ws, [capsule]))
-    text = outline.render('a larger budget gives more; memory(action="list") pages through memories')
+    text = page.render('a larger budget gives more; memory(action="list") pages through memories')
     memories.note_use()
-    data: dict[str, Any] = {
+    shown = {key: [view.neighbour_json(it) for it, entry in written if entry.shown] for key, written in lists.items()}
+    data: shapes.Dossier = {
         **symbol_json(subject),
         "kind": subject.kind,
         "signature": subject.signature,
         "memories": memories.json(capsule.memories),
-        **{
-            key: [view.neighbour_json(found) for found, entry in written if entry.shown]
-            for key, written in lists.items()
-        },
+        "callers": shown["callers"],
+        "callees": shown["callees"],
+        "tests": shown["tests"],
+        "bases": shown["bases"],
+        "heirs": shown["heirs"],
+        "members": shown["members"],
+        "importers": shown["importers"],
         "usages": [usage_json(usage) for usage, entry in usages if entry.shown],
         "total_callers": len(capsule.callers),
         "unresolved_calls": capsule.unresolved_calls,
         "contracts": crossings.json(),
         "problems": findings.json(),
-        "left_out": outline.left_out(),
+        "left_out": page.left_out(),
     }
     return Reply(data, text)
 
@@ -128,7 +130,7 @@ def _lists(ws: Workspace, capsule: Capsule) -> list[_List]:
     ]
 
 
-def _write_lists(outline: Outline, lists: list[_List], limit: int) -> dict[str, list[tuple[Neighbour, Entry]]]:
+def _write_lists(page: Page, lists: list[_List], limit: int) -> dict[str, list[tuple[Neighbour, Entry]]]:
     """A test that calls it is written once, among the callers."""
     written: dict[str, list[tuple[Neighbour, Entry]]] = {}
     for found in lists:
@@ -136,30 +138,30 @@ def _write_lists(outline: Outline, lists: list[_List], limit: int) -> dict[str, 
         repeated = [(test, above[test.symbol]) for test in found.neighbours if test.symbol in above]
         rest = [neighbour for neighbour in found.neighbours if neighbour.symbol not in above]
         title = "Other tests that reach it" if repeated else found.title
-        written[found.key] = repeated + _write_list(outline, _List(found.key, title, rest), limit)
+        written[found.key] = repeated + _write_list(page, _List(found.key, title, rest), limit)
     return written
 
 
-def _write_list(outline: Outline, found: _List, limit: int) -> list[tuple[Neighbour, Entry]]:
+def _write_list(page: Page, found: _List, limit: int) -> list[tuple[Neighbour, Entry]]:
     """A tight budget shortens all the lists alike."""
     if not found.neighbours:
         return []
-    title = outline.title(f"{found.title}:")
-    outline.omit(found.key, len(found.neighbours) - limit)
+    title = page.title(f"{found.title}:")
+    page.omit(found.key, len(found.neighbours) - limit)
     at_call = found.key in ("callers", "importers")
     return [
-        (n, outline.add(f"  {view.neighbour_text(n, at_call=at_call)}", view.DETAIL - i, noun=found.key, under=title))
+        (n, page.line(f"  {view.neighbour_text(n, at_call=at_call)}", view.DETAIL - i, noun=found.key, under=title))
         for i, n in enumerate(found.neighbours[:limit])
     ]
 
 
-def _write_usages(outline: Outline, usages: Usages, limit: int) -> list[tuple[Usage, Entry]]:
-    title = outline.title("Also named in (by text alone):")
+def _write_usages(page: Page, usages: Usages, limit: int) -> list[tuple[Usage, Entry]]:
+    title = page.title("Also named in (by text alone):")
     shown = _first(usages, limit)
-    outline.omit("usages", len(usages.found) - len(shown))
-    outline.omit("files that may name it", usages.unread_files)
+    page.omit("usages", len(usages.found) - len(shown))
+    page.omit("files that may name it", usages.unread_files)
     return [
-        (usage, outline.add(f"  {usage_text(usage)}", view.DETAIL - place, noun="usages", under=title))
+        (usage, page.line(f"  {usage_text(usage)}", view.DETAIL - place, noun="usages", under=title))
         for place, usage in enumerate(shown)
     ]
 

@@ -6,6 +6,7 @@ from icn.anchors.model import BEST_TO_WORST
 from icn.recall.wording import anchor_place, counted, memory_line, one_line
 from icn.store import memories
 from icn.store.memories import Memory
+from icn.tools import shapes
 from icn.tools.reply import Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
@@ -17,7 +18,7 @@ _MOST_SHOWN = 50
 _MOST_ANCHORS = 3
 
 
-def verify(call: Call, request: InvestigateRequest) -> Reply:
+def verify(call: Call, request: InvestigateRequest) -> Reply[shapes.Verification]:
     call.require_present()
     ws = call.open(wait=False)
     refresh(ws, everything=True)
@@ -42,7 +43,7 @@ def verify(call: Call, request: InvestigateRequest) -> Reply:
     if unverified:
         page.line('Next: memory(action="review") shows what changed; memory(action="verify") restores trust.')
     text = page.render()
-    data = {
+    data: shapes.Verification = {
         "anchors": counts,
         "memories": [*map(memory_json, unverified[: listed.shown])],
         "total": len(unverified_ids),

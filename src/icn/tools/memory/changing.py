@@ -10,6 +10,7 @@ from icn.knowledge.mentions import tests_named
 from icn.recall.wording import memory_line
 from icn.store import memories
 from icn.store.memories import Memory
+from icn.tools import shapes
 from icn.tools.reply import Reply
 from icn.tools.requests import MemoryRequest
 from icn.tools.session import Call
@@ -17,7 +18,7 @@ from icn.tools.views import memory_json
 from icn.workspace import Workspace
 
 
-def verify(call: Call, request: MemoryRequest) -> Reply:
+def verify(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     call.require_present()
     ws = call.open(wait=False)
     checked = _several(ws, request.memory_id)
@@ -25,14 +26,14 @@ def verify(call: Call, request: MemoryRequest) -> Reply:
     return _reply(call, ws, "Verified against the code as it is now:", [memory.id for memory in checked])
 
 
-def resolve(call: Call, request: MemoryRequest) -> Reply:
+def resolve(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     ws = call.open(wait=False)
     done = _several(ws, request.memory_id)
     lifecycle.resolve(ws, done, request.reason, call.caller.authority)
     return _reply(call, ws, "No longer live, and kept as history:", [memory.id for memory in done])
 
 
-def correct(call: Call, request: MemoryRequest) -> Reply:
+def correct(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     ws = call.open(wait=False)
     memory = memories.get(ws, request.memory_id)
     body = request.body.strip() if request.severity else _body(request, "the whole corrected text")
@@ -40,7 +41,7 @@ def correct(call: Call, request: MemoryRequest) -> Reply:
     return _reply(call, ws, "Corrected. The old text is in its history, and correcting does not verify:", [memory.id])
 
 
-def supersede(call: Call, request: MemoryRequest) -> Reply:
+def supersede(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     ws = call.open(wait=False)
     old = memories.get(ws, request.memory_id)
     body = _body(request, "the claim that replaces it")
@@ -48,7 +49,7 @@ def supersede(call: Call, request: MemoryRequest) -> Reply:
     return _reply(call, ws, "The first supersedes the second; both are kept:", [new_id, old.id])
 
 
-def guard(call: Call, request: MemoryRequest) -> Reply:
+def guard(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     call.require_present()
     ws = call.open(wait=False)
     memory = memories.get(ws, request.memory_id)
@@ -58,7 +59,7 @@ def guard(call: Call, request: MemoryRequest) -> Reply:
     return _reply(call, ws, "The first is now guarded by the second:", [memory.id, test.id])
 
 
-def reanchor(call: Call, request: MemoryRequest) -> Reply:
+def reanchor(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     call.require_present()
     ws = call.open(wait=False)
     memory = memories.get(ws, request.memory_id)
@@ -95,7 +96,7 @@ def _test_memory(call: Call, ws: Workspace, given: str) -> Memory:
     return recording.record(ws, draft).memories[0]
 
 
-def _reply(call: Call, ws: Workspace, title: str, ids: list[str]) -> Reply:
+def _reply(call: Call, ws: Workspace, title: str, ids: list[str]) -> Reply[shapes.Changed]:
     changed = memories.load(ws, ids)
     page = call.page()
     page.section(title, [*map(memory_line, changed)], noun="memories")

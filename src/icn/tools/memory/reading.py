@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sqlite3
-from typing import Any
 
 from icn.code.index import graph
 from icn.code.model import Symbol
@@ -13,6 +12,7 @@ from icn.knowledge.links import connections
 from icn.recall.wording import anchor_place, clip, counted, memory_line, one_line
 from icn.store import kinds, memories
 from icn.store.memories import Memory
+from icn.tools import shapes
 from icn.tools.reply import Page, Reply
 from icn.tools.requests import MemoryRequest
 from icn.tools.session import Call
@@ -25,7 +25,7 @@ _MOST_IN_JSON = 200
 _BODY_CHARACTERS = 28_000  # a page of a long document, which leaves room for the rest of the reply
 
 
-def list_memories(call: Call, request: MemoryRequest) -> Reply:
+def list_memories(call: Call, request: MemoryRequest) -> Reply[shapes.Listing]:
     ws = call.open(wait=False)
     wanted = listing.Filter(_kinds(request.kind), request.status, request.anchor_status.split(), request.query)
     found, total = listing.select(ws, wanted, min(request.limit, _MOST_LISTED), request.offset)
@@ -38,11 +38,16 @@ def list_memories(call: Call, request: MemoryRequest) -> Reply:
         more="raise offset by the number shown, or filter by kind, status, anchor_status or query",
         total=total - request.offset,
     )
-    data = {"memories": [*map(memory_json, found)], "total": total, "limit": request.limit, "offset": request.offset}
+    data: shapes.Listing = {
+        "memories": [*map(memory_json, found)],
+        "total": total,
+        "limit": request.limit,
+        "offset": request.offset,
+    }
     return Reply(data, page.render())
 
 
-def get(call: Call, request: MemoryRequest) -> Reply:
+def get(call: Call, request: MemoryRequest) -> Reply[shapes.Got]:
     ws = call.open(wait=False)
     memory = memories.get(ws, request.memory_id)
     uses.note_use(ws.db, [memory.id], uses.OPENED)
@@ -66,17 +71,18 @@ def get(call: Call, request: MemoryRequest) -> Reply:
     past = [*map(_history_line, reversed(history))]
     page.section("History:", past, noun="earlier events", more='format="json"', limit=_MOST_OF_EACH)
     page.section("Discarded diff:", diff.splitlines(), noun="diff lines", more='format="json"', limit=120, priority=-1)
-    detail = {
+    detail: shapes.Detail = {
+        **memory_json(memory),
         "body": memory.body,
         "history": history[-_MOST_IN_JSON:],
         "links": [
-            *({"kind": kind, "memory_id": other.id, "title": other.title} for kind, other in linked),
-            *map(dict, contracts),
-            *({"kind": "IMPACTS", **symbol_json(symbol)} for symbol in impacted[:_MOST_IN_JSON]),
+            *(shapes.Link(kind=kind, memory_id=other.id, title=other.title) for kind, other in linked),
+            *(shapes.Link(kind=kind, repo=repo, entity=entity) for kind, repo, entity in contracts),
+            *(shapes.Bound({"kind": "IMPACTS", **symbol_json(symbol)}) for symbol in impacted[:_MOST_IN_JSON]),
         ],
         "unresolved": memory.unresolved,
     }
-    return Reply({"memory": memory_json(memory) | detail | ({"diff": diff} if diff else {})}, page.render())
+    return Reply({"memory": {**detail, "diff": diff} if diff else detail}, page.render())
 
 
 def _kinds(given: str) -> list[str]:
@@ -96,7 +102,7 @@ def _add_body(page: Page, memory: Memory, offset: int) -> None:
         page.line(f"[{len(memory.body) - end:,} more characters: get it again with offset={end}]")
 
 
-def _history(db: sqlite3.Connection, memory: Memory) -> list[dict[str, Any]]:
+def _history(db: sqlite3.Connection, memory: Memory) -> list[shapes.Event]:
     """Oldest first. An event that gave the memory a text carries that text."""
     rows = db.execute(
         """SELECT h.type, h.at, h.authority, h.origin, h.reason, v.title, v.body FROM history h
@@ -110,7 +116,7 @@ def _history(db: sqlite3.Connection, memory: Memory) -> list[dict[str, Any]]:
     return history
 
 
-def _history_line(entry: dict[str, Any]) -> str:
+def _history_line(entry: shapes.Event) -> str:
     line = f"- {entry['at'][:10]} {entry['type']} by {entry['authority']}"
     line += f" from {one_line(entry['origin'], 80)}" if "origin" in entry else ""
     line += f": {one_line(entry['reason'])}" if "reason" in entry else ""

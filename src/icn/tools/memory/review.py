@@ -8,7 +8,6 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import combinations
-from typing import Any
 
 from icn.knowledge.claims import relation
 from icn.recall.wording import anchor_place, clip, counted, memory_line, one_line
@@ -16,6 +15,7 @@ from icn.store import memories
 from icn.store.events import timestamp
 from icn.store.kinds import PASSING_KINDS
 from icn.store.memories import Memory, Placement
+from icn.tools import shapes
 from icn.tools.reply import Reply
 from icn.tools.requests import MemoryRequest
 from icn.tools.session import Call
@@ -45,7 +45,7 @@ class _Group:
     members: list[tuple[Memory, Placement]] = field(default_factory=list)
 
 
-def review(call: Call, request: MemoryRequest) -> Reply:
+def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
     ws = call.open(wait=False)
     unverified = memories.load(ws, survey.unverified(ws))
     binding = [memory for memory in unverified if survey.binds(memory.kind)]
@@ -83,7 +83,7 @@ def review(call: Call, request: MemoryRequest) -> Reply:
     page.section("Old passing notes that could be resolved:", notes, noun="old notes", total=len(old_ids))
     text = page.render()
     listed = {memory.id: memory for group in groups[: shown.shown] for memory, _ in group.members[:_MOST_IN_GROUP]}
-    data = {
+    data: shapes.Review = {
         "queue": [entry for _, entry in queue[: shown.shown]],
         "memories": [*map(memory_json, listed.values())],
         "total": len(binding),
@@ -102,7 +102,7 @@ def _by_code(worst_first: list[Memory]) -> list[_Group]:
     return list(groups.values())
 
 
-def _with_diffs(ws: Workspace, group: _Group) -> tuple[str, dict[str, Any]]:
+def _with_diffs(ws: Workspace, group: _Group) -> tuple[str, shapes.Queued]:
     """As text and as JSON. Memories that were verified on the same code share one diff."""
     by_diff: dict[str, list[Memory]] = {}
     for memory, anchor in group.members[:_MOST_IN_GROUP]:
@@ -114,8 +114,10 @@ def _with_diffs(ws: Workspace, group: _Group) -> tuple[str, dict[str, Any]]:
         lines += [f"    {line}" for line in diff.splitlines()]
     if len(group.members) > _MOST_IN_GROUP:
         lines.append(f"- and {len(group.members) - _MOST_IN_GROUP} more, shown once these are settled")
-    entries = [{"id": memory.id, "diff": diff} for diff, sharing in by_diff.items() for memory in sharing]
-    return "\n".join(lines), anchor_json(group.place) | {"memories": entries}
+    entries: list[shapes.Doubt] = [
+        {"id": memory.id, "diff": diff} for diff, sharing in by_diff.items() for memory in sharing
+    ]
+    return "\n".join(lines), {**anchor_json(group.place), "memories": entries}
 
 
 def _bounded(diff: str) -> str:

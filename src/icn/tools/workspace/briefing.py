@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, replace
-from typing import Any
 
 from icn.recall.briefing import Briefing, Headlines
 from icn.recall.wording import anchor_place, counted, memory_line, one_line
 from icn.store.memories import Memory
+from icn.tools import shapes
 from icn.tools.reply import CHARACTERS_PER_TOKEN, Page
+from icn.tools.views import headline_json
 
 BRIEFING_BUDGET = 1200
 _TITLE_CHARACTERS = 150
@@ -46,23 +46,28 @@ def write_briefing(page: Page, briefing: Briefing) -> None:
     page.section("Where we were:", _whereabouts(briefing), priority=3)
 
 
-def briefing_json(briefing: Briefing) -> dict[str, Any]:
+def briefing_json(briefing: Briefing) -> shapes.Briefing:
     groups = {name: getattr(briefing, name) for name in ("rules", "rejected", "unverified", "decisions", "documents")}
-    lists: dict[str, list[Any]] = {name: [*map(_headline, group.memories)] for name, group in groups.items()}
-    lists["concentrated"] = [{"path": path, "memories": count} for path, count in briefing.concentrated]
-    lists["folders"] = [{"path": path, "files": count} for path, count in briefing.folders]
-    lists["uncommitted"] = briefing.uncommitted[:_MOST_FILES]
-    point = briefing.resume_point
-    data = {
+    data: shapes.Briefing = {
         "totals": {"memories": briefing.live} | {name: group.total for name, group in groups.items()},
         "checkpoint_note": _headline(briefing.note) if briefing.note else None,
         "checkpoint": one_line(briefing.checkpoint, _TITLE_CHARACTERS) or None,
-        "resume_point": asdict(replace(point, files=point.files[:3], symbols=point.symbols[:3])) if point else None,
+        "resume_point": None,
         "start": None if briefing.live else _HOW_TO_START,
-        **lists,
+        "rules": [*map(_headline, briefing.rules.memories)],
+        "rejected": [*map(_headline, briefing.rejected.memories)],
+        "unverified": [*map(_headline, briefing.unverified.memories)],
+        "decisions": [*map(_headline, briefing.decisions.memories)],
+        "documents": [*map(_headline, briefing.documents.memories)],
+        "concentrated": [{"path": path, "memories": count} for path, count in briefing.concentrated],
+        "folders": [{"path": path, "files": count} for path, count in briefing.folders],
+        "uncommitted": briefing.uncommitted[:_MOST_FILES],
     }
-    while len(json.dumps(data)) > BRIEFING_BUDGET * CHARACTERS_PER_TOKEN and any(lists.values()):
-        max(reversed(lists.values()), key=len).pop()
+    if at := briefing.resume_point:
+        data["resume_point"] = {"branch": at.branch, "files": at.files[:3], "symbols": at.symbols[:3], "at": at.at}
+    lists = [value for value in data.values() if isinstance(value, list)]
+    while len(json.dumps(data)) > BRIEFING_BUDGET * CHARACTERS_PER_TOKEN and any(lists):
+        max(reversed(lists), key=len).pop()
     return data
 
 
@@ -89,15 +94,9 @@ def _line(memory: Memory) -> str:
     return memory_line(memory, most_places=1, title_characters=_TITLE_CHARACTERS)
 
 
-def _headline(memory: Memory) -> dict[str, str]:
-    return {
-        "id": memory.id,
-        "kind": memory.kind,
-        "title": one_line(memory.title, _TITLE_CHARACTERS),
-        "severity": memory.severity,
-        "anchor_status": memory.anchor_status,
-        "place": next(map(anchor_place, memory.anchors), ""),
-    }
+def _headline(memory: Memory) -> shapes.Briefed:
+    place = next(map(anchor_place, memory.anchors), "")
+    return {**headline_json(memory), "title": one_line(memory.title, _TITLE_CHARACTERS), "place": place}
 
 
 def _tally(counts: list[tuple[str, int]]) -> str:

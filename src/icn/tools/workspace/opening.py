@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from icn.code.model import IndexState
 from icn.knowledge.listing import count_anchors, count_live
 from icn.recall.briefing import brief
 from icn.recall.wording import counted
 from icn.repo import catalog as cat
 from icn.repo import folders
+from icn.tools import shapes
 from icn.tools.reply import Page, Reply
 from icn.tools.requests import WorkspaceRequest
 from icn.tools.session import Call
@@ -19,7 +18,7 @@ from icn.workspace import Workspace
 _MOST_SKIPPED = 20
 
 
-def open_workspace(call: Call, _: WorkspaceRequest) -> Reply:
+def open_workspace(call: Call, _: WorkspaceRequest) -> Reply[shapes.Opened]:
     ws = call.open(check=True)
     briefing = brief(ws)
     if ws.checkout.relative and not briefing.live:
@@ -27,14 +26,14 @@ def open_workspace(call: Call, _: WorkspaceRequest) -> Reply:
     page = call.page(BRIEFING_BUDGET)
     data = _summarise(page, ws)
     write_briefing(page, briefing)
-    return Reply(data | {"briefing": briefing_json(briefing)}, page.render())
+    return Reply({**data, "briefing": briefing_json(briefing)}, page.render())
 
 
-def status(call: Call, _: WorkspaceRequest) -> Reply:
+def status(call: Call, _: WorkspaceRequest) -> Reply[shapes.Status]:
     return _status(call, call.open(check=True))
 
 
-def reindex(call: Call, _: WorkspaceRequest) -> Reply:
+def reindex(call: Call, _: WorkspaceRequest) -> Reply[shapes.Status]:
     call.require_present()
     if call.checkout.archived:
         with cat.open_catalog() as catalog:
@@ -43,7 +42,7 @@ def reindex(call: Call, _: WorkspaceRequest) -> Reply:
     return _status(call, call.open(rebuild=True))
 
 
-def _status(call: Call, ws: Workspace) -> Reply:
+def _status(call: Call, ws: Workspace) -> Reply[shapes.Status]:
     checkout, anchors = ws.checkout, count_anchors(ws)
     if checkout.relative:
         call.notes.append(checkout.relative)
@@ -66,11 +65,17 @@ def _status(call: Call, ws: Workspace) -> Reply:
         more='format="json" lists up to 200',
         limit=_MOST_SKIPPED,
     )
-    data |= {"anchors": anchors, "identity": identity, "store": folders.store_path(checkout.repo_id)}
-    return Reply(data | {"skipped_files": dict([*skipped.items()][:200])}, page.render())
+    status: shapes.Status = {
+        **data,
+        "anchors": anchors,
+        "identity": identity,
+        "store": folders.store_path(checkout.repo_id),
+        "skipped_files": dict([*skipped.items()][:200]),
+    }
+    return Reply(status, page.render())
 
 
-def _summarise(page: Page, ws: Workspace) -> dict[str, Any]:
+def _summarise(page: Page, ws: Workspace) -> shapes.Summary:
     checkout, state, live = ws.checkout, ws.index.state(), count_live(ws)
     branch = f", branch {checkout.branch}" if checkout.branch else ""
     page.line(f"{checkout.name} (repo_id {checkout.repo_id}){branch}: {counted(live, 'live memory', 'live memories')}")

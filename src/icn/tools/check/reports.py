@@ -1,0 +1,103 @@
+"""The check as text and JSON, which are `investigate`'s change with the verdict added, and as Markdown.
+
+Anyone who can open a pull request can write a memory or name a file, so in Markdown all such text is escaped.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+
+from icn.recall.change import is_unverified
+from icn.recall.problems import stale_knowledge
+from icn.recall.wording import anchor_place, labels, memory_line, one_line, printable
+from icn.store.memories import Memory
+from icn.tools import shapes
+from icn.tools.check.gate import HOW_TO_PASS, Check
+from icn.tools.investigate.change import difference_line, summary, write_change
+from icn.tools.problems import test_line
+from icn.tools.reply import Page
+from icn.tools.views import memory_json
+
+_MOST_LISTED = 50
+_JSON_BUDGET = 250_000  # tokens; a program reads it, so next to nothing is left out
+_MOST_IN_MARKDOWN = 20  # GitHub refuses a comment of over 65,536 characters
+_LONGEST = 400
+# An underscore inside a word is not emphasis. `://` and `www.` would make links, and `@` would notify someone.
+_SYNTAX = re.compile(r"[\\`*<>\[\]&~#$|@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+
+
+def as_text(check: Check) -> str:
+    page = Page()
+    page.line(f"root: {check.root}")
+    page.section("", [f"Note: {one_line(note, 400)}" for note in check.notes], noun="notes", limit=10, priority=90)
+    write_change(page, check.impact, more="--format json")
+    added = [f"- {', '.join(it.verbs)} {memory_line(it.memory)}" for it in check.added]
+    page.section("Knowledge in this change:", added, noun="additions", more="--format json", limit=_MOST_LISTED)
+    lines = [page.render(), check.conclusion]
+    if check.failing:
+        ids = [memory.id for memory in check.failing[:_MOST_LISTED]]
+        lines += [f"  {','.join(ids)}{',…' * (len(ids) < len(check.failing))}", HOW_TO_PASS]
+    return "\n".join(lines)
+
+
+def as_json(check: Check) -> str:
+    page = Page(_JSON_BUDGET)
+    impact = write_change(page, check.impact)
+    page.render()
+    data: shapes.Check = {
+        "root": check.root,
+        "notes": check.notes,
+        **impact(),
+        "added": [{**memory_json(it.memory), "events": it.verbs} for it in check.added],
+        "fail_on": check.fail_on or None,
+        "failing": [memory.id for memory in check.failing],
+        "passed": not check.failing,
+    }
+    return json.dumps(data)
+
+
+def as_markdown(check: Check) -> str:
+    impact = check.impact
+    failing = {memory.id for memory in check.failing}
+    others = [memory for memory in impact.memories if memory.id not in failing]
+    problems = [it for it in impact.problems if it.kind != stale_knowledge.KIND]
+    blocks = [
+        "## ICN check",
+        f"**{check.conclusion}**" if check.fail_on else "",
+        _escaped(summary(impact)),
+        *(f"> Note: {_escaped(note)}" for note in check.notes[:10]),
+        _list("Rules to verify", [*map(_markdown_memory, check.failing)]),
+        HOW_TO_PASS if check.failing else "",
+        _list("Unverified after this change", [_markdown_memory(it) for it in others if is_unverified(it)]),
+        _list(
+            "Problems",
+            [f"`{it.kind}`{f' `{it.memory_id}`' * bool(it.memory_id)}: {_escaped(it.detail)}" for it in problems],
+        ),
+        _list(
+            "Knowledge in this change", [f"{', '.join(it.verbs)} {_markdown_memory(it.memory)}" for it in check.added]
+        ),
+        _list(
+            "On the changed code, and still trusted", [_markdown_memory(it) for it in others if not is_unverified(it)]
+        ),
+        _list("Changed code", [_escaped(difference_line(it)) for it in impact.differences.listed]),
+        _list("Tests", [f"run {_escaped(test_line(test))}" for test in impact.tests]),
+    ]
+    return "\n\n".join(filter(None, blocks))
+
+
+def _list(title: str, items: Sequence[str]) -> str:
+    rest = [f"and {len(items) - _MOST_IN_MARKDOWN:,} more (`--format json`)"] if len(items) > _MOST_IN_MARKDOWN else []
+    return f"### {title}\n\n" + "\n".join(f"- {item}" for item in (*items[:_MOST_IN_MARKDOWN], *rest)) if items else ""
+
+
+def _markdown_memory(memory: Memory) -> str:
+    line = f"`{memory.id}` **{_escaped(labels(memory))}**: {_escaped(memory.title)}"
+    if worst := min(memory.anchors, key=lambda anchor: anchor.status == "ACTIVE", default=None):
+        line += f" ({_escaped(anchor_place(worst))})"
+    return line
+
+
+def _escaped(text: str) -> str:
+    return _SYNTAX.sub(r"\\\g<0>", printable(one_line(text, _LONGEST)))

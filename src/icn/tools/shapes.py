@@ -1,0 +1,511 @@
+"""The JSON that replies promise. Programs rely on these keys, so one may be added here, and none removed or renamed."""
+
+from collections.abc import Sequence
+from typing import NotRequired, TypedDict
+
+Counts = dict[str, int]
+
+
+# What many replies share
+
+
+class Place(TypedDict):
+    """`symbol` is empty or null for a whole file or a span."""
+
+    path: str
+    symbol: str | None
+    line: int
+    end_line: int
+
+
+class Anchor(Place):
+    status: str
+    confidence: float
+    reason: str
+
+
+class Headline(TypedDict):
+    """What is said of a memory wherever it appears, the briefing too."""
+
+    id: str
+    kind: str
+    title: str
+    severity: str
+    anchor_status: str
+
+
+class Memory(Headline):
+    """A memory in a reply, without its body."""
+
+    status: str
+    authority: str
+    anchors: list[Anchor]
+    created_at: str
+    context: NotRequired[str]
+    origin: NotRequired[str]
+    overrules: NotRequired[str]
+
+
+class Problem(TypedDict):
+    kind: str
+    memory_id: str | None
+    detail: str
+    path: NotRequired[str]
+    line: NotRequired[int]
+
+
+class Test(TypedDict):
+    path: str
+    symbol: str | None
+    line: int
+    certain: bool
+    guard_id: NotRequired[str]
+
+
+class Usage(Place):
+    lines: Sequence[int]
+
+
+# workspace
+
+
+class Index(TypedDict):
+    state: str
+    files: int
+    symbols: int
+    edges: int
+    skipped: int
+    skipped_by_reason: Counts
+
+
+class Summary(TypedDict):
+    repo_id: str
+    name: str
+    branch: str | None
+    checkout_state: str
+    archived: bool
+    memories: int
+    index: Index
+
+
+class Status(Summary):
+    anchors: Counts
+    identity: dict[str, list[str]]
+    store: str
+    skipped_files: dict[str, str]
+
+
+class Briefed(Headline):
+    place: str
+
+
+class KnownFile(TypedDict):
+    path: str
+    memories: int
+
+
+class Folder(TypedDict):
+    path: str
+    files: int
+
+
+class ResumePoint(TypedDict):
+    branch: str
+    files: list[str]
+    symbols: list[str]
+    at: float
+
+
+class Briefing(TypedDict):
+    totals: Counts
+    checkpoint_note: Briefed | None
+    checkpoint: str | None
+    resume_point: ResumePoint | None
+    start: str | None
+    rules: list[Briefed]
+    rejected: list[Briefed]
+    unverified: list[Briefed]
+    decisions: list[Briefed]
+    documents: list[Briefed]
+    concentrated: list[KnownFile]
+    folders: list[Folder]
+    uncommitted: list[str]
+
+
+class Opened(Summary):
+    briefing: Briefing
+
+
+class Checkout(TypedDict):
+    path: str
+    state: str
+
+
+class Repository(TypedDict):
+    """Only `health` gives the optional keys."""
+
+    repo_id: str
+    name: str
+    archived: bool
+    checkouts: list[Checkout]
+    store_bytes: NotRequired[int]
+    cache_bytes: NotRequired[int]
+    store: NotRequired[str]
+    memories: NotRequired[int]
+
+
+class Repositories(TypedDict):
+    repositories: list[Repository]
+    total: int
+
+
+class Done(TypedDict):
+    repo_id: str
+    done: str
+    trash: NotRequired[str]
+    erased: NotRequired[str]
+
+
+# investigate
+
+
+class Recalled(Memory):
+    via: NotRequired[str]
+    body: NotRequired[str]
+    root: NotRequired[str | None]
+
+
+class Neighbour(Place):
+    certain: bool
+    call_line: int
+
+
+class Definition(Place):
+    kind: str
+    signature: str
+    memories: list[Recalled]
+    callers: list[Neighbour]
+    total_callers: int
+    unresolved_calls: int
+    tests: list[Neighbour]
+
+
+class Match(Place):
+    root: str
+
+
+class Capsule(Definition, Match):
+    score: float
+    signals: dict[str, float]
+    source: NotRequired[str]
+
+
+class Contract(TypedDict):
+    memory_id: str
+    direction: str
+    kind: str
+    repo: str
+    repo_id: str | None
+    root: str | None
+    state: str
+    entity: str
+    code: Place | None
+    memories: list[Recalled]
+
+
+class Investigation(TypedDict):
+    investigation_id: str
+    intent: str
+    capsules: list[Capsule]
+    memories: list[Recalled]
+    left_out: Counts
+
+
+class Search(Investigation):
+    corrections: dict[str, str]
+    contracts: list[Contract]
+    problems: list[Problem]
+
+
+class Expansion(Investigation):
+    further: list[Match]
+
+
+class Dossier(Definition):
+    callees: list[Neighbour]
+    bases: list[Neighbour]
+    heirs: list[Neighbour]
+    members: list[Neighbour]
+    importers: list[Neighbour]
+    usages: list[Usage]
+    contracts: list[Contract]
+    problems: list[Problem]
+    left_out: Counts
+
+
+class Subject(Place):
+    deleted: bool
+    formerly: NotRequired[str]
+    removed_in: NotRequired[str | None]
+
+
+class PastCaller(TypedDict):
+    kind: str
+    path: str
+    symbol: str | None
+    status: str
+    valid_from_commit: str | None
+    valid_until_commit: str | None
+
+
+class Told(Memory):
+    body: str
+    caused_by: list[str]
+
+
+class Why(Subject):
+    chain: list[Told]
+    total: int
+    may_reintroduce: list[Memory]
+    tests: list[Test]
+    problems: list[Problem]
+    past_callers: list[PastCaller]
+
+
+class Commit(TypedDict):
+    commit: str
+    date: str
+    author: str
+    message: str
+    change: str
+    path: str
+    symbol: str | None
+
+
+Move = TypedDict("Move", {"from": str, "to": str, "commit": str | None})
+
+
+class History(Subject):
+    commits: list[Commit]
+    uncommitted: str | None
+    moves: list[Move]
+    past_callers: list[PastCaller]
+    complete: bool
+
+
+class Difference(Place):
+    change: str
+    formerly: NotRequired[str]
+
+
+class Impact(TypedDict):
+    base: str | None
+    files: list[str]
+    symbols: list[Difference]
+    memories: list[Memory]
+    callee_rules: list[Memory]
+    tests: list[Test]
+    problems: list[Problem]
+    totals: Counts
+
+
+class Leftover(Usage):
+    name: str
+
+
+class Change(Impact):
+    leftovers: list[Leftover]
+
+
+class Verification(TypedDict):
+    anchors: Counts
+    memories: list[Memory]
+    total: int
+    followed: list[Memory]
+
+
+# icn check
+
+
+class Added(Memory):
+    events: Sequence[str]
+
+
+class Check(Impact):
+    root: str
+    notes: list[str]
+    added: list[Added]
+    fail_on: str | None
+    failing: list[str]
+    passed: bool
+
+
+# record and memory
+
+
+class Unresolved(TypedDict):
+    reference: str
+    reason: str
+    candidates: Sequence[str]
+
+
+class Overlap(TypedDict):
+    relation: str
+    memory_id: str
+    other: Memory
+
+
+class Recorded(TypedDict):
+    primary_memory: str
+    memories: list[Memory]
+    unresolved: list[Unresolved]
+    repeated: list[str]
+    overlaps: list[Overlap]
+
+
+class Listing(TypedDict):
+    memories: list[Memory]
+    total: int
+    limit: int
+    offset: int
+
+
+class Event(TypedDict):
+    type: str
+    at: str
+    authority: str
+    outdated: bool
+    origin: NotRequired[str]
+    reason: NotRequired[str]
+    title: NotRequired[str]
+    body: NotRequired[str]
+
+
+class Link(TypedDict):
+    """To a memory, or to an entity of another repository."""
+
+    kind: str
+    memory_id: NotRequired[str]
+    title: NotRequired[str]
+    repo: NotRequired[str]
+    entity: NotRequired[str]
+
+
+class Bound(Link, Place):
+    """A caller that a rule binds."""
+
+
+class Detail(Memory):
+    body: str
+    history: list[Event]
+    links: list[Link]
+    unresolved: Sequence[str]
+    diff: NotRequired[str]
+
+
+class Got(TypedDict):
+    memory: Detail
+
+
+class Changed(TypedDict):
+    memory: Memory
+    memories: list[Memory]
+
+
+class Doubt(TypedDict):
+    id: str
+    diff: str
+
+
+class Queued(Anchor):
+    memories: list[Doubt]
+
+
+class Review(TypedDict):
+    queue: list[Queued]
+    memories: list[Memory]
+    total: int
+    duplicates: list[list[Memory]]
+    old_notes: list[Memory]
+
+
+# agit
+
+
+class Checkpoint(TypedDict):
+    commit: str
+    at: str
+    message: str
+
+
+class FileChange(TypedDict):
+    path: str
+    kind: str
+
+
+class FileChanges(TypedDict):
+    changes: list[FileChange]
+    changed: int
+
+
+class FileReason(TypedDict):
+    path: str
+    reason: str
+
+
+class Tree(FileChanges):
+    branch: str
+    left_out: list[FileReason]
+    left_out_total: int
+
+
+class TreeStatus(Tree):
+    last: Checkpoint | None
+    disk_bytes: int
+    interrupted: NotRequired[str]
+
+
+class Saved(Tree):
+    commit: str
+    disk_bytes: int
+
+
+class Rollback(Tree):
+    undo: str
+    target: str
+    skipped: list[FileReason]
+    skipped_total: int
+    memory: NotRequired[Memory]
+
+
+class Diff(FileChanges):
+    diff: str
+    truncated: bool
+
+
+class DiffSince(Diff):
+    target: str | None
+
+
+class ShownDiff(Checkpoint, Diff):
+    """A checkpoint and what it changed."""
+
+
+class ShownFile(Checkpoint):
+    content: str
+    truncated: bool
+
+
+class Log(TypedDict):
+    branch: str
+    commits: list[Checkpoint]
+    undos: list[Checkpoint]
+
+
+class Branch(Checkpoint):
+    name: str
+
+
+class Branches(TypedDict):
+    branch: str
+    branches: list[Branch]
