@@ -48,7 +48,7 @@ def status(call: Call, request: AgitRequest) -> Reply[shapes.TreeStatus]:
         "last": view.checkpoint_json(last) if last else None,
         "disk_bytes": view.disk_use(page, checkpoints),
     }
-    return Reply({**data, "interrupted": undo.short_id} if undo else data, page.render())
+    return Reply(shapes.InterruptedStatus({**data, "interrupted": undo.short_id}) if undo else data, page.render())
 
 
 def diff(call: Call, request: AgitRequest) -> Reply[shapes.DiffSince]:
@@ -211,7 +211,9 @@ def _rolled_back(
         "skipped": view.reasons_json(rollback.outcome.skipped),
         "skipped_total": len(rollback.outcome.skipped),
     }
-    return Reply({**data, "memory": memory_json(learned)} if learned else data, page.render())
+    if learned:
+        data = shapes.RememberedRollback({**data, "memory": memory_json(learned)})
+    return Reply(data, page.render())
 
 
 def _name_untouched(page: Page, rollback: Rollback, paths: Sequence[str]) -> dict[str, str]:

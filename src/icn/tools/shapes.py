@@ -1,4 +1,7 @@
-"""The JSON that replies promise. Programs rely on these keys, so one may be added here, and none removed or renamed."""
+"""The JSON that replies promise. Programs rely on these keys, so one may be added here, and none removed or renamed.
+
+mypy cannot unpack one shape into another that adds optional keys, so those are a base or a subclass of their own.
+"""
 
 from collections.abc import Sequence
 from typing import NotRequired, TypedDict
@@ -34,16 +37,19 @@ class Headline(TypedDict):
     anchor_status: str
 
 
-class Memory(Headline):
+class Remarks(TypedDict, total=False):
+    context: str
+    origin: str
+    overrules: str
+
+
+class Memory(Headline, Remarks):
     """A memory in a reply, without its body."""
 
     status: str
     authority: str
     anchors: list[Anchor]
     created_at: str
-    context: NotRequired[str]
-    origin: NotRequired[str]
-    overrules: NotRequired[str]
 
 
 class Problem(TypedDict):
@@ -169,10 +175,14 @@ class Done(TypedDict):
 # investigate
 
 
-class Recalled(Memory):
-    via: NotRequired[str]
-    body: NotRequired[str]
-    root: NotRequired[str | None]
+class Retrieval(TypedDict, total=False):
+    via: str
+    body: str
+    root: str | None
+
+
+class Recalled(Memory, Retrieval):
+    """A memory in an answer."""
 
 
 class Neighbour(Place):
@@ -197,7 +207,10 @@ class Match(Place):
 class Capsule(Definition, Match):
     score: float
     signals: dict[str, float]
-    source: NotRequired[str]
+
+
+class ExpandedCapsule(Capsule):
+    source: str
 
 
 class Contract(TypedDict):
@@ -216,18 +229,19 @@ class Contract(TypedDict):
 class Investigation(TypedDict):
     investigation_id: str
     intent: str
-    capsules: list[Capsule]
     memories: list[Recalled]
     left_out: Counts
 
 
 class Search(Investigation):
+    capsules: list[Capsule]
     corrections: dict[str, str]
     contracts: list[Contract]
     problems: list[Problem]
 
 
 class Expansion(Investigation):
+    capsules: list[ExpandedCapsule]
     further: list[Match]
 
 
@@ -243,10 +257,13 @@ class Dossier(Definition):
     left_out: Counts
 
 
-class Subject(Place):
+class Past(TypedDict, total=False):
+    formerly: str
+    removed_in: str | None
+
+
+class Subject(Place, Past):
     deleted: bool
-    formerly: NotRequired[str]
-    removed_in: NotRequired[str | None]
 
 
 class PastCaller(TypedDict):
@@ -295,7 +312,10 @@ class History(Subject):
 
 class Difference(Place):
     change: str
-    formerly: NotRequired[str]
+
+
+class MovedDifference(Difference):
+    formerly: str
 
 
 class Impact(TypedDict):
@@ -381,26 +401,31 @@ class Event(TypedDict):
     body: NotRequired[str]
 
 
-class Link(TypedDict):
-    """To a memory, or to an entity of another repository."""
-
+class MemoryLink(TypedDict):
     kind: str
-    memory_id: NotRequired[str]
-    title: NotRequired[str]
-    repo: NotRequired[str]
-    entity: NotRequired[str]
+    memory_id: str
+    title: str
 
 
-class Bound(Link, Place):
-    """A caller that a rule binds."""
+class ContractLink(TypedDict):
+    kind: str
+    repo: str
+    entity: str
+
+
+class CallerLink(Place):
+    kind: str
 
 
 class Detail(Memory):
     body: str
     history: list[Event]
-    links: list[Link]
+    links: list[MemoryLink | ContractLink | CallerLink]
     unresolved: Sequence[str]
-    diff: NotRequired[str]
+
+
+class AttemptDetail(Detail):
+    diff: str
 
 
 class Got(TypedDict):
@@ -462,7 +487,10 @@ class Tree(FileChanges):
 class TreeStatus(Tree):
     last: Checkpoint | None
     disk_bytes: int
-    interrupted: NotRequired[str]
+
+
+class InterruptedStatus(TreeStatus):
+    interrupted: str
 
 
 class Saved(Tree):
@@ -475,7 +503,10 @@ class Rollback(Tree):
     target: str
     skipped: list[FileReason]
     skipped_total: int
-    memory: NotRequired[Memory]
+
+
+class RememberedRollback(Rollback):
+    memory: Memory
 
 
 class Diff(FileChanges):

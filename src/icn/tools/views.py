@@ -28,20 +28,21 @@ def headline_json(memory: Memory) -> shapes.Headline:
 
 
 def memory_json(memory: Memory) -> shapes.Memory:
-    data: shapes.Memory = {
+    remarks: shapes.Remarks = {}
+    if memory.context:
+        remarks["context"] = memory.context
+    if memory.origin:
+        remarks["origin"] = memory.origin
+    if memory.overrules:
+        remarks["overrules"] = memory.overrules
+    return {
         **headline_json(memory),
         "status": memory.status,
         "authority": memory.authority,
         "anchors": [*map(anchor_json, memory.anchors[:_MOST_ANCHORS])],
         "created_at": memory.created_at,
+        **remarks,
     }
-    if memory.context:
-        data["context"] = memory.context
-    if memory.origin:
-        data["origin"] = memory.origin
-    if memory.overrules:
-        data["overrules"] = memory.overrules
-    return data
 
 
 def anchor_json(anchor: Placement) -> shapes.Anchor:

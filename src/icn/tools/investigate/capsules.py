@@ -102,12 +102,12 @@ class MemoryLines:
         uses.note_use(self.ws.db, [item.memory.id for item in self.shown(self.written())], uses.SHOWN)
 
     def _json(self, item: Recalled) -> shapes.Recalled:
-        data: shapes.Recalled = {**memory_json(item.memory)}
+        data: shapes.Retrieval = {}
         if item.via:
             data["via"] = item.via
         if self.bodies:
             data["body"] = excerpt(item.memory, _BODY_CHARACTERS)
-        return data
+        return {**memory_json(item.memory), **data}
 
     def _text(self, item: Recalled, placed: bool) -> str:
         placed = placed or bool(item.distance) or item.memory.anchor_status != "ACTIVE"

@@ -108,4 +108,5 @@ def difference_line(difference: Difference) -> str:
 def difference_json(difference: Difference) -> shapes.Difference:
     place, lines = difference.region.place, difference.region.lines
     data: shapes.Difference = {**place_json(place.path, place.symbol, lines[0], lines[1]), "change": difference.what}
-    return {**data, "formerly": str(difference.formerly.place)} if difference.formerly else data
+    formerly = difference.formerly
+    return shapes.MovedDifference({**data, "formerly": str(formerly.place)}) if formerly else data

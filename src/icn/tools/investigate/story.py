@@ -191,16 +191,16 @@ def _write_subject(page: Page, subject: Subject) -> shapes.Subject:
     """Returns the same as JSON."""
     symbol = subject.symbol
     line = symbol_place(symbol) if symbol.name else symbol.path
-    data: shapes.Subject = {**symbol_json(symbol), "deleted": subject.tombstone is not None}
+    past: shapes.Past = {}
     if subject.formerly:
         line += f" (formerly {subject.formerly})"
-        data["formerly"] = str(subject.formerly)
+        past["formerly"] = str(subject.formerly)
     if subject.tombstone:
         commit = subject.removed_in[:SHORT_COMMIT]
         line += f": deleted in {commit}" if commit else ": deleted from the working tree, by no commit on this branch"
-        data["removed_in"] = subject.removed_in or None
+        past["removed_in"] = subject.removed_in or None
     page.line(line, priority=200)
-    return data
+    return {**symbol_json(symbol), "deleted": subject.tombstone is not None, **past}
 
 
 def _write_past_callers(page: Page, ws: Workspace, subject: Subject) -> list[shapes.PastCaller]:

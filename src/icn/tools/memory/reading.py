@@ -76,13 +76,13 @@ def get(call: Call, request: MemoryRequest) -> Reply[shapes.Got]:
         "body": memory.body,
         "history": history[-_MOST_IN_JSON:],
         "links": [
-            *(shapes.Link(kind=kind, memory_id=other.id, title=other.title) for kind, other in linked),
-            *(shapes.Link(kind=kind, repo=repo, entity=entity) for kind, repo, entity in contracts),
-            *(shapes.Bound({"kind": "IMPACTS", **symbol_json(symbol)}) for symbol in impacted[:_MOST_IN_JSON]),
+            *(shapes.MemoryLink(kind=kind, memory_id=other.id, title=other.title) for kind, other in linked),
+            *(shapes.ContractLink(kind=kind, repo=repo, entity=entity) for kind, repo, entity in contracts),
+            *(shapes.CallerLink({"kind": "IMPACTS", **symbol_json(symbol)}) for symbol in impacted[:_MOST_IN_JSON]),
         ],
         "unresolved": memory.unresolved,
     }
-    return Reply({"memory": {**detail, "diff": diff} if diff else detail}, page.render())
+    return Reply({"memory": shapes.AttemptDetail({**detail, "diff": diff}) if diff else detail}, page.render())
 
 
 def _kinds(given: str) -> list[str]:
