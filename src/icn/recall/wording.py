@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import re
 
+from icn.anchors.kinds import kind_of
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container
@@ -73,11 +75,7 @@ def excerpt(memory: Memory, characters: int) -> str:
 
 
 def anchor_place(anchor: Placement) -> str:
-    if anchor.scope == "file":
-        return anchor.path
-    if anchor.scope == "span":
-        return f"{anchor.path}:{anchor.line}-{anchor.end_line}"
-    return f"{anchor.path}:{anchor.line} {anchor.symbol}"
+    return kind_of(anchor.scope).label(anchor)
 
 
 def clip(text: str, characters: int) -> str:

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from icn import db
 from icn.code.index.code_index import CodeIndex
@@ -25,11 +26,12 @@ from icn.repo.checkout import Checkout
 from icn.repo.identity import checkout_of, resolve_checkout
 from icn.store.events import Authority
 from icn.store.schema import open_store
-from icn.tools.reply import DEFAULT_BUDGET, Page, Reply
+from icn.tools.reply import DEFAULT_BUDGET, Page
 from icn.trust.refresh import refresh
 from icn.workspace import Workspace
 
 _MOST_NOTES = 5
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +66,7 @@ class Call(ExitStack):
         """The resolved root; or the one given, for an action that concerns no one repository."""
         return str(self.checkout.root) if "checkout" in vars(self) else os.path.realpath(self.root)
 
-    def carry_out(self, action: Callable[[], Reply]) -> Reply:
+    def carry_out(self, action: Callable[[], _Result]) -> _Result:
         """Run the action and close what it opened. If it trips over a damaged index, run it again on a new one."""
         with self:
             try:
