@@ -10,13 +10,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from icn.code.model import Neighbour, Symbol, Target
+from icn.code.paths import is_aside
 from icn.code.words import split_words
 from icn.knowledge import uses
 from icn.recall.problems import Problem, find_problems, stale_knowledge
 from icn.recall.search.answer import DETAILED, Answer
 from icn.recall.search.capsules import MOST_CRITICAL_RULES, Capsule
 from icn.recall.search.knowledge import Recalled
-from icn.recall.search.text import is_aside
 from icn.recall.wording import counted, excerpt, memory_line, one_line
 from icn.tools import shapes
 from icn.tools.problems import problem_json, problem_line, without_echoes

@@ -15,9 +15,9 @@ from icn.recall.contracts import Tie, ties
 from icn.recall.search.answer import Answer
 from icn.recall.search.capsules import Surroundings
 from icn.recall.search.code import Hit
-from icn.recall.search.knowledge import Recalled, match_memories, recall
+from icn.recall.search.knowledge import Recalled, recall
 from icn.recall.search.query import Query, read_query
-from icn.recall.search.terms import Table, choose_terms
+from icn.recall.search.retrievers.lexical import memories_matching
 from icn.recall.wording import one_line
 from icn.tools import shapes
 from icn.tools.investigate import capsules as view
@@ -79,7 +79,7 @@ class Crossings:
 
     def _matches(self, repo_id: str) -> dict[str, float]:
         ws = self._open(repo_id)
-        return match_memories(ws, choose_terms(self._query, [Table(ws.db, "memory_text")])) if ws else {}
+        return memories_matching(ws, self._query) if ws else {}
 
     def _follow(self, tie: Tie) -> OtherSide:
         ws = self._open(tie.repo_id) if tie.repo_id else None

@@ -16,7 +16,7 @@ from icn.recall.search import investigations
 from icn.recall.search.answer import CAPSULES, Answer, answer
 from icn.recall.search.capsules import Surroundings
 from icn.recall.search.code import Hit
-from icn.recall.search.investigations import Investigation, Place
+from icn.recall.search.investigations import FoundCode, Investigation
 from icn.recall.search.knowledge import recall
 from icn.recall.search.query import Query, read_query
 from icn.recall.wording import clip, one_line
@@ -92,9 +92,9 @@ def search(call: Call, request: InvestigateRequest) -> Reply[shapes.Search]:
 
 
 def _investigation(query: Query, answers: list[Answer]) -> Investigation:
-    def places(found: Answer, symbols: Iterable[Symbol]) -> list[Place]:
+    def places(found: Answer, symbols: Iterable[Symbol]) -> list[FoundCode]:
         root = str(found.ws.checkout.root)
-        return [Place(root=root, path=s.path, symbol=s.name, line=s.line, end_line=s.end_line) for s in symbols]
+        return [FoundCode(root=root, path=s.path, symbol=s.name, line=s.line, end_line=s.end_line) for s in symbols]
 
     return Investigation(
         intent=query.intent,
@@ -168,7 +168,7 @@ def _more(ws: Workspace, earlier: Investigation, focus: str, depth: int) -> Answ
     return found
 
 
-def _as_they_are_now(ws: Workspace, places: Iterable[Place]) -> list[Symbol]:
+def _as_they_are_now(ws: Workspace, places: Iterable[FoundCode]) -> list[Symbol]:
     symbols = []
     for place in places:
         if not place.symbol:
