@@ -110,8 +110,8 @@ class FullText:
     def count(self, match: str) -> int:
         return int(self._db.execute(f"SELECT count(*) FROM {self._name}(?)", (match,)).fetchone()[0])
 
-    def rows(self, match: str) -> list[int]:
-        return [row[0] for row in self._db.execute(f"SELECT rowid FROM {self._name}(?)", (match,))]
+    def rows(self, match: str, most: int = -1) -> list[int]:
+        return [row[0] for row in self._db.execute(f"SELECT rowid FROM {self._name}(?) LIMIT ?", (match, most))]
 
     def stems_from(self, letter: str) -> list[str]:
         stems = f"temp.{self._name}_stems"
@@ -133,6 +133,11 @@ def by_stem(words: Sequence[str]) -> dict[str, list[str]]:
     finally:
         connection.close()
     return groups
+
+
+def among(parameter: str) -> str:
+    """SQL for "is one of these", where the parameter (`?` or `:name`) is a JSON array of any length."""
+    return f"IN (SELECT value FROM json_each({parameter}))"
 
 
 def check(connection: sqlite3.Connection, *, thoroughly: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""What an anchor vouches for, and the verdicts that it can get.
+"""What an anchor vouches for, and where.
 
 A snapshot is stored in events and travels to teammates, so its fields are a stored format: add, never change.
 A new field needs a default and goes after `unknown`. While it has that default it is not stored, so no id changes.
@@ -11,8 +11,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
-AnchorStatus = Literal["ACTIVE", "NEEDS_REVIEW", "DRIFTED", "ORPHANED"]
-BEST_TO_WORST: tuple[AnchorStatus, ...] = ("ACTIVE", "NEEDS_REVIEW", "DRIFTED", "ORPHANED")
+from icn.anchors.statuses import BEST_TO_WORST as BEST_TO_WORST
+from icn.anchors.statuses import AnchorStatus as AnchorStatus
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,6 @@ and "never retry" are very alike.
 
 from __future__ import annotations
 
-import hashlib
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -62,12 +61,6 @@ def headline(text: str) -> str:
         return line
     cut = line[: HEADLINE_CHARACTERS - 1]
     return (cut.rpartition(" ")[0] if " " in cut[HEADLINE_CHARACTERS // 2 :] else cut) + "…"
-
-
-def claim_key(kind: str, title: str, body: str) -> str:
-    """Equal for claims that differ only in letter case, spacing or a closing full stop."""
-    parts = (" ".join(part.casefold().split()).rstrip(".") for part in (kind, title, body))
-    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:20]
 
 
 def relation(first: str, second: str) -> Relation | None:

@@ -14,7 +14,7 @@ from icn.anchors.model import CodeSnapshot
 from icn.code.model import Target, Unresolved
 from icn.db import transaction
 from icn.errors import IcnError
-from icn.knowledge.claims import claim_key, headline
+from icn.knowledge.claims import headline
 from icn.knowledge.lifecycle import raise_severity
 from icn.knowledge.links import refuse_cycle
 from icn.knowledge.mentions import Subject, resolve_subjects, subjects_of, tests_named
@@ -111,7 +111,7 @@ def _claims(ws: Workspace, draft: Draft) -> tuple[list[_Claim], list[Unresolved]
 
     distinct: dict[str, _Claim] = {}
     for candidate in claims:
-        distinct.setdefault(claim_key(candidate.kind, candidate.title, candidate.body), candidate)
+        distinct.setdefault(log.claim_key(candidate.kind, candidate.title, candidate.body), candidate)
     missed = [*_unresolved(subjects), *(miss for candidate in claims for miss in candidate.unresolved)]
     return list(distinct.values()), list(dict.fromkeys(missed))
 
@@ -136,7 +136,7 @@ def _unresolved(subjects: Iterable[Subject]) -> list[Unresolved]:
 
 
 def _already_stored(ws: Workspace, claim: _Claim) -> Memory | None:
-    key = claim_key(claim.kind, claim.title, claim.body)
+    key = log.claim_key(claim.kind, claim.title, claim.body)
     rows = ws.db.execute("SELECT id FROM memories WHERE claim_key = ? AND status = 'ACTIVE' ORDER BY seq", (key,))
     places = {(snapshot.scope, snapshot.path, snapshot.symbol, snapshot.line) for snapshot in claim.snapshots}
     missed = {redact(miss.reference) for miss in claim.unresolved}

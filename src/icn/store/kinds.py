@@ -3,6 +3,7 @@
 SEVERITIES = ("low", "medium", "high", "critical")
 
 RULE_KINDS = ("invariant", "warning", "contract", "security")
+GOVERNING_KINDS = (*RULE_KINDS, "decision")  # they govern later edits, so they are the ones worth a review
 DOCUMENT_KINDS = (
     "design_doc",
     "project_overview",

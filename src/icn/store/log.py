@@ -8,143 +8,112 @@ from __future__ import annotations
 
 import hashlib
 import json
-import sqlite3
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 
 from icn.code.words import split_words
-from icn.db import transaction
-from icn.knowledge.claims import claim_key
+from icn.db import among
+from icn.store import history
+from icn.store.connection import Store
 from icn.store.events import Correction, Event, NewMemory, form_id
 
 
-def append(db: sqlite3.Connection, event: Event) -> set[str]:
+def append(store: Store, event: Event) -> set[str]:
     """Returns the memories about which the event was news. The rest of an event that came in part is added to it."""
-    with transaction(db):
-        memory_ids = {memory_id for memory_id in event.memory_ids if _is_news(db, event.id, memory_id)}
+    with store.transaction():
+        memory_ids = {id_ for id_ in event.memory_ids if not history.is_applied(store, event.id, id_)}
         if not memory_ids:
             return memory_ids
         event = event.about(memory_ids)
-        earlier = db.execute("SELECT data FROM events WHERE id = ?", (event.id,)).fetchone()
-        whole = Event.model_validate_json(earlier["data"]).joined(event) if earlier else event
-        db.execute(
+        earlier = store.value("SELECT data FROM events WHERE id = :id", id=event.id)
+        whole = Event.model_validate_json(earlier).joined(event) if earlier else event
+        store.connection.execute(
             """INSERT INTO events (id, type, at, authority, origin, data) VALUES (?, ?, ?, ?, ?, ?)
                ON CONFLICT (id) DO UPDATE SET data = excluded.data""",
             (event.id, event.type, event.at, event.authority, event.origin, serialise(whole)),
         )
-        _project_texts(db, event)
-        _project_anchors(db, event)
-        _project_relations(db, event)
+        _project_texts(store, event)
+        _project_anchors(store, event)
+        store.insert("links", [(fact.memory_id, fact.kind, fact.target) for fact in event.links])
+        store.insert("contracts", [(fact.memory_id, fact.repo, fact.entity, fact.kind) for fact in event.contracts])
         for memory_id in {fact.memory_id for fact in (*event.memories, *event.corrections, *event.retirements)}:
-            _settle(db, memory_id)
+            _settle(store, memory_id)
     return memory_ids
 
 
-def read_events(db: sqlite3.Connection, memory_ids: Iterable[str] | None = None) -> Iterator[Event]:
+def read_events(store: Store, memory_ids: Iterable[str] | None = None) -> Iterator[Event]:
     """The whole log, or the events that say something about these memories, in the order they were applied."""
-    if memory_ids is None:
-        rows = db.execute("SELECT data FROM events ORDER BY seq")
-    else:
-        rows = db.execute(
-            """SELECT data FROM events WHERE id IN
-               (SELECT event_id FROM history WHERE memory_id IN (SELECT value FROM json_each(?))) ORDER BY seq""",
-            (json.dumps(list(memory_ids)),),
-        )
-    return (Event.model_validate_json(row["data"]) for row in rows.fetchall())
+    where = "" if memory_ids is None else f"WHERE id IN (SELECT event_id FROM history WHERE memory_id {among(':ids')})"
+    return map(Event.model_validate_json, store.column(f"SELECT data FROM events {where} ORDER BY seq", ids=memory_ids))
+
+
+def latest_seq(store: Store) -> int:
+    return store.value("SELECT max(seq) FROM events") or 0
+
+
+def authored_since(store: Store, seq: int) -> dict[int, Event]:
+    """The later events by an agent or a human, by `seq` and in that order."""
+    query = "SELECT seq, data FROM events WHERE seq > :seq AND authority IN ('agent', 'human') ORDER BY seq"
+    return {seq: Event.model_validate_json(data) for seq, data in store.rows(query, seq=seq)}
 
 
 def serialise(event: Event) -> str:
     return event.model_dump_json(exclude={name for name, value in event if not value})
 
 
-def _is_news(db: sqlite3.Connection, event_id: str, memory_id: str) -> bool:
-    known = """SELECT 1 FROM history WHERE memory_id = :memory AND event_id = :event
-               UNION ALL SELECT 1 FROM erased WHERE memory_id = :memory"""
-    return db.execute(known, {"memory": memory_id, "event": event_id}).fetchone() is None
+def claim_key(kind: str, title: str, body: str) -> str:
+    """Equal for claims that differ only in letter case, spacing or a closing full stop."""
+    parts = (" ".join(part.casefold().split()).rstrip(".") for part in (kind, title, body))
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:20]
 
 
-def _project_texts(db: sqlite3.Connection, event: Event) -> None:
+def _project_texts(store: Store, event: Event) -> None:
     for memory in event.memories:
-        added = db.execute(
-            """INSERT OR IGNORE INTO memories VALUES
-               (NULL, ?, ?, ?, ?, '', '', '', '', '', '', ?, '', ?, '')""",
+        added = store.connection.execute(
+            "INSERT OR IGNORE INTO memories VALUES (NULL, ?, ?, ?, ?, '', '', '', '', '', '', ?, '', ?, '')",
             (memory.memory_id, event.id, memory.parent_id, memory.kind, event.at, json.dumps(memory.unresolved)),
         ).rowcount
         if added:  # a second "first version" must not be a way to rewrite a memory
-            _add_version(db, event, memory)
-        if memory.diff:
-            db.execute(
-                "INSERT OR IGNORE INTO attempts (memory_id, diff) VALUES (?, ?)", (memory.memory_id, memory.diff)
-            )
+            _add_version(store, event, memory)
     for correction in event.corrections:
-        _add_version(db, event, correction)
-    db.executemany(
-        "INSERT OR IGNORE INTO retirements VALUES (?, ?)", [(fact.memory_id, fact.status) for fact in event.retirements]
-    )
-    db.executemany(
-        "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [
-            (id_, event.id, event.type, event.at, event.authority, event.origin, event.reason)
-            for id_ in event.memory_ids
-        ],
-    )
+        _add_version(store, event, correction)
+    store.insert("attempts", [(memory.memory_id, memory.diff) for memory in event.memories if memory.diff])
+    store.insert("retirements", [(fact.memory_id, fact.status) for fact in event.retirements])
+    entry = (event.id, event.type, event.at, event.authority, event.origin, event.reason)
+    store.insert("history", [(memory_id, *entry) for memory_id in event.memory_ids])
 
 
-def _add_version(db: sqlite3.Connection, event: Event, text: NewMemory | Correction) -> None:
-    digest = hashlib.sha256(json.dumps([text.title, text.body, text.severity]).encode()).hexdigest()[:16]
-    db.execute(
-        "INSERT OR IGNORE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        (text.memory_id, event.at, digest, text.title, text.body, text.severity, event.authority, event.origin),
-    )
+def _add_version(store: Store, event: Event, text: NewMemory | Correction) -> None:
+    said = (text.title, text.body, text.severity)
+    digest = hashlib.sha256(json.dumps(said).encode()).hexdigest()[:16]
+    store.insert("versions", [(text.memory_id, event.at, digest, *said, event.authority, event.origin)])
 
 
-def _project_anchors(db: sqlite3.Connection, event: Event) -> None:
+def _project_anchors(store: Store, event: Event) -> None:
     # Keyed by what they hold, not by what the event calls them: a file from outside cannot swap a known snapshot.
     stored_ids = {key: form_id(snapshot) for key, snapshot in event.forms.items()}
-    db.executemany(
-        "INSERT OR IGNORE INTO forms VALUES (?, ?)",
-        [(stored_ids[key], json.dumps(asdict(snapshot))) for key, snapshot in event.forms.items()],
-    )
-    db.executemany(
-        "INSERT OR IGNORE INTO anchors (id, memory_id, event_id) VALUES (?, ?, ?)",
-        [(fact.anchor_id, fact.memory_id, event.id) for fact in event.vouchings + event.unanchorings],
-    )
-    db.executemany(
-        "INSERT OR IGNORE INTO vouchings (anchor_id, form_id, event_id, at) VALUES (?, ?, ?, ?)",
-        [(fact.anchor_id, stored_ids[fact.form_id], event.id, event.at) for fact in event.vouchings],
+    store.insert("forms", [(stored_ids[key], snapshot.to_json()) for key, snapshot in event.forms.items()])
+    store.insert("anchors", [(it.anchor_id, it.memory_id, event.id, 0) for it in event.vouchings + event.unanchorings])
+    store.insert(
+        "vouchings", [(None, it.anchor_id, stored_ids[it.form_id], event.id, event.at) for it in event.vouchings]
     )
     for fact in event.unanchorings:
-        db.execute("UPDATE anchors SET retired = 1 WHERE id = ?", (fact.anchor_id,))
-        db.execute("DELETE FROM main.placements WHERE anchor_id = ?", (fact.anchor_id,))
+        store.run("UPDATE anchors SET retired = 1 WHERE id = :id", id=fact.anchor_id)
+        store.run("DELETE FROM main.placements WHERE anchor_id = :id", id=fact.anchor_id)
 
 
-def _project_relations(db: sqlite3.Connection, event: Event) -> None:
-    db.executemany(
-        "INSERT OR IGNORE INTO links VALUES (?, ?, ?)",
-        [(fact.memory_id, fact.kind, fact.target) for fact in event.links],
-    )
-    db.executemany(
-        "INSERT OR IGNORE INTO contracts VALUES (?, ?, ?, ?)",
-        [(fact.memory_id, fact.repo, fact.entity, fact.kind) for fact in event.contracts],
-    )
-
-
-def _settle(db: sqlite3.Connection, memory_id: str) -> None:
+def _settle(store: Store, memory_id: str) -> None:
     """Work out how a memory reads from all the facts about it, so that their order makes no difference."""
-    memory = db.execute("SELECT seq, kind FROM memories WHERE id = ?", (memory_id,)).fetchone()
-    if memory is None:
-        return
-    latest = db.execute(
-        "SELECT * FROM versions WHERE memory_id = ? ORDER BY at DESC, digest DESC LIMIT 1", (memory_id,)
-    ).fetchone()
-    (status,) = db.execute("SELECT max(status) FROM retirements WHERE memory_id = ?", (memory_id,)).fetchone()
-    db.execute(
-        """UPDATE memories SET title = :title, body = :body, severity = :severity, authority = :authority,
-           origin = :origin, updated_at = :at, status = :status, claim_key = :key WHERE id = :memory_id""",
-        {**latest, "status": status or "ACTIVE", "key": claim_key(memory["kind"], latest["title"], latest["body"])},
-    )
-    db.execute("DELETE FROM memory_text WHERE rowid = ?", (memory["seq"],))
-    db.execute(
-        "INSERT INTO memory_text (rowid, title, body) VALUES (?, ?, ?)",
-        (memory["seq"], split_words(latest["title"]), split_words(latest["body"])),
-    )
+    for seq, kind, title, body, *rest in store.rows(
+        """SELECT m.seq, m.kind, v.title, v.body, v.severity, v.authority, v.origin, v.at,
+                  coalesce((SELECT max(status) FROM retirements WHERE memory_id = m.id), 'ACTIVE')
+           FROM memories m JOIN versions v ON v.memory_id = m.id WHERE m.id = :id
+           ORDER BY v.at DESC, v.digest DESC LIMIT 1""",
+        id=memory_id,
+    ):
+        store.connection.execute(
+            """UPDATE memories SET title = ?, body = ?, severity = ?, authority = ?, origin = ?, updated_at = ?,
+               status = ?, claim_key = ? WHERE seq = ?""",
+            (title, body, *rest, claim_key(kind, title, body), seq),
+        )
+        store.run("DELETE FROM memory_text WHERE rowid = :seq", seq=seq)
+        store.insert("memory_text (rowid, title, body)", [(seq, split_words(title), split_words(body))])

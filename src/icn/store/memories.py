@@ -1,26 +1,26 @@
-"""Read memories, each with the verdict on its anchors in this checkout.
-
-An anchor that has no verdict here is reported as needing review, so a memory is never trusted by default.
-"""
+"""Read memories, each with the verdict on its anchors in this checkout."""
 
 from __future__ import annotations
 
 import json
-import sqlite3
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from icn.anchors.model import BEST_TO_WORST, AnchorStatus, CodeSnapshot
+from icn.anchors.statuses import BEST_TO_WORST
+from icn.db import FullText, among
 from icn.errors import IcnError
-from icn.store.kinds import RULE_KINDS, SEVERITIES
+from icn.records import NamedTuple
+from icn.store import placements, vouchings
+from icn.store.kinds import PASSING_KINDS, RULE_KINDS, SEVERITIES
+from icn.store.placements import Code
+from icn.store.placements import Placement as Placement
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from icn.code.model import Symbol
-    from icn.workspace import Workspace
+    from collections.abc import Iterable, Sequence
 
-_AMONG = "IN (SELECT value FROM json_each(:ids))"
+    from icn.anchors.model import CodeSnapshot
+    from icn.code.model import Symbol
+    from icn.store.connection import Store
+
 # However many times it was superseded since: a second step must not hide the disagreement.
 _OVERRULED = """
     CASE WHEN m.authority != 'human' AND EXISTS (SELECT 1 FROM links WHERE source = m.id AND kind = 'SUPERSEDES') THEN (
@@ -30,21 +30,7 @@ _OVERRULED = """
     ) END"""
 
 
-@dataclass(frozen=True, slots=True)
-class Placement:
-    anchor_id: str
-    scope: str  # symbol, span or file
-    path: str
-    symbol: str
-    line: int
-    end_line: int
-    status: AnchorStatus
-    confidence: float
-    reason: str
-
-
-@dataclass(frozen=True, slots=True)
-class Memory:
+class Memory(NamedTuple):
     id: str
     kind: str
     title: str
@@ -58,6 +44,7 @@ class Memory:
     parent_id: str
     context: str  # the title of the summary that it was recorded under
     overrules: str  # the id of a human's memory that this one superseded without a human's authority
+    seq: int  # the order in which they came to this store
     unresolved: tuple[str, ...]
     anchors: tuple[Placement, ...]
 
@@ -80,97 +67,169 @@ class Memory:
         return max(statuses, key=BEST_TO_WORST.index) if statuses else "UNANCHORED"
 
 
-def load(ws: Workspace, ids: Iterable[str]) -> list[Memory]:
+class Claim(NamedTuple):
+    """A memory's text alone, for sifting many before a few are loaded."""
+
+    id: str
+    kind: str
+    title: str
+    body: str  # empty unless it was asked for
+
+
+class Matched(NamedTuple):
+    seq: int
+    id: str
+    is_live: bool
+    severity: str
+    title: str
+
+
+class Attempt(NamedTuple):
+    memory_id: str
+    title: str
+    diff: str
+
+
+def load(store: Store, ids: Iterable[str]) -> list[Memory]:
     """Those of the ids that exist, once each, in the order given."""
     wanted = list(dict.fromkeys(ids))
-    arguments = {"ids": json.dumps(wanted), "checkout": ws.checkout.id}
-    anchors = _placements(ws.db, arguments)
-    rows = ws.db.execute(
+    if not wanted:
+        return []
+    anchors = placements.of_memories(store, wanted)
+    rows = store.run(
         f"""SELECT m.id, m.kind, m.title, m.body, m.severity, m.status, m.authority, m.origin, m.created_at,
-                   m.updated_at, m.parent_id, coalesce(parent.title, ''),
-                   coalesce({_OVERRULED}, ''), m.unresolved
-            FROM memories m LEFT JOIN memories parent ON parent.id = m.parent_id WHERE m.id {_AMONG}""",
-        arguments,
+                   m.updated_at, m.parent_id, coalesce(parent.title, ''), coalesce({_OVERRULED}, ''), m.seq,
+                   m.unresolved
+            FROM memories m LEFT JOIN memories parent ON parent.id = m.parent_id WHERE m.id {among(":ids")}""",
+        ids=wanted,
     )
-    found = {row[0]: Memory(*row[:-1], tuple(json.loads(row[-1])), tuple(anchors[row[0]])) for row in rows}  # type: ignore[call-arg]
+    found = {
+        row[0]: Memory._make((*row[:-1], tuple(json.loads(row[-1])), tuple(anchors.get(row[0], ())))) for row in rows
+    }
     return [found[memory_id] for memory_id in wanted if memory_id in found]
 
 
-def get(ws: Workspace, id_or_prefix: str) -> Memory:
+def load_live(store: Store, ids: Iterable[str]) -> list[Memory]:
+    """Weightiest first."""
+    live = [memory for memory in load(store, ids) if memory.is_live]
+    return sorted(live, key=lambda memory: (memory.weight, memory.is_rule, memory.created_at), reverse=True)
+
+
+def get(store: Store, id_or_prefix: str) -> Memory:
     if not id_or_prefix.strip():
         raise IcnError('Give memory_id: an id, or the start of one. memory(action="list") shows ids.')
-    ids = ids_starting_with(ws, id_or_prefix)
+    ids = ids_starting_with(store, id_or_prefix)
     if not ids:
         raise IcnError(f'No memory has the id {id_or_prefix!r}. Nothing changed. memory(action="list") shows ids.')
     if len(ids) > 1:
         raise IcnError(f"Several memories start with {id_or_prefix!r}: {', '.join(ids)}. Give more of the id.")
-    return load(ws, ids)[0]
+    return load(store, ids)[0]
 
 
-def ids_starting_with(ws: Workspace, prefix: str) -> list[str]:
+def ids_starting_with(store: Store, prefix: str) -> list[str]:
     """A few at most; only the one, if it is a whole id."""
     start = prefix.strip().strip("[]").lower()
-    rows = ws.db.execute("SELECT id FROM memories WHERE id >= ? AND id < ? ORDER BY id LIMIT 6", (start, f"{start}~"))
-    ids = [row[0] for row in rows]
+    ids = store.column("SELECT id FROM memories WHERE id >= :id AND id < :id || '~' ORDER BY id LIMIT 6", id=start)
     return [start] if start in ids else ids
 
 
-def live_in_files(ws: Workspace, paths: Iterable[str]) -> list[Memory]:
-    """The live memories with an anchor in any of these files, weightiest first."""
-    rows = ws.db.execute(
-        f"SELECT memory_id FROM placements WHERE checkout_id = :checkout AND path {_AMONG}",
-        {"checkout": ws.checkout.id, "ids": json.dumps(list(paths))},
+def live_on(store: Store, *code: Code | Symbol) -> list[Memory]:
+    """Those on these very symbols or on a span inside one, weightiest first."""
+    return load_live(store, (it.memory_id for it in placements.on_code(store, code, own=True)))
+
+
+def live_in_files(store: Store, paths: Iterable[str]) -> list[Memory]:
+    """Those with an anchor in any of these files, be it an orphan, weightiest first."""
+    return load_live(store, (it.memory_id for it in placements.on_code(store, [*map(Code, paths)], orphans=True)))
+
+
+def live_with_key(store: Store, claim_key: str) -> list[Memory]:
+    """Those that say the same to the letter, oldest first."""
+    query = "SELECT id FROM memories WHERE claim_key = :key AND status = 'ACTIVE' ORDER BY seq"
+    return load(store, store.column(query, key=claim_key))
+
+
+def live_claims(store: Store, kinds: Sequence[str], *, bodies: bool = False) -> list[Claim]:
+    query = f"""SELECT id, kind, title, {"body" if bodies else "''"} FROM memories
+                WHERE kind {among(":kinds")} AND status = 'ACTIVE'"""
+    return [*map(Claim._make, store.run(query, kinds=kinds))]
+
+
+def unanchored_claims(store: Store, kind: str, most: int) -> list[Claim]:
+    """The live ones that never had an anchor, newest first."""
+    query = """SELECT id, kind, title, '' FROM memories WHERE kind = :kind AND +status = 'ACTIVE'
+               AND NOT EXISTS (SELECT 1 FROM anchors WHERE memory_id = memories.id) ORDER BY seq DESC LIMIT :most"""
+    return [*map(Claim._make, store.run(query, kind=kind, most=most))]
+
+
+def claims_by_place(store: Store) -> list[list[tuple[str, str, str]]]:
+    """Id, event id and title of all live memories, newest first: a list for each place, and one for the unanchored."""
+    groups: dict[tuple[str, str], list[tuple[str, str, str]]] = {}
+    for row in store.run(
+        """SELECT p.path, p.symbol, m.id, m.event_id, m.title FROM memories m
+           LEFT JOIN placements p ON p.memory_id = m.id AND p.checkout_id = :checkout
+           WHERE m.status = 'ACTIVE' ORDER BY m.seq DESC"""
+    ):
+        groups.setdefault(row[:2], []).append(row[2:])
+    return list(groups.values())
+
+
+def old_notes(store: Store, before: str) -> list[str]:
+    """Ids, oldest first. A note that has entries under it is their context, and a linked one explains something."""
+    return store.column(
+        f"""SELECT id FROM memories m WHERE kind {among(":kinds")} AND status = 'ACTIVE' AND updated_at < :before
+            AND NOT EXISTS (SELECT 1 FROM memories WHERE parent_id = m.id AND +status = 'ACTIVE')
+            AND NOT EXISTS (SELECT 1 FROM links WHERE target = m.id) ORDER BY updated_at""",
+        kinds=PASSING_KINDS,
+        before=before,
     )
-    return _live_by_weight(load(ws, [row[0] for row in rows]))
 
 
-def live_on(ws: Workspace, symbol: Symbol) -> list[Memory]:
-    """The live memories anchored to this very symbol (not its overloads) or to a span inside it, weightiest first."""
-    rows = ws.db.execute(
-        """SELECT memory_id FROM placements WHERE checkout_id = ? AND path = ? AND status != 'ORPHANED'
-           AND (symbol = ? OR scope = 'span') AND line <= ? AND end_line >= ?""",
-        (ws.checkout.id, symbol.path, symbol.name, symbol.end_line, symbol.line),
+def words(store: Store) -> FullText:
+    """Its columns are `title` and `body`, and its rows are the `seq` of memories, live or not."""
+    return FullText(store.connection, "memory_text")
+
+
+def matched(store: Store, seqs: Iterable[int]) -> list[Matched]:
+    """The memories behind rows of `words`, newest first."""
+    query = f"SELECT seq, id, status = 'ACTIVE', severity, title FROM memories WHERE seq {among(':seqs')}"
+    return [*map(Matched._make, store.run(f"{query} ORDER BY seq DESC", seqs=seqs))]
+
+
+def count(store: Store, *, live: bool = False) -> int:
+    return int(store.value("SELECT count(*) FROM memories" + " WHERE status = 'ACTIVE'" * live))
+
+
+def all_ids(store: Store) -> list[str]:
+    """Oldest first."""
+    return store.column("SELECT id FROM memories ORDER BY created_at, seq")
+
+
+def authorities(store: Store) -> dict[str, str]:
+    """Of every memory, by id, in the order in which they came to this store."""
+    return dict(store.run("SELECT id, authority FROM memories ORDER BY seq"))
+
+
+def discarded_diff(store: Store, memory_id: str) -> str:
+    return store.value("SELECT diff FROM attempts WHERE memory_id = :id", id=memory_id) or ""
+
+
+def attempts_near(store: Store, paths: Sequence[str], recent: int) -> list[Attempt]:
+    """The live failed attempts with a diff that are on these files, changed them, or are recent. Newest first."""
+    rows = store.run(
+        f"""WITH live AS NOT MATERIALIZED (
+                SELECT m.id, m.title, m.authority, m.seq, a.diff
+                FROM attempts a CROSS JOIN memories m ON m.id = a.memory_id WHERE m.status = 'ACTIVE')
+            SELECT id, title, diff FROM live
+            WHERE id IN (SELECT id FROM live WHERE authority != 'harvested' ORDER BY seq DESC LIMIT :recent)
+               OR id IN (SELECT memory_id FROM placements WHERE checkout_id = :checkout AND path {among(":paths")})
+               OR EXISTS (SELECT 1 FROM json_each(:paths) WHERE instr(diff, '/' || value || char(10)))
+            ORDER BY seq DESC""",
+        paths=paths,
+        recent=recent,
     )
-    return _live_by_weight(load(ws, [row[0] for row in rows]))
+    return [*map(Attempt._make, rows)]
 
 
-def _live_by_weight(memories: list[Memory]) -> list[Memory]:
-    live = [memory for memory in memories if memory.is_live]
-    return sorted(live, key=lambda memory: (memory.weight, memory.is_rule, memory.created_at), reverse=True)
-
-
-def _placements(db: sqlite3.Connection, arguments: dict[str, str]) -> defaultdict[str, list[Placement]]:
-    rows = db.execute(
-        f"""SELECT a.memory_id, a.id, p.scope, p.path, p.symbol, p.line, p.end_line, p.status, p.confidence, p.reason
-            FROM anchors a LEFT JOIN placements p ON p.checkout_id = :checkout AND p.anchor_id = a.id
-            WHERE a.memory_id {_AMONG} AND NOT a.retired ORDER BY a.rowid""",
-        arguments,
-    )
-    placements = defaultdict(list)
-    for memory_id, anchor_id, *verdict in rows.fetchall():
-        placements[memory_id].append(Placement(anchor_id, *verdict) if verdict[0] else _unchecked(db, anchor_id))
-    return placements
-
-
-def _unchecked(db: sqlite3.Connection, anchor_id: str) -> Placement:
-    snapshot = last_vouched(db, anchor_id)
-    reason = "not checked against a checkout here"
-    return Placement(
-        anchor_id,
-        snapshot.scope,
-        snapshot.path,
-        snapshot.symbol,
-        snapshot.line,
-        snapshot.end_line,
-        "NEEDS_REVIEW",
-        0.0,
-        reason,
-    )
-
-
-def last_vouched(db: sqlite3.Connection, anchor_id: str) -> CodeSnapshot:
-    (data,) = db.execute(
-        "SELECT data FROM vouchings JOIN forms ON forms.id = form_id WHERE anchor_id = ? ORDER BY at DESC LIMIT 1",
-        (anchor_id,),
-    ).fetchone()
-    return CodeSnapshot.from_json(data)
+def last_vouched(store: Store, anchor_id: str) -> CodeSnapshot:  # until every caller is converted
+    return vouchings.last(store, anchor_id).snapshot

@@ -9,9 +9,7 @@ from __future__ import annotations
 import sqlite3
 
 from icn import db
-from icn.knowledge.past_tables import TABLES as PAST_TABLES
 from icn.repo import folders
-from icn.store.trust_tables import TABLES as TRUST_TABLES
 
 _KNOWLEDGE_TABLES = [
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
@@ -59,7 +57,111 @@ _KNOWLEDGE_TABLES = [
         name TEXT NOT NULL, event_id TEXT NOT NULL, memory_id TEXT NOT NULL, PRIMARY KEY (name, memory_id))""",
     "CREATE TABLE resume_points (checkout_id TEXT PRIMARY KEY, data TEXT NOT NULL)",
 ]
-MIGRATIONS = [[*_KNOWLEDGE_TABLES, *TRUST_TABLES, *PAST_TABLES]]
+_VERDICT_TABLES = [
+    # The present verdict of every anchor that is not retired. An orphan keeps the place where it was last seen.
+    """CREATE TABLE placements (
+        checkout_id TEXT NOT NULL,
+        anchor_id TEXT NOT NULL,
+        memory_id TEXT NOT NULL,
+        scope TEXT NOT NULL,
+        status TEXT NOT NULL,
+        confidence REAL NOT NULL,
+        reason TEXT NOT NULL,
+        path TEXT NOT NULL,
+        symbol TEXT NOT NULL,
+        line INTEGER NOT NULL,
+        end_line INTEGER NOT NULL,
+        candidates TEXT NOT NULL DEFAULT '[]', -- an orphan's nearest, best first: [{path, symbol, line, similarity}]
+        home TEXT NOT NULL DEFAULT '', -- the path where it was last vouched for, to which it may come back
+        PRIMARY KEY (checkout_id, anchor_id)
+    )""",
+    "CREATE INDEX placements_by_place ON placements (checkout_id, path, symbol)",
+    "CREATE INDEX placements_by_home ON placements (checkout_id, home)",
+    "CREATE INDEX placements_by_memory ON placements (memory_id, checkout_id)",
+    "CREATE INDEX placements_by_status ON placements (checkout_id, status)",
+    # The lowest verdict seen on a branch, and the code last seen there; see `trust/ratchet.py`.
+    """CREATE TABLE floors (
+        checkout_id TEXT NOT NULL,
+        branch TEXT NOT NULL,
+        anchor_id TEXT NOT NULL,
+        status TEXT NOT NULL,
+        confidence REAL NOT NULL,
+        reason TEXT NOT NULL,
+        vouching_seq INTEGER NOT NULL,
+        awaits TEXT NOT NULL,
+        seen TEXT NOT NULL,
+        PRIMARY KEY (checkout_id, branch, anchor_id)
+    )""",
+    # What each file that holds an anchor looked like when its anchors were judged.
+    """CREATE TABLE judged_files (
+        checkout_id TEXT NOT NULL,
+        path TEXT NOT NULL,
+        stamp TEXT NOT NULL,
+        digest TEXT NOT NULL,
+        PRIMARY KEY (checkout_id, path)
+    ) WITHOUT ROWID""",
+    # What the verdicts of a checkout have taken into account.
+    """CREATE TABLE judged_checkouts (
+        checkout_id TEXT PRIMARY KEY,
+        revision INTEGER NOT NULL,
+        branch TEXT NOT NULL,
+        tips TEXT NOT NULL,
+        vouching_seq INTEGER NOT NULL,
+        generation TEXT NOT NULL,
+        unindexed TEXT NOT NULL
+    ) WITHOUT ROWID""",
+    # Each move and rename that was followed, once, with the time and the HEAD at which it was first seen.
+    """CREATE TABLE moves (
+        old_path TEXT NOT NULL,
+        old_symbol TEXT NOT NULL,
+        new_path TEXT NOT NULL,
+        new_symbol TEXT NOT NULL,
+        at TEXT NOT NULL,
+        head TEXT NOT NULL,
+        PRIMARY KEY (new_path, new_symbol, old_path, old_symbol)
+    ) WITHOUT ROWID""",
+]
+# Code that is gone is remembered here, so that deleting a cache does not forget it.
+_SYMBOL_HISTORY_TABLES = [
+    # Each checkout writes its own rows, so that one worktree's branch switch cannot revive another's deletion.
+    """CREATE TABLE tombstones (
+        checkout_id TEXT NOT NULL,
+        path TEXT NOT NULL,
+        symbol TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        line INTEGER NOT NULL,
+        end_line INTEGER NOT NULL,
+        alive_at TEXT NOT NULL, -- HEAD at some time when the working tree still had it
+        PRIMARY KEY (checkout_id, path, symbol)
+    ) WITHOUT ROWID""",
+    # The CALLS and INHERITS edges of symbols that have memories.
+    """CREATE TABLE dated_edges (
+        checkout_id TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        source_path TEXT NOT NULL,
+        source_symbol TEXT NOT NULL,
+        target_path TEXT NOT NULL,
+        target_symbol TEXT NOT NULL,
+        status TEXT NOT NULL, -- ACTIVE or HISTORICAL
+        valid_from_commit TEXT NOT NULL, -- HEAD when it was first seen
+        valid_until_commit TEXT NOT NULL, -- HEAD when it was first missed
+        absent_at_vouching INTEGER NOT NULL, -- the last vouchings.seq that was looked at without seeing it
+        written_at REAL NOT NULL, -- its file's time of modification when it was first seen
+        PRIMARY KEY (checkout_id, target_path, target_symbol, source_path, source_symbol, kind)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX dated_edges_by_source ON dated_edges (checkout_id, source_path, source_symbol)",
+    # What the two tables above have taken into account.
+    """CREATE TABLE past_marks (
+        checkout_id TEXT PRIMARY KEY, generation TEXT NOT NULL, vouching_seq INTEGER NOT NULL, head TEXT NOT NULL
+    ) WITHOUT ROWID""",
+]
+MIGRATIONS = [[*_KNOWLEDGE_TABLES, *_VERDICT_TABLES, *_SYMBOL_HISTORY_TABLES]]
+
+# Those that have a checkout_id.
+CHECKOUT_TABLES = (
+    "resume_points", "placements", "floors", "judged_files", "judged_checkouts",
+    "tombstones", "dated_edges", "past_marks",
+)  # fmt: skip
 
 
 def open_store(repo_id: str) -> sqlite3.Connection:

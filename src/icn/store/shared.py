@@ -1,0 +1,65 @@
+"""What team sync keeps here: the files of `.icn/` that were read or written on any branch, and its state."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from icn.db import among
+from icn.store.connection import Store
+
+
+class SharedPart(NamedTuple):
+    """What one file says about one memory."""
+
+    name: str
+    event_id: str
+    memory_id: str
+
+
+def note_file(store: Store, name: str, event_id: str, memory_ids: Iterable[str]) -> None:
+    store.insert("shared_files", [(name, event_id, memory_id) for memory_id in memory_ids])
+
+
+def parts(store: Store) -> list[SharedPart]:
+    return [*map(SharedPart._make, store.run("SELECT name, event_id, memory_id FROM shared_files"))]
+
+
+def file_names(store: Store) -> set[str]:
+    return set(store.column("SELECT DISTINCT name FROM shared_files"))
+
+
+def file_of(store: Store, event_id: str) -> str:
+    return store.value("SELECT name FROM shared_files WHERE event_id = :id", id=event_id) or ""
+
+
+def memory_ids(store: Store, *, with_successors: bool = False) -> set[str]:
+    successors = "UNION SELECT source FROM links JOIN public ON target = id WHERE kind = 'SUPERSEDES'" * with_successors
+    query = f"WITH RECURSIVE public(id) AS (SELECT memory_id FROM shared_files {successors}) SELECT id FROM public"
+    return set(store.column(query))
+
+
+def private_ids(store: Store) -> list[str]:
+    return store.column("SELECT id FROM memories WHERE id NOT IN (SELECT memory_id FROM shared_files) ORDER BY seq")
+
+
+def told_in(store: Store, names: Iterable[str]) -> list[tuple[str, str, bool]]:
+    """What these files tell, oldest first: a memory's id, the event's type, and whether that event made the memory."""
+    return store.rows(
+        f"""SELECT memory_id, h.type, m.event_id = h.event_id FROM shared_files
+            JOIN history h USING (memory_id, event_id) JOIN memories m ON m.id = memory_id
+            WHERE name {among(":names")} ORDER BY at, m.seq""",
+        names=names,
+    )
+
+
+def state(store: Store, key: str) -> str | None:
+    value: str | None = store.value("SELECT value FROM meta WHERE key = :key", key=key)
+    return value
+
+
+def set_state(store: Store, key: str, value: str | None) -> None:
+    if value is None:
+        store.run("DELETE FROM meta WHERE key = :key", key=key)
+    else:
+        store.insert("meta", [(key, value)], replacing=True)

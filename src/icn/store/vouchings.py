@@ -1,0 +1,75 @@
+"""Read which code was vouched for, and when. `log.py` writes that."""
+
+from __future__ import annotations
+
+from icn.db import among
+from icn.records import NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from icn.anchors.model import CodeSnapshot
+    from icn.store.connection import Store
+
+_FORMS = "vouchings v CROSS JOIN forms f ON f.id = v.form_id"
+_VOUCHED = f"SELECT a.memory_id, a.id, v.seq, v.event_id, v.at, f.data FROM anchors a CROSS JOIN {_FORMS}"
+_NEWEST_FIRST = "ORDER BY v.at DESC, v.form_id"  # not by `seq`: every clone must agree
+
+
+class Vouched(NamedTuple):
+    memory_id: str
+    anchor_id: str
+    seq: int  # the order in which they came to this store
+    event_id: str
+    at: str
+    data: str  # the snapshot, as JSON
+
+    @property
+    def snapshot(self) -> CodeSnapshot:
+        from icn.anchors.model import CodeSnapshot  # late: a hook seldom needs it
+
+        return CodeSnapshot.from_json(self.data)
+
+
+def last(store: Store, anchor_id: str) -> Vouched:
+    query = f"{_VOUCHED} WHERE a.id = :id AND v.anchor_id = a.id {_NEWEST_FIRST} LIMIT 1"
+    return Vouched._make(store.rows(query, id=anchor_id)[0])
+
+
+def of_anchors(store: Store, anchor_ids: Iterable[str]) -> list[Vouched]:
+    """Of those that are not retired, newest first."""
+    query = f"{_VOUCHED} WHERE a.id {among(':ids')} AND NOT a.retired AND v.anchor_id = a.id {_NEWEST_FIRST}"
+    return [*map(Vouched._make, store.run(query, ids=sorted(anchor_ids)))]
+
+
+def latest_seq(store: Store, anchor_ids: Iterable[str] | None = None) -> int:
+    """Among all, or those of these anchors; 0 if there is none."""
+    where = "" if anchor_ids is None else f"WHERE anchor_id {among(':ids')}"
+    return store.value(f"SELECT max(seq) FROM vouchings {where}", ids=anchor_ids) or 0
+
+
+def anchors_since(store: Store, seq: int) -> set[str]:
+    return set(store.column("SELECT anchor_id FROM vouchings WHERE seq > :seq", seq=seq))
+
+
+def anchor_ids(store: Store, memory_id: str = "") -> list[str]:
+    """All, or those of one memory; the retired too."""
+    return store.column("SELECT id FROM anchors" + " WHERE memory_id = :id" * bool(memory_id), id=memory_id)
+
+
+def has_source(store: Store, anchor_id: str, at: str) -> bool | None:
+    """Whether the vouching of that moment came with its source; None if there is no such vouching."""
+    query = f"SELECT max(json_extract(data, '$.source') != '') FROM {_FORMS} WHERE anchor_id = :id AND at = :at"
+    found = store.value(query, id=anchor_id, at=at)
+    return None if found is None else bool(found)
+
+
+def with_skeletons(store: Store, skeletons: Iterable[str], most: int) -> list[tuple[str, str, str]]:
+    """Skeleton, memory id and anchor id of the code with these skeletons that was ever vouched for."""
+    return store.rows(
+        f"""SELECT DISTINCT json_extract(data, '$.skeleton') AS skeleton, memory_id, anchor_id
+            FROM {_FORMS} CROSS JOIN anchors a ON a.id = anchor_id WHERE skeleton {among(":skeletons")} LIMIT :most""",
+        skeletons=skeletons,
+        most=most,
+    )
