@@ -1,7 +1,7 @@
 """An agent's tool calls, as the payloads that its client would give to `icn hook`."""
 
+from icn.clients.claude import CLIENT
 from icn.hooks.main import respond
-from icn.hooks.payload import Payload
 
 
 class Agent:
@@ -15,7 +15,8 @@ class Agent:
         return {**self.fields, "hook_event_name": event, **fields}
 
     def send(self, event, **fields):
-        answer = respond(Payload(self.payload(event, **fields))) or {}
+        payload = self.payload(event, **fields)
+        answer = respond(CLIENT, payload, CLIENT.read(payload)) or {}
         specific = answer.get("hookSpecificOutput", {})
         if specific.get("permissionDecision") == "deny":
             return f"DENIED {specific['permissionDecisionReason']}"

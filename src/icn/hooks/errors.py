@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
 
-    from icn.hooks.payload import Payload
+    from icn.clients.adapter import HookEvent
 
 _MOST_LINES = 30
 _MOST_OUTPUT = 50_000
@@ -29,8 +29,8 @@ _STOCK_PHRASES = re.compile(
 )
 
 
-def memories_quoting(db: sqlite3.Connection, payload: Payload) -> list[str]:
-    lines = _error_lines(payload)
+def memories_quoting(db: sqlite3.Connection, event: HookEvent) -> list[str]:
+    lines = _error_lines(event)
     if not lines:
         return []
     messages = {message for line in lines for message in _messages(line)}
@@ -41,10 +41,10 @@ def memories_quoting(db: sqlite3.Connection, payload: Payload) -> list[str]:
     return [memory_id for memory_id, title, body in rows if _quotes(f"{title}\n{body}", messages, printed)]
 
 
-def _error_lines(payload: Payload) -> list[str]:
-    output = re.sub(r"\x1b\[[\d;]*m", "", payload.output[-_MOST_OUTPUT:])
+def _error_lines(event: HookEvent) -> list[str]:
+    output = re.sub(r"\x1b\[[\d;]*m", "", event.output[-_MOST_OUTPUT:])
     lines = [line[:500] for line in output.splitlines() if line.strip()]
-    last = lines[-3:] if payload.event == "PostToolUseFailure" else []  # known to be an error, however it is worded
+    last = lines[-3:] if event.failed else []  # known to be an error, however it is worded
     return list(dict.fromkeys([*filter(_ERROR_LINE.search, lines), *last]))[-_MOST_LINES:]
 
 

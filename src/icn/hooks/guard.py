@@ -7,48 +7,48 @@ cannot trap an agent.
 from __future__ import annotations
 
 import os
+import re
 
+from icn.hooks.checkouts import on_lines
 from icn.hooks.message import Message
-from icn.hooks.stores import on_lines
 from icn.store.kinds import RULE_KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
 
-    from icn.hooks.payload import Payload
-    from icn.hooks.stores import Store
+    from icn.clients.adapter import HookEvent
+    from icn.hooks.checkouts import Store
+    from icn.hooks.session_state import SessionState
 
 _HEADING = "This edit was refused once, as it touches critical rules. If it keeps to them, make it again:"
 
 
-def refusal(store: Store, payload: Payload) -> str:
+def refusal(store: Store, event: HookEvent, state: SessionState) -> str:
     if not os.path.exists(f"{store.root}/.icn.toml"):
         return ""
-    files = {path: absolute for absolute in payload.writes if (path := store.relative(absolute))}
-    if not any(_unseen(store, payload, path) for path in files) or not _is_on(store.root):
+    files = {path: absolute for absolute in event.writes if (path := store.relative(absolute))}
+    if not any(_unseen(store, state, path) for path in files) or not _is_on(store.root):
         return ""
-    from icn.hooks.touched import touched_lines
-
     store.refresh(files)
     ids = {
         row["memory_id"]
         for path, absolute in files.items()
-        for row in on_lines(_unseen(store, payload, path), touched_lines(payload, absolute, store.root))
+        for row in on_lines(_unseen(store, state, path), _lines_to_change(event, absolute, store.root))
     }
-    message = Message(payload.marks)
+    message = Message(state)
     message.add(_HEADING, store.notes(ids, files), topic="guard")
     for memory_id in ids:  # also those that did not fit
-        payload.marks.claim(f"guard-{memory_id}")
+        state.claim(f"guard-{memory_id}")
     return message.text
 
 
-def _unseen(store: Store, payload: Payload, path: str) -> list[sqlite3.Row]:
+def _unseen(store: Store, state: SessionState, path: str) -> list[sqlite3.Row]:
     return [
         row
         for row in store.anchored_in(path)
         if row["severity"] == "critical" and row["kind"] in RULE_KINDS and row["status"] != "ORPHANED"
-        if row["memory_id"] not in payload.marks and f"guard-{row['memory_id']}" not in payload.marks
+        if row["memory_id"] not in state and f"guard-{row['memory_id']}" not in state
     ]
 
 
@@ -58,3 +58,38 @@ def _is_on(root: str) -> bool:
     from icn.repo.settings import read_settings
 
     return read_settings(Path(root)).guard
+
+
+def _lines_to_change(event: HookEvent, path: str, root: str) -> set[int]:
+    """Found by making the edit in memory. One that cannot be followed, such as `sed -i`, touches every line."""
+    from icn.worktree.line_diffs import touched_lines
+    from icn.worktree.source import decode, read_source
+
+    text = decode(read_source(root, path) or b"")
+    edited = _patched(text, event, path) if event.patch else _edited(text, event)
+    if edited is None:
+        return set(range(1, text.count("\n") + 2))
+    return touched_lines(text, edited.replace("\r\n", "\n"))
+
+
+def _edited(text: str, event: HookEvent) -> str | None:
+    for *sides, everywhere in event.edits:
+        old, new = (side.replace("\r\n", "\n") for side in sides)
+        if not old or old not in text:
+            return None
+        text = text.replace(old, new, -1 if everywhere else 1)
+    return text if event.edits else event.content
+
+
+def _patched(text: str, event: HookEvent, path: str) -> str | None:
+    sections = re.findall(r"(?m)^\*\*\* Update File: (.+)\n((?:(?:[-+ @].*)?\n)*)", event.patch)
+    hunks = "".join(body for name, body in sections if os.path.join(event.cwd, name.strip()) == path)
+    position = 0
+    for heading, body in re.findall(r"(?m)(?:^@@ ?(.*)\n|\A)((?:(?:[-+ ].*)?\n)*)", hunks):
+        old, new = ("".join(f"{line[1:]}\n" for line in body.splitlines() if line[:1] != other) for other in "+-")
+        position = (text + "\n").find(old, max(text.find(heading, position), position))
+        if position < 0:
+            return None
+        text = text[:position] + new + text[position + len(old) :]
+        position += len(new)
+    return text if hunks else None

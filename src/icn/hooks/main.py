@@ -12,19 +12,19 @@ import os
 import sys
 import time
 
-from icn.hooks.payload import Payload
+from icn.clients.adapter import SECONDS_ALLOWED, Answer, Client, HookEvent, client_named
+from icn.hooks.session_state import SessionState
 
 _INPUT_WAIT_S = 2.0
 _LOCK_WAIT_S = 0.25
-# Each is a little under the timeout that setup gives the client, which would show the user an error.
-_DEADLINE_S = {"SessionStart": 15.0, "SubagentStart": 15.0, "SessionEnd": 2.5}
-_USUAL_DEADLINE_S = 8.0
+_SHARE_OF_TIMEOUT = 0.8  # at its own timeout a client would show the user an error
+_USUAL_CLIENT = "claude"  # a line that names none is in Claude Code's format
 
 
 def main() -> None:
     try:
-        if "--data" in sys.argv:
-            os.environ["INFINITE_CODE_HOME"] = sys.argv[sys.argv.index("--data") + 1]
+        if folder := _option("--data"):
+            os.environ["INFINITE_CODE_HOME"] = folder
         _serve()
     except BaseException:
         if "--debug" in sys.argv:
@@ -32,40 +32,32 @@ def main() -> None:
     os._exit(0)  # tearing the interpreter down would take longer than most answers
 
 
-def respond(payload: Payload) -> dict[str, object] | None:
-    """Codex fails a hook for any key that it does not know, so an answer has none to spare."""
-    event = payload.event
-    if event in ("PreToolUse", "PostToolUse", "PostToolUseFailure"):
+def respond(client: Client, payload: dict[str, object], event: HookEvent) -> dict[str, object] | None:
+    answer = _answer(event, SessionState(event.session, event.agent))
+    return client.reply(payload, answer) if answer.context or answer.refusal or answer.block else None
+
+
+def _answer(event: HookEvent, state: SessionState) -> Answer:
+    if event.moment in ("before_tool", "after_tool"):
         from icn.hooks import tool_use
 
-        context, refuses = tool_use.before(payload) if event == "PreToolUse" else (tool_use.after(payload), False)
-        if refuses:
-            return _for_event(event, permissionDecision="deny", permissionDecisionReason=context)
-    elif event == "UserPromptSubmit":
+        return (tool_use.before if event.moment == "before_tool" else tool_use.after)(event, state)
+    if event.moment == "prompt":
         from icn.hooks.prompt import recall_for_prompt
 
-        context = recall_for_prompt(payload)
-    elif event in ("SessionStart", "SubagentStart"):
-        from icn.hooks.start import briefing
+        return Answer(context=recall_for_prompt(event, state))
+    from icn.hooks import start_and_end
 
-        context = briefing(payload)
-    elif event == "Stop":
-        from icn.hooks.ending import reminder
-
-        reason = reminder(payload)
-        return {"decision": "block", "reason": reason} if reason else None
-    elif event == "SessionEnd":
-        from icn.hooks.ending import keep_resume_point
-
-        keep_resume_point(payload)
-        return None
-    else:
-        return None
-    return _for_event(event, additionalContext=context) if context else None
+    if event.moment == "start":
+        return Answer(context=start_and_end.briefing(event, state))
+    if event.moment == "stop":
+        return Answer(block=start_and_end.reminder(event, state))
+    start_and_end.keep_resume_point(event, state)
+    return Answer()
 
 
-def _for_event(event: str, **fields: str) -> dict[str, object]:
-    return {"hookSpecificOutput": {"hookEventName": event, **fields}}
+def _option(flag: str) -> str:
+    return sys.argv[sys.argv.index(flag) + 1] if flag in sys.argv else ""
 
 
 def _serve() -> None:
@@ -74,14 +66,17 @@ def _serve() -> None:
     waiting = _exit_after(_INPUT_WAIT_S)
     data = sys.stdin.buffer.read()
     waiting.clear()
-    payload = Payload(json.loads(data.decode("utf-8-sig", "replace")))
-    _exit_after(_DEADLINE_S.get(payload.event, _USUAL_DEADLINE_S))
+    client = client_named(_option("--client") or _USUAL_CLIENT)
+    payload = json.loads(data.decode("utf-8-sig", "replace"))
+    if not (event := client.read(payload)):
+        return
+    _exit_after(_SHARE_OF_TIMEOUT * SECONDS_ALLOWED[event.moment])
 
     from icn import db
 
     db.BUSY_TIMEOUT_S = _LOCK_WAIT_S
-    if answer := respond(payload):
-        print(json.dumps(answer), flush=True)
+    if reply := respond(client, payload, event):
+        print(json.dumps(reply), flush=True)
 
 
 def _exit_after(seconds: float) -> list[bool]:

@@ -11,13 +11,14 @@ import re
 from collections import Counter
 
 from icn.code.words import split_words
+from icn.hooks.checkouts import Store, Stores
 from icn.hooks.message import Message
-from icn.hooks.stores import Store, Stores
 from icn.store.kinds import PASSING_KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from icn.hooks.payload import Payload
+    from icn.clients.adapter import HookEvent
+    from icn.hooks.session_state import SessionState
 
 MOST_MEMORIES = 3
 _MOST_CHARACTERS = 4000
@@ -38,10 +39,10 @@ _FILLER = frozenset(
 )
 
 
-def recall_for_prompt(payload: Payload) -> str:
-    prompt = payload.text("prompt")[:_MOST_CHARACTERS]
-    message = Message(payload.marks)
-    with Stores(payload) as stores:
+def recall_for_prompt(event: HookEvent, state: SessionState) -> str:
+    prompt = event.prompt[:_MOST_CHARACTERS]
+    message = Message(state)
+    with Stores(event.cwd, state) as stores:
         if store := stores.here:
             store.catch_up()
             scores = _by_words(store, prompt) + _by_names(store, prompt)

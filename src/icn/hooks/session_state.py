@@ -16,7 +16,7 @@ KEEP_SESSIONS = 100
 _WHOLE_SESSION = "all"
 
 
-class Marks:
+class SessionState:
     """`agent` is a subagent's id, or empty for the main agent."""
 
     def __init__(self, session: str, agent: str = "") -> None:
@@ -25,9 +25,9 @@ class Marks:
         self._prefix = f"{_safe(agent)}."
 
     @property
-    def of_session(self) -> Marks:
+    def of_session(self) -> SessionState:
         """The marks that all of the session's agents share, and that compaction leaves."""
-        return Marks(self._session, _WHOLE_SESSION)
+        return SessionState(self._session, _WHOLE_SESSION)
 
     def __contains__(self, name: str) -> bool:
         return os.path.exists(self._path(name))

@@ -10,8 +10,7 @@ import os
 import re
 import shlex
 
-# Each stage of a pipeline keeps some slices of the lines that reach it. No stage: the whole file.
-Stages = list[list[slice]]
+from icn.clients.adapter import Stages
 
 _MOST_CHARACTERS = 20_000
 _MOST_GLOB_MATCHES = 50

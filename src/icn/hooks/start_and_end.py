@@ -1,4 +1,4 @@
-"""The end of a turn and of a session: one reminder to record, and a resume point.
+"""The briefing at a start, one reminder to record at the end of a turn, and a resume point at the end of a session.
 
 The reminder costs the user another model request, so it comes once a session and only after real edits.
 """
@@ -7,12 +7,14 @@ from __future__ import annotations
 
 import time
 
-from icn.hooks.stores import Store, Stores
+from icn.hooks.checkouts import Store, Stores, above, project_root
+from icn.hooks.message import FRAME, MOST_CHARACTERS
 from icn.repo import gitdir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from icn.hooks.payload import Payload
+    from icn.clients.adapter import HookEvent
+    from icn.hooks.session_state import SessionState
 
 REMINDER = (
     "ICN: this session edited code and recorded nothing. If you learned something that the code cannot say (a "
@@ -21,12 +23,24 @@ REMINDER = (
 _MOST_FILES_PARSED = 20
 
 
-def reminder(payload: Payload) -> str:
-    marks = payload.marks.of_session
-    if payload.fields.get("stop_hook_active") or "started" not in marks or "reminded" in marks or "recorded" in marks:
+def briefing(event: HookEvent, state: SessionState) -> str:
+    """It has headlines only, so a memory in it is still told in full when its code is read."""
+    if event.forgot:
+        state.forget()
+    root = project_root(above(event.cwd)) or _known_root(event, state)
+    if not root or "briefed" in state:
+        return ""
+    state.of_session.claim("started")
+    text = _write_briefing(root)
+    return text if state.claim("briefed") else ""
+
+
+def reminder(event: HookEvent, state: SessionState) -> str:
+    marks = state.of_session
+    if event.was_blocked or "started" not in marks or "reminded" in marks or "recorded" in marks:
         return ""
     started = marks.set_at("started")
-    with Stores(payload) as stores:
+    with Stores(event.cwd, state) as stores:
         store = stores.here
         if not store or _recorded_since(store, started):
             return ""
@@ -34,14 +48,33 @@ def reminder(payload: Payload) -> str:
     return REMINDER if edited and marks.claim("reminded") else ""
 
 
-def keep_resume_point(payload: Payload) -> None:
+def keep_resume_point(event: HookEvent, state: SessionState) -> None:
     from icn.knowledge.resume import ResumePoint, save_resume_point
 
-    with Stores(payload) as stores:
+    with Stores(event.cwd, state) as stores:
         if store := stores.here:
             files = _uncommitted(store)
             point = ResumePoint(store.branch, files, _changed_symbols(store.root, files))
             save_resume_point(store.db, store.checkout_id, point)
+
+
+def _known_root(event: HookEvent, state: SessionState) -> str:
+    with Stores(event.cwd, state) as stores:
+        return stores.here.root if stores.here else ""
+
+
+def _write_briefing(root: str) -> str:
+    from icn.hooks.opening import open_workspace
+    from icn.recall.briefing import brief
+    from icn.tools.reply import CHARACTERS_PER_TOKEN, Page
+    from icn.tools.workspace.briefing import write_briefing
+
+    page = Page(MOST_CHARACTERS // CHARACTERS_PER_TOKEN)
+    page.line(FRAME, priority=1000)
+    with open_workspace(root) as ws:
+        page.line(f"Briefing on {ws.checkout.root}")
+        write_briefing(page, brief(ws))
+    return page.render()
 
 
 def _recorded_since(store: Store, moment: float) -> bool:
@@ -68,21 +101,19 @@ def _changed_symbols(root: str, files: list[str]) -> list[str]:
     from pathlib import Path
 
     from icn import git
+    from icn.anchors.changes import FileChange
+    from icn.anchors.regions import SourceFile
+    from icn.anchors.symbol_diff import SymbolDiff
     from icn.languages import language_name
     from icn.worktree.source import read_source
 
     paths = list(filter(language_name, files))[:_MOST_FILES_PARSED]
     committed = git.read_files(Path(root), "HEAD", paths) if paths else {}
-    references = []
-    for path in paths:
-        differing = _definitions(path, committed.get(path)) ^ _definitions(path, read_source(root, path))
-        names = sorted({name for name, _ in differing})
-        references += [f"{path}::{name}" for name in names if not any(n.startswith(f"{name}.") for n in names)]
-    return references
 
+    def source(path: str, data: bytes | None) -> SourceFile | None:
+        return SourceFile(path, data) if data else None
 
-def _definitions(path: str, data: bytes | None) -> set[tuple[str, str]]:
-    from icn.code.parsing import parse
-
-    parsed = parse(path, data) if data else None
-    return {(each.symbol.name, parsed.text(each.node)) for each in parsed.definitions} if parsed else set()
+    changes = [
+        FileChange(path, source(path, committed.get(path)), source(path, read_source(root, path))) for path in paths
+    ]
+    return sorted({str(it.region.place) for it in SymbolDiff(changes).touched})

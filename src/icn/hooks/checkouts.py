@@ -1,4 +1,4 @@
-"""Find the knowledge of the checkouts that a payload is about, with no git and no code index.
+"""Find the knowledge of the checkouts that an event is about, with no git and no code index.
 
 A verdict is only good for the file that it was made on, so nothing is read from here before the files concerned
 have been checked against theirs.
@@ -12,7 +12,7 @@ import sqlite3
 
 from icn import db
 from icn.hooks.notes import Note, load_notes
-from icn.hooks.session_state import Marks
+from icn.hooks.session_state import SessionState
 from icn.repo import folders, gitdir
 from icn.store.schema import open_store
 from icn.trust import stamps
@@ -21,8 +21,6 @@ from icn.trust.edits import refresh_paths
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
-
-    from icn.hooks.payload import Payload
 
 MOST_FILES_JUDGED = 25  # after a command that changed more, the rest wait for their read or for a tool call
 
@@ -61,7 +59,7 @@ class Store:
         text = "\n".join(f"{path}\n{decode(read_source(self.root, path) or b'')}" for path in paths)
         return {id_ for id_, path, symbol in rows if (symbol.rpartition(".")[2] or path.rpartition("/")[2]) in text}
 
-    def is_newly_written(self, path: str, marks: Marks) -> bool:
+    def is_newly_written(self, path: str, marks: SessionState) -> bool:
         """Whether code may have moved into this file unseen. True once for each version of it."""
         try:
             status = os.stat(f"{self.root}/{path}")
@@ -104,7 +102,7 @@ class Store:
             (self.checkout_id,),
         ).fetchone()[0]
         news = {"vouched": unjudged, "shared": gitdir.modified(f"{self.root}/.icn/events")}
-        marks = Marks(f"checkout{self.checkout_id}")
+        marks = SessionState(f"checkout{self.checkout_id}")
         claimed = [marks.claim(f"{what}-{state}") for what, state in news.items() if state]
         if any(claimed):
             _open_once(self.root)
@@ -113,8 +111,8 @@ class Store:
 class Stores:
     """The known checkouts that hold the agent's folder or any of `paths`, innermost first."""
 
-    def __init__(self, payload: Payload, paths: Iterable[str] = ()) -> None:
-        here = above(payload.cwd)
+    def __init__(self, cwd: str, state: SessionState, paths: Iterable[str] = ()) -> None:
+        here = above(cwd)
         wanted = {*here, *(folder for path in paths for folder in above(path))}
         known = _known(wanted)
         root = project_root(here)
@@ -122,7 +120,7 @@ class Stores:
         is_new = (
             root and root not in known and (os.path.isdir(folders.stores_folder()) or os.path.isdir(f"{root}/.icn"))
         )
-        if is_new and payload.marks.of_session.claim(f"entered-{os.stat(root).st_ino}"):
+        if is_new and state.of_session.claim(f"entered-{os.stat(root).st_ino}"):
             _open_once(root)
             known = _known(wanted)
         self._all = [Store(path, *known[path]) for path in sorted(known, key=len, reverse=True)]
