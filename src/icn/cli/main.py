@@ -15,6 +15,7 @@ _OTHER_COMMANDS = ("doctor", "setup", "check", "harvest", "share")
 
 
 @click.command("hook")
+@click.option("--client", metavar="NAME", expose_value=False, help="Whose format. Default: Claude Code's and Codex's.")
 @click.option("--data", metavar="DIR", expose_value=False, help="The data folder.")
 @click.option("--debug", is_flag=True, expose_value=False, help="Print the failure that it would otherwise swallow.")
 def _hook() -> None:
