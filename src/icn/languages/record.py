@@ -65,6 +65,7 @@ def names(text: str) -> frozenset[str]:
 Lookup = Literal[
     "lexical",  # only a name of the top level
     "implicit_this",  # also a member of the enclosing class
+    "typed_this",  # as "implicit_this", and every value has a declared type, so an outside type is known by its name
     "self_send",  # unless it is a constant, a call of a method of `self`; a class has its own set of methods
 ]
 
@@ -74,7 +75,7 @@ class ByCount:
 
 
 class ByTypes(ByCount):
-    """The types of the arguments choose too, so those of the library are followed by name."""
+    """The types of the arguments choose too."""
 
     def __init__(self, closed_types: tuple[str, ...], top_types: frozenset[str], wide_types: frozenset[str]) -> None:
         self.closed_types = closed_types  # with no subtypes, in groups that convert to one another
@@ -160,15 +161,3 @@ class Language:
     @property
     def implicit_this(self) -> bool:
         return self.lookup != "lexical"
-
-    @property
-    def self_sends(self) -> bool:
-        return self.lookup == "self_send"
-
-    @property
-    def final_types(self) -> tuple[str, ...]:
-        return self.overloads.closed_types if isinstance(self.overloads, ByTypes) else ()
-
-    @property
-    def labels(self) -> Callable[[Node], str] | None:
-        return self.overloads.read if isinstance(self.overloads, ByLabels) else None

@@ -10,8 +10,8 @@ from tree_sitter import Node
 from icn.code import chains as c
 from icn.code.chains import Chains
 from icn.code.extraction.expressions import ExpressionReader, unquote
-from icn.code.extraction.scopes import Binding, Scope, Scopes
-from icn.code.facts import CLASS_SIDE, EXTENSION, ImportSite
+from icn.code.extraction.scopes import Binding, Scope, Scopes, SelfSendScopes
+from icn.code.facts import CLASS_SIDE, ImportSite, Key, extension_key
 from icn.code.grammar import load_query
 from icn.code.parsing import Captures, Definition, ParsedFile, plain_name
 from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Language
@@ -24,7 +24,7 @@ _LAST_SEGMENT = re.compile(r"(.*?)(?:(?:::|[./\\])?([^:./\\]+))$", re.S)
 class BoundFile:
     """The scopes of a parsed file with every name bound. `matches` holds the captures by their leading label."""
 
-    def __init__(self, parsed: ParsedFile, keys: list[str], slots: list[int]) -> None:
+    def __init__(self, parsed: ParsedFile, keys: list[Key], slots: list[int]) -> None:
         self.parsed = parsed
         self.matches = _grouped(parsed)
         self.module = Scope("module", 0, len(parsed.source) + 1, key="", slot=0)
@@ -43,7 +43,8 @@ class BoundFile:
         blocks = [(self._block_scope(captures), captures) for captures in self.matches["extension"]]
         self.anonymous = [_class_scope(captures) for captures in self.matches["scope.class"]]
         inner = self.defined + self._anonymous_scopes(by_body_end) + [scope for scope, _ in blocks] + self.anonymous
-        self.scopes = Scopes(parsed.language, self.module, inner, self.reader.value)
+        scopes_type = SelfSendScopes if parsed.language.lookup == "self_send" else Scopes
+        self.scopes = scopes_type(parsed.language, self.module, inner, self.reader.value)
         for number, scope in enumerate(sorted(self.anonymous, key=lambda scope: scope.start)):
             around, _ = self.scopes.own_class(scope.parent or self.module)
             scope.key = f"{around.key if around else ''}.<{number}>"
@@ -88,7 +89,7 @@ class BoundFile:
                 keys = {defined.key for defined in self.defined}
                 nested = [key for around in outside.outward() if (key := f"{around.key}.{name}") in keys]
                 extends.scope, extends.bound = self.module, ((c.DEFINED, nested[0]),) if nested else None
-            self.extensions[name] = Scope("class", 0, 0, key=EXTENSION + name, extends=extends)
+            self.extensions[name] = Scope("class", 0, 0, key=extension_key(name), extends=extends)
         return self.extensions[name]
 
     def _bind_definition(self, definition: Definition, scope: Scope) -> None:
@@ -100,7 +101,7 @@ class BoundFile:
         language, name = self.parsed.language, self.parsed.name(definition.name_node)
         if not language.whole_names:
             name = plain_name(name).rpartition(".")[2]
-        if language.self_sends and "static" in definition.marks:
+        if language.lookup == "self_send" and "static" in definition.marks:
             name = CLASS_SIDE + name
         binding = Binding(((c.DEFINED, scope.key or ""),), scope.parent or outside, scope.start, scope.end)
         binding.bound = binding.chains
@@ -132,7 +133,7 @@ class BoundFile:
             if last == "name" and prefix:
                 module, imported = prefix, segment
         chain = (c.IMPORT, module, imported) if imported else (c.IMPORT, module)
-        self.imports.append((node.start_point[0] + 1, chain))
+        self.imports.append(ImportSite(node.start_point[0] + 1, chain))
         scope = self.scopes.at(node.start_byte)
         binding = Binding((chain,), scope, node.start_byte, node.start_byte)
         binding.bound = binding.chains
@@ -239,7 +240,7 @@ class BoundFile:
         return self.parsed.text(found[0]) if found else ""
 
 
-def _scope_of(definition: Definition, key: str, slot: int) -> Scope:
+def _scope_of(definition: Definition, key: Key, slot: int) -> Scope:
     kind, body = definition.symbol.kind, definition.captures.get("body")
     scope = Scope("namespace", definition.start_byte, definition.node.end_byte, key=key, slot=slot)
     scope.marks = definition.marks

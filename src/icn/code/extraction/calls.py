@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 
 from icn.code import chains as c
 from icn.code import facts as f
@@ -11,23 +12,31 @@ from icn.code.extraction.bindings import BoundFile
 from icn.code.extraction.expressions import named_children
 from icn.code.extraction.scopes import Scope
 from icn.code.parsing import Captures, plain_name
+from icn.languages.record import ByLabels, ByTypes
 
 _CALL_IN_TEXT = re.compile(r'"(?:\\.|[^"\\])*"|/\*.*?\*/|(?<![\w.>#:])([A-Za-z_]\w*) ?\(', re.S)
 
 
+@dataclass(slots=True)
+class _Tally:
+    line: int  # the first
+    number: int = 0
+
+
 def _arguments(file: BoundFile, captures: Captures, scope: Scope) -> f.Arguments:
-    if file.parsed.language.labels:
-        return file.parsed.language.labels(captures["arguments"][0])
+    overloads = file.parsed.language.overloads
+    if isinstance(overloads, ByLabels):
+        return overloads.read(captures["arguments"][0])
     nodes = named_children(captures["arguments"][0]) + captures.get("trailing", [])
-    if not file.parsed.language.final_types:
-        return len(nodes)
-    return tuple([file.scopes.bind(file.reader.callee(node), scope, node.start_byte) for node in nodes])
+    if isinstance(overloads, ByTypes):
+        return tuple([file.scopes.bind(file.reader.callee(node), scope, node.start_byte) for node in nodes])
+    return len(nodes)
 
 
 def call_sites(file: BoundFile) -> list[f.CallSite]:
     language, scopes, read = file.parsed.language, file.scopes, file.reader.callee
-    sites: dict[tuple[int, Chains, str, bool, f.Arguments], list[int]] = {}
-    repeats: dict[tuple[Scope, Chains], list[int]] = {}  # sites that mean the same all through a function
+    sites: dict[tuple[int, Chains, str, bool, f.Arguments], _Tally] = {}
+    repeats: dict[tuple[Scope, Chains], _Tally] = {}  # sites that mean the same all through a function
     for label in ("call", "invocation"):
         for captures in file.matches[label]:
             node = captures[label][0]
@@ -37,7 +46,7 @@ def call_sites(file: BoundFile) -> list[f.CallSite]:
             position = node.start_byte
             scope = scopes.at(position)
             if len(captures) == 1 and (site := repeats.get((scope, written))):
-                site[1] += 1
+                site.number += 1
                 continue
             name = written[0][-1]
             if name in language.super_names and name in language.builtins:
@@ -45,7 +54,7 @@ def call_sites(file: BoundFile) -> list[f.CallSite]:
             if "bare" in captures and scopes.is_variable(name, scope):
                 continue
             if language.separate_functions and len(written[0]) == 1:
-                callee = tuple(chain[:-1] for chain in scopes.bind(((name, c.CALL),), scope, position))
+                callee = tuple(chain[:-1] or c.UNKNOWN for chain in scopes.bind(((name, c.CALL),), scope, position))
             else:
                 callee = scopes.bind(written, scope, position)
             if language.whole_names:  # but it is counted under the short name of its symbol
@@ -53,11 +62,11 @@ def call_sites(file: BoundFile) -> list[f.CallSite]:
             arguments = captures.get("arguments")
             given = _arguments(file, captures, scope) if arguments else f.ANY_COUNT
             point = arguments[0].start_point if arguments else node.end_point if label == "call" else node.start_point
-            on_receiver = len(written[0]) > 1 or language.self_sends
-            site = sites.setdefault((scope.slot, callee, name, on_receiver, given), [point[0] + 1, 0])
-            site[1] += 1
-            if point[0] < site[0]:
-                site[0] = point[0] + 1
+            on_receiver = len(written[0]) > 1 or language.lookup == "self_send"
+            site = sites.setdefault((scope.slot, callee, name, on_receiver, given), _Tally(point[0] + 1))
+            site.number += 1
+            if point[0] < site.line:
+                site.line = point[0] + 1
             if len(captures) == 1 == len(written) and scope.holds_throughout(written[0][0], position):
                 repeats[scope, written] = site
     for captures in file.matches["text_calls"]:  # the body of a macro, which has no syntax tree
@@ -67,8 +76,5 @@ def call_sites(file: BoundFile) -> list[f.CallSite]:
             if match[1]:
                 callee = scopes.bind(((match[1],),), scope, node.start_byte)
                 line = node.start_point[0] + text.count("\n", 0, match.start()) + 1
-                sites.setdefault((scope.slot, callee, match[1], False, f.ANY_COUNT), [line, 0])[1] += 1
-    return [
-        (slot, line, callee, name, on_receiver, given, number)
-        for (slot, callee, name, on_receiver, given), (line, number) in sites.items()
-    ]
+                sites.setdefault((scope.slot, callee, match[1], False, f.ANY_COUNT), _Tally(line)).number += 1
+    return [f.CallSite(*call, tally.line, tally.number) for call, tally in sites.items()]

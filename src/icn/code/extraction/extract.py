@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from dataclasses import dataclass
 from itertools import count
 
@@ -13,9 +14,9 @@ from icn.code import facts as f
 from icn.code.chains import Chain
 from icn.code.extraction.bindings import BoundFile
 from icn.code.extraction.calls import call_sites
-from icn.code.extraction.decorators import publish_decorators, publish_wrappers
 from icn.code.extraction.scopes import Scope
 from icn.code.parsing import Definition, ParsedFile, plain_name
+from icn.languages.record import ByLabels, ByTypes
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +24,7 @@ class Facts:
     slots: list[int]  # of each definition
     parents: list[int]  # the slot of the symbol around each definition
     interface: f.Interface
-    calls: list[f.CallSite]
-    imports: list[f.ImportSite]
+    sites: f.Sites
     declarations: list[str]
 
 
@@ -33,14 +33,11 @@ def extract(parsed: ParsedFile, previous: f.Interface) -> Facts:
     keys = _keys(parsed.definitions)
     slots = _slots(keys, previous)
     file = BoundFile(parsed, keys, slots)
-    interface: f.Interface = {("", f.SYMBOL): (0, "module", False, 0, 0)}
-    for definition, scope in zip(parsed.definitions, file.defined, strict=True):
-        arguments = _argument_range(parsed, definition)
-        interface[scope.key or "", f.SYMBOL] = (
-            scope.slot,
-            definition.symbol.kind,
-            "property" in scope.marks,
-            *arguments,
+    interface = f.Interface({f.FILE: f.SymbolFacts(0, "module")})
+    for key, definition, scope in zip(keys, parsed.definitions, file.defined, strict=True):
+        fewest, most = _argument_range(parsed, definition)
+        interface.symbols[key] = f.SymbolFacts(
+            scope.slot, definition.symbol.kind, "property" in scope.marks, fewest, most
         )
         if parsed.language.overloads:
             _publish_method(file, definition, scope, interface)
@@ -50,31 +47,31 @@ def extract(parsed: ParsedFile, previous: f.Interface) -> Facts:
     _publish_bases(file, interface)
     _publish_returns(file, interface)
     if parsed.language.wrapping_decorators:
-        publish_decorators(file, interface)
-        publish_wrappers(file, interface)
+        _publish_decorators(file, interface)
+        _publish_wrappers(file, interface)
     if file.opened:
-        interface["", f.EVERYTHING] = tuple(dict.fromkeys(binding.chains[0] for binding in file.opened))
+        interface.put(f.FILE, f.EVERYTHING, tuple(dict.fromkeys(binding.chains[0] for binding in file.opened)))
     declarations = _declare(file, interface)
     if parsed.language.structural:
         declarations += _publish_method_sets(file, interface)
     parents = [scope.parent.slot if scope.parent else 0 for scope in file.defined]
-    calls = call_sites(file)
+    sites = f.Sites(call_sites(file), list(dict.fromkeys(file.imports)))
     file.scopes.release()
-    return Facts(slots, parents, interface, calls, list(dict.fromkeys(file.imports)), declarations)
+    return Facts(slots, parents, interface, sites, declarations)
 
 
-def _keys(definitions: list[Definition]) -> list[str]:
+def _keys(definitions: list[Definition]) -> list[f.Key]:
     seen: dict[str, int] = {}
     keys = []
     for definition in definitions:
         name = definition.symbol.name
         number = seen[name] = seen.get(name, -1) + 1
-        keys.append(f"{name}\n{number}" if number else name)
+        keys.append(f.key_of(name, number))
     return keys
 
 
-def _slots(keys: list[str], previous: f.Interface) -> list[int]:
-    kept = {key: previous[key, f.SYMBOL][0] for key in keys if (key, f.SYMBOL) in previous}
+def _slots(keys: list[f.Key], previous: f.Interface) -> list[int]:
+    kept = {key: previous.symbols[key].slot for key in keys if key in previous.symbols}
     taken = set(kept.values())
     free = (slot for slot in count(1) if slot not in taken)
     return [kept.get(key) or next(free) for key in keys]
@@ -104,39 +101,39 @@ def _parameters(listing: Node) -> list[list[Node]]:
 
 def _publish_method(file: BoundFile, definition: Definition, scope: Scope, interface: f.Interface) -> None:
     """What tells it from its overloads, and what it overrides if its class has no name."""
-    key, captures = scope.key or "", definition.captures
+    key, captures, overloads = scope.key or "", definition.captures, file.parsed.language.overloads
     if scope.owner is not None and scope.owner in file.anonymous:
-        interface[key, f.OWNER] = scope.owner.key
-    if file.parsed.language.labels and scope.kind == "function":
-        interface[key, f.LABELS] = file.parsed.language.labels(definition.node)
+        interface.put(key, f.OWNER, scope.owner.key)
+    if isinstance(overloads, ByLabels) and scope.kind == "function":
+        interface.put(key, f.LABELS, overloads.read(definition.node))
     if "extends" in captures:
-        interface[key, f.RECEIVES] = True
-    if file.parsed.language.final_types and "parameters" in captures and scope.kind == "function":
+        interface.put(key, f.RECEIVES, True)
+    if isinstance(overloads, ByTypes) and "parameters" in captures and scope.kind == "function":
         declared = [bindings[0] for bindings in scope.bindings.values() if bindings[0].role == "declared"]
         types = []
         for nodes in _parameters(captures["parameters"][0])["extends" in captures :]:
             inside = (binding for binding in declared if nodes[0].start_byte <= binding.start < nodes[-1].end_byte)
             types.append(next(map(file.scopes.value, inside), (c.UNKNOWN,)))
-        if interface[key, f.SYMBOL][4] == f.MANY_ARGUMENTS:
-            del types[interface[key, f.SYMBOL][3] :]
+        symbol = interface.symbols[key]
+        if symbol.most_arguments == f.MANY_ARGUMENTS:
+            del types[symbol.fewest_arguments :]
         if types:
-            interface[key, f.PARAMETERS] = tuple(types)
+            interface.put(key, f.PARAMETERS, tuple(types))
 
 
 def _publish_method_sets(file: BoundFile, interface: f.Interface) -> list[str]:
-    """What `resolution.structural` compares. Returns the declarations by which it finds the interfaces."""
+    """What `Classes.fitted_interfaces` compares. Returns the declarations by which it finds the interfaces."""
     for definition, scope in zip(file.parsed.definitions, file.defined, strict=True):
         if scope.owner and scope.owner.key and "parameters" in definition.captures:
             groups = _parameters(definition.captures["parameters"][0])
             number = sum(len(nodes[0].children_by_field_name("name")) or 1 for nodes in groups)
-            entry = scope.owner.key, f.METHODS
-            interface[entry] = (*interface.get(entry, ()), (definition.symbol.short_name, number))
+            interface.add(scope.owner.key, f.METHODS, (definition.symbol.short_name, number))
     declared = set()
     for key in (scope.key or "" for scope in file.defined):
-        if interface[key, f.SYMBOL][1] == "interface" and (methods := interface.get((key, f.METHODS))):
+        if interface.symbols[key].kind == "interface" and (methods := interface.get(key, f.METHODS)):
             rarest = max((name for name, _ in methods), key=len)
-            interface[f.METHODS, rarest] = (*interface.get((f.METHODS, rarest), ()), key)
-            declared.add(f.declaration(file.parsed.language.family, f.METHODS, rarest))
+            interface.add(rarest, f.INTERFACES, key)
+            declared.add(f.declaration(file.parsed.language.family, f.INTERFACES.name, rarest))
     return sorted(declared)
 
 
@@ -145,18 +142,18 @@ def _publish_names(file: BoundFile, scope: Scope, interface: f.Interface) -> Non
     if scope.kind != "function":
         for name, bindings in scope.bindings.items():
             if bindings[0].role != "type_parameter" and (scope.kind == "module" or name not in scope.members):
-                interface[key, name] = scopes.combine(bindings, scope.end - 1)
+                interface.names[key, name] = scopes.combine(bindings, scope.end - 1)
     for name, members in scope.members.items():
         bindings = members if scope.kind in ("module", "function") else scope.bindings.get(name, []) + members
         methods = [binding for binding in bindings if binding.role in ("function", "secondary")]
         # `this.save = this.save.bind(this)` does not make the method uncertain.
-        interface[key, name] = scopes.combine(methods, scope.end - 1) if methods else scopes.combine(bindings)
+        interface.names[key, name] = scopes.combine(methods, scope.end - 1) if methods else scopes.combine(bindings)
         if methods and file.parsed.language.overloads and (fields := [b for b in bindings if b not in methods]):
-            interface[key, name] += scopes.combine(fields)
+            interface.names[key, name] += scopes.combine(fields)
     if scope in file.values:
-        interface[key, f.VALUE] = scopes.combine(file.values[scope])
+        interface.put(key, f.VALUE, scopes.combine(file.values[scope]))
     if scope.extends:
-        interface[key, f.EXTENDS] = scopes.value(scope.extends)
+        interface.put(key, f.EXTENDS, scopes.value(scope.extends))
 
 
 def _publish_bases(file: BoundFile, interface: f.Interface) -> None:
@@ -169,8 +166,8 @@ def _publish_bases(file: BoundFile, interface: f.Interface) -> None:
             bound = file.scopes.bind(types, scope.parent or scope, scope.start)
             if "mixin" in captures and len(types[0]) == 1 and types[0][0] in scope.bindings:
                 bound = file.scopes.combine(scope.bindings[types[0][0]])  # written in the body, so it sees the body
-            earlier = interface.get((key, f.BASES), ())
-            interface[key, f.BASES] = (bound, *earlier) if "mixin" in captures else (*earlier, bound)
+            earlier = interface.get(key, f.BASES)
+            interface.put(key, f.BASES, (bound, *earlier) if "mixin" in captures else (*earlier, bound))
 
 
 def _publish_returns(file: BoundFile, interface: f.Interface) -> None:
@@ -181,37 +178,62 @@ def _publish_returns(file: BoundFile, interface: f.Interface) -> None:
         scope = scopes.at(node.start_byte).nearest("function")
         types = file.reader.type(node)
         if scope.key and types != (c.UNKNOWN,):
-            interface[scope.key, f.RETURNS] = scopes.bind(c.instances(types), scope, node.start_byte)
+            interface.put(scope.key, f.RETURNS, scopes.bind(c.instances(types), scope, node.start_byte))
     for scope in file.defined:
         if "reader" in scope.marks and scope.key:
-            field = "@" + scope.key.partition("\n")[0].rpartition(".")[2]
-            interface[scope.key, f.RETURNS] = scopes.bind(((field,),), scope, scope.start)
+            field = "@" + f.short_name(scope.key)
+            interface.put(scope.key, f.RETURNS, scopes.bind(((field,),), scope, scope.start))
     inferred: dict[str, list[Chain]] = {}
     for captures in file.matches["return"]:
         node = captures["return"][0]
         scope = scopes.at(node.start_byte)
         key = scope.nearest("function").key
-        if key and (key, f.RETURNS) not in interface and not node.is_extra:
+        if key and not interface.has(key, f.RETURNS) and not node.is_extra:
             inferred.setdefault(key, []).extend(scopes.bind(file.reader.value(node), scope, node.start_byte))
     for key, chains in inferred.items():
         if any(chain[0] != c.UNKNOWN[0] for chain in chains):
-            interface[key, f.RETURNS] = c.union(chains)
+            interface.put(key, f.RETURNS, c.union(chains))
+
+
+def _publish_decorators(file: BoundFile, interface: f.Interface) -> None:
+    for captures in file.matches["decorator"]:
+        node = captures["decorator"][0]
+        scope = file.scopes.at(node.start_byte)
+        if scope.kind == "function" and scope.key:
+            chains = file.scopes.bind(file.reader.callee(node), scope, node.start_byte)
+            interface.add(scope.key, f.DECORATORS, *chains)
+
+
+def _publish_wrappers(file: BoundFile, interface: f.Interface) -> None:
+    """A wrapper is an inner function that calls a parameter of the function around it.
+
+    It would seem to have no callers, though every call of what it wraps runs it.
+    """
+    for scope in file.defined:
+        around = scope.parent.nearest("function", "class") if scope.parent else scope
+        if scope.kind != "function" or around.kind != "function":
+            continue
+        body = file.parsed.source[scope.body_start : scope.end].decode(errors="replace")
+        parameters = {name for name, bindings in around.bindings.items() if bindings[0].effective == around.start}
+        if not parameters.difference(scope.bindings).isdisjoint(re.findall(r"(?<![\w.])(\w+)\(", body)):
+            for outer in around.outward():  # `@retry(3)` names the function that makes the decorator
+                if outer.kind == "function" and outer.key:
+                    interface.add(outer.key, f.WRAPPERS, scope.key or "")
 
 
 def _declare(file: BoundFile, interface: f.Interface) -> list[str]:
     """Publish the file's namespaces, and list what it adds to them."""
     language, end = file.parsed.language, file.module.end
-    declared = {f.declaration(language.family, f.EXTENSION, name.rpartition(".")[2]) for name in file.extensions}
-    for name in file.extensions:
-        entry = (f.EXTENSION, name.rpartition(".")[2])
-        interface[entry] = (*interface.get(entry, ()), f.EXTENSION + name)
-    for holder in file.extensions.values() if language.extends_outside else ():
-        for name in holder.members:
-            interface[f.ADDED, name] = (*interface.get((f.ADDED, name), ()), holder.key)
-            declared.add(f.declaration(language.family, f.ADDED, name))
+    declared = set()
+    for extended, holder in file.extensions.items():
+        key = f.extension_key(extended)
+        added = holder.members if language.extends_outside else ()
+        for fact, name in [(f.EXTENSIONS, f.extended_name(key)), *((f.ADDED_BY, name) for name in added)]:
+            interface.add(name, fact, key)
+            declared.add(f.declaration(language.family, fact.name, name))
     if file.shared:
-        interface["", f.SHARED] = tuple(binding.chains[0] for binding in file.shared)
-        declared.add(f.declaration(language.family, f.SHARED, ""))
+        interface.put(f.FILE, f.SHARED, tuple(binding.chains[0] for binding in file.shared))
+        declared.add(f.declaration(language.family, f.SHARED.name, ""))
     if language.visibility == "file":
         return sorted(declared)
     regions = []
@@ -232,13 +254,13 @@ def _declare(file: BoundFile, interface: f.Interface) -> list[str]:
             if binding.chains and binding.chains[0][0] != c.IMPORT:
                 namespace = f.PRIVATE if binding.start in private else namespace_at(binding.start)
                 declared.add(f.declaration(language.family, namespace, name))
-    if language.self_sends:  # a module may be reopened in every file, so each member says where it is
-        owned = ((key.partition("\n")[0], name) for key, name in interface if key and name != f.SYMBOL)
-        declared.update(f.declaration(language.family, owner, name) for owner, name in owned)
+    if language.lookup == "self_send":  # a module may be reopened in every file, so each member says where it is
+        owned = [*interface.names, *((key, f.BASES.name) for key in interface.subjects(f.BASES))]
+        declared.update(f.declaration(language.family, f.dotted_name(key), name) for key, name in owned if key)
     namespaces = [namespace_at(start) for start, _, _ in regions] or [namespace_at(0)]
     for namespace in namespaces:
         while namespace:
-            declared.add(f.declaration(language.family, f.NAMESPACES, namespace))
+            declared.add(f.declaration(language.family, f.NAMESPACES.name, namespace))
             namespace = namespace.rpartition(".")[0]
-    interface["", f.NAMESPACES] = tuple(dict.fromkeys(namespaces))
+    interface.put(f.FILE, f.NAMESPACES, tuple(dict.fromkeys(namespaces)))
     return sorted(declared)

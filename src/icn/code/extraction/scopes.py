@@ -15,7 +15,7 @@ from tree_sitter import Node
 
 from icn.code import chains as c
 from icn.code.chains import Chain, Chains
-from icn.code.facts import CLASS_SIDE
+from icn.code.facts import CLASS_SIDE, Key, short_name
 from icn.languages.record import Language
 
 _MAX_ALIAS_DEPTH = 24
@@ -28,7 +28,7 @@ class Scope:
     start: int
     end: int
     body_start: int = 0  # before it stand decorators, defaults and annotations, which see the scope outside
-    key: str | None = None  # of its definition
+    key: Key | None = None  # of its definition
     slot: int = -1  # of the symbol that calls in here belong to
     marks: frozenset[str] = frozenset()
     has_own_this: bool = False
@@ -75,6 +75,7 @@ class Scopes:
         self._read = read
         self._language = language
         self._special = language.this_names | language.super_names | language.own_class_names
+        self._implicit_this = language.implicit_this
         self._depth = 0
         self._starts = [0]
         self._scopes = [module]
@@ -161,8 +162,6 @@ class Scopes:
         if name[:1] == "<":
             return (chain,)
         steps = chain[1:]
-        if self._language.self_sends and (sent := self._send(name, steps, scope, position)):
-            return sent
         if name in self._special:
             return self._bind_special(name, steps, scope)
         wants_function = self._language.separate_functions and steps[:1] == (c.CALL,)
@@ -172,24 +171,6 @@ class Scopes:
             if receivers and name[:1].islower() and not receivers[0].in_progress:
                 found = c.extend(self.value(receivers[0]), (name,)) + found
         return c.extend(found, steps)
-
-    def _send(self, name: str, steps: Chain, scope: Scope, position: int) -> Chains:
-        """A name that stands for `self`, or for one of its methods or fields. Nothing for any other name."""
-        is_called = steps[:1] == (c.CALL,)
-        if not is_called and (name[:1].isupper() or self.is_variable(name, scope)):
-            return ()
-        if not (is_called or name.startswith("@") or name in self._language.this_names):
-            steps = (c.CALL, *steps)
-        owner, is_static = self.own_class(scope)
-        is_local = any(name in around.bindings for around in scope.outward() if around.kind == "function")
-        if owner is None or (is_local and not self.is_variable(name, scope)):
-            return () if name in self._special else c.extend(self._look_up(name, scope, position, False), steps)
-        method = next((around for around in scope.outward() if around.key and around.kind == "function"), None)
-        own = c.extend(self.class_chains(owner), () if is_static or method is None else (c.INSTANCE,))
-        if name in self._language.super_names:
-            name = (method.key or "").partition("\n")[0].rpartition(".")[2] if method else name
-            return c.extend(self.class_chains(owner), (c.SUPER, CLASS_SIDE * is_static + name, *steps))
-        return c.extend(own, steps if name in self._language.this_names else (name, *steps))
 
     def _bind_special(self, name: str, steps: Chain, scope: Scope) -> Chains:
         owner, is_static = self.own_class(scope)
@@ -203,7 +184,7 @@ class Scopes:
         return c.extend(self.class_chains(owner), steps)
 
     def _look_up(self, name: str, start: Scope, position: int, wants_function: bool) -> Chains:
-        implicit_this, hidden_in_header = self._language.implicit_this, not self._language.final_types
+        implicit_this, hidden_in_header = self._implicit_this, self._language.lookup != "typed_this"
         deferred = False  # inside a function that runs later, when the scope around it has bound all its names
         within: Scope | None = None
         scope: Scope | None = start
@@ -267,6 +248,32 @@ class Scopes:
             scope = scope.parent
             self._scopes.append(scope)
         return scope
+
+
+class SelfSendScopes(Scopes):
+    """A bare name that is no variable or constant is a message to `self`."""
+
+    def _bind(self, chain: Chain, scope: Scope, position: int) -> Chains:
+        sent = self._send(chain[0], chain[1:], scope, position) if c.is_name(chain[0]) else ()
+        return sent or super()._bind(chain, scope, position)
+
+    def _send(self, name: str, steps: Chain, scope: Scope, position: int) -> Chains:
+        """A name that stands for `self`, or for one of its methods or fields. Nothing for any other name."""
+        is_called = steps[:1] == (c.CALL,)
+        if not is_called and (name[:1].isupper() or self.is_variable(name, scope)):
+            return ()
+        if not (is_called or name.startswith("@") or name in self._language.this_names):
+            steps = (c.CALL, *steps)
+        owner, is_static = self.own_class(scope)
+        is_local = any(name in around.bindings for around in scope.outward() if around.kind == "function")
+        if owner is None or (is_local and not self.is_variable(name, scope)):
+            return () if name in self._special else c.extend(self._look_up(name, scope, position, False), steps)
+        method = next((around for around in scope.outward() if around.key and around.kind == "function"), None)
+        own = c.extend(self.class_chains(owner), () if is_static or method is None else (c.INSTANCE,))
+        if name in self._language.super_names:
+            name = short_name(method.key or "") if method else name
+            return c.extend(self.class_chains(owner), (c.SUPER, CLASS_SIDE * is_static + name, *steps))
+        return c.extend(own, steps if name in self._language.this_names else (name, *steps))
 
 
 def _is_definition(binding: Binding) -> bool:

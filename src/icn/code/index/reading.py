@@ -6,18 +6,17 @@ No file can stop the index: one that cannot be used is recorded with the reason.
 from __future__ import annotations
 
 import hashlib
-import marshal
 import os
 import stat
 import time
-import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from icn.code import facts as f
+from icn.code.facts import Interface
 from icn.code.index import fulltext
+from icn.code.index.rows import symbol_id
 from icn.code.index.skipping import reason_to_skip
 from icn.code.model import Symbol
 from icn.code.paths import is_test_path
@@ -70,17 +69,6 @@ def skipped_file(root: str, task: FileTask, reason: str) -> FileRows:
     return rows
 
 
-def pack(value: Any) -> bytes:
-    data = marshal.dumps(value)
-    return data + zlib.crc32(data).to_bytes(4)
-
-
-def unpack(data: bytes) -> Any:
-    if zlib.crc32(data[:-4]).to_bytes(4) != data[-4:]:
-        raise zlib.error("the index holds damaged data")
-    return marshal.loads(data)
-
-
 def _read_file(root: str, task: FileTask) -> FileRows:
     rows = FileRows(task.file_id, task.path)
     data = _load(os.path.join(root, task.path), rows)
@@ -122,9 +110,9 @@ def _analyse(task: FileTask, data: bytes, rows: FileRows) -> list[Symbol]:
 
     parsed = parse(task.path, data, graph=True)
     assert parsed
-    previous: f.Interface = unpack(task.interface) if task.interface else {}
+    previous = Interface.unpack(task.interface)
     facts = extract(parsed, previous)
-    base = f.symbol_id(task.file_id, 0)
+    base = symbol_id(task.file_id, 0)
     symbols = [Symbol(task.path, "", "module", 1, rows.lines, is_test=is_test_path(task.path), id=base)]
     for definition, slot in zip(parsed.definitions, facts.slots, strict=True):
         object.__setattr__(definition.symbol, "id", base + slot)  # nobody else has it, and a copy costs much
@@ -136,11 +124,10 @@ def _analyse(task: FileTask, data: bytes, rows: FileRows) -> list[Symbol]:
         for s, parent in zip(symbols, parents, strict=True)
     ]  # fmt: skip
     rows.family = parsed.language.family
-    rows.interface, rows.sites = pack(facts.interface), pack((facts.calls, facts.imports))
+    rows.interface, rows.sites = facts.interface.pack(), facts.sites.pack()
     rows.declarations = facts.declarations
     if task.interface:
-        entries = previous.keys() | facts.interface.keys()
-        rows.topics = {f.topic(task.path, *key) for key in entries if previous.get(key) != facts.interface.get(key)}
+        rows.topics = facts.interface.changed_topics(task.path, previous)
     return symbols
 
 

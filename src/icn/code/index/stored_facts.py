@@ -1,18 +1,13 @@
-"""The facts of every file as the index holds them: all that resolution reads.
-
-They are stored with a checksum, since damaged bytes would otherwise be taken for facts, or crash the process.
-"""
+"""The facts of every file as the index holds them: all that resolution reads."""
 
 from __future__ import annotations
 
-import marshal
 import sqlite3
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
+from icn.code.facts import Interface, Sites
 from icn.code.index import rows
 
 
@@ -36,17 +31,17 @@ class StoredFacts:
             self._db.execute("BEGIN")
             yield
 
-    def interface(self, path: str) -> tuple[int, Any]:
-        """The file's id, 0 if there is no such file; and its interface, None if it is not source."""
+    def interface(self, path: str) -> tuple[int, Interface]:
+        """The file's id, 0 if there is no such file; and its interface, empty if it is not source."""
         query = "SELECT id, data FROM files LEFT JOIN interfaces ON file_id = id WHERE path = ?"
         file_id, data = self._db.execute(query, (path.encode(errors="replace").decode(),)).fetchone() or (0, None)
-        return file_id, unpack(data) if data else None
+        return file_id, Interface.unpack(data)
 
-    def sites(self, file_id: int) -> tuple[str, Any]:
+    def sites(self, file_id: int) -> tuple[str, Sites]:
         """A source file's path, and its calls and imports."""
         query = "SELECT path, data FROM files JOIN sites ON file_id = id WHERE id = ?"
         path, data = self._db.execute(query, (file_id,)).fetchone()
-        return path, unpack(data)
+        return path, Sites.unpack(data)
 
     def is_folder(self, path: str) -> bool:
         inside = "SELECT 1 FROM files WHERE path > ? AND path < ? LIMIT 1"
@@ -60,14 +55,3 @@ class StoredFacts:
         """The paths of the files that have this declaration, sorted."""
         query = "SELECT path FROM declarations d JOIN files ON id = file_id WHERE d.name = ? ORDER BY path"
         return [row[0] for row in self._db.execute(query, (declaration,))]
-
-
-def pack(value: Any) -> bytes:
-    data = marshal.dumps(value)
-    return data + zlib.crc32(data).to_bytes(4)
-
-
-def unpack(data: bytes) -> Any:
-    if zlib.crc32(data[:-4]).to_bytes(4) != data[-4:]:
-        raise zlib.error("the index holds damaged data")
-    return marshal.loads(data)

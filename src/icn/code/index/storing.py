@@ -8,12 +8,14 @@ from __future__ import annotations
 import posixpath
 import sqlite3
 from array import array
+from typing import NamedTuple
 
 from icn.code import facts as f
 from icn.code.index import fulltext
 from icn.code.index.reading import FileRows
+from icn.code.index.rows import id_range
 from icn.code.index.schema import read_status
-from icn.code.resolution.edges import ResolvedFile
+from icn.code.resolution.edges import Resolution
 
 _GENERATIONS_LOGGED = 200
 _TOPICS_SEARCHED_AS_BYTES = 12  # for more, it is faster to make numbers of them
@@ -86,7 +88,7 @@ class FileWriter:
 
     def _clear(self, file_id: int) -> tuple[list[sqlite3.Row], set[str]]:
         """Delete what was derived from a file. Returns the symbols and the declarations that it had."""
-        db, ids = self._db, f.id_range(file_id)
+        db, ids = self._db, id_range(file_id)
         symbols = db.execute(_SYMBOLS, ids).fetchall()
         declared = {name for (name,) in db.execute("SELECT name FROM declarations WHERE file_id = ?", (file_id,))}
         db.execute("DELETE FROM symbols WHERE id BETWEEN ? AND ?", ids)
@@ -104,7 +106,7 @@ class FileWriter:
         self._db.execute("INSERT INTO file_changes VALUES (?, ?)", (self._generation, path))
         if symbols_known:  # the symbols of a skipped file are not taken for deleted
             old = {row["name"]: row for row in before}
-            new = {row["name"]: row for row in self._db.execute(_SYMBOLS, f.id_range(file_id))}
+            new = {row["name"]: row for row in self._db.execute(_SYMBOLS, id_range(file_id))}
             changes = [
                 (self._generation, name in new, path, *(new.get(name) or old[name]))
                 for name in sorted(old.keys() ^ new.keys())
@@ -112,14 +114,33 @@ class FileWriter:
             self._db.executemany("INSERT INTO symbol_changes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", changes)
 
 
+class ResolvedFile(NamedTuple):
+    """A resolution as plain rows, which travel from a worker and bind several times faster than records do."""
+
+    file_id: int
+    edges: list[tuple[int, str, int, int, int, int | None]]
+    open_calls: list[tuple[int, str, int, int, int]]
+    counted_edges: int
+    topics: bytes
+
+    @classmethod
+    def of(cls, file_id: int, resolution: Resolution) -> ResolvedFile:
+        return cls(
+            file_id,
+            [(e.source, e.kind, e.target, int(e.certain), e.line, e.via) for e in resolution.edges],
+            [(c.source, c.name, int(c.on_receiver), c.line, c.sites) for c in resolution.open_calls],
+            sum(edge.kind not in ("OVERRIDES", "WRAPPED_BY") for edge in resolution.edges),
+            array("I", resolution.topics).tobytes(),
+        )
+
+
 def write_resolution(db: sqlite3.Connection, resolved: ResolvedFile) -> None:
     _delete_edges(db, resolved.file_id)
     db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?)", resolved.edges)
     db.executemany("INSERT INTO open_calls VALUES (?, ?, ?, ?, ?)", resolved.open_calls)
-    count = sum(edge[1] not in ("OVERRIDES", "WRAPPED_BY") for edge in resolved.edges)
-    db.execute("INSERT INTO resolutions VALUES (?, ?, ?)", (resolved.file_id, count, resolved.topics))
+    db.execute("INSERT INTO resolutions VALUES (?, ?, ?)", (resolved.file_id, resolved.counted_edges, resolved.topics))
 
 
 def _delete_edges(db: sqlite3.Connection, file_id: int) -> None:
-    db.execute("DELETE FROM edges WHERE source BETWEEN ? AND ?", f.id_range(file_id))
-    db.execute("DELETE FROM open_calls WHERE source BETWEEN ? AND ?", f.id_range(file_id))
+    db.execute("DELETE FROM edges WHERE source BETWEEN ? AND ?", id_range(file_id))
+    db.execute("DELETE FROM open_calls WHERE source BETWEEN ? AND ?", id_range(file_id))

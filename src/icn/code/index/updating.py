@@ -12,7 +12,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from itertools import chain, count
 from pathlib import Path
 from typing import TypeVar
@@ -20,9 +20,10 @@ from typing import TypeVar
 from icn.code.index.reading import FileRows, FileTask, load_parsers, read_files, skipped_file
 from icn.code.index.scanning import Scanner
 from icn.code.index.schema import read_status
-from icn.code.index.storing import FileWriter, write_resolution
+from icn.code.index.stored_facts import StoredFacts
+from icn.code.index.storing import FileWriter, ResolvedFile, write_resolution
 from icn.code.index.workers import Pool, WorkerDied
-from icn.code.resolution.edges import ResolvedFile, resolve_files, resolve_in_worker
+from icn.code.resolution.edges import Resolver
 from icn.db import transaction
 from icn.languages import language_name
 
@@ -45,7 +46,7 @@ def apply_few(db: sqlite3.Connection, root: Path, stale: list[str], gone: list[s
         for file in rows:
             writer.write(file)
         writer.finish()
-        for resolved in resolve_files(db, root, _unresolved(db)):
+        for resolved in _resolve_here(db, root, _unresolved(db)):
             write_resolution(db, resolved)
 
 
@@ -128,12 +129,29 @@ def _read_here(root: str, task: FileTask) -> FileRows:
 
 def _resolve(db: sqlite3.Connection, root: Path, pending: list[int], pool: Pool | None) -> Iterator[ResolvedFile]:
     if pool is None:
-        yield from resolve_files(db, root, pending)
+        yield from _resolve_here(db, root, pending)
         return
     location = db.execute("PRAGMA database_list").fetchone()["file"]
     batches = _batches(pending, _FILES_RESOLVED_TOGETHER)
-    for batch, future in zip(batches, pool.map(partial(resolve_in_worker, location, root), batches), strict=True):
-        yield from resolve_files(db, root, batch) if future.exception() else future.result()
+    for batch, future in zip(batches, pool.map(partial(_resolve_in_worker, location, root), batches), strict=True):
+        yield from _resolve_here(db, root, batch) if future.exception() else future.result()
+
+
+def _resolve_here(db: sqlite3.Connection, root: Path, file_ids: list[int]) -> Iterator[ResolvedFile]:
+    resolver = Resolver(StoredFacts(db), root)
+    return (ResolvedFile.of(file_id, resolver.resolve(file_id)) for file_id in file_ids)
+
+
+def _resolve_in_worker(database: str, root: Path, file_ids: list[int]) -> list[ResolvedFile]:
+    stored, resolver = _worker_resolver(database, root)
+    with stored.reading():
+        return [ResolvedFile.of(file_id, resolver.resolve(file_id)) for file_id in file_ids]
+
+
+@cache
+def _worker_resolver(database: str, root: Path) -> tuple[StoredFacts, Resolver]:
+    stored = StoredFacts.open(database)
+    return stored, Resolver(stored, root)
 
 
 def _store_files(db: sqlite3.Connection, files: Iterator[FileRows]) -> None:

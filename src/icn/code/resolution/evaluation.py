@@ -11,19 +11,21 @@ from icn.code import facts as f
 from icn.code.chains import Chain, Chains
 from icn.code.resolution.classes import Classes
 from icn.code.resolution.modules import Modules
-from icn.code.resolution.project import Project
-from icn.code.resolution.values import OUTSIDE, UNKNOWN, Value, Values, distinct
+from icn.code.resolution.project import OUTSIDE, UNKNOWN, Place, Project, Value, Values, distinct
 from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Language
 
 
 class Evaluator:
-    """For the files of one language."""
+    """For the files of one language. `lookups` has the variants."""
+
+    classes_type = Classes
+    modules_type = Modules
 
     def __init__(self, project: Project, language: Language) -> None:
         self.project = project
         self.language = language
-        self.classes = Classes(project, language, self.evaluate_all, self.plain)
-        self.modules = Modules(project, language, self.evaluate_all, self.member)
+        self.classes = self.classes_type(project, language, self.evaluate_all, self._held)
+        self.modules = self.modules_type(project, language, self.evaluate_all, self.member)
 
     def evaluate_all(self, path: str, chains: Chains) -> Values:
         if len(chains) == 1:
@@ -33,22 +35,14 @@ class Evaluator:
     def evaluate(self, path: str, chain: Chain) -> Values:
         return self.project.remember(self.follow, path, chain)
 
-    def symbol(self, value: Value) -> f.SymbolFacts | None:
-        entry = self.project.entry(value.path, value.key, f.SYMBOL) if value.key else None
-        return f.SymbolFacts(*entry) if entry else None
-
-    def id_of(self, value: Value) -> int:
-        """0 if it is no symbol, nor an instance of one."""
-        entry = self.project.entry(value.path, value.key, f.SYMBOL) if value.path and value.key else None
-        return f.symbol_id(self.project.file_id(value.path), entry[0]) if entry else 0
-
-    def kind(self, value: Value) -> str:
-        entry = self.project.entry(value.path, value.key, f.SYMBOL) if value.tag == "symbol" else None
-        return entry[1] if entry else ""
+    def owners(self, path: str, key: f.Key) -> Values:
+        """The class that a definition or an extension stands for."""
+        extended = self.project.fact(path, key, f.EXTENDS)
+        return self.evaluate_all(path, extended) if extended else (Value("symbol", path, key),)
 
     def plain(self, value: Value) -> Values:
         """What a constant holds, or a module exports as a whole; any other value as it is."""
-        if value.tag == "module" or self.kind(value) in VALUE_KINDS:
+        if value.tag == "module" or self.project.kind(value) in VALUE_KINDS:
             return self.project.remember(self._plain, value)
         return (value,)
 
@@ -59,16 +53,19 @@ class Evaluator:
         """Of a field and the methods that share its name, those that this use can mean."""
         if len(values) < 2 or not self.language.overloads:
             return values
-        fields = tuple(v for v in values if v.tag != "symbol" or self.kind(v) in VALUE_KINDS)
+        fields = tuple(v for v in values if v.tag != "symbol" or self.project.kind(v) in VALUE_KINDS)
         if called:
             return tuple(value for value in values if value == UNKNOWN or value not in fields) or values
-        return fields or tuple(value for value in values if self.kind(value) in CLASS_KINDS) or values
+        return fields or tuple(value for value in values if self.project.kind(value) in CLASS_KINDS) or values
+
+    def _held(self, path: str, chains: Chains) -> list[Value]:
+        return [held for value in self.evaluate_all(path, chains) for held in self.plain(value)]
 
     def _plain(self, value: Value) -> Values:
         if value.tag == "module":
-            chains = self.project.entry(value.path, "", "=") or self.project.entry(value.path, "", "default")
+            chains = self.project.bound(value.path, f.FILE, "=") or self.project.bound(value.path, f.FILE, "default")
         else:
-            chains = self.project.entry(value.path, value.key, f.VALUE)
+            chains = self.project.fact(value.path, value.key, f.VALUE)
         held = self.evaluate_all(value.path, chains) if chains else (UNKNOWN,)
         return distinct([final for inner in held for final in ((UNKNOWN,) if inner == value else self.plain(inner))])
 
@@ -95,30 +92,24 @@ class Evaluator:
         """A bare name inside a class: a member of it or of a class around it, or else a name of the file."""
         outside = False
         while key:
-            extended = self.project.entry(path, key, f.EXTENDS) or self.project.entry(
-                path, f.EXTENSION + key, f.EXTENDS
+            extended = self.project.fact(path, key, f.EXTENDS) or self.project.fact(
+                path, f.extension_key(key), f.EXTENDS
             )
             for owner in self.evaluate_all(path, extended) if extended else (Value("symbol", path, key),):
-                own = owner if owner.tag == "symbol" else Value("symbol", path, key)
-                if found := self.classes.member((own.path, own.key), name):
+                own = owner.place if owner.tag == "symbol" else Place(path, key)
+                if found := self.classes.member(own, name):
                     # The name of the class, or of a base, means that class and not its constructors.
-                    lineage = (
-                        self.classes.lineage((own.path, own.key)).classes if "" in self.language.constructors else ()
-                    )
-                    named = tuple(Value("symbol", *place) for place in lineage if place[1].rpartition(".")[2] == name)
-                    return named[:1] or self._through_properties(found) + self._own_type(found[0], name)
-                outside = outside or self.classes.lineage((own.path, own.key)).leaves_repository
-            key = key.rpartition(".")[0]
+                    lineage = self.classes.lineage(own).classes if "" in self.language.constructors else ()
+                    named = tuple(Value("symbol", *place) for place in lineage if place.key.rpartition(".")[2] == name)
+                    return named[:1] or self._bare_member(found, name)
+                outside = outside or self.classes.lineage(own).leaves_repository
+            key = f.outer_key(key)
         found = self.modules.file_name(path, name) or self.modules.free_name(path, name)
         return (OUTSIDE,) if found == (UNKNOWN,) and outside and not self.language.extends_outside else found
 
-    def _own_type(self, member: Value, name: str) -> Values:
-        """With `Color Color`, the name means the property or its type, whichever suits the use."""
-        if self.language.final_types and member.tag == "symbol":
-            declared = self.project.entry(member.path, member.key, f.VALUE)
-            if declared == ((c.FREE, name, c.INSTANCE),):
-                return tuple(v for v in self.evaluate(member.path, (c.FREE, name)) if v.tag == "symbol")
-        return ()
+    def _bare_member(self, found: Values, name: str) -> Values:
+        """What a name with no receiver means, given the members that have it."""
+        return self._through_properties(found)
 
     def _step_or_added(self, value: Value, step: str) -> Values:
         """With the methods that the project adds to types that it does not define."""
@@ -131,17 +122,20 @@ class Evaluator:
         ):
             return found
         added: list[Value] = []
-        for path in self.project.declaring(self.language.family, f.ADDED, step):
-            for key in self.project.entry(path, f.ADDED, step):
-                owners = self.evaluate_all(path, self.project.entry(path, key, f.EXTENDS))
-                if not any(self.kind(owner) in CLASS_KINDS for owner in owners):
-                    methods = self.evaluate_all(path, self.project.entry(path, key, step))
-                    if value.tag == "outside" and value.key and value.key == key[1:].rpartition(".")[2]:
-                        return methods
-                    added += methods
-        if not added or any(self.kind(method) in FUNCTION_KINDS for method in found):
+        for path, key in self.project.filed_under(self.language.family, f.ADDED_BY, step):
+            owners = self.evaluate_all(path, self.project.fact(path, key, f.EXTENDS))
+            if not any(self.project.kind(owner) in CLASS_KINDS for owner in owners):
+                methods = self.evaluate_all(path, self.project.bound(path, key, step) or ())
+                if value.tag == "outside" and value.key and value.key == f.extended_name(key):
+                    return methods
+                added += methods
+        if not added or any(self.project.kind(method) in FUNCTION_KINDS for method in found):
             return found
-        return distinct([*added, UNKNOWN]) if self.language.final_types else (UNKNOWN,)
+        return self._added_elsewhere(added)
+
+    def _added_elsewhere(self, methods: list[Value]) -> Values:
+        """What a call may mean, given the methods of its name on outside types that its receiver may not have."""
+        return (UNKNOWN,)
 
     def _step(self, value: Value, step: str) -> Values:
         tag = value.tag
@@ -152,12 +146,14 @@ class Evaluator:
         if tag == "outside":  # what an outside function returns may well be the repository's
             return (UNKNOWN,) if step in (c.CALL, c.INDEX, c.EACH) else (OUTSIDE,)
         if step in (c.SEQUENCE, c.MAPPING):
-            return (Value(step.strip("<>"), item=value),)
+            return (Value("sequence" if step == c.SEQUENCE else "mapping", item=value),)
         if value.item is not None:
             return self._collection_step(value, value.item, step)
         if c.is_name(step):
-            return self._named_member(value, step)
-        if step == c.INSTANCE and self.kind(value) in VALUE_KINDS and self.plain(value) == (UNKNOWN,):
+            return (
+                self.modules.member(value, step) if tag in ("module", "namespace") else self._object_member(value, step)
+            )
+        if step == c.INSTANCE and self.project.kind(value) in VALUE_KINDS and self.plain(value) == (UNKNOWN,):
             return (value,)  # `this` in an object literal
         plain = self.plain(value)
         if plain != (value,):
@@ -177,15 +173,11 @@ class Evaluator:
             return (Value("item" if step in self.language.item_methods else "view", item=item),)
         return (OUTSIDE if c.is_name(step) else UNKNOWN,)
 
-    def _named_member(self, value: Value, name: str) -> Values:
-        if value.tag in ("module", "namespace"):
-            return self.modules.member(value, name)
-        place = value.path, value.key
-        if self.language.self_sends and (found := self._class_side(value, name)):
-            return found
+    def _object_member(self, value: Value, name: str) -> Values:
+        place = value.place
         if found := self.classes.member(place, name, inherited_only=value.tag == "super"):
             return self._through_properties(found)
-        kind = self.kind(value)
+        kind = self.project.kind(value)
         if kind in VALUE_KINDS:
             return distinct([result for inner in self.plain(value) for result in self.member(inner, name)])
         if kind in CLASS_KINDS and name == self.language.new_method:
@@ -194,19 +186,10 @@ class Evaluator:
             return (value,) if name in self.language.invoke_methods else (UNKNOWN,)
         return (OUTSIDE if self.classes.lineage(place).leaves_repository else UNKNOWN,)
 
-    def _class_side(self, value: Value, name: str) -> Values:
-        place = value.path, value.key
-        if value.tag == "symbol" and (found := self.classes.member(place, f.CLASS_SIDE + name)):
-            return found
-        if value.tag == "instance" and name == "class":
-            return (Value("item", item=Value("symbol", *place)),)  # a method that returns the class
-        is_builtin = name in self.language.builtins and not self.classes.member(place, name)
-        return (OUTSIDE,) if is_builtin else ()
-
     def _through_properties(self, values: Values) -> Values:
         results: list[Value] = []
         for value in values:
-            symbol = self.symbol(value) if value.tag == "symbol" else None
+            symbol = self.project.definition(value) if value.tag == "symbol" else None
             results += self.member(value, c.CALL) if symbol and symbol.is_property else (value,)
         return distinct(results)
 
@@ -214,22 +197,13 @@ class Evaluator:
         if step == c.SUPER:
             return (value._replace(tag="super"),)
         if step in (c.CLASS, c.INDEX):  # `Store[int]` is still the class
-            return (value if step == c.CLASS or self.kind(value) in CLASS_KINDS else UNKNOWN,)
-        if self.language.final_types and self.kind(value) in FUNCTION_KINDS:
-            if step == c.INSTANCE:  # a factory that is named after a type
-                return (Value("outside", key=value.key.partition("\n")[0]),)
-            if self.project.entry(value.path, value.key, f.RETURNS) == (c.NOTHING,):
-                return ()  # whatever its overloads give
-        if step in (c.INSTANCE, c.NEW) or (step == c.CALL and self.kind(value) in CLASS_KINDS):
+            return (value if step == c.CLASS or self.project.kind(value) in CLASS_KINDS else UNKNOWN,)
+        if step in (c.INSTANCE, c.NEW) or (step == c.CALL and self.project.kind(value) in CLASS_KINDS):
             return (Value("instance", value.path, value.key, exact=step != c.INSTANCE),)
-        returns = self.project.entry(value.path, value.key, f.RETURNS) if step == c.CALL else None
+        returns = self.project.fact(value.path, value.key, f.RETURNS) if step == c.CALL else ()
         return (self.evaluate_all(value.path, returns) if returns else ()) or (UNKNOWN,)
 
     def _instance_step(self, value: Value, step: str) -> Values:
-        if value.tag == "namespace" and self.language.final_types and step in (c.INSTANCE, c.NEW):
-            return (Value("outside", key=value.key.rpartition(".")[2]),)  # no file defines it, but its name is known
-        if value.tag == "instance" and self.language.final_types and step in (c.CALL, c.NEW):
-            return (value if step == c.NEW or self.language.separate_functions else UNKNOWN,)  # a record's accessor
         if step in (c.INSTANCE, c.CLASS):
             return (value,)
         method = {c.CALL: self.language.call_method, c.ENTER: self.language.enter_method}.get(step)
@@ -238,6 +212,6 @@ class Evaluator:
         results = distinct([result for found in self.member(value, method) for result in self.member(found, c.CALL)])
         if step == c.ENTER and len(results) == 1 and results[0].tag == "instance":
             # `return self` in a base class gives the object that was entered, not an instance of the base.
-            lineage = self.classes.lineage((value.path, value.key))
-            return (value,) if (results[0].path, results[0].key) in lineage.classes else results
+            lineage = self.classes.lineage(value.place)
+            return (value,) if results[0].place in lineage.classes else results
         return results

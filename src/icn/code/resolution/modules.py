@@ -9,9 +9,7 @@ from icn.code import chains as c
 from icn.code import facts as f
 from icn.code.chains import Chain, Chains
 from icn.code.imports import LOST, Module
-from icn.code.paths import home_first
-from icn.code.resolution.project import Project
-from icn.code.resolution.values import OUTSIDE, UNKNOWN, Value, Values, distinct
+from icn.code.resolution.project import OUTSIDE, UNKNOWN, Project, Value, Values, distinct
 from icn.languages.record import Language
 
 
@@ -44,20 +42,20 @@ class Modules:
             inner = self._child(module, name) or Value("namespace", key=f"{module.key}.{name}".lstrip("."))
             return self._declared(module.key, name) or (inner,)
         child = self._child(module, name)
-        chains = self._project.entry(module.path, "", name)
+        chains = self._project.bound(module.path, f.FILE, name)
         if child and chains and all(self._imports_itself(module, name, chain) for chain in chains):
             return (child,)
         if found := self.file_name(module.path, name) or self._opened(module.path, name):
             return found
         if child:
             return (child,)
-        if whole := self._project.entry(module.path, "", "="):
+        if whole := self._project.bound(module.path, f.FILE, "="):
             values = self._evaluate(module.path, whole)
             return values if name == "default" else distinct([v for inner in values for v in self._member(inner, name)])
         return (module,) if name == "default" else (UNKNOWN,)
 
     def file_name(self, path: str, name: str) -> Values:
-        chains = self._project.entry(path, "", name)
+        chains = self._project.bound(path, f.FILE, name)
         return () if chains is None else self._evaluate(path, chains) or (UNKNOWN,)
 
     def free_name(self, path: str, name: str) -> Values:
@@ -65,7 +63,7 @@ class Modules:
             paths = definers(self._project, path, name)
             found = distinct([value for other in paths for value in self.file_name(other, name)])
             return found or self._undeclared(path, name)
-        namespaces = self._project.entry(path, "", f.NAMESPACES) or ()
+        namespaces = self._project.fact(path, f.FILE, f.NAMESPACES)
         for namespace in namespaces:
             if found := self._declared(namespace, name):
                 return found
@@ -95,13 +93,13 @@ class Modules:
         child = find and find(self._project, parent, name)
         return _value(child) if child else None
 
+    def _declaring(self, namespace: str, name: str) -> list[str]:
+        return self._project.declaring(self._language.family, namespace, name)
+
     def _declared(self, namespace: str, name: str) -> Values:
-        paths = self._project.declaring(self._language.family, namespace, name)
-        if self._language.self_sends and name[:1].isupper():
-            paths = home_first(paths, name)[:1]
-        found = distinct([value for path in paths for value in self.file_name(path, name)])
-        kinds = {(self._project.entry(value.path, value.key, f.SYMBOL) or (0, ""))[1] for value in found}
-        is_one_class = self._language.open_classes and not kinds & {"function", "method", ""}
+        found = distinct([value for path in self._declaring(namespace, name) for value in self.file_name(path, name)])
+        symbols = [self._project.symbol(value.path, value.key) for value in found]
+        is_one_class = self._language.open_classes and all(s and s.kind not in ("function", "method") for s in symbols)
         return found[:1] if is_one_class else found
 
     def _opened(self, path: str, name: str) -> Values:
@@ -126,11 +124,11 @@ class Modules:
         return found
 
     def _opened_by(self, path: str) -> Iterator[Value]:
-        chains = self._project.entry(path, "", f.EVERYTHING) or ()
+        chains = self._project.fact(path, f.FILE, f.EVERYTHING)
         if hasattr(self._imports, "shares_with"):
-            for other in self._project.declaring(self._language.family, f.SHARED, ""):
+            for other in self._project.declaring(self._language.family, f.SHARED.name, ""):
                 if self._imports.shares_with(other, path):
-                    chains = (*self._project.entry(other, "", f.SHARED), *chains)
+                    chains = (*self._project.fact(other, f.FILE, f.SHARED), *chains)
         for chain in reversed(chains):
             yield from (value for value in self._evaluate(path, (chain,)) if value not in (UNKNOWN, OUTSIDE))
 

@@ -1,4 +1,4 @@
-"""Resolution's only window on other files. It notes what each answer depended on.
+"""Resolution's only window on other files, and the values that it finds there. It notes what each answer read.
 
 That is what makes an updated index equal to a fresh one: a file is resolved again exactly when something that it
 read, even indirectly or without finding it, has changed.
@@ -6,23 +6,82 @@ read, even indirectly or without finding it, has changed.
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Literal, NamedTuple, Protocol, TypeVar, TypeVarTuple
 from zlib import crc32
 
 from icn.code import facts as f
-from icn.code.index.reading import unpack
+from icn.code.chains import MAX_ALTERNATIVES, Chains
 from icn.worktree.source import decode, read_source
 
-Result = TypeVar("Result")
+T = TypeVar("T")
+Parameters = TypeVarTuple("Parameters")
 
-_File = tuple[int, int, int, f.Interface]  # id, the topic of its existence, the checksum that its entries' start from
-
+_MOST_VALUES = 4 * MAX_ALTERNATIVES  # room for a function with many overloads
 _TOPICS_WITH_REPEATS = 24  # fewer are not worth the making of a set
-_IN_PROGRESS: Any = object()
-_CYCLIC: Any = object()
+_IN_PROGRESS = object()
+_CYCLIC = object()
+
+Tag = Literal[
+    "symbol",
+    "instance",
+    "super",
+    "module",
+    "namespace",
+    "sequence",
+    "mapping",
+    "tuple",
+    "item",  # a method of a collection that returns one item
+    "view",  # one that returns a sequence of its items
+    "outside",  # not the repository's
+    "unknown",
+]
+
+
+class Place(NamedTuple):
+    path: str
+    key: f.Key
+
+
+class Value(NamedTuple):
+    """What a chain can turn out to be."""
+
+    tag: Tag
+    path: str = ""
+    key: f.Key = ""  # or the name of a namespace or of an outside type, or the position in a tuple
+    exact: bool = False  # an instance of this very class, not of a subclass
+    item: Value | None = None
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.key)
+
+
+Values = tuple[Value, ...]
+UNKNOWN = Value("unknown")
+OUTSIDE = Value("outside")
+
+
+def distinct(values: Iterable[Value]) -> Values:
+    found = tuple(dict.fromkeys(values))
+    return found if len(found) <= _MOST_VALUES else (UNKNOWN,)
+
+
+class FactSource(Protocol):
+    """What resolution needs of the index. Paths come sorted."""
+
+    def interface(self, path: str) -> tuple[int, f.Interface]:
+        """Its id, or 0 if it is not listed, and its interface."""
+
+    def sites(self, file_id: int) -> tuple[str, f.Sites]:
+        """With the file's path."""
+
+    def is_folder(self, path: str) -> bool: ...
+    def named(self, file_name: str) -> list[str]: ...
+    def declaring(self, declaration: str) -> list[str]: ...
+    def symbol_id(self, file_id: int, slot: int) -> int: ...
 
 
 class Cycle(Exception):
@@ -32,15 +91,23 @@ class Cycle(Exception):
         self.topics: set[int] = set()  # read by all the answers that it has ended; each depends on them all
 
 
+@dataclass(frozen=True, slots=True)
+class _File:
+    id: int
+    interface: f.Interface
+    topic: int  # of its existence
+    checksum: int  # that the topics of its entries start from
+
+
 class Project:
-    def __init__(self, db: sqlite3.Connection, root: Path) -> None:
-        self._db = db
+    def __init__(self, stored: FactSource, root: Path) -> None:
+        self._stored = stored
         self._root = root
         self.topics: list[int] = []  # read since it was last replaced
         self._files: dict[str, _File] = {}
-        self._answers: dict[Hashable, tuple[Any, Iterable[int]]] = {}
+        self._answers: dict[Hashable, tuple[object, Iterable[int]]] = {}
 
-    def remember(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+    def remember(self, function: Callable[[*Parameters], T], *arguments: *Parameters) -> T:
         """Call a function once for these arguments, and depend on what it read each time."""
         key = (function, *arguments)
         known = self._answers.get(key)
@@ -61,11 +128,11 @@ class Project:
                 read = topics[start:] = [*set(read)]
             self._answers[key] = answer, read
             return answer
-        answer, earlier = known
+        kept, earlier = known
         self.topics += earlier
-        if answer is _CYCLIC or answer is _IN_PROGRESS:
+        if kept is _CYCLIC or kept is _IN_PROGRESS:
             raise Cycle
-        return answer
+        return kept  # type: ignore[return-value]  # this function gave it, and `cast` would be a call on every read
 
     @property
     def size(self) -> int:
@@ -77,52 +144,77 @@ class Project:
         self._files.clear()
 
     def exists(self, path: str) -> bool:
-        return self.file_id(path) != 0
+        file = self._files.get(path) or self._load(path)
+        self.topics.append(file.topic)
+        return file.id != 0
 
-    def is_source(self, path: str) -> bool:
-        """Whether the file was parsed, and so has symbols."""
-        return self.entry(path, "", f.SYMBOL) is not None
+    def fact(self, path: str, subject: str, fact: f.Fact[T]) -> T:
+        return self._reading(path, subject, fact.name).interface.get(subject, fact)
 
-    def file_id(self, path: str) -> int:
-        file_id, topic, _, _ = self._files.get(path) or self._load(path)
-        self.topics.append(topic)
-        return file_id
+    def bound(self, path: str, owner: f.Key, name: str) -> Chains | None:
+        """What a member or a top-level name may be; None if the file does not bind it."""
+        return self._reading(path, owner, name).interface.names.get((owner, name))
 
-    def entry(self, path: str, owner: str, name: str) -> Any:
-        """One entry of a file's interface, or None."""
-        _, topic, start, interface = self._files.get(path) or self._load(path)
-        self.topics.append(topic)
-        self.topics.append(crc32(f"{owner}\0{name}".encode(), start))  # `f.topic(path, owner, name)`, but faster
-        return interface.get((owner, name))
+    def symbol(self, path: str, key: f.Key) -> f.SymbolFacts | None:
+        return self._reading(path, key, f.SYMBOL).interface.symbols.get(key)
+
+    def symbol_id(self, path: str, key: f.Key) -> int:
+        """0 if there is no such symbol."""
+        file = self._reading(path, key, f.SYMBOL)
+        symbol = file.interface.symbols.get(key)
+        return self._stored.symbol_id(file.id, symbol.slot) if symbol else 0
+
+    def definition(self, value: Value) -> f.SymbolFacts | None:
+        """Of a symbol, or of an instance's class."""
+        return self.symbol(value.path, value.key) if value.key else None
+
+    def id_of(self, value: Value) -> int:
+        """0 if it is no symbol, nor an instance of one."""
+        return self.symbol_id(value.path, value.key) if value.path and value.key else 0
+
+    def kind(self, value: Value) -> str:
+        """Empty if it is no symbol."""
+        if value.tag != "symbol":
+            return ""
+        symbol = self._reading(value.path, value.key, f.SYMBOL).interface.symbols.get(value.key)
+        return symbol.kind if symbol else ""
 
     def own_interface(self, path: str) -> f.Interface:
         """Only for the file being resolved, which is resolved again whenever it changes."""
-        return (self._files.get(path) or self._load(path))[3]
+        return (self._files.get(path) or self._load(path)).interface
 
     def is_folder(self, path: str) -> bool:
         self.topics.append(f.topic("folder", path))
-        inside = "SELECT 1 FROM files WHERE path > ? AND path < ? LIMIT 1"
-        return not path or self._db.execute(inside, (f"{path}/", f"{path}0")).fetchone() is not None
+        return self._stored.is_folder(path)
 
     def named(self, file_name: str) -> list[str]:
         """The paths of all files with this name, sorted."""
         self.topics.append(f.topic("named", file_name))
-        return [row[0] for row in self._db.execute("SELECT path FROM files WHERE name = ? ORDER BY path", (file_name,))]
+        return self._stored.named(file_name)
 
     def declaring(self, family: str, namespace: str, name: str) -> list[str]:
         """The paths of the files that put this name in this namespace, sorted."""
         declaration = f.declaration(family, namespace, name)
         self.topics.append(f.topic("declared", declaration))
-        query = "SELECT path FROM declarations d JOIN files ON id = file_id WHERE d.name = ? ORDER BY path"
-        return [row[0] for row in self._db.execute(query, (declaration,))]
+        return self._stored.declaring(declaration)
+
+    def filed_under(self, family: str, fact: f.Fact[tuple[f.Key, ...]], name: str) -> list[Place]:
+        """The definitions, in any file, that have this fact of a short name."""
+        paths = self.declaring(family, fact.name, name)
+        return [Place(path, key) for path in paths for key in self.fact(path, name, fact)]
 
     def read(self, path: str) -> str:
         """The text of a file of settings, such as go.mod; "" if the index does not list it."""
         self.topics.append(f.topic("content", path))
         return decode(read_source(self._root, path) or b"") if self.exists(path) else ""
 
+    def _reading(self, path: str, subject: str, name: str) -> _File:
+        """The file, once it is noted that this entry of it is read."""
+        file = self._files.get(path) or self._load(path)
+        # The second is `f.topic(path, subject, name)`, but faster.
+        self.topics += file.topic, crc32(f"{subject}\0{name}".encode(), file.checksum)
+        return file
+
     def _load(self, path: str) -> _File:
-        query = "SELECT id, data FROM files LEFT JOIN interfaces ON file_id = id WHERE path = ?"
-        file_id, data = self._db.execute(query, (path.encode(errors="replace").decode(),)).fetchone() or (0, None)
-        file = self._files[path] = file_id, f.topic("file", path), f.topic(path, ""), unpack(data) if data else {}
+        file = self._files[path] = _File(*self._stored.interface(path), f.topic("file", path), f.topic(path, ""))
         return file

@@ -34,12 +34,12 @@ def child(project: Project, module: Module, name: str) -> Module | None:
     if not module.namespace:
         return None  # `::close` is the system's
     inner = f"{module.namespace}.{name}"
-    return Module(namespace=inner) if project.declaring("c", f.NAMESPACES, inner) else LOST
+    return Module(namespace=inner) if project.declaring("c", f.NAMESPACES.name, inner) else LOST
 
 
 def free_root(project: Project, path: str, name: str) -> Module | None:
     spaces = (f"{outer}.{name}".lstrip(".") for outer in project.remember(_enclosing, project, path))
-    return next((Module(namespace=space) for space in spaces if project.declaring("c", f.NAMESPACES, space)), None)
+    return next((Module(namespace=space) for space in spaces if project.declaring("c", f.NAMESPACES.name, space)), None)
 
 
 def definers(project: Project, path: str, name: str) -> list[str]:
@@ -61,13 +61,14 @@ def definers(project: Project, path: str, name: str) -> list[str]:
 
 
 def _is_function(project: Project, path: str, name: str) -> bool:
-    return bool((project.entry(path, name, f.SYMBOL) or (0, ""))[1] in ("function", "test"))
+    symbol = project.symbol(path, name)
+    return symbol is not None and symbol.kind in ("function", "test")
 
 
 def _enclosing(project: Project, path: str) -> list[str]:
     """The namespaces that the file's code is in, innermost first."""
     spaces = {""}
-    for namespace in project.entry(path, "", f.NAMESPACES):
+    for namespace in project.fact(path, f.FILE, f.NAMESPACES):
         parts = [part for part in namespace.split(".") if part != _ANONYMOUS]
         spaces.update(".".join(parts[:depth]) for depth in range(1, len(parts) + 1))
     return sorted(spaces, key=lambda space: (not space, -space.count("."), space))
@@ -79,7 +80,7 @@ def _namespaces(project: Project, path: str) -> list[str]:
 
 
 def _opened(project: Project, path: str) -> list[Module]:
-    modules = (locate(project, path, chain[1]) for chain in project.entry(path, "", f.EVERYTHING) or ())
+    modules = (locate(project, path, chain[1]) for chain in project.fact(path, f.FILE, f.EVERYTHING))
     return [module for module in modules if module]
 
 

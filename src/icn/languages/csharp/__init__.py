@@ -150,7 +150,7 @@ LANGUAGE = Language(
     builtins=names("nameof"),
     empty_bases=names("IDisposable IAsyncDisposable IEquatable IComparable ICloneable"),
     constructors=("",),
-    lookup="implicit_this",
+    lookup="typed_this",
     overloads=ByTypes(
         closed_types=(
             "string String",

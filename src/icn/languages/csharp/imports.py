@@ -29,10 +29,10 @@ def shares_with(declarer: str, path: str) -> bool:
 
 def _inner_namespace(project: Project, importer: str, name: str) -> str:
     """Code in `Shop.Orders` may call `Shop.Stores` just `Stores`."""
-    for namespace in project.entry(importer, "", f.NAMESPACES) or ():
+    for namespace in project.fact(importer, f.FILE, f.NAMESPACES):
         parts = namespace.split(".") if namespace else []
         for depth in range(len(parts), -1, -1):
             candidate = ".".join([*parts[:depth], name])
-            if project.declaring("csharp", f.NAMESPACES, candidate):
+            if project.declaring("csharp", f.NAMESPACES.name, candidate):
                 return candidate
     return ""

@@ -123,7 +123,7 @@ LANGUAGE = Language(
     super_names=names("super"),
     empty_bases=names("Object Serializable Cloneable Comparable Closeable AutoCloseable Runnable"),
     constructors=("",),
-    lookup="implicit_this",
+    lookup="typed_this",
     overloads=ByTypes(
         closed_types=(
             "String",

@@ -20,5 +20,5 @@ def free_root(project: Project, importer: str, name: str) -> Module | None:
     if name[:1].isupper():
         is_lost = project.named(f"{name}.java") or project.named(f"{name}.kt")
         return None if is_lost else Module(namespace=name)
-    own = (package.partition(".")[0] for package in project.entry(importer, "", f.NAMESPACES) or ())
+    own = (package.partition(".")[0] for package in project.fact(importer, f.FILE, f.NAMESPACES))
     return Module(namespace=name) if name in _PACKAGE_ROOTS or name in own else None

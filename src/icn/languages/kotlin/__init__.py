@@ -216,7 +216,7 @@ LANGUAGE = Language(
     empty_bases=java.LANGUAGE.empty_bases | {"Any"},
     constructors=("constructor",),
     lambda_receiver="{",
-    lookup="implicit_this",
+    lookup="typed_this",
     overloads=ByTypes(
         closed_types=(
             "String",

@@ -24,7 +24,7 @@ def locate(project: Project, importer: str, spec: str) -> Module | None:
 
 def definers(project: Project, path: str, name: str) -> list[str]:
     """In the file's namespace, or else the global one. A test's stand-in for `time()` is only for tests."""
-    for namespace in (*project.entry(path, "", f.NAMESPACES), ""):
+    for namespace in (*project.fact(path, f.FILE, f.NAMESPACES), ""):
         declared = project.remember(project.declaring, "php", namespace, name)
         if found := [other for other in declared if is_test_path(path) or not is_test_path(other)]:
             return found
@@ -33,5 +33,5 @@ def definers(project: Project, path: str, name: str) -> list[str]:
 
 def free_root(project: Project, path: str, name: str) -> Module | None:
     """The `Http` of `Http\\Client` is a namespace below the file's own. So, as an empty one, is an outside class."""
-    namespace = project.entry(path, "", f.NAMESPACES)[0]
+    namespace = next(iter(project.fact(path, f.FILE, f.NAMESPACES)), "")
     return Module(namespace=f"{namespace}.{name}".lstrip(".")) if name[:1].isupper() else None

@@ -7,6 +7,7 @@ import tomllib
 from typing import Any, NamedTuple
 
 from icn.code import chains as c
+from icn.code import facts as f
 from icn.code.imports import LOST, Module
 from icn.code.paths import shared_folders
 from icn.code.resolution.project import Project
@@ -51,7 +52,7 @@ def _start(project: Project, importer: str, name: str) -> Module | None:
     own = Module(importer)
     if name in ("self", "super", "crate"):
         return own if name == "self" else Module((_root if name == "crate" else _parent)(project, importer))
-    bound = project.entry(importer, "", name) or ()
+    bound = project.bound(importer, f.FILE, name) or ()
     if bound and (inner := child(project, own, name)):
         return inner
     if library := _library(project, importer, name):
@@ -84,7 +85,7 @@ def _find_parent(project: Project, path: str) -> str:
     beside = [posixpath.join(folder, file) for file in ("mod.rs", *_ROOT_FILES)]
     candidates = [f"{folder}.rs", *beside, *(root for root in roots if posixpath.dirname(root) == folder)]
     candidates = [candidate for candidate in candidates if candidate != path and project.exists(candidate)]
-    declaring = [candidate for candidate in candidates if project.entry(candidate, "", name)]
+    declaring = [candidate for candidate in candidates if project.bound(candidate, f.FILE, name)]
     may_be_root = posixpath.basename(folder) in ("bin", "tests", "examples", "benches") or name == "build"
     return next(iter(declaring or ([] if may_be_root else candidates)), "")
 

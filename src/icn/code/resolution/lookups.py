@@ -1,0 +1,86 @@
+"""The ways to look up a name that differ from the usual one. A language's record selects one by its `lookup`."""
+
+from __future__ import annotations
+
+from icn.code import chains as c
+from icn.code import facts as f
+from icn.code.paths import home_first
+from icn.code.resolution.classes import Classes
+from icn.code.resolution.evaluation import Evaluator
+from icn.code.resolution.modules import Modules
+from icn.code.resolution.project import OUTSIDE, UNKNOWN, Place, Value, Values, distinct
+from icn.languages.record import FUNCTION_KINDS, Lookup
+
+
+class _TypedEvaluator(Evaluator):
+    """Every value has a declared type, so even an outside type is known by its name."""
+
+    def _bare_member(self, found: Values, name: str) -> Values:
+        """With `Color Color`, the name means the property or its type, whichever suits the use."""
+        values, member = super()._bare_member(found, name), found[0]
+        if member.tag == "symbol" and self.project.fact(*member.place, f.VALUE) == ((c.FREE, name, c.INSTANCE),):
+            values += tuple(value for value in self.evaluate(member.path, (c.FREE, name)) if value.tag == "symbol")
+        return values
+
+    def _added_elsewhere(self, methods: list[Value]) -> Values:
+        return distinct([*methods, UNKNOWN])
+
+    def _symbol_step(self, value: Value, step: str) -> Values:
+        if step not in (c.SUPER, c.CLASS, c.INDEX) and self.project.kind(value) in FUNCTION_KINDS:
+            if step == c.INSTANCE:  # a factory that is named after a type
+                return (Value("outside", key=f.dotted_name(value.key)),)
+            if self.project.fact(value.path, value.key, f.RETURNS) == (c.NOTHING,):
+                return ()  # whatever its overloads give
+        return super()._symbol_step(value, step)
+
+    def _instance_step(self, value: Value, step: str) -> Values:
+        if value.tag == "namespace" and step in (c.INSTANCE, c.NEW):
+            return (Value("outside", key=value.key.rpartition(".")[2]),)  # no file defines it, but its name is known
+        if value.tag == "instance" and step in (c.CALL, c.NEW):
+            return (value if step == c.NEW or self.language.separate_functions else UNKNOWN,)  # a record's accessor
+        return super()._instance_step(value, step)
+
+
+class _ReopenedClasses(Classes):
+    def _holders(self, place: Place, name: str) -> list[Place]:
+        return self._project.remember(self._reopenings, f.dotted_name(place.key), name)
+
+    def _reopenings(self, dotted: str, name: str) -> list[Place]:
+        """The blocks, in any file, that give this member to the class of this full name."""
+        places: list[Place] = []
+        for owner in (dotted, f.extension_key(dotted)):
+            for path in home_first(self._project.declaring(self._language.family, owner, name), name):
+                places += [Place(path, owner), *self._repeats(path, owner, 1)]
+                if name[:1].isupper():  # a nested class is one class, however often it is opened
+                    return [place for place in places if self._project.bound(*place, name)][:1]
+        return places
+
+
+class _ReopenedModules(Modules):
+    def _declaring(self, namespace: str, name: str) -> list[str]:
+        paths = super()._declaring(namespace, name)
+        return home_first(paths, name)[:1] if name[:1].isupper() else paths
+
+
+class _SelfSendEvaluator(Evaluator):
+    """A class is an object with methods of its own, and any file may open it again."""
+
+    classes_type = _ReopenedClasses
+    modules_type = _ReopenedModules
+
+    def _object_member(self, value: Value, name: str) -> Values:
+        if value.tag == "symbol" and (found := self.classes.member(value.place, f.CLASS_SIDE + name)):
+            return found
+        if value.tag == "instance" and name == "class":
+            return (Value("item", item=Value("symbol", *value.place)),)  # a method that returns the class
+        if name in self.language.builtins and not self.classes.member(value.place, name):
+            return (OUTSIDE,)
+        return super()._object_member(value, name)
+
+
+EVALUATORS: dict[Lookup, type[Evaluator]] = {
+    "lexical": Evaluator,
+    "implicit_this": Evaluator,
+    "typed_this": _TypedEvaluator,
+    "self_send": _SelfSendEvaluator,
+}
