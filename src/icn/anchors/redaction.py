@@ -19,8 +19,9 @@ def redact_source(path: str, text: str) -> str:
 
     def is_name(whole: str, at: int) -> bool:
         parsed, byte = _parsed(path, whole), len(whole[:at].encode(errors="replace"))
-        node = parsed.tree.root_node.descendant_for_byte_range(byte, byte + 1) if parsed else None
-        return node is not None and (node.type.endswith("identifier") or node.type in ("name", "constant"))
+        if parsed is None or (node := parsed.tree.root_node.descendant_for_byte_range(byte, byte + 1)) is None:
+            return False
+        return node.type.endswith("identifier") or node.type in parsed.language.syntax.other_names
 
     return redact(text, is_name)
 

@@ -18,7 +18,7 @@ from icn.code.index import graph, searching
 from icn.code.index.code_index import CodeIndex
 from icn.code.index.skipping import reason_to_skip
 from icn.code.model import Symbol, Target, Unresolved
-from icn.languages import language_name
+from icn.languages import language_name, module_steps
 from icn.languages.record import CLASS_KINDS
 from icn.limits import MB, SOURCE_FILE_BYTES
 from icn.worktree.source import decode, is_binary, read_source
@@ -199,7 +199,7 @@ def _namespace(index: CodeIndex, symbol: Symbol) -> str:
 
 
 def _module(path: str) -> str:
-    return posixpath.splitext(path)[0].removesuffix("/__init__").replace("/", ".")
+    return ".".join(module_steps(path))
 
 
 def _spellings(name: str) -> list[str]:

@@ -51,6 +51,13 @@ def dialect_base(name: str) -> str:
     return _FILES[name].get("dialect_of", [name])[0]
 
 
+def module_steps(path: str) -> list[str]:
+    """The folders and the stem of a file, without a stem that only stands for its folder."""
+    steps = os.path.splitext(path)[0].split("/")
+    name = language_name(path)
+    return steps[:-1] if name and steps[1:] and steps[-1] in _FILES[name].get("folder_module", ()) else steps
+
+
 def language_named(name: str) -> Language:
     language: Language = import_module(f"{__name__}.{name}").LANGUAGE
     return language

@@ -68,6 +68,7 @@ class Syntax:
 
     # Names.
     variables: str = "identifier"  # names that may be locals
+    other_names: tuple[str, ...] = ()  # with those that end in `identifier`, what is never taken for a secret
     members: str = ""  # names that never are
     dots: tuple[str, ...] = (".", "?.", "::")  # nor is a name after one of these
     labels: str = ""  # nor one of these that `=` or `:` follows

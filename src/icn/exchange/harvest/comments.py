@@ -56,13 +56,15 @@ def find_comments(current: CurrentFiles) -> Iterator[Finding]:
 def _comments(parsed: ParsedFile) -> list[_Comment]:
     """Those with a cue in them. The line comments of one block are one comment."""
     comments: list[_Comment] = []
-    for marker in re.finditer(rb"//|/\*|#", parsed.source):
+    openers = "|".join(map(re.escape, ("//", "/*", "#", *parsed.language.line_comments)))
+    for marker in re.finditer(openers.encode(), parsed.source):
         node = parsed.tree.root_node.named_descendant_for_byte_range(marker.start(), marker.end())
         if not node or "comment" not in node.type or node.start_byte != marker.start():
             continue
         (row, column), text = node.start_point, parsed.text(node).rstrip()
         is_trailing = bool(parsed.source[node.start_byte - column : node.start_byte].strip())
-        comment = _Comment(row + 1, row + 1 + text.count("\n"), _MARKERS.sub("", text), is_trailing)
+        words = _MARKERS.sub("", text).removeprefix(marker[0].decode())
+        comment = _Comment(row + 1, row + 1 + text.count("\n"), words, is_trailing)
         if comments and comments[-1].end_line == row and not is_trailing and not comments[-1].is_trailing:
             comments[-1].end_line = comment.end_line
             comments[-1].text += f" {comment.text}"
@@ -76,10 +78,10 @@ def _comments(parsed: ParsedFile) -> list[_Comment]:
 
 def _docstring_warnings(parsed: ParsedFile) -> Iterator[_Comment]:
     """Only marked paragraphs, since the rest of a docstring describes."""
-    for found in _WARNING_IN_A_DOCSTRING.finditer(parsed.source) if parsed.path.endswith(".py") else ():
+    syntax = parsed.language.syntax
+    for found in _WARNING_IN_A_DOCSTRING.finditer(parsed.source) if syntax.docstrings else ():
         node = parsed.tree.root_node.named_descendant_for_byte_range(*found.span(1))
-        string = node.parent if node and node.type == "string_content" else None
-        if string and string.parent and string.parent.type in ("expression_statement", "block", "module"):
+        if node and node.parent and syntax.is_docstring(node.parent):
             line = parsed.source.count(b"\n", 0, found.start(1)) + 1
             yield _Comment(line, line, found[1].decode(errors="replace"), is_trailing=True)
 

@@ -30,6 +30,7 @@ _SYNTAX = Syntax(
     strings="string encapsed_string heredoc_body nowdoc_body",
     string_text=f"{STRING_TEXT}|nowdoc_string",
     variables="variable_name",
+    other_names=("name",),
     dots=("::",),
     never_local=r"\$(?:this|GLOBALS|_[A-Z]+|http_response_header)$",
     references="function_call_expression.function .scope named_type>name object_creation_expression>name",

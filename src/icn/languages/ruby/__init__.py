@@ -38,6 +38,7 @@ _SYNTAX = Syntax(
     singles="block_parameters left_assignment_list",
     strings="string heredoc_body",
     attached="heredoc_body",
+    other_names=("constant",),
     members="call.method",
     dots=(".", "&.", "::"),
     references="constant call.method",

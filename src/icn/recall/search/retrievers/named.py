@@ -18,6 +18,7 @@ from icn.code.index.code_index import CodeIndex
 from icn.code.model import Symbol
 from icn.code.paths import shared_start
 from icn.code.words import spellings
+from icn.languages import module_steps
 from icn.recall.search import weights
 from icn.recall.search.query import FIRST_LINE_WEIGHT, Frame, Query
 from icn.recall.search.retrieval import Candidates, Search
@@ -125,7 +126,7 @@ class _Names:
 
     def _file_signals(self, path: str) -> dict[str, float]:
         parts = posixpath.splitext(path)[0].split("/")
-        module = ".".join((parts[:-1] if parts[-1] == "__init__" else parts)[-2:])
+        module = ".".join(module_steps(path)[-2:])
         return {
             "filename": self._share(parts[-1]),
             "folder": self._share(parts[-2]) if len(parts) > 1 else 0,
