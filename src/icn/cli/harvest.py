@@ -34,7 +34,7 @@ def command(preview: bool, root: str, as_json: bool) -> None:
         harvest = gather(ws)
         if not preview:
             take_in(ws, harvest.new)
-        stored = memories.load(ws, [finding.memory_id for finding in harvest.new])
+        stored = memories.load(ws.store, [finding.memory_id for finding in harvest.new])
     notes = [*call.notes, *harvest.notes]
     if as_json:
         listed = [*map(_preview_json, harvest.new)] if preview else [*map(memory_json, stored)]

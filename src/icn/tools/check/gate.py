@@ -5,7 +5,6 @@ A change can also pass by retiring or deleting the rule that it breaks, so those
 
 from __future__ import annotations
 
-import json
 import os
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,7 +14,7 @@ from icn import git
 from icn.exchange import sharing, team
 from icn.recall.change import Impact, impact_of, is_unverified
 from icn.recall.wording import counted
-from icn.store import memories
+from icn.store import memories, shared
 from icn.store.events import PAST_TENSE
 from icn.store.kinds import SEVERITIES
 from icn.store.memories import Memory
@@ -69,17 +68,11 @@ def run_check(call: Call, base: str, fail_on: str) -> Check:
 def _additions(ws: Workspace, impact: Impact) -> list[Addition]:
     root = ws.checkout.root
     names = [path.removeprefix(f"{team.FOLDER}/") for path in _new_files(ws, impact) if os.path.lexists(root / path)]
-    rows = ws.db.execute(
-        """SELECT memory_id, h.type, m.event_id = h.event_id FROM shared_files
-           JOIN history h USING (memory_id, event_id) JOIN memories m ON m.id = memory_id
-           WHERE name IN (SELECT value FROM json_each(?)) ORDER BY at, m.seq""",
-        (json.dumps(names),),
-    )
     verbs: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for memory_id, event_type, is_its_first in rows:
+    for memory_id, event_type, is_its_first in shared.told_in(ws.store, names):
         verb = "recorded" if is_its_first else "linked" if event_type == "record" else PAST_TENSE[event_type]
         verbs[memory_id][verb] = None
-    added = [Addition(memory, tuple(verbs[memory.id])) for memory in memories.load(ws, verbs)]
+    added = [Addition(memory, tuple(verbs[memory.id])) for memory in memories.load(ws.store, verbs)]
     return sorted(added, key=lambda it: (it.memory.is_live, not it.memory.is_rule, -it.memory.weight))
 
 

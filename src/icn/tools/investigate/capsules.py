@@ -12,12 +12,12 @@ from dataclasses import dataclass, field
 from icn.code.model import Neighbour, Symbol, Target
 from icn.code.paths import is_aside
 from icn.code.words import split_words
-from icn.knowledge import uses
 from icn.recall.problems import Problem, find_problems, stale_knowledge
 from icn.recall.search.answer import DETAILED, Answer
 from icn.recall.search.capsules import MOST_CRITICAL_RULES, Capsule
 from icn.recall.search.knowledge import Recalled
 from icn.recall.wording import counted, excerpt, memory_line, one_line
+from icn.store import activity
 from icn.tools import shapes
 from icn.tools.problems import problem_json, problem_line, without_echoes
 from icn.tools.reply import Entry, Page
@@ -99,7 +99,7 @@ class MemoryLines:
         return [item for item, _ in self._entries.values()]
 
     def note_use(self) -> None:
-        uses.note_use(self.ws.db, [item.memory.id for item in self.shown(self.written())], uses.SHOWN)
+        activity.note_use(self.ws.store, [item.memory.id for item in self.shown(self.written())], activity.SHOWN)
 
     def _json(self, item: Recalled) -> shapes.Recalled:
         data: shapes.Retrieval = {}

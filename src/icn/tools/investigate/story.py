@@ -10,13 +10,13 @@ from collections.abc import Iterator
 
 from icn import git
 from icn.anchors.model import Place
-from icn.knowledge import tombstones, uses
 from icn.recall import coverage
 from icn.recall.history import Commit, Step, Timeline, moves_seen, timeline_of
 from icn.recall.problems import find_problems
 from icn.recall.subject import Subject, find_subject
 from icn.recall.why import Story, in_order, story_of
 from icn.recall.wording import memory_line, one_line
+from icn.store import activity, code_history
 from icn.store.memories import Memory
 from icn.tools import shapes
 from icn.tools.investigate.roots import note_if_indexing
@@ -70,7 +70,7 @@ def why(call: Call, request: InvestigateRequest) -> Reply[shapes.Why]:
     problem_list = write_problems(page, problems, priority=1)
     past_callers = _write_past_callers(page, ws, subject) if subject.tombstone else []
     text = page.render()
-    uses.note_use(ws.db, [memory.id for memory in chain[: told.shown]], uses.SHOWN)
+    activity.note_use(ws.store, [memory.id for memory in chain[: told.shown]], activity.SHOWN)
     data: shapes.Why = {
         **about,
         "chain": [
@@ -204,7 +204,7 @@ def _write_subject(page: Page, subject: Subject) -> shapes.Subject:
 
 
 def _write_past_callers(page: Page, ws: Workspace, subject: Subject) -> list[shapes.PastCaller]:
-    edges = [edge for edge in tombstones.dated_edges(ws, subject.place) if edge.status == "HISTORICAL"]
+    edges = [edge for edge in code_history.dated_edges(ws.store, subject.place) if edge.status == "HISTORICAL"]
     lines = [
         f"- {edge.source}" + (f" (until {edge.valid_until_commit[:SHORT_COMMIT]})" if edge.valid_until_commit else "")
         for edge in edges[:_MOST_PAST_CALLERS]

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from icn.anchors.model import BEST_TO_WORST
 from icn.recall.wording import anchor_place, counted, memory_line, one_line
-from icn.store import memories
+from icn.store import memories, placements
 from icn.store.memories import Memory
 from icn.tools import shapes
 from icn.tools.reply import Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
 from icn.tools.views import memory_json
-from icn.trust import survey
 from icn.trust.refresh import refresh
 
 _MOST_SHOWN = 50
@@ -22,9 +21,9 @@ def verify(call: Call, request: InvestigateRequest) -> Reply[shapes.Verification
     call.require_present()
     ws = call.open(wait=False)
     refresh(ws, everything=True)
-    counts = survey.anchor_counts(ws)
-    unverified_ids, followed_ids = survey.unverified(ws), survey.followed(ws)
-    unverified, followed = (memories.load(ws, ids[:_MOST_SHOWN]) for ids in (unverified_ids, followed_ids))
+    counts = placements.counts(ws.store)
+    unverified_ids, followed_ids = placements.unverified(ws.store), placements.followed(ws.store)
+    unverified, followed = (memories.load(ws.store, ids[:_MOST_SHOWN]) for ids in (unverified_ids, followed_ids))
 
     page = call.page(request.budget)
     tally = ", ".join(f"{counts[status]:,} {status}" for status in BEST_TO_WORST if counts[status])

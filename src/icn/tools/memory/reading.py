@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import sqlite3
-
 from icn.code.index import graph
 from icn.code.model import Symbol
 from icn.errors import IcnError
-from icn.knowledge import listing, uses
-from icn.knowledge.links import connections
 from icn.recall.wording import anchor_place, clip, counted, memory_line, one_line
-from icn.store import kinds, memories
+from icn.store import activity, history, kinds, links, listing, memories
 from icn.store.memories import Memory
 from icn.tools import shapes
 from icn.tools.reply import Page, Reply
@@ -28,7 +24,7 @@ _BODY_CHARACTERS = 28_000  # a page of a long document, which leaves room for th
 def list_memories(call: Call, request: MemoryRequest) -> Reply[shapes.Listing]:
     ws = call.open(wait=False)
     wanted = listing.Filter(_kinds(request.kind), request.status, request.anchor_status.split(), request.query)
-    found, total = listing.select(ws, wanted, min(request.limit, _MOST_LISTED), request.offset)
+    found, total = listing.select(ws.store, wanted, min(request.limit, _MOST_LISTED), request.offset)
     page = call.page()
     page.line(counted(total, "memory", "memories") + (f", from number {request.offset + 1}" if request.offset else ""))
     page.section(
@@ -49,14 +45,14 @@ def list_memories(call: Call, request: MemoryRequest) -> Reply[shapes.Listing]:
 
 def get(call: Call, request: MemoryRequest) -> Reply[shapes.Got]:
     ws = call.open(wait=False)
-    memory = memories.get(ws, request.memory_id)
-    uses.note_use(ws.db, [memory.id], uses.OPENED)
-    history, impacted = _history(ws.db, memory), _impacted(ws, memory)
-    links = connections(ws.db, memory.id)[:_MOST_IN_JSON]
-    others = {other.id: other for other in memories.load(ws, [link.memory_id for link in links])}
-    linked = [(link.kind, others[link.memory_id]) for link in links if link.memory_id in others]
-    contracts = ws.db.execute("SELECT kind, repo, entity FROM contracts WHERE memory_id = ?", (memory.id,)).fetchall()
-    (diff,) = ws.db.execute("SELECT diff FROM attempts WHERE memory_id = ?", (memory.id,)).fetchone() or ("",)
+    memory = memories.get(ws.store, request.memory_id)
+    activity.note_use(ws.store, [memory.id], activity.OPENED)
+    events = [_event_json(entry, memory) for entry in history.of_memory(ws.store, memory.id)]
+    connections = links.connections(ws.store, memory.id)[:_MOST_IN_JSON]
+    others = {other.id: other for other in memories.load(ws.store, [link.memory_id for link in connections])}
+    linked = [(link.kind, others[link.memory_id]) for link in connections if link.memory_id in others]
+    contracts, impacted = links.contracts(ws.store, [memory.id]), _impacted(ws, memory)
+    diff = memories.discarded_diff(ws.store, memory.id)
 
     page = call.page()
     page.line(memory_line(memory, place=False, context=True))
@@ -65,19 +61,19 @@ def get(call: Call, request: MemoryRequest) -> Reply[shapes.Got]:
     anchors += [f"- did not resolve when recorded: {one_line(reference)}" for reference in memory.unresolved]
     page.section("Anchors:", anchors, noun="anchors", more='format="json"', limit=_MOST_OF_EACH, priority=2)
     link_lines = [f"- {kind} {memory_line(other, place=False)}" for kind, other in linked]
-    link_lines += [f"- {kind} {one_line(repo)} {one_line(entity)}" for kind, repo, entity in contracts]
+    link_lines += [f"- {it.kind} {one_line(it.repo)} {one_line(it.entity)}" for it in contracts]
     link_lines += [f"- IMPACTS {symbol_place(symbol)}" for symbol in impacted]
     page.section("Links:", link_lines, noun="links", more='format="json"', limit=_MOST_OF_EACH, priority=1)
-    past = [*map(_history_line, reversed(history))]
+    past = [*map(_history_line, reversed(events))]
     page.section("History:", past, noun="earlier events", more='format="json"', limit=_MOST_OF_EACH)
     page.section("Discarded diff:", diff.splitlines(), noun="diff lines", more='format="json"', limit=120, priority=-1)
     detail: shapes.Detail = {
         **memory_json(memory),
         "body": memory.body,
-        "history": history[-_MOST_IN_JSON:],
+        "history": events[-_MOST_IN_JSON:],
         "links": [
             *(shapes.MemoryLink(kind=kind, memory_id=other.id, title=other.title) for kind, other in linked),
-            *(shapes.ContractLink(kind=kind, repo=repo, entity=entity) for kind, repo, entity in contracts),
+            *(shapes.ContractLink(kind=it.kind, repo=it.repo, entity=it.entity) for it in contracts),
             *(shapes.CallerLink({"kind": "IMPACTS", **symbol_json(symbol)}) for symbol in impacted[:_MOST_IN_JSON]),
         ],
         "unresolved": memory.unresolved,
@@ -102,18 +98,14 @@ def _add_body(page: Page, memory: Memory, offset: int) -> None:
         page.line(f"[{len(memory.body) - end:,} more characters: get it again with offset={end}]")
 
 
-def _history(db: sqlite3.Connection, memory: Memory) -> list[shapes.Event]:
-    """Oldest first. An event that gave the memory a text carries that text."""
-    rows = db.execute(
-        """SELECT h.type, h.at, h.authority, h.origin, h.reason, v.title, v.body FROM history h
-           LEFT JOIN versions v ON v.memory_id = h.memory_id AND v.at = h.at WHERE h.memory_id = ?
-           ORDER BY h.at, h.event_id""",
-        (memory.id,),
-    )
-    history = [{key: value for key, value in dict(row).items() if value} for row in rows]
-    for entry in history:
-        entry["outdated"] = entry.get("body", memory.body) != memory.body
-    return history
+def _event_json(entry: history.Entry, memory: Memory) -> shapes.Event:
+    """An event that gave the memory a text carries that text."""
+    is_outdated = bool(entry.body) and entry.body != memory.body
+    event: shapes.Event = {"type": entry.type, "at": entry.at, "authority": entry.authority, "outdated": is_outdated}
+    for key in ("origin", "reason", "title", "body"):
+        if value := getattr(entry, key):
+            event[key] = value
+    return event
 
 
 def _history_line(entry: shapes.Event) -> str:

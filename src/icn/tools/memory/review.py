@@ -11,16 +11,15 @@ from itertools import combinations
 
 from icn.knowledge.claims import relation
 from icn.recall.wording import anchor_place, clip, counted, memory_line, one_line
-from icn.store import memories
+from icn.store import memories, placements
 from icn.store.events import timestamp
-from icn.store.kinds import PASSING_KINDS
+from icn.store.kinds import GOVERNING_KINDS
 from icn.store.memories import Memory, Placement
 from icn.tools import shapes
 from icn.tools.reply import Reply
 from icn.tools.requests import MemoryRequest
 from icn.tools.session import Call
 from icn.tools.views import anchor_json, memory_json
-from icn.trust import survey
 from icn.trust.vouching import diff_since_vouched
 from icn.workspace import Workspace
 
@@ -47,13 +46,13 @@ class _Group:
 
 def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
     ws = call.open(wait=False)
-    unverified = memories.load(ws, survey.unverified(ws))
-    binding = [memory for memory in unverified if survey.binds(memory.kind)]
+    unverified = memories.load(ws.store, placements.unverified(ws.store))
+    binding = [memory for memory in unverified if memory.kind in GOVERNING_KINDS]
     groups = _by_code(binding)[request.offset :]
     queue = [_with_diffs(ws, group) for group in groups[: min(request.limit, _MOST_GROUPS)]]
     duplicates = _duplicates(ws)
-    old_ids = _old_notes(ws)
-    old_notes = memories.load(ws, old_ids[:_MOST_TO_TIDY])
+    old_ids = memories.old_notes(ws.store, timestamp(datetime.now(UTC) - _OLD_AFTER))
+    old_notes = memories.load(ws.store, old_ids[:_MOST_TO_TIDY])
 
     page = call.page()
     page.line(f"{counted(len(binding), 'rule or decision', 'rules and decisions')} to review.")
@@ -71,7 +70,7 @@ def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
         page.line(
             f'Also unverified: {counted(others, "other memory", "other memories")} (investigate(action="verify")).'
         )
-    pairs = [memories.load(ws, pair) for pair in duplicates[:_MOST_TO_TIDY]]
+    pairs = [memories.load(ws.store, pair) for pair in duplicates[:_MOST_TO_TIDY]]
     page.section(
         "Near duplicates; resolve one of each pair:",
         [f"- {memory_line(first)}\n  {memory_line(second, place=False)}" for first, second in pairs],
@@ -128,30 +127,10 @@ def _bounded(diff: str) -> str:
 
 def _duplicates(ws: Workspace) -> list[tuple[str, str]]:
     """Among live memories on the same code, and among unanchored ones. A summary may restate its own entries."""
-    rows = ws.db.execute(
-        """SELECT p.path, p.symbol, m.id, m.event_id, m.title FROM memories m
-           LEFT JOIN placements p ON p.memory_id = m.id AND p.checkout_id = ?
-           WHERE m.status = 'ACTIVE' ORDER BY m.seq DESC""",
-        (ws.checkout.id,),
-    )
-    by_place: dict[tuple[str, str], list[list[str]]] = {}
-    for path, symbol, *claim in rows:
-        by_place.setdefault((path, symbol), []).append(claim)
-    pairs = (pair for claims in by_place.values() for pair in combinations(claims[:_MOST_COMPARED], 2))
+    pairs = (pair for claims in memories.claims_by_place(ws.store) for pair in combinations(claims[:_MOST_COMPARED], 2))
     found = (
         (old_id, new_id)
         for (new_id, new_event, new_title), (old_id, old_event, old_title) in pairs
         if new_event != old_event and relation(old_title, new_title) == "duplicate"
     )
     return list(dict.fromkeys(found))
-
-
-def _old_notes(ws: Workspace) -> list[str]:
-    """Oldest first. One that has entries under it is their context, and one that is linked explains something."""
-    rows = ws.db.execute(
-        f"""SELECT id FROM memories m WHERE kind IN ({", ".join("?" * len(PASSING_KINDS))}) AND status = 'ACTIVE'
-            AND updated_at < ? AND NOT EXISTS (SELECT 1 FROM memories WHERE parent_id = m.id AND +status = 'ACTIVE')
-            AND NOT EXISTS (SELECT 1 FROM links WHERE target = m.id) ORDER BY updated_at""",
-        (*PASSING_KINDS, timestamp(datetime.now(UTC) - _OLD_AFTER)),
-    )
-    return [row[0] for row in rows]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from icn.code.model import IndexState
-from icn.knowledge.listing import count_anchors, count_live
 from icn.recall.briefing import brief
 from icn.recall.wording import counted
 from icn.repo import catalog as cat
 from icn.repo import folders
+from icn.store import memories, placements
 from icn.tools import shapes
 from icn.tools.reply import Page, Reply
 from icn.tools.requests import WorkspaceRequest
@@ -43,7 +43,7 @@ def reindex(call: Call, _: WorkspaceRequest) -> Reply[shapes.Status]:
 
 
 def _status(call: Call, ws: Workspace) -> Reply[shapes.Status]:
-    checkout, anchors = ws.checkout, count_anchors(ws)
+    checkout, anchors = ws.checkout, placements.counts(ws.store)
     if checkout.relative:
         call.notes.append(checkout.relative)
     with cat.open_catalog() as catalog:
@@ -76,7 +76,7 @@ def _status(call: Call, ws: Workspace) -> Reply[shapes.Status]:
 
 
 def _summarise(page: Page, ws: Workspace) -> shapes.Summary:
-    checkout, state, live = ws.checkout, ws.index.state(), count_live(ws)
+    checkout, state, live = ws.checkout, ws.index.state(), memories.count(ws.store, live=True)
     branch = f", branch {checkout.branch}" if checkout.branch else ""
     page.line(f"{checkout.name} (repo_id {checkout.repo_id}){branch}: {counted(live, 'live memory', 'live memories')}")
     page.line(_index_line(state) if checkout.reachable and not checkout.archived else "Index: not kept current.")
