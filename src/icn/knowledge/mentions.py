@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from icn.code.index.code_index import CodeIndex
 from icn.code.model import Target, Unresolved
-from icn.code.references import resolve_reference
+from icn.trust.vouching import find_target
 
 _NAMES_A_TEST = re.compile(r"::|\w[/\\]\w|(?:^|[._])test_|[a-z_]Test|^[Tt]est[A-Z]|_test\b|\.(?:test|spec)\.")
 
@@ -26,7 +26,7 @@ class Subject:
 
 
 def resolve_subjects(index: CodeIndex, references: Sequence[str]) -> list[Subject]:
-    found = {reference: resolve_reference(index, reference) for reference in dict.fromkeys(references)}
+    found = {reference: find_target(index, reference) for reference in dict.fromkeys(references)}
     symbols = [target for target in found.values() if isinstance(target, Target) and target.symbol]
     subjects = []
     for reference, target in found.items():
@@ -63,7 +63,7 @@ def tests_named(index: CodeIndex, entry: str) -> list[Subject]:
 
 def _test_subject(index: CodeIndex, reference: str) -> Subject:
     path, separator, name = re.sub(r"\[.*\]$", "", reference).partition("::")  # as pytest prints it
-    target = resolve_reference(index, path + separator + name.replace("::", "."))
+    target = find_target(index, path + separator + name.replace("::", "."))
     return Subject((), unresolved=target) if isinstance(target, Unresolved) else Subject((), (target,))
 
 

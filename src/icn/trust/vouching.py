@@ -9,12 +9,14 @@ from dataclasses import replace
 
 from icn.anchors.cascade import judge
 from icn.anchors.changes import FileChange
-from icn.anchors.kinds import kind_of
+from icn.anchors.kinds import all_kinds, kind_of
 from icn.anchors.model import CodeSnapshot
-from icn.anchors.regions import Region
+from icn.anchors.regions import Region, SourceFile
 from icn.anchors.verdicts import Verdict
 from icn.code.index import graph
-from icn.code.model import Target
+from icn.code.index.code_index import CodeIndex
+from icn.code.model import Target, Unresolved
+from icn.code.references import MOST_CANDIDATES, resolve_reference
 from icn.errors import IcnError
 from icn.limits import MB, SOURCE_FILE_BYTES
 from icn.trust.anchors import Anchor
@@ -24,9 +26,28 @@ from icn.trust.marks import read_mark
 from icn.trust.refresh import files_of
 from icn.workspace import Workspace
 from icn.worktree import line_diffs
+from icn.worktree.source import read_source
 
 _MOST_NAMESAKES = 8
 _CONTEXT_LINES = 2
+
+
+def find_target(index: CodeIndex, reference: str) -> Target | Unresolved:
+    """What a reference would anchor to: what the code graph finds, or else what one kind of anchor reads in it."""
+    found = resolve_reference(index, reference)
+    if isinstance(found, Target) or found.reason.startswith("is ambiguous"):
+        return found
+    head, separator, name = reference.strip().strip("`").partition("::")
+    if separator:
+        paths = [file.path] if isinstance(file := resolve_reference(index, head), Target) else []
+    else:  # it may name something inside a symbol
+        name, paths = head, sorted({symbol.path for symbol in graph.find(index, head.partition(".")[0])})
+    files = [SourceFile(path, read_source(index.root, path) or b"") for path in paths]
+    targets = [it for file in files for kind in all_kinds().values() if (it := kind.read_reference(file, name))]
+    if len(targets) > 1:
+        choices = tuple(f"{target.path}::{name}" for target in targets[:MOST_CANDIDATES])
+        return Unresolved(reference, f"is ambiguous: it has {len(targets)} matches", choices)
+    return targets[0] if targets else found
 
 
 def capture(ws: Workspace, target: Target) -> CodeSnapshot:
