@@ -13,7 +13,7 @@ from pathlib import Path
 
 from icn.agit import folder as agit_folder
 from icn.agit.overwrite import Outcome, overwrite
-from icn.agit.snapshot import Change, Snapshot, changes
+from icn.agit.snapshot import PathChange, Snapshot, changes
 from icn.agit.store import Checkpoint, Store
 from icn.agit.worktree import Worktree
 from icn.errors import IcnError
@@ -24,7 +24,7 @@ from icn.redact import redact
 class Difference:
     old: Snapshot
     new: Snapshot
-    changes: list[Change]
+    changes: list[PathChange]
 
     @property
     def spans_git_commits(self) -> bool:

@@ -17,14 +17,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from icn.agit.folder import scratch
-from icn.agit.snapshot import Change, Entry, Snapshot, changes, folders_of
+from icn.agit.snapshot import Entry, PathChange, Snapshot, changes, folders_of
 from icn.agit.store import Store
 from icn.agit.worktree import Worktree
 
 
 @dataclass(slots=True)
 class Outcome:
-    changed: list[Change] = field(default_factory=list)
+    changed: list[PathChange] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)  # with the reason
 
 
@@ -58,7 +58,7 @@ def overwrite(tree: Worktree, store: Store, saved: Snapshot, target: Snapshot, p
     return outcome
 
 
-def _plan(saved: Snapshot, target: Snapshot, paths: Collection[str]) -> list[Change]:
+def _plan(saved: Snapshot, target: Snapshot, paths: Collection[str]) -> list[PathChange]:
     """Deletions come first: they make room where a file and a folder have changed places."""
     needed = target.places(paths)
     wanted = needed & target.files.keys()
@@ -66,8 +66,8 @@ def _plan(saved: Snapshot, target: Snapshot, paths: Collection[str]) -> list[Cha
     deletions |= {path for path in saved.files.keys() - wanted if path in needed or wanted & {*folders_of(path)}}
     # Where letter case does not count, deleting `a.py` also takes the `A.py` that looked up to date.
     spellings = {path.casefold() for path in deletions}
-    return [Change(path, "deleted") for path in sorted(deletions)] + [
-        Change(path, "modified" if path in saved.files else "added")
+    return [PathChange(path, "deleted") for path in sorted(deletions)] + [
+        PathChange(path, "modified" if path in saved.files else "added")
         for path in sorted(wanted)
         if saved.files.get(path) != target.files[path] or path.casefold() in spellings
     ]

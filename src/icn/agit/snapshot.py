@@ -27,7 +27,7 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class PathChange:
     path: str
     kind: Literal["added", "modified", "deleted"]
 
@@ -65,13 +65,13 @@ class Snapshot:
         return Snapshot(files, left_out, self.git_head or newer.git_head)
 
 
-def changes(old: Snapshot, new: Snapshot, paths: Collection[str] = ()) -> list[Change]:
+def changes(old: Snapshot, new: Snapshot, paths: Collection[str] = ()) -> list[PathChange]:
     found = [
-        Change(path, "modified" if path in old.files else "added")
+        PathChange(path, "modified" if path in old.files else "added")
         for path, entry in new.files.items()
         if old.files.get(path) != entry
     ]
-    found += [Change(path, "deleted") for path in old.files if path not in new.files and not new.why_left_out(path)]
+    found += [PathChange(path, "deleted") for path in old.files if path not in new.files and not new.why_left_out(path)]
     return sorted((change for change in found if is_within(change.path, paths)), key=lambda change: change.path)
 
 

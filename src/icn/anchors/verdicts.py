@@ -21,6 +21,7 @@ class Verdict:
     region: Region | None = None  # where the code is now
     matched: tuple[CodeSnapshot, ...] = ()  # the vouched snapshots that it equals
     provisional: bool = False  # nothing can be said yet, so this verdict leaves no trace
+    put_off: bool = False  # it can change while the code does not, so the next pass must ask again
     candidates: tuple[tuple[Region, float], ...] = ()  # an orphan's nearest, with their likeness
 
 
@@ -47,7 +48,12 @@ def unreadable(path: str) -> Verdict:
 
 def too_new() -> Verdict:
     reason = "a newer version of ICN made this anchor, and this one cannot judge it; upgrade ICN"
-    return Verdict("NEEDS_REVIEW", CHANGED, reason, provisional=True)
+    return Verdict("NEEDS_REVIEW", CHANGED, reason, provisional=True, put_off=True)
+
+
+def not_yet_sought() -> Verdict:
+    reason = "no longer at its place; the next call will look for it"
+    return Verdict("NEEDS_REVIEW", CHANGED, reason, provisional=True, put_off=True)
 
 
 def orphaned(what: str, candidates: list[tuple[Region, float]]) -> Verdict:

@@ -8,20 +8,24 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 
 from icn.anchors.kinds import kind_of
 from icn.anchors.regions import Region
 from icn.code.index import graph
 from icn.code.model import Symbol
+from icn.code.usages import Usage, is_distinctive, usages_of_text
+from icn.languages import language_for
 from icn.recall import coverage
 from icn.recall.differences import Differences, differences_from, resolve_base
 from icn.recall.problems import Edit, Nearby, Problem, find_problems, surroundings
-from icn.store import memories
+from icn.store import memories, placements, vouchings
 from icn.store.memories import Memory, Placement
 from icn.workspace import Workspace
 
 _MOST_FOLLOWED = 300  # changed symbols whose calls are looked at
+_MOST_LEFTOVER_NAMES = 20
+_MOST_FILES_A_NAME = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,12 +40,13 @@ class Impact:
 def impact_of(ws: Workspace, base: str, *, with_problems: bool = True) -> Impact:
     differences = differences_from(ws, resolve_base(ws, base))
     paths = [change.path for change in differences.files]
-    touched = _reached(ws, differences, [*memories.live_in_files(ws, paths), *_orphans(ws)])
+    orphans = memories.load_live(ws.store, (it.memory_id for it in placements.live(ws.store, only_orphans=True)))
+    touched = _reached(ws, differences, [*memories.live_in_files(ws.store, paths), *orphans])
     regions = _live_symbols(ws, differences)
     symbols, touched_ids = list(regions), {memory.id for memory in touched}
     followed = [symbol for symbol in symbols[:_MOST_FOLLOWED] if not symbol.is_test]
     callees = list({it.symbol: None for symbol in followed for it in graph.callees(ws.index, symbol) if it.certain})
-    on_callees = [memory for memory in surroundings.live_on(ws, callees) if memory.id not in touched_ids]
+    on_callees = [memory for memory in memories.live_on(ws.store, *callees) if memory.id not in touched_ids]
     problems = []
     if with_problems and paths:
         routes = surroundings.routes_around(ws, {symbol: regions[symbol] for symbol in followed}, callees)
@@ -58,18 +63,12 @@ def is_unverified(memory: Memory) -> bool:
 
 def _reached(ws: Workspace, differences: Differences, candidates: Iterable[Memory]) -> list[Memory]:
     def is_reached(anchor: Placement) -> bool:
-        vouched = partial(memories.last_vouched, ws.db, anchor.anchor_id)
-        return kind_of(anchor.scope).is_reached(anchor, anchor.status, vouched, differences)
+        return kind_of(anchor.scope).is_reached(
+            anchor, anchor.status, lambda: vouchings.last(ws.store, anchor.anchor_id).snapshot, differences
+        )
 
     reached = {memory.id: memory for memory in candidates if any(map(is_reached, memory.anchors))}
     return sorted(reached.values(), key=lambda it: (is_unverified(it), it.weight, it.is_rule), reverse=True)
-
-
-def _orphans(ws: Workspace) -> list[Memory]:
-    rows = ws.db.execute(
-        "SELECT memory_id FROM placements WHERE checkout_id = ? AND status = 'ORPHANED'", (ws.checkout.id,)
-    )
-    return [memory for memory in memories.load(ws, [row[0] for row in rows]) if memory.is_live]
 
 
 def _live_symbols(ws: Workspace, differences: Differences) -> dict[Symbol, Region]:
@@ -85,3 +84,28 @@ def _live_symbols(ws: Workspace, differences: Differences) -> dict[Symbol, Regio
         (symbol, it) for it in regions if (symbol := symbols_in(it.place.path).get((it.place.symbol, it.lines[0])))
     ]
     return dict(sorted(found, key=lambda pair: (pair[0].is_test, not pair[0].name)))
+
+
+def leftovers(ws: Workspace, differences: Differences) -> list[tuple[str, Usage]]:
+    """Where code still writes a name that the change renamed or removed. The graph has no edge for such a call.
+
+    Only of names that nothing defines now, and that a local variable is unlikely to have.
+    """
+    gone = (it.formerly or it.region for it in differences.listed if it.formerly or it.what == "removed")
+    families = {
+        region.place.short_name: _family(region.place.path)
+        for region in gone
+        if region.place.symbol and region.kind != "test" and is_distinctive(region.place.short_name)
+    }
+    undefined = [name for name in families if not graph.find(ws.index, name)] if ws.index.ready else []
+    return [
+        (name, usage)
+        for name in undefined[:_MOST_LEFTOVER_NAMES]
+        for usage in usages_of_text(ws.index, name, _MOST_FILES_A_NAME).found
+        if _family(usage.symbol.path) == families[name]
+    ]
+
+
+def _family(path: str) -> str:
+    language = language_for(path)
+    return language.family if language else ""

@@ -13,13 +13,13 @@ from icn.anchors.symbol_diff import Difference, SymbolDiff
 from icn.errors import IcnError
 from icn.knowledge.attempts import is_accompanying
 from icn.limits import SOURCE_FILE_BYTES
+from icn.store import placements
 from icn.workspace import Workspace
 from icn.worktree.history import History
 from icn.worktree.source import decode, read_source
 
 KNOWLEDGE_FOLDER = ".icn/"
 
-_ANCHORED = "SELECT DISTINCT path FROM placements WHERE checkout_id = ?"
 _OVERSIZED = b"\0%d bytes"  # stands for a file that is too large to read, as binary data
 
 
@@ -81,7 +81,7 @@ def differences_from(ws: Workspace, base: Base) -> Differences:
     paths = sorted(History(str(root)).differences(base.commit) if base.commit else git.working_paths(root))
     knowledge_paths = [path for path in paths if path.startswith(KNOWLEDGE_FOLDER)]
     # Excluding a file, or marking it as generated, must not hide a change under a rule.
-    anchored = {row[0] for row in ws.db.execute(_ANCHORED, (ws.checkout.id,))}
+    anchored = placements.paths(ws.store)
     counted, skipped = {*ws.index.files(), *anchored}, {path for path, _ in ws.index.skipped_files()} - anchored
     paths = [it for it in paths if not it.startswith(KNOWLEDGE_FOLDER) and (it in counted or not (root / it).exists())]
     before = git.read_files(root, base.commit, paths) if base.commit and paths else {}

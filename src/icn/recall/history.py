@@ -21,6 +21,7 @@ from icn.languages import language_name
 from icn.limits import SOURCE_FILE_BYTES
 from icn.recall.subject import Subject
 from icn.redact import redact
+from icn.store import code_history
 from icn.workspace import Workspace
 from icn.worktree.history import History
 from icn.worktree.source import read_source
@@ -68,10 +69,9 @@ def timeline_of(ws: Workspace, subject: Subject) -> Timeline:
 def moves_seen(ws: Workspace, place: Place) -> list[tuple[Place, Place]]:
     """Those that its anchors made, newest first, from and to. No commit need hold them."""
     moves: list[tuple[Place, Place]] = []
-    query = "SELECT old_path, old_symbol FROM moves WHERE new_path = ? AND new_symbol = ? ORDER BY at DESC"
-    while (row := ws.db.execute(query, (place.path, place.symbol)).fetchone()) and (Place(*row), place) not in moves:
-        moves.append((Place(*row), place))
-        place = Place(*row)
+    while (origin := code_history.moved_from(ws.store, place)) and (origin, place) not in moves:
+        moves.append((origin, place))
+        place = origin
     return moves
 
 

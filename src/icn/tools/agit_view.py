@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from icn.agit.checkpoints import Checkpoints, Difference
-from icn.agit.snapshot import Change
+from icn.agit.snapshot import PathChange
 from icn.agit.store import Checkpoint
 from icn.limits import KB, MB
 from icn.recall.wording import clip, counted, one_line
@@ -33,7 +33,7 @@ def undo_call(action: str, undo: Checkpoint, paths: Sequence[str] = ()) -> str:
 
 
 def list_changes(
-    page: Page, changes: Sequence[Change], what: str, limit: int = _MOST_LISTED, wording: Mapping[str, str] = {}
+    page: Page, changes: Sequence[PathChange], what: str, limit: int = _MOST_LISTED, wording: Mapping[str, str] = {}
 ) -> shapes.FileChanges:
     page.line(f"{counted(len(changes), 'file')} {what}:" if changes else f"No file {what}.")
     lines = [f"  {wording.get(change.kind, change.kind)} {one_line(change.path)}" for change in changes[:limit]]
@@ -42,7 +42,7 @@ def list_changes(
     return changes_json(changes)
 
 
-def changes_json(changes: Sequence[Change]) -> shapes.FileChanges:
+def changes_json(changes: Sequence[PathChange]) -> shapes.FileChanges:
     return {"changes": [{"path": it.path, "kind": it.kind} for it in changes[:_MOST_LISTED]], "changed": len(changes)}
 
 
@@ -55,7 +55,7 @@ def reasons_json(reasons: Mapping[str, str]) -> list[shapes.FileReason]:
     return [{"path": path, "reason": reason} for path, reason in [*reasons.items()][:_MOST_LISTED]]
 
 
-def tree_json(branch: str, changes: Sequence[Change], left_out: Mapping[str, str]) -> shapes.Tree:
+def tree_json(branch: str, changes: Sequence[PathChange], left_out: Mapping[str, str]) -> shapes.Tree:
     listed = reasons_json(left_out)
     return {"branch": branch, **changes_json(changes), "left_out": listed, "left_out_total": len(left_out)}
 

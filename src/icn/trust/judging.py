@@ -17,10 +17,6 @@ from icn.trust.anchors import AMONG, Anchor, load_anchors
 from icn.trust.files import Files, TooSlow
 from icn.trust.marks import Mark
 
-_NOT_YET_SOUGHT = Verdict(
-    "NEEDS_REVIEW", verdicts.CHANGED, "no longer at its place; the next call will look for it", provisional=True
-)
-
 
 class Placement(NamedTuple):
     """A row of `placements`."""
@@ -117,7 +113,7 @@ class Pass:
         placement = self._placement(anchor, verdict)
         self.files.watch(placement.path)
         self.files.watch(placement.home)
-        if verdict.reason == _NOT_YET_SOUGHT.reason:
+        if verdict.put_off:
             self.put_off.add(placement.path)
         return Outcome(anchor, verdict, placement, floor)
 
@@ -135,7 +131,7 @@ class Pass:
             try:
                 self._verdicts[key] = judge(anchor.snapshots, anchor.floor.seen, self.files)
             except TooSlow:
-                self._verdicts[key] = _NOT_YET_SOUGHT
+                self._verdicts[key] = verdicts.not_yet_sought()
         return self._verdicts[key]
 
     def _placement(self, anchor: Anchor, verdict: Verdict) -> Placement:

@@ -19,6 +19,7 @@ from icn.code.model import Target, Unresolved
 from icn.code.references import MOST_CANDIDATES, resolve_reference
 from icn.errors import IcnError
 from icn.limits import MB, SOURCE_FILE_BYTES
+from icn.store import vouchings
 from icn.trust.anchors import Anchor
 from icn.trust.files import Files
 from icn.trust.judging import Pass
@@ -64,8 +65,7 @@ def capture(ws: Workspace, target: Target) -> CodeSnapshot:
 def present_snapshots(ws: Workspace, memory_id: str) -> dict[str, CodeSnapshot]:
     """The code that each of the memory's anchors is on now."""
     files, snapshots = _files_for_vouching(ws), {}
-    anchor_ids = [row[0] for row in ws.db.execute("SELECT id FROM anchors WHERE memory_id = ?", (memory_id,))]
-    for anchor, verdict in _judge_now(ws, anchor_ids, files):
+    for anchor, verdict in _judge_now(ws, vouchings.anchor_ids(ws.store, memory_id), files):
         pin = f'memory(action="reanchor", memory_id="{memory_id}", symbol=…)'
         if verdict.provisional:
             raise IcnError(

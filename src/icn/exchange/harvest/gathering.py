@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from icn import git
-from icn.db import transaction
 from icn.exchange.harvest.comments import find_comments
 from icn.exchange.harvest.commits import read_history
 from icn.exchange.harvest.current_files import CurrentFiles
@@ -14,6 +13,7 @@ from icn.exchange.harvest.finding import Finding
 from icn.exchange.harvest.fixes import find_fixes
 from icn.exchange.harvest.reverts import find_reverts
 from icn.store import log
+from icn.store.history import known_ids
 from icn.trust.refresh import refresh
 from icn.workspace import Workspace
 
@@ -35,16 +35,16 @@ def gather(ws: Workspace) -> Harvest:
     found = [*find_reverts(current, history), *find_fixes(current, history)] if history else []
     found += [*find_comments(current), *find_decisions(ws, current)]
     distinct = {finding.memory_id: finding for finding in found}
-    known = {row[0] for row in ws.db.execute("SELECT id FROM memories UNION SELECT memory_id FROM erased")}
+    known = known_ids(ws.store)
     new = [finding for memory_id, finding in distinct.items() if memory_id not in known]
     return Harvest(len(history), new, len(distinct) - len(new), _gaps(ws))
 
 
 def take_in(ws: Workspace, findings: list[Finding]) -> None:
     events = [finding.event() for finding in findings]
-    with transaction(ws.db):
+    with ws.store.transaction():
         for event in events:
-            log.append(ws.db, event)
+            log.append(ws.store, event)
     refresh(ws)
 
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from icn.anchors.symbol_diff import Difference
-from icn.recall.change import Impact, impact_of, is_unverified
-from icn.recall.leftovers import leftovers
+from icn.recall.change import Impact, impact_of, is_unverified, leftovers
 from icn.recall.wording import counted, memory_line
 from icn.tools import shapes
 from icn.tools.investigate.roots import note_if_indexing

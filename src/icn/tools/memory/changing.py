@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from icn.code.model import Unresolved
-from icn.code.references import resolve_reference
 from icn.errors import IcnError
 from icn.knowledge import lifecycle, recording
 from icn.knowledge.mentions import tests_named
@@ -15,6 +14,7 @@ from icn.tools.reply import Reply
 from icn.tools.requests import MemoryRequest
 from icn.tools.session import Call
 from icn.tools.views import memory_json
+from icn.trust.vouching import find_target
 from icn.workspace import Workspace
 
 
@@ -65,7 +65,7 @@ def reanchor(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     memory = memories.get(ws, request.memory_id)
     if not request.symbol:
         return _reply(call, ws, "Where the cascade finds it now (give symbol to pin it elsewhere):", [memory.id])
-    target = resolve_reference(ws.index, request.symbol)
+    target = find_target(ws.index, request.symbol)
     if isinstance(target, Unresolved):
         raise IcnError(str(target))
     lifecycle.pin(ws, memory, target, request.reason, call.caller.authority)
