@@ -32,4 +32,4 @@ def test_nested_entries_and_sections_share_one_budget(budget):
     assert "billing.py charge\n  never retry\n" in text
     assert ("Notes:" in text) == bool(notes.shown) and (notes.shown == 20 or "caller 0" not in text)
     assert text.count("  caller ") + page.left_out()["callers"] == len(callers)
-    assert text.count("note ") - text.count("note (") + page.left_out().get("notes", 0) == 20
+    assert text.count("\nnote ") + page.left_out().get("notes", 0) == 20

@@ -35,7 +35,7 @@ def resolve(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
 
 def correct(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     ws = call.open(wait=False)
-    memory = memories.get(ws, request.memory_id)
+    memory = memories.get(ws.store, request.memory_id)
     body = request.body.strip() if request.severity else _body(request, "the whole corrected text")
     lifecycle.correct(ws, memory, body, request.severity, request.reason, call.caller.authority)
     return _reply(call, ws, "Corrected. The old text is in its history, and correcting does not verify:", [memory.id])
@@ -43,7 +43,7 @@ def correct(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
 
 def supersede(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     ws = call.open(wait=False)
-    old = memories.get(ws, request.memory_id)
+    old = memories.get(ws.store, request.memory_id)
     body = _body(request, "the claim that replaces it")
     new_id = lifecycle.supersede(ws, old, body, request.severity, request.reason, call.caller.authority)
     return _reply(call, ws, "The first supersedes the second; both are kept:", [new_id, old.id])
@@ -52,7 +52,7 @@ def supersede(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
 def guard(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     call.require_present()
     ws = call.open(wait=False)
-    memory = memories.get(ws, request.memory_id)
+    memory = memories.get(ws.store, request.memory_id)
     lifecycle.require_live(memory, "guarded")
     test = _test_memory(call, ws, _body(request, "a test's reference, or the id of a test_evidence memory"))
     lifecycle.guard(ws, memory, test, call.caller.authority)
@@ -62,7 +62,7 @@ def guard(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
 def reanchor(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     call.require_present()
     ws = call.open(wait=False)
-    memory = memories.get(ws, request.memory_id)
+    memory = memories.get(ws.store, request.memory_id)
     if not request.symbol:
         return _reply(call, ws, "Where the cascade finds it now (give symbol to pin it elsewhere):", [memory.id])
     target = find_target(ws.index, request.symbol)
@@ -74,7 +74,7 @@ def reanchor(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
 
 
 def _several(ws: Workspace, ids: str) -> list[Memory]:
-    found = [memories.get(ws, one) for one in ids.replace(",", " ").split() or [""]]
+    found = [memories.get(ws.store, one) for one in ids.replace(",", " ").split() or [""]]
     return list({memory.id: memory for memory in found}.values())
 
 
@@ -85,8 +85,8 @@ def _body(request: MemoryRequest, meaning: str) -> str:
 
 
 def _test_memory(call: Call, ws: Workspace, given: str) -> Memory:
-    if memories.ids_starting_with(ws, given):
-        return memories.get(ws, given)
+    if memories.ids_starting_with(ws.store, given):
+        return memories.get(ws.store, given)
     tests = tests_named(ws.index, given)
     targets = [target for test in tests for target in test.targets]
     if not targets:
@@ -97,7 +97,7 @@ def _test_memory(call: Call, ws: Workspace, given: str) -> Memory:
 
 
 def _reply(call: Call, ws: Workspace, title: str, ids: list[str]) -> Reply[shapes.Changed]:
-    changed = memories.load(ws, ids)
+    changed = memories.load(ws.store, ids)
     page = call.page()
     page.section(title, [*map(memory_line, changed)], noun="memories")
     return Reply({"memory": memory_json(changed[0]), "memories": [*map(memory_json, changed)]}, page.render())

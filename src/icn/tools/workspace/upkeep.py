@@ -16,14 +16,12 @@ from pathlib import Path
 from icn import db
 from icn.db import transaction
 from icn.errors import IcnError
-from icn.knowledge import past_tables
 from icn.knowledge.erasing import erase_memory
 from icn.recall.wording import counted, one_line
 from icn.repo import catalog as cat
 from icn.repo import folders
-from icn.store import memories
-from icn.store.schema import open_store
-from icn.store.trust_tables import CHECKOUT_TABLES
+from icn.store import memories, verdicts
+from icn.store.connection import Store
 from icn.tools import shapes
 from icn.tools.failures import explain
 from icn.tools.reply import Reply
@@ -76,13 +74,9 @@ def _examined(repository: shapes.Repository) -> shapes.Repository:
     repository["store_bytes"] = _size(folders.store_folder(repo_id))
     repository["cache_bytes"] = _size(folders.cache_folder(repo_id))
     try:
-        with closing(open_store(repo_id)) as store:
-            db.check(store, thoroughly=True)
-            return {
-                **repository,
-                "store": "ok",
-                "memories": store.execute("SELECT count(*) FROM memories").fetchone()[0],
-            }
+        with closing(Store(repo_id)) as store:
+            store.check(thoroughly=True)
+            return {**repository, "store": "ok", "memories": memories.count(store)}
     except sqlite3.DatabaseError as error:
         return {**repository, "store": str(damaged_store(repo_id, error) if db.is_damaged(error) else explain(error))}
     except IcnError as error:
@@ -133,9 +127,8 @@ def forget_checkout(call: Call, request: WorkspaceRequest) -> Reply[shapes.Done]
         raise IcnError(
             f"{checkout.root} is still there. To forget a checkout, pass its path as root; it need not exist."
         )
-    with closing(open_store(checkout.repo_id)) as db, transaction(db):
-        for table in (*CHECKOUT_TABLES, *past_tables.CHECKOUT_TABLES, "resume_points"):
-            db.execute(f"DELETE FROM {table} WHERE checkout_id = ?", (checkout.id,))
+    with closing(Store(checkout.repo_id, checkout.id)) as store:
+        verdicts.forget_checkout(store)
     with cat.open_catalog() as catalog, cat.changing(catalog, checkout.repo_id):
         catalog.execute("DELETE FROM checkouts WHERE id = ?", (checkout.id,))
     shutil.rmtree(checkout.cache, ignore_errors=True)
@@ -172,7 +165,7 @@ def purge(call: Call, request: WorkspaceRequest) -> Reply[shapes.Done]:
 
 def _erase_one(call: Call, memory_id: str) -> Reply[shapes.Done]:
     ws = call.open(wait=False)
-    memory = memories.get(ws, memory_id)
+    memory = memories.get(ws.store, memory_id)
     erase_memory(ws, memory.id)
     text = f"Erased {memory.id} for good, from backups too. No import brings it back."
     if (ws.checkout.root / ".icn").exists():
