@@ -20,7 +20,7 @@ import click
 from icn import git
 from icn.clients.installer.diagnosis import CHECKED, check_client
 from icn.clients.installer.registration import Finding
-from icn.code.grammar import check_grammars
+from icn.code.parsing import check_grammars
 from icn.errors import IcnError
 from icn.recall.wording import counted, printable
 from icn.repo import folders

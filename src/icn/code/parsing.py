@@ -7,25 +7,25 @@ Overloads and redefinitions are separate symbols with one dotted name. A named f
 
 from __future__ import annotations
 
+import os
 import re
 from dataclasses import dataclass
 from functools import cache
 
-from tree_sitter import Node, Parser, QueryCursor, Tree
+from tree_sitter import Language as Grammar
+from tree_sitter import Node, Parser, Query, QueryCursor, Tree
 
-from icn.code.grammar import load_grammar, load_query
 from icn.code.model import Symbol
 from icn.code.paths import is_test_path
-from icn.languages import language_for
+from icn.languages import FOLDER, SUFFIXES, language_for, language_named
 from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Captures, Language
 from icn.worktree.source import decode
-
-__all__ = ["Captures", "Definition", "ParsedFile", "language_for", "parse"]
 
 MAX_NESTING = 32  # of symbols; deeper ones would make the dotted names grow with the square of the file
 MAX_TREE_DEPTH = 2000  # a query slows down with the square of the depth
 MAX_NAME_CHARACTERS = 200
 MAX_SIGNATURE_CHARACTERS = 240
+_GRAPH_MARKER = ";;; graph"
 _SEPARATORS = re.compile(r"::|\\|->")
 _TYPE_ARGUMENTS = re.compile(r"[<\[].*[>\]]|[*&\s]", re.S)
 _ASIDES = re.compile(r"/\*\*?\s.*?\*/|\n#(?:if|el|endif)[^\n]*", re.S)
@@ -111,6 +111,36 @@ def parse(path: str, data: bytes, *, graph: bool = False) -> ParsedFile | None:
     named = [_named_region(captures) for _, captures in found.values() if "definition.none" not in captures]
     _define(parsed, sorted(named + regions, key=lambda region: (region[0].start_byte, -region[0].end_byte)))
     return parsed
+
+
+@cache
+def load_grammar(name: str) -> Grammar:
+    from tree_sitter_language_pack import get_language
+
+    return get_language(name)  # type: ignore[arg-type]
+
+
+@cache
+def load_query(language: Language, *, graph: bool) -> Query:
+    """Compiling costs more than parsing a file, so those who only want definitions skip what follows the marker."""
+    parts = []
+    for name in language.queries:
+        with open(os.path.join(FOLDER, name), encoding="utf-8") as file:
+            text = file.read()
+        parts.append(text if graph else text.partition(_GRAPH_MARKER)[0])
+    return Query(load_grammar(language.grammar), "\n".join(parts))
+
+
+def check_grammars() -> dict[str, str]:
+    """For each language, what stops its grammar or its query from loading; "" if nothing does."""
+    problems = {}
+    for name in SUFFIXES:
+        try:
+            load_query(language_named(name), graph=True)
+            problems[name] = ""
+        except (ImportError, LookupError, OSError, ValueError) as error:
+            problems[name] = str(error) or type(error).__name__
+    return problems
 
 
 def plain_name(text: str) -> str:

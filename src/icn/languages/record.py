@@ -160,4 +160,5 @@ class Language:
 
     @property
     def implicit_this(self) -> bool:
+        """Whether a bare name can be a member at all."""
         return self.lookup != "lexical"

@@ -12,9 +12,8 @@ from icn.code.chains import Chains
 from icn.code.extraction.expressions import ExpressionReader, unquote
 from icn.code.extraction.scopes import Binding, Scope, Scopes, SelfSendScopes
 from icn.code.facts import CLASS_SIDE, ImportSite, Key, extension_key
-from icn.code.grammar import load_query
-from icn.code.parsing import Captures, Definition, ParsedFile, plain_name
-from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Language
+from icn.code.parsing import Definition, ParsedFile, load_query, plain_name
+from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Captures, Language
 
 _VARIABLES = ("receiver", "parameter", "type_parameter", "declare", "bind", "assign", "field")
 _NOT_BLOCKS = ("function", "class", "namespace")

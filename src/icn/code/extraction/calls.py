@@ -11,8 +11,8 @@ from icn.code.chains import Chains
 from icn.code.extraction.bindings import BoundFile
 from icn.code.extraction.expressions import named_children
 from icn.code.extraction.scopes import Scope
-from icn.code.parsing import Captures, plain_name
-from icn.languages.record import ByLabels, ByTypes
+from icn.code.parsing import plain_name
+from icn.languages.record import ByLabels, ByTypes, Captures
 
 _CALL_IN_TEXT = re.compile(r'"(?:\\.|[^"\\])*"|/\*.*?\*/|(?<![\w.>#:])([A-Za-z_]\w*) ?\(', re.S)
 
