@@ -147,6 +147,18 @@ def test_an_edit_resolves_again_only_the_files_that_read_what_changed(repo, inde
     assert sorted(paths[file_id] for file_id in resolved) == ["b.py", "lib.py"]
 
 
+def test_a_fault_in_resolution_is_raised_and_never_stored_as_a_missing_edge(repo, index, monkeypatch):
+    repo.write({"a.py": "def one(): ...\none()\n"})
+    with monkeypatch.context() as patch:
+        patch.setattr("icn.code.resolution.callees.CalleeFinder.callees", None)
+        with pytest.raises(TypeError) as raised:
+            index.refresh()
+    assert raised.value.__notes__ == ["while resolving a.py"]
+    index.refresh()
+    (one,) = graph.symbols_in(index, "a.py")
+    assert [caller.symbol.reference for caller in graph.callers(index, one)] == ["a.py"]
+
+
 def test_changes_are_told_by_generation(repo, index):
     repo.write({"a.py": "def kept(): ...\ndef gone(): ...\n", "b.py": ""})
     index.refresh()

@@ -1,13 +1,10 @@
-"""What an import can mean, and the ways to find it that several languages share.
-
-A family's `imports.py` has `locate(project, importer, spec)` and, if modules nest, `child(project, module, name)`.
-Both return a `Module`, or None for what is outside the repository. They read other files only through `project`.
-Where no scope rule fits, `definers(project, path, name)` lists the files that a name not bound in `path` may mean.
-"""
+"""What an import can mean, and the ways to find it that several languages share."""
 
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Callable
+from importlib import import_module
 from typing import NamedTuple
 
 from icn.code.paths import shared_folders
@@ -21,6 +18,26 @@ class Module(NamedTuple):
 
 
 LOST = Module()  # should be in the repository, but was not found: its calls are matched by name
+
+
+class ImportRules(NamedTuple):
+    """The functions of a family's `imports.py`, of which only `locate` is needed.
+
+    They read other files only through the project, and give None for what is outside the repository.
+    """
+
+    locate: Callable[[Project, str, str], Module | None]  # given the importer, and the module as it is spelt
+    child: Callable[[Project, Module, str], Module | None] | None = None  # where modules nest
+    # Given a file and a name that it does not bind: the files that may define it, where no scope rule fits; and the
+    # module that it names, if nothing defines it.
+    definers: Callable[[Project, str, str], list[str]] | None = None
+    free_root: Callable[[Project, str, str], Module | None] | None = None
+    shares_with: Callable[[str, str], bool] | None = None  # whether what one file opens for all reaches another
+
+    @classmethod
+    def of(cls, family: str) -> ImportRules:
+        defined = vars(import_module(f"icn.languages.{family}.imports"))
+        return cls(**{name: defined[name] for name in cls._fields if name in defined})
 
 
 def beside(project: Project, importer: str, relative: str) -> Module | None:

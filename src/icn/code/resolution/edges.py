@@ -69,10 +69,14 @@ class Resolver:
             self._finders[language] = CalleeFinder(EVALUATORS[language.lookup](project, language))
         project.topics = []
         file = _FileEdges(self._finders[language], path, partial(self._stored.symbol_id, file_id))
-        file.add_calls(sites.calls)
-        file.add_inheritance()
-        file.add_wrappers()
-        file.add_imports(sites.imports)  # last: it asks which files the other edges lead to
+        try:
+            file.add_calls(sites.calls)
+            file.add_inheritance()
+            file.add_wrappers()
+            file.add_imports(sites.imports)  # last: it asks which files the other edges lead to
+        except Exception as error:
+            error.add_note(f"while resolving {path}")
+            raise
         return Resolution(list(file.edges.values()), list(file.open_calls.values()), set(project.topics))
 
 

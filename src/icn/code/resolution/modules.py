@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from importlib import import_module
 
 from icn.code import chains as c
 from icn.code import facts as f
 from icn.code.chains import Chain, Chains
-from icn.code.imports import LOST, Module
+from icn.code.imports import LOST, ImportRules, Module
 from icn.code.resolution.project import OUTSIDE, UNKNOWN, Project, Value, Values, distinct
 from icn.languages.record import Language
 
@@ -25,7 +24,7 @@ class Modules:
         self._language = language
         self._evaluate = evaluate
         self._member = member
-        self._imports = import_module(f"icn.languages.{language.family}.imports")
+        self._imports = ImportRules.of(language.family)
 
     def imported(self, importer: str, spec: str) -> Value:
         module = self._imports.locate(self._project, importer, spec)
@@ -59,7 +58,7 @@ class Modules:
         return () if chains is None else self._evaluate(path, chains) or (UNKNOWN,)
 
     def free_name(self, path: str, name: str) -> Values:
-        if definers := getattr(self._imports, "definers", None):
+        if definers := self._imports.definers:
             paths = definers(self._project, path, name)
             found = distinct([value for other in paths for value in self.file_name(other, name)])
             return found or self._undeclared(path, name)
@@ -79,8 +78,7 @@ class Modules:
     def _undeclared(self, path: str, name: str) -> Values:
         if name in self._language.builtins:
             return (OUTSIDE,)
-        free_root = getattr(self._imports, "free_root", None)
-        module = free_root and free_root(self._project, path, name)
+        module = self._imports.free_root(self._project, path, name) if self._imports.free_root else None
         return (_value(module) if module else UNKNOWN,)
 
     def _imports_itself(self, module: Value, name: str, chain: Chain) -> bool:
@@ -88,9 +86,8 @@ class Modules:
         return chain[0] == c.IMPORT and chain[2:] == (name,) and self._evaluate(module.path, (chain[:2],)) == (module,)
 
     def _child(self, module: Value, name: str) -> Value | None:
-        find = getattr(self._imports, "child", None)
         parent = Module(namespace=module.key) if module.tag == "namespace" else Module(module.path)
-        child = find and find(self._project, parent, name)
+        child = self._imports.child(self._project, parent, name) if self._imports.child else None
         return _value(child) if child else None
 
     def _declaring(self, namespace: str, name: str) -> list[str]:
@@ -125,7 +122,7 @@ class Modules:
 
     def _opened_by(self, path: str) -> Iterator[Value]:
         chains = self._project.fact(path, f.FILE, f.EVERYTHING)
-        if hasattr(self._imports, "shares_with"):
+        if self._imports.shares_with:
             for other in self._project.declaring(self._language.family, f.SHARED.name, ""):
                 if self._imports.shares_with(other, path):
                     chains = (*self._project.fact(other, f.FILE, f.SHARED), *chains)
