@@ -14,9 +14,10 @@ from icn import git
 from icn.agit.checkpoints import last_checkpoint
 from icn.anchors.model import BEST_TO_WORST
 from icn.code.parsing import language_for
-from icn.knowledge.listing import Filter, count_live, select
-from icn.knowledge.resume import ResumePoint, last_resume_point
+from icn.store import memories, placements
+from icn.store.activity import ResumePoint, last_resume_point
 from icn.store.kinds import DOCUMENT_KINDS, RULE_KINDS
+from icn.store.listing import Filter, select
 from icn.store.memories import Memory
 from icn.workspace import Workspace
 
@@ -51,12 +52,12 @@ class Briefing:
 
 def brief(ws: Workspace) -> Briefing:
     def headlines(most: int, kinds: tuple[str, ...] = (), statuses: tuple[str, ...] = ()) -> Headlines:
-        found, total = select(ws, Filter(kinds, "ACTIVE", statuses), most, by_weight=True)
+        found, total = select(ws.store, Filter(kinds, "ACTIVE", statuses), most, by_weight=True)
         surplus = [memory for memory in found if memory.authority == "harvested"][0 if statuses else _MOST_HARVESTED :]
         return Headlines([memory for memory in found if memory not in surplus], total)
 
-    checkout, live = ws.checkout, count_live(ws)
-    notes, _ = select(ws, Filter(["checkpoint"], "ACTIVE"), 1)
+    checkout, live = ws.checkout, memories.count(ws.store, live=True)
+    notes, _ = select(ws.store, Filter(["checkpoint"], "ACTIVE"), 1)
     checkpoint = last_checkpoint(checkout.root, checkout.is_git) if checkout.reachable else None
     return Briefing(
         live=live,
@@ -65,23 +66,13 @@ def brief(ws: Workspace) -> Briefing:
         decisions=headlines(3, ("decision", "convention")),
         unverified=headlines(4, statuses=_UNVERIFIED),
         documents=headlines(3, DOCUMENT_KINDS),
-        concentrated=_concentrated(ws),
+        concentrated=placements.busiest_files(ws.store, _MOST_PLACES),
         note=next(iter(notes), None),
         checkpoint=f"{checkpoint.short_id} {checkpoint.message}" if checkpoint else "",
-        resume_point=last_resume_point(ws.db, checkout.id),
+        resume_point=last_resume_point(ws.store),
         uncommitted=_uncommitted(ws),
         folders=_folders(ws.index.files()) if not live and checkout.reachable else [],
     )
-
-
-def _concentrated(ws: Workspace) -> list[tuple[str, int]]:
-    rows = ws.db.execute(
-        """SELECT path, count(DISTINCT memory_id) AS memories FROM placements p JOIN memories m ON m.id = memory_id
-           WHERE checkout_id = ? AND m.status = 'ACTIVE' AND p.status != 'ORPHANED'
-           GROUP BY path ORDER BY memories DESC, path LIMIT ?""",
-        (ws.checkout.id, _MOST_PLACES),
-    )
-    return [*map(tuple, rows)]
 
 
 def _uncommitted(ws: Workspace) -> list[str]:

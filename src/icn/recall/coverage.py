@@ -5,7 +5,6 @@ A guard whose test was deleted guards nothing, so it is never counted.
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -13,7 +12,7 @@ from icn.code.index import graph
 from icn.code.index.code_index import CodeIndex
 from icn.code.model import Neighbour, Symbol
 from icn.languages.record import CLASS_KINDS
-from icn.store import memories
+from icn.store import links, memories
 from icn.store.memories import Memory
 from icn.workspace import Workspace
 
@@ -33,13 +32,7 @@ class Test:
 
 def guards(ws: Workspace, guarded: Iterable[Memory]) -> list[Memory]:
     """The test evidence that is linked to these memories, or was recorded under them."""
-    rows = ws.db.execute(
-        """SELECT target FROM links WHERE source IN (SELECT value FROM json_each(:ids)) AND kind = 'GUARDED_BY'
-           UNION SELECT id FROM memories WHERE parent_id IN (SELECT value FROM json_each(:ids))
-           AND +kind = 'test_evidence'""",
-        {"ids": json.dumps([memory.id for memory in guarded])},
-    ).fetchall()
-    found = memories.load(ws, [row[0] for row in rows]) if rows else []
+    found = memories.load(ws.store, links.guards(ws.store, [memory.id for memory in guarded]))
     return [memory for memory in found if memory.is_live and memory.anchor_status != "ORPHANED"]
 
 

@@ -16,6 +16,7 @@ from icn.code.references import MOST_CANDIDATES, resolve_reference, symbols_of
 from icn.errors import IcnError
 from icn.knowledge import tombstones
 from icn.knowledge.tombstones import Tombstone
+from icn.store.code_history import moved_to
 from icn.workspace import Workspace
 from icn.worktree.source import read_source
 
@@ -72,10 +73,9 @@ def _around(ws: Workspace, target: Target) -> Symbol:
 def _followed(ws: Workspace, stone: Tombstone) -> Subject:
     """Through the moves that its anchors made."""
     trail = [stone.place]
-    query = "SELECT new_path, new_symbol FROM moves WHERE old_path = ? AND old_symbol = ? ORDER BY at DESC"
-    while (row := ws.db.execute(query, (trail[-1].path, trail[-1].symbol)).fetchone()) and Place(*row) not in trail:
-        trail.append(Place(*row))
-        if alive := [symbol for symbol in symbols_of(ws.index, row[0]) if symbol.name == row[1]]:
+    while (place := moved_to(ws.store, trail[-1])) and place not in trail:
+        trail.append(place)
+        if alive := [symbol for symbol in symbols_of(ws.index, place.path) if symbol.name == place.symbol]:
             return Subject(alive[0], formerly=stone.place)
     last = next(iter(tombstones.named(ws, str(trail[-1]))), stone)
     symbol = Symbol(last.path, last.symbol, last.kind, last.line, last.end_line)

@@ -5,31 +5,18 @@ Only asserted links are followed. Two memories on the same code are never taken 
 
 from __future__ import annotations
 
-import json
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from icn.anchors.kinds import kind_of
 from icn.recall.subject import Subject
-from icn.store import memories
+from icn.store import links, memories, placements
 from icn.store.memories import Memory
 from icn.workspace import Workspace
 
 _MISHAPS = ("bug_history", "failed_attempt")
 _STORY_ORDER = (*_MISHAPS, "decision")  # within one event, after its summary
 _NOT_TOLD = ("test_evidence", "checkpoint")
-_MOST_LINKED = 300
-_AMONG = "IN (SELECT value FROM json_each(:ids))"
-_CAUSES = f"""WITH RECURSIVE found(id) AS (
-    SELECT value FROM json_each(:ids) UNION SELECT parent_id FROM memories JOIN found USING (id) WHERE parent_id != ''
-    UNION SELECT target FROM links JOIN found ON source = id WHERE kind IN ('CAUSED_BY', 'SUPERSEDES')
-    LIMIT json_array_length(:ids) + {_MOST_LINKED}) SELECT id FROM found"""
-_EFFECTS = f"""WITH RECURSIVE found(id) AS (
-    SELECT value FROM json_each(:ids) UNION SELECT source FROM links JOIN found ON target = id WHERE kind = 'CAUSED_BY'
-    LIMIT json_array_length(:ids) + {_MOST_LINKED}) SELECT id FROM found"""
-# What was recorded with a cause. With a memory on the code itself, such claims are about other code.
-_WITH_CAUSES = f"""SELECT id FROM memories WHERE parent_id IN
-    (SELECT target FROM links WHERE source {_AMONG} AND kind = 'CAUSED_BY') LIMIT {_MOST_LINKED}"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,14 +29,9 @@ class Story:
 
 def story_of(ws: Workspace, subject: Subject) -> Story:
     own = _ids_on(ws, subject)
-    before = _select(ws, _CAUSES, own)
-    before |= _select(ws, _WITH_CAUSES, before)
-    after = _select(ws, _EFFECTS, own | _select(ws, f"SELECT parent_id FROM memories WHERE id {_AMONG}", own))
-    told = [it for it in memories.load(ws, sorted(before | after)) if it.kind not in _NOT_TOLD]
-    causes = defaultdict(list)
-    query = f"SELECT source, target FROM links WHERE source {_AMONG} AND kind = 'CAUSED_BY'"
-    for effect, cause in ws.db.execute(query, {"ids": json.dumps([memory.id for memory in told])}):
-        causes[effect].append(cause)
+    before, after = links.leading_to(ws.store, own), links.following_from(ws.store, own)
+    told = [it for it in memories.load(ws.store, sorted(before | after)) if it.kind not in _NOT_TOLD]
+    causes = links.causes(ws.store, [memory.id for memory in told])
     linked = {id_ for effect, ids in causes.items() for id_ in (effect, *ids)}
 
     def importance(memory: Memory) -> tuple[object, ...]:
@@ -64,7 +46,7 @@ def story_of(ws: Workspace, subject: Subject) -> Story:
         for it in told
         if it.kind in _MISHAPS and it.id in before and (it.is_live or (it.status == "RESOLVED" and it.id in linked))
     ]
-    return Story(told, own, dict(causes), mishaps)
+    return Story(told, own, causes, mishaps)
 
 
 def in_order(chain: Collection[Memory]) -> list[Memory]:
@@ -80,23 +62,17 @@ def in_order(chain: Collection[Memory]) -> list[Memory]:
 def _ids_on(ws: Workspace, subject: Subject) -> set[str]:
     """With those on its members and on spans inside it, and the retired ones, which are part of its past."""
     symbol = subject.symbol
-    rows = ws.db.execute(
-        "SELECT * FROM placements WHERE checkout_id = ? AND path = ?", (ws.checkout.id, symbol.path)
-    ).fetchall()
     found = set()
-    for row in rows:
-        is_named = f"{row['symbol']}.".startswith(f"{symbol.name}.")
-        overlaps = row["line"] <= symbol.end_line and row["end_line"] >= symbol.line
+    for anchor in placements.on_code(ws.store, [placements.Code(symbol.path)], orphans=True, retired=True):
+        is_named = f"{anchor.symbol}.".startswith(f"{symbol.name}.")
+        is_member = is_named and anchor.symbol != symbol.name
+        overlaps = anchor.line <= symbol.end_line and anchor.end_line >= symbol.line
         if subject.tombstone:
             belongs = is_named
-        elif row["status"] == "ORPHANED":
-            belongs = is_named and row["symbol"] != symbol.name
+        elif anchor.status == "ORPHANED":
+            belongs = is_member
         else:  # an overload has the name, but other lines
-            belongs = (is_named and (overlaps or row["symbol"] != symbol.name)) or (row["scope"] == "span" and overlaps)
+            belongs = is_member or (overlaps and (is_named or not kind_of(anchor.scope).is_named))
         if belongs or not symbol.name:
-            found.add(row["memory_id"])
+            found.add(anchor.memory_id)
     return found
-
-
-def _select(ws: Workspace, query: str, ids: Collection[str]) -> set[str]:
-    return {row[0] for row in ws.db.execute(query, {"ids": json.dumps(sorted(ids))})}

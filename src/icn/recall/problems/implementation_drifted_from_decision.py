@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from icn.recall.problems.stale_knowledge import stale_anchor
 from icn.recall.problems.subgraph import Problem, Subgraph, where
-from icn.store.memories import last_vouched
+from icn.store import vouchings
 
 KIND = "implementation_drifted_from_decision"
 
@@ -15,7 +15,7 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
     for memory in subgraph.memories:
         anchor = stale_anchor(memory) if memory.kind == "decision" else None
         # One that was imported without its code is unverified, but nothing shows that the code changed.
-        if anchor and last_vouched(subgraph.ws.db, anchor.anchor_id).content:
+        if anchor and vouchings.last(subgraph.ws.store, anchor.anchor_id).snapshot.content:
             detail = (
                 f"{where(anchor)} may no longer do what was decided: {anchor.reason}. "
                 'memory(action="review") shows the diff; then verify or supersede it.'

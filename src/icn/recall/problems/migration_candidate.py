@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 
 from icn.anchors.model import Place
 from icn.recall.problems.subgraph import Problem, Subgraph
+from icn.store import placements
 from icn.store.memories import Placement
 
 KIND = "migration_candidate"
@@ -30,11 +30,7 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
 
 def _homes(subgraph: Subgraph, orphan: Placement) -> Iterator[tuple[Place, int, float]]:
     """Likeliest first."""
-    (candidates,) = subgraph.ws.db.execute(
-        "SELECT candidates FROM placements WHERE checkout_id = ? AND anchor_id = ?",
-        (subgraph.ws.checkout.id, orphan.anchor_id),
-    ).fetchone()
-    for candidate in json.loads(candidates):
-        place = Place(candidate["path"], candidate["symbol"])
-        if candidate["similarity"] >= _PLAUSIBLE or place.short_name == Place(orphan.path, orphan.symbol).short_name:
-            yield place, candidate["line"], candidate["similarity"]
+    for candidate in placements.candidates(subgraph.ws.store, orphan.anchor_id):
+        place = Place(candidate.path, candidate.symbol)
+        if candidate.similarity >= _PLAUSIBLE or place.short_name == Place(orphan.path, orphan.symbol).short_name:
+            yield place, candidate.line, candidate.similarity

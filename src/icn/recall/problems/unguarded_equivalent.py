@@ -5,7 +5,6 @@ Skeletons are not indexed, so only a few likely symbols of about the same length
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -16,9 +15,8 @@ from icn.code.index import searching
 from icn.code.model import Symbol
 from icn.knowledge.claims import share_a_word
 from icn.languages import language_name
-from icn.recall.problems import surroundings
 from icn.recall.problems.subgraph import Problem, Subgraph, is_vouched_rule, where
-from icn.store import memories
+from icn.store import memories, vouchings
 from icn.store.memories import Memory, Placement
 
 KIND = "unguarded_equivalent"
@@ -28,6 +26,7 @@ _LEAST_OPERANDS = 10  # names and literals; smaller functions share a skeleton b
 _MOST_GOVERNED = 3
 _MOST_GOVERNED_IN_A_CHANGE = 30
 _MOST_CHANGED = 300
+_MOST_VOUCHED_ALIKE = 500
 _MOST_READ = 12
 _MOST_TWINS = 2  # of one symbol
 _RARE = 20  # a source of candidates that gives more than this says nothing
@@ -37,9 +36,6 @@ _LANDMARKS = re.compile(
     r'"""[\s\S]*?"""|/\*[\s\S]*?\*/|(?:#|//).*|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\''
     r"|\b(if|else|for|while|return|try|raise|throw|with|switch|match)\b|(?<=\w)(\()"
 )
-_VOUCHED_ALIKE = """SELECT DISTINCT json_extract(data, '$.skeleton') AS skeleton, memory_id, anchor_id
-    FROM vouchings CROSS JOIN forms ON forms.id = form_id CROSS JOIN anchors ON anchors.id = anchor_id
-    WHERE skeleton IN (SELECT value FROM json_each(?)) LIMIT 500"""
 
 
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
@@ -60,9 +56,9 @@ def _originals_of_changed(subgraph: Subgraph) -> Iterator[tuple[Memory, Placemen
     regions = subgraph.edit.regions.items() if subgraph.edit else ()
     sizeable = islice(((symbol, region) for symbol, region in regions if _is_sizeable(symbol)), _MOST_CHANGED)
     changed = {skeleton: symbol for symbol, region in sizeable if (skeleton := _telling(region.fingerprint))}
-    rows = subgraph.ws.db.execute(_VOUCHED_ALIKE, (json.dumps(list(changed)),)).fetchall() if changed else []
+    rows = vouchings.with_skeletons(subgraph.ws.store, changed, _MOST_VOUCHED_ALIKE) if changed else []
     for skeleton, memory_id, anchor_id in rows:
-        for rule in memories.load(subgraph.ws, [memory_id]):
+        for rule in memories.load(subgraph.ws.store, [memory_id]):
             held = (it for it in rule.anchors if it.anchor_id == anchor_id and it.status == "ACTIVE")
             yield from ((rule, anchor, changed[skeleton]) for anchor in held if is_vouched_rule(rule))
 
@@ -71,7 +67,7 @@ def _originals_of_first(subgraph: Subgraph) -> Iterator[tuple[Memory, Placement,
     """Whoever is about to edit the copy needs the warning most."""
     for copy in filter(_is_sizeable, subgraph.symbols[:1]):
         likely = _candidates(subgraph, copy)[:_MOST_READ]
-        for rule, anchor, original in _governed(subgraph, surroundings.live_on(subgraph.ws, likely)):
+        for rule, anchor, original in _governed(subgraph, memories.live_on(subgraph.ws.store, *likely)):
             if original in likely and _twins(subgraph, anchor, original, [copy]):
                 yield rule, anchor, copy
 
@@ -87,7 +83,7 @@ def _twins(subgraph: Subgraph, anchor: Placement, governed: Symbol, likely: list
     sketch = _sketch(_text(subgraph, governed))
     if not (candidates := [it for it in likely if _sketch(_text(subgraph, it)) == sketch]):
         return []
-    node = memories.last_vouched(subgraph.ws.db, anchor.anchor_id).node
+    node = vouchings.last(subgraph.ws.store, anchor.anchor_id).snapshot.node
     skeleton = _skeleton(governed.path, _text(subgraph, governed), node)
     return [it for it in candidates if skeleton and _skeleton(it.path, _text(subgraph, it), node) == skeleton]
 
@@ -141,5 +137,5 @@ def _telling(fingerprint: fingerprints.Fingerprint) -> str | None:
 
 def _has_rule(subgraph: Subgraph, symbol: Symbol, rule: Memory) -> bool:
     """One that shares a word with it may well be the same rule, put another way."""
-    others = (it for it in memories.live_on(subgraph.ws, symbol) if it.is_rule)
+    others = (it for it in memories.live_on(subgraph.ws.store, symbol) if it.is_rule)
     return any(it.id == rule.id or share_a_word(it.title, rule.title) for it in others)

@@ -1,28 +1,27 @@
 """A governed symbol that gained a caller after its rule was last verified: nobody has held that caller to the rule.
 
-The dated edges of `knowledge.past` settle most cases. For a rule that was verified where they were not watching, in
+The dated edges of `symbol_history` settle most cases. For a rule that was verified where they were not watching, in
 a teammate's clone or before the first index, git says whether the call was there already.
 """
 
 from __future__ import annotations
 
 import re
-import sqlite3
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
 from icn import git
-from icn.anchors.model import CodeSnapshot, Place
+from icn.anchors.model import Place
 from icn.anchors.regions import SourceFile
 from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
 from icn.code.paths import is_test_path
 from icn.recall.problems.subgraph import Problem, Subgraph, call_sites, is_vouched_rule
-from icn.store.memories import Placement
+from icn.store import code_history, shared, vouchings
+from icn.store.vouchings import Vouched
 from icn.workspace import Workspace
 from icn.worktree.source import read_source
 
@@ -35,14 +34,6 @@ _GIT_ASKED_IN_A_CHANGE = 100
 _MOST_ASKED_OF_GIT = 20  # callers of one symbol
 
 
-@dataclass(frozen=True, slots=True)
-class _Vouching:
-    seq: int
-    event_id: str
-    at: float
-    snapshot: CodeSnapshot
-
-
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
     ws, in_change = subgraph.ws, subgraph.edit is not None
     asks_left = _GIT_ASKED_IN_A_CHANGE if in_change else _GIT_ASKED
@@ -52,7 +43,7 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
     for rule, anchor, symbol in islice(governed, _MOST_CHECKED_IN_A_CHANGE if in_change else _MOST_CHECKED):
         if symbol in reported:
             continue
-        vouching = _last_vouching(ws, anchor)
+        vouching = vouchings.last(ws.store, anchor.anchor_id)
         callers, doubtful = (
             [it for it in group if subgraph.concerns(rule, it.symbol)]
             for group in _suspects(subgraph, vouching, symbol)
@@ -69,26 +60,19 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
             yield Problem(KIND, rule.id, detail, callers[0].symbol.path, callers[0].site_line)
 
 
-def _last_vouching(ws: Workspace, anchor: Placement) -> _Vouching:
-    seq, event_id, at, data = ws.db.execute(
-        """SELECT seq, event_id, at, data FROM vouchings JOIN forms ON id = form_id
-           WHERE anchor_id = ? ORDER BY at DESC LIMIT 1""",
-        (anchor.anchor_id,),
-    ).fetchone()
-    return _Vouching(seq, event_id, datetime.fromisoformat(at).timestamp(), CodeSnapshot.from_json(data))
-
-
-def _suspects(subgraph: Subgraph, vouching: _Vouching, symbol: Symbol) -> tuple[list[Neighbour], list[Neighbour]]:
+def _suspects(subgraph: Subgraph, vouching: Vouched, symbol: Symbol) -> tuple[list[Neighbour], list[Neighbour]]:
     """The callers that were seen to arrive after the vouching, and those whose file was only written after it."""
     ws = subgraph.ws
     surely_new, maybe_new, reviewed = set(), set(), set()
-    for path, name, absent_at_vouching, written_at in _calls_of(ws, {vouching.snapshot.place, _place(symbol)}):
-        if absent_at_vouching >= vouching.seq:
-            surely_new.add(Place(path, name))
-        elif written_at > vouching.at:
-            maybe_new.add(Place(path, name))
-        else:
-            reviewed.add(Place(path, name))
+    vouched_at = datetime.fromisoformat(vouching.at).timestamp()
+    for place in {vouching.snapshot.place, _place(symbol)}:
+        for call in (edge for edge in code_history.dated_edges(ws.store, place) if edge.kind == "CALLS"):
+            if call.absent_at_vouching >= vouching.seq:
+                surely_new.add(call.source)
+            elif call.written_at > vouched_at:
+                maybe_new.add(call.source)
+            else:
+                reviewed.add(call.source)
     if not (suspects := (surely_new | maybe_new) - reviewed):
         return [], []
     callers = {_place(it.symbol): it for it in subgraph.production_callers(symbol)}
@@ -106,15 +90,6 @@ def _place(symbol: Symbol) -> Place:
     return Place(symbol.path, symbol.name)
 
 
-def _calls_of(ws: Workspace, places: set[Place]) -> Iterator[sqlite3.Row]:
-    for place in places:
-        yield from ws.db.execute(
-            """SELECT source_path, source_symbol, absent_at_vouching, written_at FROM dated_edges
-               WHERE checkout_id = ? AND target_path = ? AND target_symbol = ? AND kind = 'CALLS'""",
-            (ws.checkout.id, place.path, place.symbol),
-        )
-
-
 def _exists(ws: Workspace, place: Place) -> bool:
     if not place.symbol:
         return graph.module_of(ws.index, place.path) is not None
@@ -126,10 +101,10 @@ def _may_be(old: Place, new: Place) -> bool:
     return old.path == new.path or old.short_name == new.short_name
 
 
-def _lacking_the_call(ws: Workspace, vouching: _Vouching, callers: list[Neighbour]) -> list[Neighbour]:
+def _lacking_the_call(ws: Workspace, vouching: Vouched, callers: list[Neighbour]) -> list[Neighbour]:
     root, snapshot = ws.checkout.root, vouching.snapshot
-    shared = ws.db.execute("SELECT name FROM shared_files WHERE event_id = ?", (vouching.event_id,)).fetchone()
-    commit = _baseline(root, snapshot.commit, shared[0] if shared else "") if ws.checkout.is_git else None
+    shared_file = shared.file_of(ws.store, vouching.event_id)
+    commit = _baseline(root, snapshot.commit, shared_file) if ws.checkout.is_git else None
     if commit is None:
         return []
     lacking = _lacking_at(root, commit, snapshot.place.short_name, tuple(_place(it.symbol) for it in callers))

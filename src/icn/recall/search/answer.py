@@ -7,11 +7,9 @@ from dataclasses import dataclass, field
 
 from icn.code.index.searching import Words
 from icn.code.model import Symbol
-from icn.db import FullText
 from icn.languages.record import CLASS_KINDS
 from icn.recall.search import code, weights
-from icn.recall.search.bridge import rules_on
-from icn.recall.search.capsules import Capsule, Surroundings
+from icn.recall.search.capsules import Capsule, Surroundings, rules_on
 from icn.recall.search.code import ROUTINE_KINDS, Hit
 from icn.recall.search.knowledge import Recalled, recall
 from icn.recall.search.query import Query
@@ -19,6 +17,7 @@ from icn.recall.search.recency import recent_files
 from icn.recall.search.retrieval import Search
 from icn.recall.search.retrievers import RETRIEVERS
 from icn.recall.search.terms import choose_terms
+from icn.store import memories
 from icn.store.kinds import SEVERITIES
 from icn.workspace import Workspace
 
@@ -45,7 +44,7 @@ class Answer:
 
 
 def answer(ws: Workspace, query: Query, depth: int, capsules: int = CAPSULES) -> Answer:
-    terms = choose_terms(query, [Words(ws.index, by_file=True), FullText(ws.db, "memory_text")])
+    terms = choose_terms(query, [Words(ws.index, by_file=True), memories.words(ws.store)])
     search = Search(ws, query, terms)
     matches = search.matches
     for retriever in reversed(RETRIEVERS):  # of equal memories, those that match in words come first
@@ -75,9 +74,10 @@ def answer(ws: Workspace, query: Query, depth: int, capsules: int = CAPSULES) ->
 def _add_standing(ws: Workspace, hits: list[Hit]) -> None:
     """Rules and recent commits lift code only as far as its text matches, so neither brings in a stranger."""
     governed: dict[int, float] = {}
-    for found in rules_on(ws, [hit.symbol for hit in hits]):
-        weight = (found.weight + 1) / len(SEVERITIES) * (weights.HARVESTED_SHARE if found.harvested else 1)
-        governed[found.symbol.id] = max(governed.get(found.symbol.id, 0), weight)
+    for symbol, found in rules_on(ws, [hit.symbol for hit in hits]):
+        share = weights.HARVESTED_SHARE if found.authority == "harvested" else 1
+        weight = (found.weight + 1) / len(SEVERITIES) * share
+        governed[symbol.id] = max(governed.get(symbol.id, 0), weight)
     recent = recent_files(ws.checkout)
     for hit in hits:
         hit.signals["governed"] = governed.get(hit.symbol.id, 0) * hit.signals["text"]

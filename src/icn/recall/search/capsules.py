@@ -5,7 +5,7 @@ A rule on a caller or a callee binds a change too, and nobody knows to ask for i
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -14,10 +14,12 @@ from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
 from icn.code.words import split_words
 from icn.recall.coverage import guards
-from icn.recall.search.bridge import Anchored, has_anchors, memories_around, rules_on
 from icn.recall.search.code import Hit
 from icn.recall.search.intent import Intent
 from icn.recall.search.knowledge import Recalled, recall
+from icn.store import placements
+from icn.store.kinds import RULE_KINDS
+from icn.store.placements import Anchored
 from icn.workspace import Workspace
 
 MOST_CRITICAL_RULES = 40  # under one capsule
@@ -66,7 +68,7 @@ class Surroundings:
             capsule.callers = graph.callers(index, symbol)
             capsule.unresolved_calls = graph.unresolved_calls(index, symbol.short_name)
             capsule.tests = self._tests(capsule, tests, test_depth) if tests else []
-        if has_anchors(self.ws):
+        if placements.any_exist(self.ws.store):
             self._attach_memories(capsule, members)
             if tests and capsule.memories:
                 guarding = dict.fromkeys(self._guards(capsule))
@@ -89,13 +91,13 @@ class Surroundings:
         ties: dict[str, _Tie] = {}
         for tie in sorted([*self._own(capsule.symbol, members), *self._nearby(capsule)], key=self._promise):
             ties.setdefault(tie.found.memory_id, tie)
-        critical = [memory_id for memory_id, tie in ties.items() if tie.found.is_critical_rule]
-        others = [memory_id for memory_id, tie in ties.items() if not tie.found.is_critical_rule]
+        critical = [memory_id for memory_id, tie in ties.items() if _is_critical_rule(tie.found)]
+        others = [memory_id for memory_id, tie in ties.items() if not _is_critical_rule(tie.found)]
         chosen = critical[:MOST_CRITICAL_RULES] + others[: _MOST_IN_A_DOSSIER if members else _MOST_IN_A_CAPSULE]
         for memory_id, item in recall(self.ws, chosen, self.matches, self.intent).items():
             capsule.memories.append(replace(item, via=ties[memory_id].via, distance=ties[memory_id].distance))
         capsule.memories.sort(key=lambda item: item.order)
-        capsule.unloaded = {key: ties[key].found.is_critical_rule for key in critical + others if key not in chosen}
+        capsule.unloaded = {key: _is_critical_rule(ties[key].found) for key in critical + others if key not in chosen}
 
     def _guards(self, capsule: Capsule) -> Iterator[Symbol]:
         """The tests that its memories name. They may reach it by ways that no call shows."""
@@ -109,7 +111,8 @@ class Surroundings:
         return tie.distance, -self.matches.get(tie.found.memory_id, 0), -tie.found.weight, tie.via
 
     def _own(self, symbol: Symbol, members: bool) -> Iterator[_Tie]:
-        for tie in map(_relation, memories_around(self.ws, [symbol])):
+        for found in placements.on_code(self.ws.store, [symbol]):
+            tie = _relation(found, symbol.name)
             if members or not tie.distance or (symbol.name and tie.found.is_rule):
                 yield tie
 
@@ -125,8 +128,8 @@ class Surroundings:
                 if calls > 1:
                     ring = self._next_ring([other for other in ring if other.id not in guessed], role, seen)
                 seen.update(other.id for other in ring)
-                for found in rules_on(self.ws, [other for other in ring if other.name]):
-                    is_guess = found.symbol.id in guessed
+                for holder, found in rules_on(self.ws, [other for other in ring if other.name]):
+                    is_guess = holder.id in guessed
                     via = f"on a {'possible ' * is_guess}{role}" + (f", {calls} calls away" if calls > 1 else "")
                     yield _Tie(found, via, 2 * calls - (role == "callee") + is_guess)
         yield from (_Tie(found, "on a possible callee", 2) for found in self._critical_on_overrides(symbol))
@@ -134,8 +137,8 @@ class Surroundings:
     def _critical_on_overrides(self, symbol: Symbol) -> Iterator[Anchored]:
         """The graph lists no overrides among the callees when there are many, but any of them may be what runs."""
         index = self.ws.index
-        for found in rules_on(self.ws, graph.overrides_of_callees(index, symbol)):
-            if found.is_critical_rule and any(it.symbol == symbol for it in graph.callers(index, found.symbol)):
+        for override, found in rules_on(self.ws, graph.overrides_of_callees(index, symbol)):
+            if _is_critical_rule(found) and any(it.symbol == symbol for it in graph.callers(index, override)):
                 yield found
 
     def _next_ring(self, ring: list[Symbol], role: str, seen: set[int]) -> list[Symbol]:
@@ -150,18 +153,27 @@ class Surroundings:
         return [found[other] for other in sorted(found.keys() - seen)]
 
 
+def rules_on(ws: Workspace, symbols: Sequence[Symbol]) -> list[tuple[Symbol, Anchored]]:
+    """The live rules on these very symbols, or on spans inside them."""
+    found = placements.on_code(ws.store, symbols, own=True, kinds=RULE_KINDS)
+    return [(symbols[it.number], it) for it in found if not kind_of(it.scope).is_whole_file]
+
+
+def _is_critical_rule(found: Anchored) -> bool:
+    return found.is_rule and found.severity == "critical"
+
+
 def _words(text: str) -> set[str]:
     return set(split_words(text).lower().split())
 
 
-def _relation(found: Anchored) -> _Tie:
+def _relation(found: Anchored, own: str) -> _Tie:
     """How an anchor that shares lines with the symbol bears on it."""
-    own = found.symbol.name
     kind = kind_of(found.scope)
     if kind.is_whole_file:
         return _Tie(found, "on its file" if own else "", 0)
     if not kind.is_named:
         return _Tie(found, "on lines in it", 0)
-    if found.name == own:
+    if found.symbol == own:
         return _Tie(found, "", 0)
-    return _Tie(found, f"on {found.name}", 0) if own.startswith(f"{found.name}.") else _Tie(found, "inside it", 1)
+    return _Tie(found, f"on {found.symbol}", 0) if own.startswith(f"{found.symbol}.") else _Tie(found, "inside it", 1)

@@ -67,6 +67,3 @@ def load(investigation_id: str) -> Investigation:
         f"No investigation has the id {investigation_id[:40]!r}: it is mistyped, or old enough to have been dropped. "
         'Search again with investigate(query="…"), and use the id that it gives.'
     )
-
-
-Place = FoundCode

@@ -5,12 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from icn.knowledge import uses
 from icn.recall.search import weights
 from icn.recall.search.intent import Intent
-from icn.recall.search.retrievers.lexical import _match_memories
-from icn.recall.search.terms import Term
-from icn.store import memories
+from icn.store import activity, memories
 from icn.store.kinds import DOCUMENT_KINDS, PASSING_KINDS, SEVERITIES
 from icn.store.memories import Memory
 from icn.workspace import Workspace
@@ -38,8 +35,8 @@ class Recalled:
 
 def recall(ws: Workspace, ids: Iterable[str], matches: Mapping[str, float], intent: Intent) -> dict[str, Recalled]:
     """The memories by id, each with its score."""
-    loaded = memories.load(ws, ids)
-    lifts = uses.lifts(ws.db, [memory.id for memory in loaded])
+    loaded = memories.load(ws.store, ids)
+    lifts = activity.lifts(ws.store, [memory.id for memory in loaded])
     formula = weights.weights_for(intent)
     return {memory.id: Recalled(memory, weights.score(_signals(memory, matches, lifts), formula)) for memory in loaded}
 
@@ -56,7 +53,3 @@ def _signals(memory: Memory, matches: Mapping[str, float], lifts: Mapping[str, f
         "harvested": memory.authority == "harvested",
         "use": lifts.get(memory.id, 0),
     }
-
-
-def match_memories(ws: Workspace, terms: list[Term]) -> dict[str, float]:
-    return _match_memories(ws, terms, weights.LEAST_MATCH)

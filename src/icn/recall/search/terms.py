@@ -86,6 +86,3 @@ def _nearest(word: str, stem: str, tables: list[FullText]) -> str:
     # Half an ending, as in "authenticat", is longer than the stem that the table holds.
     begun = [other for other in known if word.startswith(other) and len(other) >= max(5, len(word) - _LONGEST_ENDING)]
     return max(begun, key=len, default="")
-
-
-Table = FullText

@@ -9,7 +9,6 @@ large. So the rare terms choose the candidates, and the common ones are scored o
 
 from __future__ import annotations
 
-import json
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,11 +17,12 @@ from dataclasses import replace
 from icn.code.index.searching import Among, Words
 from icn.code.model import Symbol
 from icn.code.paths import is_aside
-from icn.db import FullText
 from icn.recall.search import weights
 from icn.recall.search.query import Query
 from icn.recall.search.retrieval import Candidates, Search
 from icn.recall.search.terms import Term, choose_terms, rarity
+from icn.store import links
+from icn.store.memories import matched, words
 from icn.workspace import Workspace
 
 _ROWS_SCORED_IN_FULL = 3000
@@ -34,7 +34,6 @@ _LEADING_TERMS = 5  # a memory that holds these matches fully, however long the 
 _OTHER_TERMS_SHARE = 0.15
 _SHORTEST_PREFIX = 4
 _FOLLOWED = 5  # best matches whose links are followed
-_AMONG = "IN (SELECT value FROM json_each(:among))"
 
 
 def memories(search: Search) -> dict[str, float]:
@@ -44,7 +43,7 @@ def memories(search: Search) -> dict[str, float]:
 
 def memories_matching(ws: Workspace, query: Query) -> dict[str, float]:
     """For a repository whose code is not searched."""
-    return _match_memories(ws, choose_terms(query, [FullText(ws.db, "memory_text")]), weights.LEAST_MATCH)
+    return _match_memories(ws, choose_terms(query, [words(ws.store)]), weights.LEAST_MATCH)
 
 
 def code(search: Search) -> Candidates:
@@ -55,20 +54,15 @@ def code(search: Search) -> Candidates:
 def _match_memories(ws: Workspace, terms: list[Term], least: float) -> dict[str, float]:
     """Live memories by id, each with a match of at most 1."""
     by_row = {row: min(match, 1) for row, match in _coverage(ws, terms).items() if match >= least}
-    rows = ws.db.execute(
-        f"SELECT seq, id, status = 'ACTIVE', severity = 'critical' FROM memories WHERE seq {_AMONG} ORDER BY seq DESC",
-        {"among": json.dumps(list(by_row))},
-    ).fetchall()
-    rows.sort(key=lambda row: (-by_row[row[0]], -row[3]))
-    critical = [row for row in rows if row[3]]
-    matches = {
-        row[1]: by_row[row[0]] for row in rows[: weights.MOST_MATCHES] + critical[: weights.MOST_MATCHES] if row[2]
-    }
-    for seq, memory_id, *_ in rows[:_FOLLOWED]:
-        for linked, kind in _linked(ws, memory_id):
-            share = weights.SUCCESSOR_SHARE if kind == "SUPERSEDES" else weights.LINKED_SHARE
-            if share * by_row[seq] >= weights.LEAST_MATCH:
-                matches[linked] = max(matches.get(linked, 0), share * by_row[seq])
+    found = sorted(matched(ws.store, by_row), key=lambda it: (-by_row[it.seq], it.severity != "critical"))
+    critical = [it for it in found if it.severity == "critical"]
+    best = found[: weights.MOST_MATCHES] + critical[: weights.MOST_MATCHES]
+    matches = {it.id: by_row[it.seq] for it in best if it.is_live}
+    for leader in found[:_FOLLOWED]:
+        for kind, linked in links.live_neighbours(ws.store, leader.id, weights.MOST_MATCHES):
+            match = by_row[leader.seq] * (weights.SUCCESSOR_SHARE if kind == "SUPERSEDES" else weights.LINKED_SHARE)
+            if match >= weights.LEAST_MATCH:
+                matches[linked] = max(matches.get(linked, 0), match)
     return matches
 
 
@@ -87,25 +81,12 @@ def _coverage(ws: Workspace, terms: list[Term]) -> dict[int, float]:
             (f"title: {loose}", weights.AS_PREFIX),
             (f"title: {term.match}", 1),
         ):
-            found.update({row[0]: share for row in ws.db.execute("SELECT rowid FROM memory_text(?)", (match,))})
+            found.update(dict.fromkeys(words(ws.store).rows(match), share))
             if not found:
                 break
         for row, share in found.items():
             covered[row] += share * term.importance / whole
     return covered
-
-
-def _linked(ws: Workspace, memory_id: str) -> list[tuple[str, str]]:
-    """Its live causes and effects, the claims recorded under it, and what superseded it."""
-    rows = ws.db.execute(
-        """WITH near(other, link) AS (
-               SELECT target, kind FROM links WHERE source = :id AND kind = 'CAUSED_BY'
-               UNION SELECT source, kind FROM links WHERE target = :id AND kind IN ('CAUSED_BY', 'SUPERSEDES')
-               UNION SELECT id, 'INCLUDES' FROM memories WHERE parent_id = :id)
-           SELECT other, link FROM near CROSS JOIN memories ON id = other WHERE status = 'ACTIVE' LIMIT :most""",
-        {"id": memory_id, "most": weights.MOST_MATCHES},
-    )
-    return [(other, link) for other, link in rows]
 
 
 class _CodeMatch:
@@ -121,13 +102,13 @@ class _CodeMatch:
         self.best = self._top(symbols, _SYMBOL_CANDIDATES)
         chosen = {*self.best, *search.symbols}
         if files.common:
-            files.finish(Among([*self._top(files, _FILE_CANDIDATES), *map(symbols.words.file_of, chosen)], []))
+            files.finish(Among([*self._top(files, _FILE_CANDIDATES), *map(symbols.table.file_of, chosen)], []))
         if symbols.common:
             symbols.finish(Among([*chosen], self._top(files, _FILES_SEARCHED_THROUGH)))
             self.best = self._top(symbols, _SYMBOL_CANDIDATES)
 
     def signals(self, symbols: Sequence[Symbol]) -> list[dict[str, float]]:
-        file_of, covered = self._symbols.words.file_of, self._symbols.covered
+        file_of, covered = self._symbols.table.file_of, self._symbols.covered
         own = [self._symbols.bm25[it.id] * self._share(it.path) for it in symbols]
         files = [self._files.bm25[file_of(it.id)] * self._share(it.path) for it in symbols]
         best_own, best_file = max(own, default=0) or 1, max(files, default=0) or 1
@@ -142,9 +123,9 @@ class _CodeMatch:
     def _top(self, scorer: _Scorer, limit: int) -> list[int]:
         bm25, shares = scorer.bm25, self._shares
         files = {
-            row: scorer.words.file_of(row) for row in sorted(bm25, key=bm25.__getitem__, reverse=True)[: 6 * limit]
+            row: scorer.table.file_of(row) for row in sorted(bm25, key=bm25.__getitem__, reverse=True)[: 6 * limit]
         }
-        for file, path in scorer.words.paths_of({*files.values()} - shares.keys()):
+        for file, path in scorer.table.paths_of({*files.values()} - shares.keys()):
             shares[file] = self._share(path)
         weighed = {row: bm25[row] * shares.get(file, 0) for row, file in files.items()}
         return sorted(weighed, key=weighed.__getitem__, reverse=True)[:limit]
@@ -153,13 +134,13 @@ class _CodeMatch:
 class _Scorer:
     """Scores the rare terms when it is made, and the rest in `finish`."""
 
-    def __init__(self, words: Words, terms: list[Term], fields: tuple[float, ...]) -> None:
-        self.words, self._size, self._fields = words, words.size(), fields
+    def __init__(self, table: Words, terms: list[Term], fields: tuple[float, ...]) -> None:
+        self.table, self._size, self._fields = table, table.size(), fields
         self.bm25: defaultdict[int, float] = defaultdict(float)  # by row
         self.covered: defaultdict[int, float] = defaultdict(float)  # the importance of a row's terms
         self.common: list[tuple[int, Term]] = []
         room = _ROWS_SCORED_IN_FULL + _ROWS_PER_TERM * len(terms)
-        for hits, term in sorted(((words.count(term.match), term) for term in terms), key=lambda pair: pair[0]):
+        for hits, term in sorted(((table.count(term.match), term) for term in terms), key=lambda pair: pair[0]):
             if hits <= room or not self.bm25:
                 self._add(term, hits)
                 room -= hits
@@ -175,6 +156,6 @@ class _Scorer:
         built_in = max(math.log((max(self._size - hits, 0) + 0.5) / (hits + 0.5)), 1e-6)
         factor = -term.weight * rarity(hits, self._size) / built_in
         bm25, covered, importance = self.bm25, self.covered, term.importance
-        for row, score in self.words.scores(term.match, self._fields, among):
+        for row, score in self.table.scores(term.match, self._fields, among):
             bm25[row] += factor * score
             covered[row] += importance

@@ -22,6 +22,7 @@ from icn.languages import module_steps
 from icn.recall.search import weights
 from icn.recall.search.query import FIRST_LINE_WEIGHT, Frame, Query
 from icn.recall.search.retrieval import Candidates, Search
+from icn.store import placements
 
 _MOST_NAMESAKES = 30  # a name that more symbols share makes none of them a candidate
 _MOST_FILES = 5  # that one path may mean
@@ -38,17 +39,12 @@ class _Mentions:
 def memories(search: Search) -> dict[str, float]:
     """Live memories on code that the question names and the index cannot give: it is deleted, or not read yet."""
     ws, query = search.ws, search.query
-    rows = ws.db.execute(
-        f"""SELECT memory_id, path, symbol FROM placements p CROSS JOIN memories m ON m.id = memory_id
-            WHERE checkout_id = ? {"AND p.status = 'ORPHANED'" * ws.index.ready} AND m.status = 'ACTIVE'""",
-        (ws.checkout.id,),
-    )
     names = {query.subject, *(name for name, weight in query.names.items() if weight == 1)} - {""}
     endings = tuple(f"/{path}" for path in query.paths)
     found = [
-        memory_id
-        for memory_id, path, symbol in rows
-        if symbol in names or symbol.rpartition(".")[2] in names or f"/{path}".endswith(endings)
+        it.memory_id
+        for it in placements.live(ws.store, only_orphans=ws.index.ready)
+        if it.symbol in names or it.symbol.rpartition(".")[2] in names or f"/{it.path}".endswith(endings)
     ]
     return dict.fromkeys(found[: weights.MOST_MATCHES], 1.0)
 

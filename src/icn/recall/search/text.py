@@ -1,1 +1,0 @@
-from icn.code.paths import is_aside as is_aside
