@@ -13,7 +13,7 @@ from pathlib import PurePosixPath
 from icn import git
 from icn.agit.checkpoints import last_checkpoint
 from icn.anchors.model import BEST_TO_WORST
-from icn.code.parsing import language_for
+from icn.languages import language_name
 from icn.store import memories, placements
 from icn.store.activity import ResumePoint, last_resume_point
 from icn.store.kinds import DOCUMENT_KINDS, RULE_KINDS
@@ -83,7 +83,7 @@ def _uncommitted(ws: Workspace) -> list[str]:
 
 
 def _folders(paths: list[str]) -> list[tuple[str, int]]:
-    sources = [PurePosixPath(path).parent.parts for path in paths if language_for(path)]
+    sources = [PurePosixPath(path).parent.parts for path in paths if language_name(path)]
     tops = Counter(parts[:1] for parts in sources)
     is_split = {
         top: count > _DOMINANT_SHARE * len(sources) and top not in (("tests",), ("test",))
