@@ -14,14 +14,14 @@ from pathlib import Path
 from icn.agit import folder as agit_folder
 from icn.agit.overwrite import Outcome, overwrite
 from icn.agit.snapshot import PathChange, Snapshot, changes
-from icn.agit.store import Checkpoint, Store
-from icn.agit.worktree import Worktree
+from icn.agit.store import Checkpoint, CheckpointStore
+from icn.agit.worktree import WorkingFiles
 from icn.errors import IcnError
 from icn.redact import redact
 
 
 @dataclass(frozen=True, slots=True)
-class Difference:
+class SnapshotDiff:
     old: Snapshot
     new: Snapshot
     changes: list[PathChange]
@@ -37,7 +37,7 @@ class Rollback:
     target: Checkpoint
     undo: Checkpoint
     outcome: Outcome
-    discarded: Difference  # the work that was given up, as it was made: from the target onwards
+    discarded: SnapshotDiff  # the work that was given up, as it was made: from the target onwards
     set_aside: int = 0  # files whose changes a switch took away though no `commit` holds them
 
 
@@ -45,7 +45,7 @@ class Rollback:
 def open_checkpoints(root: Path, is_git: bool) -> Iterator[Checkpoints]:
     try:
         with agit_folder.entered(root, is_git) as folder:
-            yield Checkpoints(Store(folder), Worktree(root, is_git, folder))
+            yield Checkpoints(CheckpointStore(folder), WorkingFiles(root, is_git, folder))
     except OSError as error:
         raise IcnError(
             f"Checkpoints cannot be written: {error}. Free some disk space or mend the permissions, and try again."
@@ -56,13 +56,13 @@ def last_checkpoint(root: Path, is_git: bool) -> Checkpoint | None:
     """The last `commit` on the present branch. It creates nothing, waits for nothing and never fails."""
     try:
         folder = agit_folder.existing(root, is_git)
-        return Store(folder).find("HEAD") if folder else None
+        return CheckpointStore(folder).find("HEAD") if folder else None
     except (IcnError, OSError):
         return None
 
 
 class Checkpoints:
-    def __init__(self, store: Store, tree: Worktree) -> None:
+    def __init__(self, store: CheckpointStore, tree: WorkingFiles) -> None:
         self.store = store
         self.tree = tree
         self._unfinished = store.folder / "unfinished"
@@ -84,19 +84,19 @@ class Checkpoints:
         """The undo checkpoint of a rollback that did not finish."""
         return self.store.find(self._unfinished.read_text("ascii")) if self._unfinished.exists() else None
 
-    def since(self, checkpoint: Checkpoint | None, paths: Sequence[str]) -> Difference:
+    def since(self, checkpoint: Checkpoint | None, paths: Sequence[str]) -> SnapshotDiff:
         """From a checkpoint to the working tree."""
         return _difference(self.store.snapshot(checkpoint), self.tree.snapshot(), paths)
 
-    def between(self, old: Checkpoint | None, new: Checkpoint, paths: Sequence[str] = ()) -> Difference:
+    def between(self, old: Checkpoint | None, new: Checkpoint, paths: Sequence[str] = ()) -> SnapshotDiff:
         return _difference(self.store.snapshot(old), self.store.snapshot(new), paths)
 
-    def diff_since(self, checkpoint: Checkpoint | None, difference: Difference, paths: Sequence[str]) -> str:
+    def diff_since(self, checkpoint: Checkpoint | None, difference: SnapshotDiff, paths: Sequence[str]) -> str:
         """The text of a difference from `since`, for some of its files. Only those are stored to make it."""
         shown = Snapshot({path: difference.new.files[path] for path in paths if path in difference.new.files})
         return self.store.diff(checkpoint, self.store.save(shown, self.tree.read, "Diff", None), paths)
 
-    def commit(self, message: str, paths: Sequence[str] = ()) -> tuple[Checkpoint, Difference]:
+    def commit(self, message: str, paths: Sequence[str] = ()) -> tuple[Checkpoint, SnapshotDiff]:
         last = self.last()
         old, now = self.store.snapshot(last), self.tree.snapshot()
         _check_named(paths, old, now)
@@ -105,7 +105,7 @@ class Checkpoints:
         self.store.set_branch(self.store.branch(), checkpoint)
         self._unfinished.unlink(missing_ok=True)
         self.store.pack_if_due()
-        return checkpoint, Difference(old, new, changes(old, new))
+        return checkpoint, SnapshotDiff(old, new, changes(old, new))
 
     def restore(self, target: str | None, paths: Sequence[str] = ()) -> Rollback:
         """Put files back. The branch stays where it is."""
@@ -145,7 +145,7 @@ class Checkpoints:
         undo = self._save_undo(now, f"Before starting {branch}")
         self.store.set_branch(branch, start)
         self.store.select_branch(branch)
-        return Rollback(start, undo, Outcome(), Difference(now, now, []))
+        return Rollback(start, undo, Outcome(), SnapshotDiff(now, now, []))
 
     def _check_new_branch(self, branch: str) -> None:
         if not self.store.is_branch_name(branch):
@@ -169,7 +169,7 @@ class Checkpoints:
         self._unfinished.unlink()
         touched = {change.path for change in outcome.changed}
         discarded = [change for change in changes(target, now) if change.path in touched]
-        return Rollback(checkpoint, undo, outcome, Difference(target, now, discarded))
+        return Rollback(checkpoint, undo, outcome, SnapshotDiff(target, now, discarded))
 
     def _save_undo(self, now: Snapshot, message: str) -> Checkpoint:
         self.store.pack_if_due()
@@ -179,9 +179,9 @@ class Checkpoints:
         return undo
 
 
-def _difference(old: Snapshot, new: Snapshot, paths: Sequence[str]) -> Difference:
+def _difference(old: Snapshot, new: Snapshot, paths: Sequence[str]) -> SnapshotDiff:
     _check_named(paths, old, new)
-    return Difference(old, new, changes(old, new, paths))
+    return SnapshotDiff(old, new, changes(old, new, paths))
 
 
 def _check_named(paths: Sequence[str], old: Snapshot, new: Snapshot) -> None:

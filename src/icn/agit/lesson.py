@@ -8,7 +8,7 @@ from __future__ import annotations
 from icn import limits
 from icn.agit.checkpoints import Rollback
 from icn.agit.snapshot import Snapshot
-from icn.agit.store import Store
+from icn.agit.store import CheckpointStore
 from icn.anchors.regions import SourceFile
 from icn.anchors.symbol_diff import touched_in
 from icn.code.model import Symbol, Target
@@ -25,7 +25,9 @@ MOST_ANCHORS = 20
 _FILES_NAMED = 10
 
 
-def record_attempt(ws: Workspace, store: Store, rollback: Rollback, reason: str, authority: Authority) -> Memory:
+def record_attempt(
+    ws: Workspace, store: CheckpointStore, rollback: Rollback, reason: str, authority: Authority
+) -> Memory:
     discarded = rollback.discarded
     # A name with a line break or bytes that are not UTF-8 cannot stand in a diff.
     paths = sorted((change.path for change in discarded.changes if change.path.isprintable()), key=is_accompanying)
@@ -44,7 +46,7 @@ def record_attempt(ws: Workspace, store: Store, rollback: Rollback, reason: str,
     return record(ws, draft).memories[0]
 
 
-def _texts(store: Store, snapshot: Snapshot, paths: list[str]) -> dict[str, str]:
+def _texts(store: CheckpointStore, snapshot: Snapshot, paths: list[str]) -> dict[str, str]:
     """Of those files that a diff can show; an absent one is empty."""
     entries = {path: snapshot.files[path] for path in paths if path in snapshot.files}
     small = [path for path, entry in entries.items() if entry.size <= limits.SOURCE_FILE_BYTES and not entry.is_link]

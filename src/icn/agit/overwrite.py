@@ -18,8 +18,8 @@ from pathlib import Path
 
 from icn.agit.folder import scratch
 from icn.agit.snapshot import Entry, PathChange, Snapshot, changes, folders_of
-from icn.agit.store import Store
-from icn.agit.worktree import Worktree
+from icn.agit.store import CheckpointStore
+from icn.agit.worktree import WorkingFiles
 
 
 @dataclass(slots=True)
@@ -32,7 +32,9 @@ class _Skip(Exception):
     """This file stays as it is."""
 
 
-def overwrite(tree: Worktree, store: Store, saved: Snapshot, target: Snapshot, paths: Collection[str]) -> Outcome:
+def overwrite(
+    tree: WorkingFiles, store: CheckpointStore, saved: Snapshot, target: Snapshot, paths: Collection[str]
+) -> Outcome:
     """Go from `saved`, which is the working tree and is safely stored, to `target`."""
     plan = _plan(saved, target, paths)
     writes = [change.path for change in plan if change.kind != "deleted"]
@@ -88,7 +90,7 @@ def _stage(place: Path, entry: Entry, content: bytes) -> Path | None:
     return place
 
 
-def _check_saved(tree: Worktree, saved: Snapshot, path: str) -> None:
+def _check_saved(tree: WorkingFiles, saved: Snapshot, path: str) -> None:
     if obstacle := tree.obstacle(path):
         raise _Skip(f"{obstacle} is in the way ({saved.why_left_out(obstacle) or 'not a folder'})")
     found = tree.read(path)

@@ -47,7 +47,7 @@ class Checkpoint:
         return self.id[:ID_LENGTH]
 
 
-class Store:
+class CheckpointStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._env = {"GIT_DIR": str(folder), "GIT_CONFIG_GLOBAL": "/dev/null"}  # git's name for it on Windows too

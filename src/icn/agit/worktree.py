@@ -38,7 +38,7 @@ _JUNCTION = 0xA0000003  # Windows' other kind of link to a folder
 _CLOCK_TICK_NS = 2_000_000_000  # FAT's, the coarsest
 
 
-class Worktree:
+class WorkingFiles:
     def __init__(self, root: Path, is_git: bool, folder: Path) -> None:
         self.root = root
         self.folder = folder

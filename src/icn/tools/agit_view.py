@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
-from icn.agit.checkpoints import Checkpoints, Difference
+from icn.agit.checkpoints import Checkpoints, SnapshotDiff
 from icn.agit.snapshot import PathChange
 from icn.agit.store import Checkpoint
 from icn.limits import KB, MB
@@ -19,7 +19,7 @@ _MOST_LISTED = 50
 _LONGEST_LINE = 400
 
 
-def note_git_commits(page: Page, difference: Difference, consequence: str) -> None:
+def note_git_commits(page: Page, difference: SnapshotDiff, consequence: str) -> None:
     if difference.spans_git_commits:
         then = (difference.old.git_head or "")[:10]
         page.line(f"Git's HEAD has moved since that checkpoint (it was {then}), so {consequence}.")
