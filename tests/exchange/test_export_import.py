@@ -10,10 +10,10 @@ from icn.errors import IcnError
 from icn.limits import IMPORT_BYTES
 from icn.store import log
 from icn.store.events import Event, NewMemory
-from support.exchange import SHOP, by_title, icn_explore, knowledge, make_shop, rows
+from support.exchange import SHOP, by_title, icn_explore, knowledge, machine, make_shop, rows
 from support.trees import needs_posix
 
-FORMS = [".md", ".icn", ".json"]
+ENDINGS = [".md", ".icn", ".json"]
 AWKWARD = [
     "plain", "```", "\n```json\n{}\n```\n", "</script>", "<img src=x>", "\r\n", "\u2028", "\x1b[31m", "订单", "🙂",
     "# heading", "\\", '"', "`code`", "![a](b)", "\ufeff", "-->",
@@ -30,8 +30,8 @@ def target(tmp_path):
     return make_shop(tmp_path / "target")
 
 
-def export(repo, form=".md", *ids):
-    path = repo.root.parent / f"knowledge{form}"
+def export(repo, ending=".md", *ids):
+    path = repo.root.parent / f"knowledge{ending}"
     icn_explore(repo, "export", "-o", path, *ids)
     return path
 
@@ -58,7 +58,7 @@ def live_a_random_life(repo, chance):
 @pytest.mark.parametrize("seed", range(6))
 def test_a_round_trip_keeps_everything_and_a_second_import_changes_nothing(source, target, seed):
     live_a_random_life(source, random.Random(seed))
-    file = export(source, FORMS[seed % 3])
+    file = export(source, ENDINGS[seed % 3])
     icn_explore(target, "import", file)
     assert knowledge(target) == knowledge(source)
     assert rows(target, "SELECT DISTINCT authority FROM memories") == [("imported",)]
@@ -69,8 +69,8 @@ def test_a_round_trip_keeps_everything_and_a_second_import_changes_nothing(sourc
         assert rows(repo, "SELECT * FROM events") == before
 
 
-@pytest.mark.parametrize("form", [*FORMS, ".html"])
-def test_no_export_holds_source_diffs_or_absolute_paths(source, form):
+@pytest.mark.parametrize("ending", [*ENDINGS, ".html"])
+def test_no_export_holds_source_diffs_or_absolute_paths(source, ending):
     source.remember(f"See {source.root / 'shop/cart.py'}", "charge", str(source.root / "missing.py"))
     with source.session() as call:
         attempt = NewMemory(
@@ -78,9 +78,9 @@ def test_no_export_holds_source_diffs_or_absolute_paths(source, form):
         )
         log.append(call.open().db, Event(type="record", authority="agent", memories=[attempt]))
     source.replace("shop/billing.py", "retries=0", "retries=7")
-    file = source.root.parent / f"out{form}"
-    icn_explore(source, "--no-serve" if form == ".html" else "export", "-o", file)
-    if form == ".icn":
+    file = source.root.parent / f"out{ending}"
+    icn_explore(source, "--no-serve" if ending == ".html" else "export", "-o", file)
+    if ending == ".icn":
         with zipfile.ZipFile(file) as bundle:
             text = "".join(bundle.read(name).decode() for name in ("knowledge.md", "graph.json"))
     else:
@@ -91,8 +91,8 @@ def test_no_export_holds_source_diffs_or_absolute_paths(source, form):
 
 def test_exporting_one_memory_says_nothing_of_the_others(source):
     source.remember("Private summary", "charge", invariants=["Public rule"], warnings=["Private warning"])
-    for form in (".md", ".json"):
-        text = export(source, form, by_title(source)["Public rule"]["id"]).read_text("utf-8")
+    for ending in (".md", ".json"):
+        text = export(source, ending, by_title(source)["Public rule"]["id"]).read_text("utf-8")
         assert "Public rule" in text
         assert "Private" not in text
 
@@ -149,11 +149,79 @@ def test_an_import_is_anchored_where_code_matches_and_trusted_only_if_it_is_the_
     assert {title: memory["anchor_status"] for title, memory in by_title(target).items()} == {
         "About send": "ACTIVE",
         "About charge": "NEEDS_REVIEW",
-        "About refund": "UNANCHORED",
+        "About refund": "ORPHANED",
         "About Cart.checkout": "ACTIVE",
     }
-    icn_explore(target.replace("shop/billing.py", "other", "refund"), "import", file)
+    target.replace("shop/billing.py", "other", "refund")
     assert by_title(target)["About refund"]["anchor_status"] == "ACTIVE"
+
+
+CHARGE = "def charge(order):\n    return send(order, retries=0)\n"
+
+
+def placed(repo, memory_id):
+    [anchor] = repo.memory(memory_id)["anchors"]
+    return f"{anchor['status']} {anchor['path']}::{anchor['symbol']}"
+
+
+def import_elsewhere(source, tmp_path, related, files, changes):
+    """Into a clone, or into a project that began with `files`. Either way, `changes` are committed first."""
+    file = export(source)
+    target = source.clone(tmp_path / "target") if related else make_shop(tmp_path / "target", files)
+    if changes:
+        target.write(changes).commit()
+    with machine(tmp_path / "elsewhere"):
+        icn_explore(target, "import", file)
+        return placed(target, by_title(target)["Never retry"]["id"])
+
+
+@pytest.mark.parametrize("related", [True, False])
+@pytest.mark.parametrize("left", [None, "# charge is gone\n"])
+def test_an_import_does_not_take_an_old_twin_for_deleted_code(tmp_path, related, left):
+    files = {"billing.py": CHARGE, "legacy.py": CHARGE}
+    source = make_shop(tmp_path / "source", files)
+    source.remember("Never retry", "billing.py::charge")
+    assert import_elsewhere(source, tmp_path, related, files, {"billing.py": left}) == "ORPHANED billing.py::charge"
+
+
+@pytest.mark.parametrize("related", [True, False])
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"billing.py": None, "pay.py": CHARGE}, "ACTIVE pay.py::charge"),
+        ({"billing.py": "from pay import charge\n", "pay.py": CHARGE}, "ACTIVE pay.py::charge"),
+        ({"billing.py": "x = 1\n", "pay.py": CHARGE.replace("0", "5")}, "DRIFTED pay.py::charge"),
+        ({"billing.py": CHARGE.replace("charge", "bill")}, "ACTIVE billing.py::bill"),
+    ],
+)
+def test_an_import_follows_what_happened_here(tmp_path, related, changes, expected):
+    files = {"billing.py": CHARGE}
+    source = make_shop(tmp_path / "source", files)
+    source.remember("Never retry", "charge")
+    assert import_elsewhere(source, tmp_path, related, files, changes) == expected
+
+
+@pytest.mark.parametrize("related", [True, False])
+@pytest.mark.parametrize("code", [CHARGE, "def charge():\n    pass\n"])
+@pytest.mark.parametrize("change", ["move", "rename"])
+def test_an_import_finds_code_that_only_its_writer_has_moved_yet(tmp_path, related, code, change):
+    files = {"billing.py": code + "\ndef refund(order):\n    return -order\n"}
+    source = make_shop(tmp_path / "source", files)
+    source.remember("Never retry", "charge")
+    if change == "move":
+        source.write({"billing.py": None, "pay.py": files["billing.py"]})
+    else:
+        source.replace("billing.py", "charge", "charges")
+    assert import_elsewhere(source, tmp_path, related, files, {}) == "ACTIVE billing.py::charge"
+
+
+@pytest.mark.parametrize("reference", ["charge", "billing.py", "billing.py:1-2"])
+def test_an_imported_anchor_waits_for_its_code(tmp_path, reference):
+    source, target = make_shop(tmp_path / "source", {"billing.py": CHARGE}), make_shop(tmp_path / "t", {"a.py": ""})
+    rule = source.remember("Never retry", reference)
+    icn_explore(target, "import", export(source))
+    assert target.memory(rule)["anchor_status"] == "ORPHANED"
+    assert target.write({"billing.py": CHARGE}).memory(rule)["anchor_status"] == "ACTIVE"
 
 
 @pytest.mark.parametrize("name_here", ["refund", "repay"])
@@ -190,10 +258,10 @@ def test_a_forged_export_gets_no_authority_and_keeps_no_secret(source, target):
     assert rows(target, "SELECT title, authority FROM memories") == [("The key is [REDACTED:aws_key]", "imported")]
 
 
-@pytest.mark.parametrize("form", [".md", ".json"])
-def test_a_file_saved_again_on_windows_imports_the_same(source, target, form):
+@pytest.mark.parametrize("ending", [".md", ".json"])
+def test_a_file_saved_again_on_windows_imports_the_same(source, target, ending):
     source.remember("订单 once", "charge", reasoning="One\nand two")
-    file = export(source, form)
+    file = export(source, ending)
     resaved = file.rename(file.with_name(file.name.upper()))
     resaved.write_bytes(codecs.BOM_UTF8 + resaved.read_bytes().replace(b"\n", b"\r\n"))
     icn_explore(target, "import", resaved)
@@ -228,9 +296,9 @@ def _grow(file):
 
 
 @pytest.mark.parametrize(
-    ("form", "spoil", "cause"),
+    ("ending", "spoil", "cause"),
     [
-        *((form, _cut, "cut short") for form in FORMS),
+        *((ending, _cut, "cut short") for ending in ENDINGS),
         (".md", _edit(r"(?s)## For import.*", ""), "cut short"),
         (".md", lambda file: file.write_text("# Notes\n```json\n{}\n```\n"), "not a file that ICN wrote"),
         (".json", lambda file: file.write_bytes(b"\x89PNG\0\xff"), "not a file that ICN wrote"),
@@ -245,10 +313,10 @@ def _grow(file):
         *((".icn", _add_member(name), "leads outside") for name in ("../x", "/x", "C:x", "a\\..\\..\\x")),
     ],
 )
-def test_a_bad_file_is_refused_by_name_with_nothing_imported(source, target, form, spoil, cause):
+def test_a_bad_file_is_refused_by_name_with_nothing_imported(source, target, ending, spoil, cause):
     source.remember("First", "charge")
     source.remember("Second", "Cart")
-    file = export(source, form)
+    file = export(source, ending)
     spoil(file)
     with pytest.raises(IcnError, match=f"{file.name} .*{cause}"):
         icn_explore(target, "import", file)

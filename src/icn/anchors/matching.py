@@ -47,9 +47,16 @@ def match_elsewhere(snapshot: CodeSnapshot, region: Region, tree: Worktree) -> M
     """
     other_owner = bool(snapshot.place.owner) and snapshot.place.owner != region.place.owner
     found = match(snapshot, region, owner_renamed=other_owner and owner_is_gone(snapshot, tree))
+    if found == "same" and is_exported(snapshot) and snapshot.symbol:
+        return found  # its content holds the name that it was vouched for under
     if found and snapshot.place.short_name != region.place.short_name and region.fingerprint.is_trivial:
         return found if not region.place.symbol and region.fingerprint.leaves else None
     return found
+
+
+def is_exported(snapshot: CodeSnapshot) -> bool:
+    """It has fingerprints alone, and names the place that its code had at the export, not at its `commit`."""
+    return bool(snapshot.content) and not snapshot.source
 
 
 def owner_is_gone(snapshot: CodeSnapshot, tree: Worktree) -> bool:

@@ -15,7 +15,7 @@ from itertools import islice
 from icn.anchors import similarity
 from icn.anchors.changes import FileChange, Worktree
 from icn.anchors.fingerprints import Fingerprint
-from icn.anchors.matching import match_elsewhere, owner_is_gone, pick, recompute
+from icn.anchors.matching import is_exported, match_elsewhere, owner_is_gone, pick, recompute
 from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.regions import Region, SourceFile
 from icn.languages.record import CLASS_KINDS
@@ -60,11 +60,9 @@ class Relocation:
         for snapshot in (self._last, *self._snapshots):
             if successor and snapshot.path == self._last.path and (heir := pick(snapshot, successor, self._tree)):
                 return heir
-        if not self._ranked:
-            return None
-        best = self._ranked[0]
-        if not (best.intact or best.score >= similarity.BAR or self._is_heir(best.region)):
-            return None
+        best = self._ranked[0] if self._ranked else None
+        if not (best and (best.intact or best.score >= similarity.BAR or self._is_heir(best.region))):
+            return self._only_namesake()
         close = [
             other
             for other in self._ranked[1:]
@@ -104,7 +102,7 @@ class Relocation:
         """Whether an edit of this file calls for a new search."""
         if not (self._sieve.passes(file.data) or file.path.endswith(self._last.place.short_name)):
             return False
-        if not self._last.symbol:
+        if not self._last.symbol or (is_exported(self._last) and self._last.symbol in file.by_name):
             return True
         plausible = self._shortlist(filter(self._is_plausible, file.symbols))
         return any(
@@ -132,6 +130,7 @@ class Relocation:
     def _ranked(self) -> list[Candidate]:
         self._usurpers = self._overwritten(self._changes)
         added = self._shortlist(region for region in self._added(self._changes) if not self._is_twin(region))
+        added += [region for region in self._not_yet_renamed() if region not in added]
         regions = [*added, *(region for region in self._usurpers if not self._is_twin(region))]
         candidates = sorted(map(self._with_callers, map(self._weigh, regions)), key=lambda candidate: -candidate.score)
         heirs = self._unclaimed(candidate for candidate in candidates if self._is_heir(candidate.region))
@@ -140,6 +139,21 @@ class Relocation:
             moved = self._unclaimed(c for c in candidates if c.intact and c.region.place.short_name == name)
             return [candidate for candidate in candidates if candidate in heirs or candidate in moved]
         return self._unclaimed(candidate for candidate in candidates if candidate.score >= similarity.WORTH_NAMING)
+
+    def _not_yet_renamed(self) -> list[Region]:
+        """An export gives the name that its writer has now, which this checkout may not have got yet."""
+        last = self._last
+        file = self._tree.file(last.path) if is_exported(last) else None
+        siblings = (region for region in file.symbols if region.place.owner == last.place.owner) if file else ()
+        contents = {snapshot.content for snapshot in self._snapshots}
+        return [region for region in siblings if region.fingerprint.content in contents]
+
+    def _only_namesake(self) -> Region | None:
+        """With no source to compare, changed code can only be known as the one new symbol of its dotted name."""
+        last = self._last
+        added = self._added(self._changes) if is_exported(last) and last.symbol else ()
+        named = [region for region in added if region.place.symbol == last.symbol and not self._is_twin(region)]
+        return named[0] if len(named) == 1 and self._unclaimed([self._weigh(named[0])]) else None
 
     def _added(self, changes: Iterable[FileChange]) -> Iterator[Region]:
         for change in changes:

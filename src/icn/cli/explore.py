@@ -41,7 +41,7 @@ def explore(
     """See a repository's code and what is known about it, in one page that works offline."""
     if context.invoked_subcommand:
         return
-    if output and output.suffix.lower() in exporting.FORMS:
+    if output and output.suffix.lower() in exporting.ENDINGS:
         raise click.UsageError(f"The page is HTML. For {output.name}, run: icn-explore export -o {output}")
     if no_serve:
         _save_page(root, output or Path("graph.html"), include_deleted)
@@ -62,10 +62,10 @@ def explore(
 @_deleted_option
 def export(ids: tuple[str, ...], output: Path, root: str, include_deleted: bool) -> None:
     """Write all the memories to a file, or those with these IDS."""
-    form = exporting.form_of(output)
+    ending = exporting.ending_of(output)
     with _workspace(root) as ws:
         only = {memories.get(ws, id_).id for id_ in ids} or None
-        _save(output, exporting.export(ws, form, only, include_deleted=include_deleted))
+        _save(output, exporting.export(ws, ending, only, include_deleted=include_deleted))
 
 
 @explore.command("import")

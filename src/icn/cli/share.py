@@ -12,6 +12,7 @@ from icn.exchange import sharing, team
 from icn.recall.wording import one_line, printable
 from icn.store import memories
 from icn.store.events import Event
+from icn.store.shared import private_ids
 from icn.workspace import Workspace
 
 _MOST_LISTED = 30
@@ -32,7 +33,7 @@ def command(ids: tuple[str, ...], everything: bool, always: bool | None, dry_run
         raise click.UsageError("Give ids or --all, not both.")
     with terminal_call(root) as call:
         ws = call.open(wait=False)
-        named = {memories.get(ws, id_).id for argument in ids for id_ in argument.split(",") if id_}
+        named = {memories.get(ws.store, id_).id for argument in ids for id_ in argument.split(",") if id_}
         if ids:
             events = sharing.named(ws, named)
         elif everything:
@@ -43,7 +44,7 @@ def command(ids: tuple[str, ...], everything: bool, always: bool | None, dry_run
         if not dry_run:
             written = team.write(ws, events)
             if always is not None:
-                team.set_always(ws.db, always)
+                team.set_always(ws.store, always)
         lines = [*(f"Note: {note}" for note in call.notes), *_shared(ws, events, dry_run)]
         if not dry_run:
             lines += [*_next_step(ws, written), *_still_private(ws, named), *_setting(ws, always)]
@@ -51,7 +52,7 @@ def command(ids: tuple[str, ...], everything: bool, always: bool | None, dry_run
 
 
 def _shared(ws: Workspace, events: list[Event], dry_run: bool) -> Iterator[str]:
-    shared = memories.load(ws, [fact.memory_id for event in events for fact in event.facts()])
+    shared = memories.load(ws.store, [fact.memory_id for event in events for fact in event.facts()])
     if not events:
         yield "Nothing new to share."
         return
@@ -73,7 +74,7 @@ def _next_step(ws: Workspace, written: list[str]) -> Iterator[str]:
 
 
 def _still_private(ws: Workspace, named: set[str]) -> Iterator[str]:
-    private = memories.load(ws, sharing.private_memories(ws.db))
+    private = memories.load(ws.store, private_ids(ws.store))
     if claims := [memory.id for memory in private if memory.parent_id in named]:
         yield f"Recorded with it, and still private: {' '.join(claims)}"
     if private:
@@ -81,7 +82,7 @@ def _still_private(ws: Workspace, named: set[str]) -> Iterator[str]:
 
 
 def _setting(ws: Workspace, always: bool | None) -> Iterator[str]:
-    if team.is_always(ws.db):
+    if team.is_always(ws.store):
         yield "Sharing is on for this repository on this machine: new memories go to .icn/. --no-always ends that."
     elif always is False:
         yield "Sharing is off: new memories stay private."

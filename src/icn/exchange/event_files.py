@@ -28,10 +28,10 @@ _LONGEST_SOURCE = 4 * SOURCE_FILE_BYTES  # recoding to UTF-8 and redacting can b
 def encode(event: Event, checkout: Checkout, shared_by: str) -> tuple[str, bytes]:
     """The file's name and content."""
     snapshots = {key: replace(snapshot, source=_pack(snapshot.source)) for key, snapshot in event.forms.items()}
-    data = formats.event_data(event.model_copy(update={"forms": snapshots}))
+    data = event.model_copy(update={"forms": snapshots}).to_data()
     packed_snapshots = data.pop("forms", {})
     data = formats.without_machine_paths(data, checkout.root) | {"forms": packed_snapshots}
-    document = formats.header(formats.EVENT) | {"shared_by": shared_by, "event": data}
+    document = {**formats.header(formats.EVENT, [data]), "shared_by": shared_by, "event": data}
     content = f"{_laid_out(document)}\n".encode()
     return f"{event.at[:10]}-{event.type}-{event.id}-{hashlib.sha256(content).hexdigest()[:8]}.json", content
 

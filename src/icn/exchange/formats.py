@@ -1,15 +1,16 @@
 """What all of ICN's own files have in common: a name and a version for the format, and checks on their events.
 
-A file may come from anyone, so it is read whole and checked before any of it is applied.
+A file may come from anyone, so it is read whole and checked before any of it is applied. A file gets the lowest
+version that can hold its events, so that it opens in as many releases as can read it truly.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from pydantic import ValidationError
 from pydantic_core import from_json
@@ -18,16 +19,23 @@ from icn.errors import IcnError
 from icn.knowledge.claims import headline
 from icn.limits import IMPORT_BYTES, KB, MB, TEXT_FIELD_BYTES
 from icn.redact import redact
+from icn.store.compatibility import fits_first_format
 from icn.store.events import Correction, Event, NewMemory
 from icn.worktree.source import decode
 
-VERSION = 1
+VERSION = 1  # the latest of which this ICN understands everything
 EVENT, KNOWLEDGE, GRAPH = "icn-event", "icn-knowledge", "icn-graph"
 
 _LONGEST_BODY = 2 * TEXT_FIELD_BYTES + KB  # a body may join two fields: a summary and its reasoning
 _LAST_LINE = 2**31
 
 Json = dict[str, Any]
+
+
+class Header(TypedDict):
+    format: str
+    version: int
+    readable_by: NotRequired[int]  # a reader of this version may read it, if it keeps what it does not know
 
 
 class Refusal(IcnError):
@@ -77,16 +85,20 @@ def parse_json(text: str) -> Any:
     return from_json(text, allow_inf_nan=False)
 
 
-def header(name: str) -> Json:
-    return {"format": name, "version": VERSION}
+def header(name: str, events: Iterable[Json]) -> Header:
+    """The first release knows no `readable_by` and keeps nothing, so version 2 makes it ask for an upgrade."""
+    if all(map(fits_first_format, events)):
+        return {"format": name, "version": 1}
+    return {"format": name, "version": 2, "readable_by": 1}
 
 
 def check_header(document: object, *names: str) -> Json:
     if not isinstance(document, dict) or document.get("format") not in names:
         raise ForeignFile("is not a file that ICN wrote")
     version = document.get("version")
-    if version != VERSION:
-        advice = ". Upgrade ICN" if isinstance(version, int) and version > VERSION else ""
+    needed = document.get("readable_by", version)
+    if needed not in range(1, VERSION + 1):
+        advice = ". Upgrade ICN" if isinstance(needed, int) and needed > VERSION else ""
         raise Refusal(f"has format version {version!r}, and this ICN reads version {VERSION}{advice}")
     return document
 
@@ -117,11 +129,6 @@ def as_outsider(event: Event, source: str) -> Event:
     claim = "claims to be human-written" if event.authority == "human" else ""
     origin = headline(redact("; ".join(filter(None, [source, claim, event.origin]))))
     return event.model_copy(update={"authority": "imported", "origin": origin})
-
-
-def event_data(event: Event) -> Json:
-    """Without the fields that are empty, which would be most of a file."""
-    return {"id": event.id, "type": event.type, "at": event.at} | event.model_dump(mode="json", exclude_defaults=True)
 
 
 def without_machine_paths(data: Any, root: Path) -> Any:

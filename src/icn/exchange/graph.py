@@ -8,73 +8,96 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from typing import Any
 
 from icn.exchange import formats
-from icn.exchange.code_graph import CodeGraph, edge
+from icn.exchange.code_graph import CodeGraph
 from icn.exchange.formats import Json
-from icn.store import log, memories
+from icn.exchange.graph_format import AnchorEntry, ContractEntry, Edge, Graph, HistoryStep, MemoryNode
+from icn.store import links, log, memories
 from icn.store.events import PAST_TENSE, Event
 from icn.store.memories import Memory, Placement
 from icn.workspace import Workspace
 
 
-def build(ws: Workspace, only: Collection[str] | None = None, *, include_deleted: bool = False) -> Json:
+def build(ws: Workspace, only: Collection[str] | None = None, *, include_deleted: bool = False) -> Graph:
     """With `only`, it says nothing about any other memory."""
-    ids = [row[0] for row in ws.db.execute("SELECT id FROM memories ORDER BY created_at, seq")]
-    known = {memory.id: memory for memory in memories.load(ws, ids if only is None else [i for i in ids if i in only])}
-    events = [event if only is None else event.about(only) for event in log.read_events(ws.db, only)]
+    ids = [id_ for id_ in memories.all_ids(ws.store) if only is None or id_ in only]
+    known = {memory.id: memory for memory in memories.load(ws.store, ids)}
+    events = [event if only is None else event.about(only) for event in log.read_events(ws.store, only)]
     code, histories = CodeGraph(ws, include_deleted=include_deleted), _histories(events, known)
-    nodes = [_node(memory, code, known) | {"history": histories[memory.id]} for memory in known.values()]
-    for node in nodes:
-        contracts = ws.db.execute("SELECT repo, entity, kind FROM contracts WHERE memory_id = ?", (node["id"],))
-        node["contracts"] = [dict(row) for row in contracts]
+    nodes = {memory.id: _node(memory, code, known, histories[memory.id]) for memory in known.values()}
+    for it in links.contracts(ws.store, known):
+        nodes[it.memory_id]["contracts"].append(ContractEntry(repo=it.repo, entity=it.entity, kind=it.kind))
     places = {anchor.anchor_id: anchor for memory in known.values() for anchor in memory.anchors}
-    portable = [formats.event_data(_portable(event, places)) for event in events]
+    portable = [_portable(event, places) for event in events]
     edges = [*_edges_to_code(known, code), *_links(ws, known)]
     checkout = ws.checkout
-    return formats.header(formats.GRAPH) | {
+    return {
+        **formats.header(formats.GRAPH, portable),
         "repository": {"name": code.nodes[0]["name"], "branch": checkout.branch, "commit": checkout.head or ""},
-        "nodes": code.nodes + formats.without_machine_paths(nodes, checkout.root),
+        "nodes": [*code.nodes, *formats.without_machine_paths([*nodes.values()], checkout.root)],
         "edges": code.edges + edges,
         "events": formats.without_machine_paths(portable, checkout.root),
     }
 
 
-def _node(memory: Memory, code: CodeGraph, known: dict[str, Memory]) -> Json:
-    same_fields = ("kind", "body", "severity", "status", "anchor_status", "authority", "origin", "created_at")
-    anchor_fields = ("path", "symbol", "line", "end_line", "status", "confidence", "reason")
+def _node(memory: Memory, code: CodeGraph, known: dict[str, Memory], history: list[HistoryStep]) -> MemoryNode:
     return {
         "id": memory.id,
         "type": "memory",
         "name": memory.title,
-        **{name: getattr(memory, name) for name in same_fields},
+        "kind": memory.kind,
+        "body": memory.body,
+        "severity": memory.severity,
+        "status": memory.status,
+        "anchor_status": memory.anchor_status,
+        "authority": memory.authority,
+        "origin": memory.origin,
+        "created_at": memory.created_at,
         "context": memory.context if memory.parent_id in known else "",
         "unresolved": list(memory.unresolved),
-        "anchors": [
-            {"id": anchor.anchor_id, "node": code.node_of(anchor)}
-            | {name: getattr(anchor, name) for name in anchor_fields}
-            for anchor in memory.anchors
-        ],
+        "anchors": [_anchor(anchor, code) for anchor in memory.anchors],
+        "history": history,
+        "contracts": [],
     }
 
 
-def _edges_to_code(known: dict[str, Memory], code: CodeGraph) -> Iterator[Json]:
+def _anchor(anchor: Placement, code: CodeGraph) -> AnchorEntry:
+    return {
+        "id": anchor.anchor_id,
+        "node": code.node_of(anchor),
+        "path": anchor.path,
+        "symbol": anchor.symbol,
+        "line": anchor.line,
+        "end_line": anchor.end_line,
+        "status": anchor.status,
+        "confidence": anchor.confidence,
+        "reason": anchor.reason,
+    }
+
+
+def _edges_to_code(known: dict[str, Memory], code: CodeGraph) -> Iterator[Edge]:
     for memory in known.values():
         targets = dict.fromkeys(filter(None, map(code.node_of, memory.anchors)))
-        yield from (edge("ANCHORED_TO", memory.id, target) for target in targets)
+        yield from (Edge(kind="ANCHORED_TO", source=memory.id, target=target) for target in targets)
         if memory.is_rule and memory.is_live:
             callers = dict.fromkeys(caller for target in targets for caller in code.callers[target])
-            yield from (edge("IMPACTS", memory.id, caller) for caller in callers if caller not in targets)
+            yield from (
+                Edge(kind="IMPACTS", source=memory.id, target=caller) for caller in callers if caller not in targets
+            )
 
 
-def _links(ws: Workspace, known: dict[str, Memory]) -> Iterator[Json]:
-    rows = ws.db.execute(
-        "SELECT kind, source, target FROM links UNION SELECT 'RECORDED_UNDER', id, parent_id FROM memories"
+def _links(ws: Workspace, known: dict[str, Memory]) -> Iterator[Edge]:
+    rows = links.every(ws.store)
+    return (
+        Edge(kind=kind, source=source, target=target)
+        for kind, source, target in rows
+        if source in known and target in known
     )
-    return (edge(kind, source, target) for kind, source, target in rows if source in known and target in known)
 
 
-def _histories(events: list[Event], known: dict[str, Memory]) -> dict[str, list[Json]]:
+def _histories(events: list[Event], known: dict[str, Memory]) -> dict[str, list[HistoryStep]]:
     """Each step has its reason, and the text that it gave the memory if that has been corrected since."""
     histories = defaultdict(list)
     for event in sorted(events, key=lambda event: event.at):
@@ -84,17 +107,24 @@ def _histories(events: list[Event], known: dict[str, Memory]) -> dict[str, list[
             earlier = texts.get(memory_id) not in (None, known[memory_id].body)
             text = "\n".join(filter(None, [event.reason, f"It then read: {texts[memory_id]}" if earlier else ""]))
             what = "recorded" if memory_id in created else PAST_TENSE[event.type]
-            histories[memory_id].append({"at": event.at, "what": what, "text": text})
+            histories[memory_id].append(HistoryStep(at=event.at, what=what, text=text))
     return {memory_id: steps if len(steps) > 1 else [] for memory_id, steps in histories.items()}
 
 
-def _portable(event: Event, places: dict[str, Placement]) -> Event:
-    """Without source and diffs. A reader then cannot follow a move, so each anchor names where its code is now."""
-    bare = [memory.model_copy(update={"diff": ""}) for memory in event.memories]
-    portable = event.model_copy(update={"memories": bare, "vouchings": [], "forms": {}})
+def _portable(event: Event, places: dict[str, Placement]) -> Json:
+    """Without source and diffs. A reader then cannot follow every move, so each anchor names where its code is now."""
+    portable = event.model_copy(update={"vouchings": [], "forms": dict(event.forms)})
     for vouching in event.vouchings:
         snapshot = replace(event.forms[vouching.form_id], source="")
         if now := places.get(vouching.anchor_id):
             snapshot = replace(snapshot, path=now.path, symbol=now.symbol, line=now.line, end_line=now.end_line)
-        portable.vouch(vouching.memory_id, snapshot, vouching.anchor_id)
-    return portable
+        portable.vouchings.append(portable.vouching_for(vouching, snapshot))
+    data: Json = _without_code(portable.about(portable.memory_ids).to_data())
+    return data
+
+
+def _without_code(data: Any) -> Any:
+    """Only fields of these two names may hold code, so none leaves in a later ICN's facts either."""
+    if isinstance(data, dict):
+        return {name: _without_code(value) for name, value in data.items() if name not in ("source", "diff")}
+    return [_without_code(item) for item in data] if isinstance(data, list) else data

@@ -1,21 +1,18 @@
 """Bring sources into the store, each whole or not at all, and say what came of it.
 
-An import only adds. It never rewrites or resolves a memory whose present text was written here, and a preview is
-the same work, rolled back, so that it cannot promise something else.
+An import only adds, and leaves its anchors to the cascade. It never rewrites or resolves a memory whose present text
+was written here, and a preview is the same work, rolled back, so that it cannot promise something else.
 """
 
 from __future__ import annotations
 
-import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from icn.db import transaction
-from icn.exchange import intake
-from icn.exchange.matching import anchored_here
 from icn.exchange.sources import Source
-from icn.store import memories
+from icn.store import history, log, memories
+from icn.store.connection import Store
 from icn.store.events import Event
 from icn.store.memories import Memory
 from icn.trust.refresh import refresh
@@ -69,35 +66,34 @@ def bring_in(ws: Workspace, sources: Iterable[Source], *, preview: bool = False)
         else:
             report.skipped += source.skipped
             events += source.events
-    events = anchored_here(ws, events)
     try:
-        with transaction(ws.db):
-            added = _apply(ws.db, events, report)
+        with ws.store.transaction():
+            added = _apply(ws.store, events, report)
             if preview:
-                report.added = memories.load(ws, added)
+                report.added = memories.load(ws.store, added)
                 raise _Previewed
     except _Previewed:
         return report
     refresh(ws)
-    report.added = memories.load(ws, added)
+    report.added = memories.load(ws.store, added)
     return report
 
 
-def _apply(db: sqlite3.Connection, events: list[Event], report: Report) -> list[str]:
+def _apply(store: Store, events: list[Event], report: Report) -> list[str]:
     """Returns the new memories."""
-    authorities = dict(db.execute("SELECT id, authority FROM memories").fetchall())
+    authorities = memories.authorities(store)
     written_here = {id_ for id_, authority in authorities.items() if authority in ("agent", "human")}
-    applied = set(map(tuple, db.execute("SELECT event_id, memory_id FROM history")))
     news: set[str] = set()
     for event in events:
-        held_back = {id_ for id_ in _rewritten(event) & written_here if (event.id, id_) not in applied}
+        held_back = {id_ for id_ in _rewritten(event) & written_here if not history.is_applied(store, event.id, id_)}
         report.held_back |= held_back
-        news |= intake.take(db, event.about(event.memory_ids - held_back))
+        news |= log.take_in(store, event.about(event.memory_ids - held_back))
     report.updated = news & authorities.keys()
     report.unchanged = {id_ for event in events for id_ in event.memory_ids if id_ in authorities} - news
-    return [row[0] for row in db.execute("SELECT id FROM memories ORDER BY seq") if row[0] not in authorities]
+    return [id_ for id_ in memories.authorities(store) if id_ not in authorities]
 
 
 def _rewritten(event: Event) -> set[str]:
     resolutions = [fact for fact in event.retirements if fact.status == "RESOLVED"]
-    return {fact.memory_id for fact in (*event.corrections, *event.unanchorings, *resolutions)}
+    unknown = [fact for facts in event.unknown_lists().values() for fact in facts]  # which an upgrade may apply
+    return {fact.memory_id for fact in (*event.corrections, *event.unanchorings, *resolutions, *unknown)}

@@ -1,4 +1,4 @@
-"""The Markdown form: the memories for a person to read, then their events as one JSON block for import.
+"""The Markdown export: the memories for a person to read, then their events as one JSON block for import.
 
 Stored text is escaped or fenced, so that a memory cannot become HTML, an image or a heading, nor pass for the block.
 """
@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from icn.exchange import formats
-from icn.exchange.formats import ForeignFile, Json, Refusal
+from icn.exchange.formats import ForeignFile, Refusal
+from icn.exchange.graph_format import Graph, MemoryNode
 from icn.store.kinds import KINDS, SEVERITIES
 
 _OPENING = "<!-- An ICN export. `icn-explore import` reads the JSON block at its end. -->"
@@ -24,8 +25,7 @@ _LAID_OUT = re.compile(r"^(?:[ \t]+\S|[-+*#|>]|```|\d+[.)] )", re.MULTILINE)
 _LINKS = {"CAUSED_BY": "Caused by", "GUARDED_BY": "Guarded by", "SUPERSEDES": "Supersedes", "RELATED_TO": "Related to"}
 
 
-def render(graph: Json) -> str:
-    """`graph` is as `icn.exchange.graph` builds it; its code may be left out."""
+def render(graph: Graph) -> str:
     repository = graph["repository"]
     memories = {node["id"]: node for node in graph["nodes"] if node["type"] == "memory"}
     links = defaultdict(list)
@@ -61,17 +61,18 @@ def parse(text: str) -> Any:
     return formats.parse_json(_BLOCK_END.split(block, maxsplit=1)[0])
 
 
-def _reading_order(memory: Json) -> tuple[bool, int, int]:
-    return memory["status"] != "ACTIVE", KINDS.index(memory["kind"]), -SEVERITIES.index(memory["severity"])
+def _reading_order(memory: MemoryNode) -> tuple[bool, int, int]:
+    kind = (*KINDS, memory["kind"]).index(memory["kind"])  # a later ICN's kinds come last
+    return memory["status"] != "ACTIVE", kind, -SEVERITIES.index(memory["severity"])
 
 
-def _entry(memory: Json, links: list[tuple[str, Json]]) -> list[str]:
+def _entry(memory: MemoryNode, links: list[tuple[str, MemoryNode]]) -> list[str]:
     body = "" if memory["body"].strip() == memory["name"] else memory["body"].strip()
     facts = "\n".join(f"- {fact}" for fact in _facts(memory, links))
     return [f"### {_inline(memory['name'])}", *([_passage(body)] if body else []), facts]
 
 
-def _facts(memory: Json, links: list[tuple[str, Json]]) -> Iterator[str]:
+def _facts(memory: MemoryNode, links: list[tuple[str, MemoryNode]]) -> Iterator[str]:
     retired = "" if memory["status"] == "ACTIVE" else f"{_words(memory['kind'])}, {memory['status']}. "
     recorded = f"Recorded {memory['created_at'][:10]} ({memory['authority']}) as `{memory['id']}`"
     yield f"{retired}Severity {memory['severity']}. {recorded}."
@@ -115,8 +116,9 @@ def _passage(text: str) -> str:
     return f"{fence}text\n{text}\n{fence}"
 
 
-def _data_block(graph: Json) -> str:
-    head = json.dumps(formats.header(formats.KNOWLEDGE) | {"repository": graph["repository"]}, ensure_ascii=False)
+def _data_block(graph: Graph) -> str:
+    header = formats.header(formats.KNOWLEDGE, graph["events"])
+    head = json.dumps({**header, "repository": graph["repository"]}, ensure_ascii=False)
     events = ",\n".join(json.dumps(event, ensure_ascii=False) for event in graph["events"])
     data = f'{head[:-1]}, "events": [\n{events}\n]}}'.replace("`", "\\u0060").replace("<", "\\u003c")
     return f"```json\n{data}\n```"

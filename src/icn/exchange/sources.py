@@ -12,8 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from icn.exchange import bundle, event_files, formats, markdown
-from icn.exchange.exporting import FORMS
+from icn.exchange import event_files, exporting, formats, markdown
 from icn.exchange.foreign import amp, infinity, memway
 from icn.exchange.foreign.notes import Note, events_of
 from icn.exchange.formats import ForeignFile, Refusal
@@ -65,7 +64,7 @@ def _read_folder(ws: Workspace, folder: Path, within: Path, *, deep: bool = True
         if entry.is_dir(follow_symlinks=False):
             if deep and entry.name not in (".git", ".agit", ".venv", "node_modules"):
                 yield from _read_folder(ws, path, within)
-        elif path.suffix.lower() in FORMS and not entry.is_dir():
+        elif path.suffix.lower() in exporting.ENDINGS and not entry.is_dir():
             yield _attempt(path.relative_to(within).as_posix(), partial(_read_file, ws, path, within))
 
 
@@ -87,7 +86,7 @@ def _read_file(ws: Workspace, path: Path, within: Path | None, source: Source) -
 
 
 def _read_content(ws: Workspace, content: bytes, source: Source) -> None:
-    text = decode(bundle.markdown_in(content) if bundle.is_bundle(content) else content)
+    text = decode(exporting.markdown_in(content) if exporting.is_bundle(content) else content)
     if not text.strip():
         raise ForeignFile("is empty")
     document = _parse_json(text) if text.lstrip().startswith("{") else markdown.parse(text)

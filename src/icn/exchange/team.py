@@ -2,32 +2,33 @@
 
 Files never change, so a name that was read once is not read again, and a call that finds the folder as it was
 costs one `stat`. No file can fail a call or keep the others out, and one that is gone deletes nothing.
+An upgrade has each file looked at once more, since the reader before it may have dropped a part.
 """
 
 from __future__ import annotations
 
 import os
 import sqlite3
-import time
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 from icn import git
-from icn.db import is_busy, is_unwritable, transaction
+from icn.db import is_busy, is_unwritable
 from icn.errors import IcnError
-from icn.exchange import event_files, formats, intake
+from icn.exchange import event_files, formats
 from icn.exchange.formats import Refusal
 from icn.redact import redact
 from icn.repo.paths import write_whole
+from icn.store import log, shared
+from icn.store.connection import Store
 from icn.store.events import Event
 from icn.workspace import Workspace
-from icn.worktree.stamps import UNSETTLED, settled_stamp
+from icn.worktree.stamps import UNKNOWN, stored_stamp
 
 FOLDER = ".icn/events"
 
 _ALWAYS = "share_always"  # in the store's `meta`, out of any repository's reach: the last event seen to
-_STAMP = "shared_stamp"  # in `meta`, for each checkout: its folder when all of it had been read
+_STAMP = "shared_stamp"  # in `meta`, for each checkout: the reader, and the folder when it had read all of it
 _WAIT_FOR_WRITER_S = 1.0
 
 
@@ -46,38 +47,30 @@ def sync(ws: Workspace) -> list[str]:
 
 def share_if_always(ws: Workspace) -> list[str]:
     """Write out what was done here since the last time, if sharing is on. Returns notes for the reply."""
-    rows = ws.db.execute(
-        """SELECT seq, data FROM events WHERE seq > (SELECT CAST(value AS INTEGER) FROM meta WHERE key = ?)
-           AND authority IN ('agent', 'human') ORDER BY seq""",
-        (_ALWAYS,),
-    ).fetchall()
-    if not rows or not ws.checkout.reachable:
+    seen = shared.state(ws.store, _ALWAYS)
+    by_seq = {} if seen is None else log.authored_since(ws.store, int(seen))
+    if not by_seq or not ws.checkout.reachable:
         return []
-    events = [Event.model_validate_json(row["data"]) for row in rows]
+    events = by_seq.values()
     # A memory from before sharing was turned on stays private, and so do the changes to it.
-    public = shared_memories(ws.db) | {memory.memory_id for event in events for memory in event.memories}
+    public = shared.memory_ids(ws.store) | {memory.memory_id for event in events for memory in event.memories}
     try:
         write(ws, [event.about(public) for event in events if event.memory_ids & public])
     except (IcnError, OSError) as error:
         return [f"Recorded, but not shared: {error}"]
-    ws.db.execute("UPDATE meta SET value = ? WHERE key = ?", (rows[-1]["seq"], _ALWAYS))
+    with ws.store.transaction():
+        if is_always(ws.store):  # another process may have turned it off meanwhile
+            shared.set_state(ws.store, _ALWAYS, str(max(by_seq)))
     return []
 
 
-def is_always(db: sqlite3.Connection) -> bool:
-    return db.execute("SELECT 1 FROM meta WHERE key = ?", (_ALWAYS,)).fetchone() is not None
+def is_always(store: Store) -> bool:
+    return shared.state(store, _ALWAYS) is not None
 
 
-def set_always(db: sqlite3.Connection, on: bool) -> None:
-    if on:
-        db.execute("INSERT OR IGNORE INTO meta SELECT ?, coalesce(max(seq), 0) FROM events", (_ALWAYS,))
-    else:
-        db.execute("DELETE FROM meta WHERE key = ?", (_ALWAYS,))
-
-
-def shared_memories(db: sqlite3.Connection) -> set[str]:
-    """Those that have been in `.icn/`, on any branch."""
-    return {row[0] for row in db.execute("SELECT memory_id FROM shared_files")}
+def set_always(store: Store, on: bool) -> None:
+    if on != is_always(store):
+        shared.set_state(store, _ALWAYS, str(log.latest_seq(store)) if on else None)
 
 
 def file_names(root: Path) -> set[str]:
@@ -96,9 +89,9 @@ def write(ws: Workspace, events: Iterable[Event]) -> list[str]:
             folder.mkdir(parents=True, exist_ok=True)
             write_whole(folder / name, content, mode=0o644)
         written[name] = event
-    with transaction(ws.db):
+    with ws.store.transaction():
         for name, event in written.items():
-            _note_file(ws.db, name, event)
+            shared.note_file(ws.store, name, event.id, event.memory_ids)
     return list(written)
 
 
@@ -110,39 +103,35 @@ def _folder(root: Path) -> Path:
 
 
 def _pick_up(ws: Workspace) -> list[str]:
-    folder, key = _folder(ws.checkout.root), f"{_STAMP} {ws.checkout.id}"
-    if not folder.is_dir():
+    store, root, key = ws.store, ws.checkout.root, f"{_STAMP} {ws.checkout.id}"
+    reader = log.catch_up(store)
+    if not _folder(root).is_dir():
         return []
-    stamp = settled_stamp(folder.stat(), time.time_ns())
-    if ws.db.execute("SELECT 1 FROM meta WHERE key = ? AND value = ?", (key, str(stamp))).fetchone():
+    stamp = stored_stamp(str(root), FOLDER)
+    if shared.state(store, key) == f"{reader} {stamp}":
         return []
-    arrived, skipped = _read_new_files(ws)
-    news = _take_in(ws.db, arrived) if arrived else set()
-    # Mending a bad file in place leaves its folder's stamp as it was.
-    if stamp != UNSETTLED and not skipped:
-        with suppress(sqlite3.OperationalError), transaction(ws.db, wait_s=0):  # it only saves the next call time
-            ws.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, str(stamp)))
-    picked_up = f"Picked up {len(news)} new or changed {'memory' if len(news) == 1 else 'memories'} from .icn/."
-    return [*skipped, picked_up] if news else skipped
-
-
-def _read_new_files(ws: Workspace) -> tuple[dict[str, Event], list[str]]:
-    """The good ones by name, and a note on each of the others."""
-    root, arrived, skipped = ws.checkout.root, {}, []
-    for name in sorted(file_names(root) - {row[0] for row in ws.db.execute("SELECT DISTINCT name FROM shared_files")}):
+    present, unsure = file_names(root), shared.unsure_files(store)
+    arrived, skipped = {}, []
+    for name in sorted(present - (shared.file_names(store) - unsure)):
         try:
             arrived[name] = _read(root, name)
         except Refusal as refusal:
             skipped.append(f"{FOLDER}/{name} was skipped: it {refusal}.")
-    return arrived, skipped
+    news = _take_in(store, arrived) if arrived else set()
+    # Mending a bad file in place leaves its folder's stamp as it was.
+    if stamp != UNKNOWN and not skipped:
+        store.write_if_free(lambda: shared.set_state(store, key, f"{reader} {stamp}"))  # it only saves time
+    picked_up = f"Picked up {len(news)} new or changed {'memory' if len(news) == 1 else 'memories'} from .icn/."
+    return [*skipped, picked_up] if news else skipped
 
 
-def _take_in(db: sqlite3.Connection, arrived: dict[str, Event]) -> set[str]:
+def _take_in(store: Store, arrived: dict[str, Event]) -> set[str]:
     news: set[str] = set()
-    with transaction(db, wait_s=_WAIT_FOR_WRITER_S):
+    with store.transaction(wait_s=_WAIT_FOR_WRITER_S):
         for name, event in sorted(arrived.items(), key=lambda item: item[1].at):
-            news |= intake.take(db, event)
-            _note_file(db, name, event)
+            news |= log.take_in(store, event)
+            shared.note_file(store, name, event.id, event.memory_ids)
+        shared.set_unsure_files(store, shared.unsure_files(store) - arrived.keys())
     return news
 
 
@@ -151,9 +140,3 @@ def _read(root: Path, name: str) -> Event:
         raise Refusal("has a name that is not text")
     with formats.refusing():
         return event_files.receive(formats.read_json(root / FOLDER / name, within=root))
-
-
-def _note_file(db: sqlite3.Connection, name: str, event: Event) -> None:
-    db.executemany(
-        "INSERT OR IGNORE INTO shared_files VALUES (?, ?, ?)", [(name, event.id, id_) for id_ in event.memory_ids]
-    )

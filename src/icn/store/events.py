@@ -2,39 +2,60 @@
 
 An event is a list of facts, each about one memory. Facts only ever add up, so stores that hold the same events
 agree whatever order they came in. Text is redacted as an event is made or read, so no caller can forget to.
+
+What a later ICN wrote is kept though it is not understood: fields, lists of facts, and words for a type or a kind.
+To add a list of facts, give `Event` a field `list[SomeFact] = []` and project it in `log`. A new field needs a default.
 """
 
 from __future__ import annotations
 
 import hashlib
 import json
+import re
 import secrets
 from collections.abc import Collection, Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self, get_origin
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SerializerFunctionWrapHandler,
+    TypeAdapter,
+    WrapSerializer,
+    field_validator,
+    model_validator,
+)
 
-from icn.anchors.model import CodeSnapshot
+from icn.anchors.model import SNAPSHOT_DEFAULTS, CodeSnapshot
 from icn.anchors.redaction import redact_source
 from icn.redact import redact
-from icn.store.kinds import KINDS, SEVERITIES
+from icn.store.kinds import SEVERITIES
 
 Authority = Literal["agent", "human", "imported", "harvested"]
 EventType = Literal["record", "verify", "correct", "supersede", "resolve", "guard", "reanchor"]
 LinkKind = Literal["CAUSED_BY", "GUARDED_BY", "SUPERSEDES", "RELATED_TO"]
 ContractKind = Literal["PROVIDES_CONTRACT", "CONSUMES_CONTRACT", "MIRRORS", "RELATED_TO"]
 
-PAST_TENSE = {
-    "record": "recorded",
-    "verify": "verified",
-    "correct": "corrected",
-    "supersede": "superseded",
-    "resolve": "resolved",
-    "guard": "guarded",
-    "reanchor": "reanchored",
-}
+
+class _PastTense(dict[str, str]):
+    def __missing__(self, event_type: str) -> str:
+        return f"changed ({event_type})"
+
+
+PAST_TENSE = _PastTense(
+    record="recorded",
+    verify="verified",
+    correct="corrected",
+    supersede="superseded",
+    resolve="resolved",
+    guard="guarded",
+    reanchor="reanchored",
+)
 
 _ID_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"  # no letters that read as digits
 _ID_LENGTH = 10  # 50 bits: among 100,000 ids, a collision has a chance of 1 in 200,000
@@ -52,7 +73,7 @@ def timestamp(moment: datetime | None = None) -> str:
 
 
 def form_id(snapshot: CodeSnapshot) -> str:
-    return new_id("f", json.dumps(asdict(snapshot), sort_keys=True))
+    return new_id("f", json.dumps(snapshot.to_data(), sort_keys=True))
 
 
 def _one_of(*allowed: str) -> AfterValidator:
@@ -71,19 +92,73 @@ def _respell_time(value: str) -> str:
         raise ValueError("is out of range") from error
 
 
+def _check_word(value: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][\w-]{0,39}", value, re.ASCII) or redact(value) != value:
+        raise ValueError("must be one short word")
+    return value
+
+
+def _redacted(value: Any, name: str = "") -> Any:
+    """JSON data of any shape. A text is read with its field's name, which may be all that marks it as a secret."""
+    if isinstance(value, str):
+        label, text = f'{name}: "', redact(value)
+        labelled = redact(label + text)
+        return labelled.removeprefix(label) if labelled.startswith(label) else text
+    if isinstance(value, dict):
+        return {redact(key): _redacted(item, key) for key, item in value.items()}
+    return [_redacted(item, name) for item in value] if isinstance(value, list) else value
+
+
+def _read_snapshot(data: Any) -> Any:
+    if not isinstance(data, dict) or data.keys() <= SNAPSHOT_DEFAULTS.keys():
+        return data
+    known = {name: value for name, value in data.items() if name in SNAPSHOT_DEFAULTS}
+    unknown = {name: value for name, value in data.items() if name not in known}
+    return known | {"unknown": json.dumps(_redacted(unknown), sort_keys=True)}
+
+
+def _write_snapshot(snapshot: CodeSnapshot, write: SerializerFunctionWrapHandler) -> Any:
+    written = write(snapshot)
+    return {
+        name: value for name, value in snapshot.to_data().items() if name in written or name not in SNAPSHOT_DEFAULTS
+    }
+
+
 Id = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}$")]
 Text = Annotated[str, AfterValidator(redact)]
+Word = Annotated[str, AfterValidator(_check_word)]  # from a vocabulary to which a later ICN may have added
 Severity = Annotated[str, _one_of(*SEVERITIES)]
+StoredSnapshot = Annotated[CodeSnapshot, BeforeValidator(_read_snapshot), WrapSerializer(_write_snapshot)]
 
 
-class Fact(BaseModel):
+class _Extensible(BaseModel):
+    """Keeps the fields that it does not know, redacted, in `model_extra`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    @model_validator(mode="after")
+    def _keep_unknown(self) -> Self:
+        if unknown := self.__pydantic_extra__:
+            kept = {redact(name): self._read_unknown(name, value) for name, value in unknown.items()}
+            unknown.clear()
+            unknown.update(kept)
+        return self
+
+    @staticmethod
+    def _read_unknown(name: str, value: Any) -> Any:
+        return _redacted(value, name)
+
+
+class Fact(_Extensible):
+    """One that refers to a snapshot does so by a field `form_id`."""
+
     model_config = ConfigDict(frozen=True)
 
     memory_id: Id
 
 
 class NewMemory(Fact):
-    kind: Annotated[str, _one_of(*KINDS)]
+    kind: Word
     title: Text
     body: Text
     severity: Severity
@@ -110,7 +185,7 @@ class Correction(Fact):
 
 
 class Link(Fact):
-    kind: LinkKind
+    kind: Word
     target: Id
 
 
@@ -121,15 +196,15 @@ class Retirement(Fact):
 class Contract(Fact):
     repo: Text
     entity: Text
-    kind: ContractKind
+    kind: Word
 
 
-_FACT_LISTS = ("memories", "vouchings", "unanchorings", "corrections", "links", "retirements", "contracts")
+_FACTS = TypeAdapter(list[Fact])
 
 
-class Event(BaseModel):
+class Event(_Extensible):
     id: Id = Field(default_factory=lambda: new_id("e"))
-    type: EventType
+    type: Word
     at: Annotated[str, AfterValidator(_respell_time)] = Field(default_factory=timestamp)
     authority: Authority
     origin: Text = ""  # where it came from, if not from this machine's users
@@ -141,12 +216,13 @@ class Event(BaseModel):
     links: list[Link] = []
     retirements: list[Retirement] = []
     contracts: list[Contract] = []
-    forms: dict[Id, CodeSnapshot] = {}  # the snapshots, under their stored name; once each, however often vouched
+    forms: dict[Id, StoredSnapshot] = {}  # the snapshots, under their stored name; once each, however often vouched
 
     @field_validator("forms")
     @classmethod
     def _check_snapshots(cls, snapshots: dict[str, CodeSnapshot]) -> dict[str, CodeSnapshot]:
         for snapshot in snapshots.values():
+            _check_word(snapshot.scope)
             parts = snapshot.path.replace("\\", "/").split("/")
             if {"", ".."} & set(parts) or "\0" in snapshot.path or parts[0].endswith(":"):
                 raise ValueError(f"the path {snapshot.path!r} leads outside the repository")
@@ -158,12 +234,26 @@ class Event(BaseModel):
     @model_validator(mode="after")
     def _check_vouchings(self) -> Event:
         if missing := {vouching.form_id for vouching in self.vouchings} - self.forms.keys():
-            raise ValueError(f"the form {min(missing)} is vouched for but missing")
+            raise ValueError(f"the snapshot {min(missing)} is vouched for but missing")
         return self
 
+    @staticmethod
+    def _read_unknown(name: str, value: Any) -> Any:
+        """A list of facts is known by its memory ids, so that each fact is shared and erased with its memory."""
+        if isinstance(value, list) and any(isinstance(item, dict) and "memory_id" in item for item in value):
+            return _FACTS.validate_python(value)
+        return _redacted(value, name)
+
+    def fact_lists(self) -> dict[str, list[Fact]]:
+        return {name: getattr(self, name) for name in _FACT_LISTS} | self.unknown_lists()
+
+    def unknown_lists(self) -> dict[str, list[Fact]]:
+        lists = ((name, value) for name, value in (self.model_extra or {}).items() if isinstance(value, list))
+        return {name: facts for name, facts in lists if facts and isinstance(facts[0], Fact)}
+
     def facts(self) -> Iterator[Fact]:
-        for name in _FACT_LISTS:
-            yield from getattr(self, name)
+        for facts in self.fact_lists().values():
+            yield from facts
 
     @property
     def memory_ids(self) -> set[str]:
@@ -176,13 +266,37 @@ class Event(BaseModel):
         anchor_id = anchor_id or new_id("a", f"{self.id} {memory_id} {key}")
         self.vouchings.append(Vouching(memory_id=memory_id, anchor_id=anchor_id, form_id=key))
 
+    def vouching_for(self, vouching: Vouching, snapshot: CodeSnapshot) -> Vouching:
+        """The same fact for another snapshot, which this event then holds."""
+        self.forms[key := form_id(snapshot)] = snapshot
+        return vouching.model_copy(update={"form_id": key})
+
     def about(self, memory_ids: Collection[str]) -> Event:
         """The same event, with only the facts about these memories."""
-        kept = {name: [fact for fact in getattr(self, name) if fact.memory_id in memory_ids] for name in _FACT_LISTS}
-        snapshots = {vouching.form_id: self.forms[vouching.form_id] for vouching in kept["vouchings"]}
-        return self.model_copy(update={**kept, "forms": snapshots})
+        lists = self.fact_lists().items()
+        kept = {name: [fact for fact in facts if fact.memory_id in memory_ids] for name, facts in lists}
+        keys = (str(getattr(fact, "form_id", "")) for facts in kept.values() for fact in facts)
+        part = self.model_copy(update={**kept, "forms": {key: self.forms[key] for key in keys if key in self.forms}})
+        for name in kept.keys() - part.fact_lists().keys():  # an unknown list that is now empty
+            (part.model_extra or {}).pop(name)
+        return part
 
     def joined(self, rest: Event) -> Event:
         """This part of an event together with another part of it."""
-        facts = {name: [*getattr(self, name), *getattr(rest, name)] for name in _FACT_LISTS}
-        return self.model_copy(update={**facts, "forms": rest.forms | self.forms})
+        own = self.fact_lists()
+        facts = {name: [*own.get(name, ()), *more] for name, more in rest.fact_lists().items()}
+        unknown = (rest.model_extra or {}) | (self.model_extra or {})
+        return self.model_copy(update={**unknown, **facts, "forms": rest.forms | self.forms})
+
+    def to_data(self) -> dict[str, Any]:
+        """As JSON data, without the fields that are empty, which would be most of a file."""
+        return {"id": self.id, "type": self.type, "at": self.at} | self.model_dump(mode="json", exclude_defaults=True)
+
+
+_FACT_LISTS = tuple(name for name, field in Event.model_fields.items() if get_origin(field.annotation) is list)
+
+
+def vocabulary() -> list[str]:
+    """The names of all the fields that this ICN understands."""
+    models: list[type[BaseModel]] = [Event, *Fact.__subclasses__()]
+    return [*SNAPSHOT_DEFAULTS, *(f"{model.__name__}.{name}" for model in models for name in model.model_fields)]

@@ -2,6 +2,7 @@
 
 Each event is applied at most once and each fact is idempotent, so an import can be repeated, and events can
 arrive in any order or in overlapping parts. Nothing about an erased memory gets back in.
+The log also holds what only a later ICN understands, and `catch_up` projects it once that ICN is the one running.
 """
 
 from __future__ import annotations
@@ -10,11 +11,15 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator
 
+from icn.anchors.kinds import all_kinds
 from icn.code.words import split_words
 from icn.db import among
-from icn.store import history
+from icn.store import history, shared
+from icn.store.compatibility import completed, fits_first_format
 from icn.store.connection import Store
-from icn.store.events import Correction, Event, NewMemory, form_id
+from icn.store.events import Correction, Event, NewMemory, form_id, vocabulary
+
+_READER = "reader"  # in `meta`: a digest of all that the ICN which last caught up understands
 
 
 def append(store: Store, event: Event) -> set[str]:
@@ -24,20 +29,47 @@ def append(store: Store, event: Event) -> set[str]:
         if not memory_ids:
             return memory_ids
         event = event.about(memory_ids)
-        earlier = store.value("SELECT data FROM events WHERE id = :id", id=event.id)
-        whole = Event.model_validate_json(earlier).joined(event) if earlier else event
-        store.connection.execute(
-            """INSERT INTO events (id, type, at, authority, origin, data) VALUES (?, ?, ?, ?, ?, ?)
-               ON CONFLICT (id) DO UPDATE SET data = excluded.data""",
-            (event.id, event.type, event.at, event.authority, event.origin, serialise(whole)),
-        )
-        _project_texts(store, event)
-        _project_anchors(store, event)
-        store.insert("links", [(fact.memory_id, fact.kind, fact.target) for fact in event.links])
-        store.insert("contracts", [(fact.memory_id, fact.repo, fact.entity, fact.kind) for fact in event.contracts])
-        for memory_id in {fact.memory_id for fact in (*event.memories, *event.corrections, *event.retirements)}:
-            _settle(store, memory_id)
+        earlier = _stored(store, event.id)
+        _save(store, earlier.joined(event) if earlier else event)
+        _project(store, event)
     return memory_ids
+
+
+def take_in(store: Store, event: Event) -> set[str]:
+    """As `append`, for an event from outside, of which an earlier copy may have come with less in it."""
+    with store.transaction():
+        stored, news = _stored(store, event.id), set[str]()
+        if stored and stored.authority in ("imported", "harvested"):
+            whole = completed(stored, event.about(stored.memory_ids))
+            if whole.to_data() != stored.to_data():
+                news = {id_ for id_ in stored.memory_ids if whole.about({id_}) != stored.about({id_})}
+                # Left beside its fuller self, a snapshot that lacks a field would still match.
+                for anchor_id, snapshot_id in _vouched(stored) - _vouched(whole):
+                    query = "DELETE FROM vouchings WHERE anchor_id = :anchor AND form_id = :form AND at = :at"
+                    store.run(query, anchor=anchor_id, form=snapshot_id, at=stored.at)
+                _save(store, whole)
+                _project(store, whole)
+        return news | append(store, event)
+
+
+def catch_up(store: Store) -> str:
+    """After an upgrade, project what the last reader could only keep, and have `.icn/` read again. Returns the reader.
+
+    A reader is known by what it understands, so whoever adds a field or a kind of anchor has no number to raise.
+    """
+    reader = hashlib.sha256(" ".join(sorted([*vocabulary(), *all_kinds()])).encode()).hexdigest()[:16]
+
+    def project_again() -> None:
+        later = [data for data in store.column("SELECT data FROM events") if not fits_first_format(json.loads(data))]
+        for data in later:
+            _project(store, Event.model_validate_json(data))
+        if later:
+            store.run("UPDATE judged_checkouts SET vouching_seq = 0, revision = revision + 1")
+        shared.set_unsure_files(store, shared.file_names(store))
+        shared.set_state(store, _READER, reader)
+
+    last = shared.state(store, _READER)
+    return reader if last == reader or store.write_if_free(project_again, wait_s=1) else last or ""
 
 
 def read_events(store: Store, memory_ids: Iterable[str] | None = None) -> Iterator[Event]:
@@ -57,13 +89,40 @@ def authored_since(store: Store, seq: int) -> dict[int, Event]:
 
 
 def serialise(event: Event) -> str:
-    return event.model_dump_json(exclude={name for name, value in event if not value})
+    return event.model_dump_json(exclude={name for name in Event.model_fields if not getattr(event, name)})
 
 
 def claim_key(kind: str, title: str, body: str) -> str:
     """Equal for claims that differ only in letter case, spacing or a closing full stop."""
     parts = (" ".join(part.casefold().split()).rstrip(".") for part in (kind, title, body))
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:20]
+
+
+def _stored(store: Store, event_id: str) -> Event | None:
+    data = store.value("SELECT data FROM events WHERE id = :id", id=event_id)
+    return Event.model_validate_json(data) if data else None
+
+
+def _save(store: Store, event: Event) -> None:
+    store.connection.execute(
+        """INSERT INTO events (id, type, at, authority, origin, data) VALUES (?, ?, ?, ?, ?, ?)
+           ON CONFLICT (id) DO UPDATE SET data = excluded.data""",
+        (event.id, event.type, event.at, event.authority, event.origin, serialise(event)),
+    )
+
+
+def _vouched(event: Event) -> set[tuple[str, str]]:
+    return {(fact.anchor_id, form_id(event.forms[fact.form_id])) for fact in event.vouchings}
+
+
+def _project(store: Store, event: Event) -> None:
+    """An event may be projected again, so doing it twice must change nothing."""
+    _project_texts(store, event)
+    _project_anchors(store, event)
+    store.insert("links", [(fact.memory_id, fact.kind, fact.target) for fact in event.links])
+    store.insert("contracts", [(fact.memory_id, fact.repo, fact.entity, fact.kind) for fact in event.contracts])
+    for memory_id in {fact.memory_id for fact in (*event.memories, *event.corrections, *event.retirements)}:
+        _settle(store, memory_id)
 
 
 def _project_texts(store: Store, event: Event) -> None:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from icn.db import among
 from icn.store.connection import Store
+
+_UNSURE = "unsure_files"
 
 
 class SharedPart(NamedTuple):
@@ -27,6 +30,15 @@ def parts(store: Store) -> list[SharedPart]:
 
 def file_names(store: Store) -> set[str]:
     return set(store.column("SELECT DISTINCT name FROM shared_files"))
+
+
+def unsure_files(store: Store) -> set[str]:
+    """Those that an earlier ICN read, and of which it may have dropped a part. Some are on other branches."""
+    return set(json.loads(state(store, _UNSURE) or "[]"))
+
+
+def set_unsure_files(store: Store, names: Iterable[str]) -> None:
+    set_state(store, _UNSURE, json.dumps(sorted(names)))
 
 
 def file_of(store: Store, event_id: str) -> str:

@@ -58,13 +58,6 @@ def anchor_ids(store: Store, memory_id: str = "") -> list[str]:
     return store.column("SELECT id FROM anchors" + " WHERE memory_id = :id" * bool(memory_id), id=memory_id)
 
 
-def has_source(store: Store, anchor_id: str, at: str) -> bool | None:
-    """Whether the vouching of that moment came with its source; None if there is no such vouching."""
-    query = f"SELECT max(json_extract(data, '$.source') != '') FROM {_FORMS} WHERE anchor_id = :id AND at = :at"
-    found = store.value(query, id=anchor_id, at=at)
-    return None if found is None else bool(found)
-
-
 def with_skeletons(store: Store, skeletons: Iterable[str], most: int) -> list[tuple[str, str, str]]:
     """Skeleton, memory id and anchor id of the code with these skeletons that was ever vouched for."""
     return store.rows(

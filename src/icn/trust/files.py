@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from icn.anchors.changes import FileChange, TreeChanges
+from icn.anchors.matching import is_exported
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import Region, SourceFile
 from icn.languages import SCRIPT_LANGUAGE, dialect_base, language_name
@@ -38,7 +39,7 @@ class Files:
         self._list_files = files
         self._files: dict[str, tuple[str, SourceFile | None]] = {}
         self._changes: dict[tuple[str | None, frozenset[str], str], TreeChanges] = {}
-        self._baselines: dict[tuple[str, str, str], str | None] = {}
+        self._baselines: dict[tuple[str, str, str, bool], str | None] = {}
         self._old_files: dict[tuple[str, bytes], SourceFile] = {}
         self._at_forks: dict[tuple[str, str], SourceFile | None] = {}
         self._confirmations = _MOST_CONFIRMATIONS if files else 0
@@ -100,11 +101,21 @@ class Files:
         return (needed or self._confirmations >= 0) and self.history.traces(region.place.path, region.lines, old_path)
 
     def _baseline(self, snapshot: CodeSnapshot) -> str | None:
-        key = (snapshot.commit, snapshot.path, snapshot.symbol)
+        key = (snapshot.commit, snapshot.path, snapshot.symbol, is_exported(snapshot))
         if key not in self._baselines:
             name = snapshot.place.short_name if snapshot.symbol else ""
-            self._baselines[key] = self.history.baseline(snapshot.commit, snapshot.path, name)
+            baseline = self.history.baseline(snapshot.commit, snapshot.path, name)
+            # An export's place may be later than its commit, and a commit that lacks it cannot tell where it went.
+            if is_exported(snapshot) and not self._held(baseline, snapshot):
+                commits = (self.history.head, *self.history.before_edits(snapshot.path))
+                baseline = next((commit for commit in commits if self._held(commit, snapshot)), None)
+            self._baselines[key] = baseline
         return self._baselines[key]
+
+    def _held(self, commit: str | None, snapshot: CodeSnapshot) -> bool:
+        data = self.history.read(commit, [snapshot.path]).get(snapshot.path) if commit else None
+        old = self._change(snapshot.path, data).before
+        return old is not None and (not snapshot.symbol or snapshot.symbol in old.by_name)
 
     def _since(self, commit: str | None, like: str, module: str = "") -> TreeChanges:
         family = _family(like)

@@ -12,14 +12,14 @@ import re
 from importlib.resources import files
 
 from icn.exchange import markdown
-from icn.exchange.formats import Json
+from icn.exchange.graph_format import Graph
 from icn.limits import MB
 
 _COMPRESS_FROM = 2 * MB  # a smaller page stays plain text, which can be searched and compared
 _SLOTS = re.compile(r'<script src="(.+?)"></script>|<link rel="stylesheet" href="(.+?)">|"(\w+\.svg)"|<!-- data -->')
 
 
-def render(graph: Json, diffs: dict[str, str] | None = None) -> bytes:
+def render(graph: Graph, diffs: dict[str, str] | None = None) -> bytes:
     """`diffs`, by anchor, is for the served page alone: they are source code, and a file gets passed around."""
     data = [_data("graph", graph), _data("markdown", markdown.render(graph))]
     if diffs is not None:

@@ -10,6 +10,7 @@ from icn import git
 from icn.repo.gitdir import git_folder
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+_MOST_EDITS = 10
 
 
 class History:
@@ -42,6 +43,13 @@ class History:
         pickaxe = [f"-S{name}"] if name and "\0" not in name else []
         parents = self._ask("log", "-1", "--format=%P", *pickaxe, self.head, "--", path).split()
         return parents[0] if parents else None
+
+    def before_edits(self, path: str) -> list[str]:
+        """The commit before each of the file's last few changes, newest first."""
+        lines = (
+            self._ask("log", f"-{_MOST_EDITS}", "--format=%P", self.head, "--", path).splitlines() if self.head else []
+        )
+        return [line.split()[0] for line in lines if line]
 
     def differences(self, commit: str) -> set[str]:
         """The paths where the working tree may differ from the commit."""

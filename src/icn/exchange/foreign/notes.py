@@ -21,6 +21,7 @@ from icn.exchange.formats import Refusal
 from icn.knowledge.claims import headline
 from icn.limits import KB, TEXT_FIELD_BYTES
 from icn.redact import redact
+from icn.store import history
 from icn.store.events import Correction, Event, EventType, Link, NewMemory, Retirement, new_id, timestamp
 from icn.store.kinds import default_severity
 from icn.workspace import Workspace
@@ -121,8 +122,8 @@ def _events(ws: Workspace, note: Note, source: str) -> Iterator[Event]:
         recorded.vouch(memory_id, note.place, new_id("a", note.key))
     yield recorded
 
-    versions = ws.db.execute("SELECT title, body FROM versions WHERE memory_id = ?", (memory_id,)).fetchall()
-    if versions and (memory.title, memory.body) not in map(tuple, versions):  # edited there since the last import
+    versions = history.texts(ws.store, memory_id)
+    if versions and (memory.title, memory.body) not in versions:  # edited there since the last import
         correction = Correction(memory_id=memory_id, **text)
         yield event("correct", f"{memory.title} {memory.body}", datetime.now(UTC), corrections=[correction])
     if note.supersedes:
