@@ -1,11 +1,14 @@
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from icn.recall.search import weights
+from icn.code.index import graph
+from icn.recall.search import retrievers, weights
 from icn.recall.search.intent import infer_intent
-from support.searching import found
+from icn.recall.search.retrieval import Candidates
+from support.searching import found, recalled
 
 
 @pytest.mark.parametrize(
@@ -154,3 +157,20 @@ def test_a_capsule_that_is_no_symbol_says_what_it_is(repo):
     repo.write({"boot.py": "import os\nos.putenv('ZEBRA_MODE', '1')\n"}).commit()
     assert "(top level)" in repo.text("investigate", query="ZEBRA_MODE")
     assert "boot.py:1-2 (whole file)" in repo.text("investigate", action="symbol", symbol="boot.py")
+
+
+def test_a_new_retriever_brings_its_code_memories_and_signal(shop, monkeypatch):
+    memory = shop.remember("Releases go out on Mondays")
+    question = "zzqx wwvk"
+    assert found(shop, question) == recalled(shop, question) == []
+
+    def code(search):
+        wanted = {symbol.id for symbol in graph.find(search.ws.index, "charge")}
+        return Candidates(wanted, lambda symbols: [{"meaning": float(it.id in wanted)} for it in symbols])
+
+    by_meaning = SimpleNamespace(memories=lambda search: {memory: 0.9}, code=code)
+    monkeypatch.setattr(retrievers, "RETRIEVERS", (by_meaning, *retrievers.RETRIEVERS))
+    monkeypatch.setitem(weights.CODE, "meaning", 1.0)
+    best = shop.call("investigate", query=question)["capsules"][0]
+    assert (best["symbol"], best["signals"]["meaning"]) == ("charge", 1)
+    assert recalled(shop, question) == [memory]

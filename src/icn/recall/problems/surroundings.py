@@ -34,10 +34,6 @@ def of(ws: Workspace, symbol: Symbol) -> Nearby:
     )
 
 
-def live_on(ws: Workspace, symbols: Iterable[Symbol]) -> list[Memory]:
-    return memories.live_on(ws.store, *symbols)
-
-
 def routes_around(ws: Workspace, changed: Mapping[Symbol, Region], callees: Sequence[Symbol]) -> list[Memory]:
     """Rules that order a route: on other callers of what the change calls, or naming something that it calls."""
     co_callers = [caller for callee in callees for caller in _few_callers(ws, callee)]

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
 
+from icn import git
 from icn.code.index.searching import Words
 from icn.code.model import Symbol
 from icn.languages.record import CLASS_KINDS
@@ -13,9 +16,8 @@ from icn.recall.search.capsules import Capsule, Surroundings, rules_on
 from icn.recall.search.code import ROUTINE_KINDS, Hit
 from icn.recall.search.knowledge import Recalled, recall
 from icn.recall.search.query import Query
-from icn.recall.search.recency import recent_files
 from icn.recall.search.retrieval import Search
-from icn.recall.search.retrievers import RETRIEVERS
+from icn.recall.search.retrievers import find_memories
 from icn.recall.search.terms import choose_terms
 from icn.store import memories
 from icn.store.kinds import SEVERITIES
@@ -31,6 +33,9 @@ _CLEAR_LIFT = 0.2
 _MOSTLY_NAMED = 0.6
 _LEAST_SHARE_OF_BEST = 0.3
 _TESTS = 2
+_RECENT_COMMITS = 20
+_MOST_FILES_IN_A_COMMIT = 40  # a sweep over more says nothing about any of them
+_GIT_TIMEOUT_S = 5
 
 
 @dataclass
@@ -46,9 +51,7 @@ class Answer:
 def answer(ws: Workspace, query: Query, depth: int, capsules: int = CAPSULES) -> Answer:
     terms = choose_terms(query, [Words(ws.index, by_file=True), memories.words(ws.store)])
     search = Search(ws, query, terms)
-    matches = search.matches
-    for retriever in reversed(RETRIEVERS):  # of equal memories, those that match in words come first
-        matches |= {key: max(match, matches.get(key, 0)) for key, match in retriever.memories(search).items()}
+    matches = search.matches = find_memories(search)
     matched = recall(ws, matches, matches, query.intent)
     search.memories = [item.memory for item in matched.values()]
     candidates = code.find_candidates(search)
@@ -78,10 +81,35 @@ def _add_standing(ws: Workspace, hits: list[Hit]) -> None:
         share = weights.HARVESTED_SHARE if found.authority == "harvested" else 1
         weight = (found.weight + 1) / len(SEVERITIES) * share
         governed[symbol.id] = max(governed.get(symbol.id, 0), weight)
-    recent = recent_files(ws.checkout)
+    checkout = ws.checkout
+    recent = _recent_files(checkout.root, checkout.head) if checkout.reachable and checkout.head else {}
     for hit in hits:
         hit.signals["governed"] = governed.get(hit.symbol.id, 0) * hit.signals["text"]
         hit.signals["recent"] = recent.get(hit.symbol.path, 0) * hit.signals["text"]
+
+
+@lru_cache(maxsize=16)
+def _recent_files(root: Path, head: str) -> dict[str, float]:
+    """1 for the files of the newest commit, falling towards 0."""
+    options = (
+        f"-{_RECENT_COMMITS}",
+        "--min-parents=1",
+        "--no-merges",
+        "--no-renames",
+        "--name-only",
+        "-z",
+        "--format=%x01",
+    )
+    try:
+        log = git.text(root, "log", *options, head, "--", timeout=_GIT_TIMEOUT_S)
+    except git.GitError:  # such as a partial clone that lacks the trees; no answer is worth losing for this
+        return {}
+    recent: dict[str, float] = {}
+    for age, commit in enumerate(log.split("\x01")[1:]):
+        paths = commit.strip("\0\n").split("\0")
+        if len(paths) <= _MOST_FILES_IN_A_COMMIT:
+            recent = dict.fromkeys(paths, 1 - age / _RECENT_COMMITS) | recent
+    return recent
 
 
 def _distinct(hits: list[Hit]) -> list[Hit]:

@@ -14,7 +14,7 @@ from icn.code.paths import is_aside
 from icn.recall.search import weights
 from icn.recall.search.query import Query, phrases_of
 from icn.recall.search.retrieval import Search
-from icn.recall.search.retrievers import RETRIEVERS
+from icn.recall.search.retrievers import find_code
 from icn.worktree.source import decode, read_source
 
 ROUTINE_KINDS = ("function", "method", "test")
@@ -34,17 +34,9 @@ class Hit:
 
 def find_candidates(search: Search) -> list[Hit]:
     """With every retriever's signals, and those of their place and shape."""
-    index, found = search.ws.index, []
-    for retriever in RETRIEVERS:
-        found.append(retriever.code(search))
-        search.symbols.update(found[-1].symbols)
-    files = (searching.whole_file(index, path) for candidates in found for path in candidates.files)
-    symbols = searching.by_id(index, search.symbols.union(filter(None, files)))
-    hits = [Hit(symbol) for symbol in symbols]
-    for candidates in found:
-        for hit, signals in zip(hits, candidates.signals(symbols), strict=True):
-            hit.signals |= signals
-    calls, wants_aside = searching.count_calls(index, [symbol.id for symbol in symbols]), search.query.wants_aside
+    hits = [Hit(symbol, signals) for symbol, signals in find_code(search)]
+    calls = searching.count_calls(search.ws.index, [hit.symbol.id for hit in hits])
+    wants_aside = search.query.wants_aside
     for hit in hits:
         hit.signals["aside"] = float(not wants_aside and is_aside(hit.symbol.path))
         if hit.symbol.kind in ROUTINE_KINDS and not hit.signals["aside"]:
