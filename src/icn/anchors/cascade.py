@@ -28,4 +28,4 @@ def judge(snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: Wo
 
 def _is_understood(snapshot: CodeSnapshot) -> bool:
     """What a newer version wrote may mean that equal code is not enough."""
-    return snapshot.scope in all_kinds()
+    return snapshot.scope in all_kinds() and not snapshot.unknown
