@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from icn.code import chains as c
 from icn.code import facts as f
@@ -13,13 +13,15 @@ from icn.code.resolution.project import OUTSIDE, UNKNOWN, Place, Value, Values
 from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS
 
 
-class Callee(NamedTuple):
+@dataclass(slots=True)
+class Callee:
     id: int
     path: str
     certain: bool
 
 
-class Callees(NamedTuple):
+@dataclass(slots=True)
+class Callees:
     targets: list[Callee]
     is_open: bool  # it may run something else, which can only be matched by name
 

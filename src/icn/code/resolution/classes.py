@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import count, takewhile
 
 from icn.code import facts as f
 from icn.code.chains import Chains
@@ -36,7 +35,7 @@ class Classes:
             return self._project.remember(self._nearest, self.lineage(place).classes[1:], name)
         found: list[Value] = []
         for ancestor in self.lineage(place).classes[inherited_only:]:
-            values = self.own_member(ancestor, name)
+            values = self._project.remember(self.own_member, ancestor, name)
             # An overload of a base class stays callable, unless a nearer one takes the same arguments.
             found += [value for value in values if not any(self.overloads.hides(nearer, value) for nearer in found)]
         return distinct(found)
@@ -115,5 +114,7 @@ class Classes:
 
     def _repeats(self, path: str, dotted: str, first: int) -> list[Place]:
         """A file's definitions of one name."""
-        places = (Place(path, f.key_of(dotted, repeat)) for repeat in count(first))
-        return list(takewhile(lambda place: self._project.symbol(*place), places))
+        places: list[Place] = []
+        while self._project.symbol(path, key := f.key_of(dotted, first + len(places))):
+            places.append(Place(path, key))
+        return places

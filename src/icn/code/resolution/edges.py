@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -28,7 +29,8 @@ _GIVE_UP = (Cycle, RecursionError)
 EdgeKind = Literal["CALLS", "IMPORTS", "INHERITS", "OVERRIDES", "WRAPPED_BY"]
 
 
-class Edge(NamedTuple):
+@dataclass(slots=True)
+class Edge:
     source: int
     kind: EdgeKind
     target: int
@@ -37,7 +39,8 @@ class Edge(NamedTuple):
     via: int | None  # the declared class of a call's receiver, or the class of an override
 
 
-class OpenCall(NamedTuple):
+@dataclass(slots=True)
+class OpenCall:
     source: int
     name: str
     on_receiver: bool
@@ -146,16 +149,17 @@ class _FileEdges:
         if known is None:
             self.edges[key] = Edge(source, kind, target, certain, line, via)
         elif (certain, -line) > (known.certain, -known.line):
-            self.edges[key] = Edge(source, kind, target, certain, line, via or known.via)
+            known.certain, known.line, known.via = certain, line, via or known.via
         elif via and not known.via:
-            self.edges[key] = known._replace(via=via)
+            known.via = via
 
     def _add_open(self, site: f.CallSite) -> None:
         on_receiver = site.on_receiver or site.callee[0][0] == c.WITHIN or self._language.implicit_this
         key = self._id_in_file(site.slot), site.name, on_receiver
-        known = self.open_calls.get(key)
-        line, sites = (min(known.line, site.line), known.sites + site.number) if known else (site.line, site.number)
-        self.open_calls[key] = OpenCall(*key, line, sites)
+        if known := self.open_calls.get(key):
+            known.line, known.sites = min(known.line, site.line), known.sites + site.number
+        else:
+            self.open_calls[key] = OpenCall(*key, site.line, site.number)
 
     def _id(self, value: Value) -> int:
         self._used.add(value.path)

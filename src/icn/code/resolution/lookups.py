@@ -48,11 +48,13 @@ class _ReopenedClasses(Classes):
     def _reopenings(self, dotted: str, name: str) -> list[Place]:
         """The blocks, in any file, that give this member to the class of this full name."""
         places: list[Place] = []
-        for owner in (dotted, f.extension_key(dotted)):
-            for path in home_first(self._project.declaring(self._language.family, owner, name), name):
+        project, family = self._project, self._language.family
+        is_extended = project.remember(project.declaring, family, f.EXTENSIONS.name, f.short_name(dotted))
+        for owner in (dotted, f.extension_key(dotted)) if is_extended else (dotted,):
+            for path in home_first(project.declaring(family, owner, name), name):
                 places += [Place(path, owner), *self._repeats(path, owner, 1)]
                 if name[:1].isupper():  # a nested class is one class, however often it is opened
-                    return [place for place in places if self._project.bound(*place, name)][:1]
+                    return [place for place in places if project.bound(*place, name)][:1]
         return places
 
 

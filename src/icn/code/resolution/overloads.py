@@ -165,6 +165,9 @@ class _ByTypes(_ByCount):
         return tuple(exact or (narrow if is_sure and narrow else fitting)) or candidates
 
     def _parameters(self, function: Value) -> Values:
+        return self._project.remember(self._declared_types, function)
+
+    def _declared_types(self, function: Value) -> Values:
         declared = self._project.fact(function.path, function.key, f.PARAMETERS)
         return tuple(self._type_of(function.path, chains) for chains in declared)
 
