@@ -101,7 +101,8 @@ class Graph {
   #connect(data) {
     const source = this.byId.get(data.source);
     const target = this.byId.get(data.target);
-    const edge = { source, target, data, kind: data.kind, style: EDGE_KINDS[data.kind] };
+    const kind = Object.hasOwn(EDGE_KINDS, data.kind) ? data.kind : "RELATED_TO"; // a later ICN may have made the link
+    const edge = { source, target, data, kind, style: EDGE_KINDS[kind] };
     source.edges.push(edge);
     if (target !== source) target.edges.push(edge);
     if (edge.style.tree) {
