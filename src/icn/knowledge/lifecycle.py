@@ -1,4 +1,4 @@
-"""What can happen to a memory after it is recorded. Each change is one more event, so no text is ever lost.
+"""What can happen to a memory after it is recorded. Each change is one more event, so no text is lost.
 
 Only `verify` vouches for code on an existing memory, and only a human may rewrite or retire a human's memory.
 """
@@ -14,7 +14,8 @@ from icn.code.model import Target
 from icn.errors import IcnError
 from icn.knowledge.claims import headline
 from icn.redact import redact
-from icn.store import kinds, log, memories
+from icn.repo.catalog import Catalog
+from icn.store import erasing, kinds, links, log, vouchings
 from icn.store.events import (
     Authority,
     Contract,
@@ -45,7 +46,7 @@ def verify(ws: Workspace, checked: Sequence[Memory], reason: str, authority: Aut
             )
         for anchor_id, snapshot in present_snapshots(ws, memory.id).items():
             event.vouch(memory.id, snapshot, anchor_id)
-    log.append(ws.db, event)
+    log.append(ws.store, event)
     refresh(ws)
 
 
@@ -59,7 +60,7 @@ def correct(ws: Workspace, memory: Memory, body: str, severity: str, reason: str
     just_after = timestamp(datetime.fromisoformat(memory.updated_at) + timedelta(microseconds=1))
     text = Correction(memory_id=memory.id, title=title, body=body or memory.body, severity=severity or memory.severity)
     at = max(timestamp(), just_after)
-    log.append(ws.db, Event(type="correct", at=at, authority=authority, reason=reason, corrections=[text]))
+    log.append(ws.store, Event(type="correct", at=at, authority=authority, reason=reason, corrections=[text]))
 
 
 def raise_severity(ws: Workspace, memory: Memory, severity: str, authority: Authority) -> None:
@@ -73,7 +74,7 @@ def supersede(ws: Workspace, old: Memory, body: str, severity: str, reason: str,
     require_live(old, "superseded")
     memory_id = new_id("m")
     title = old.title if old.kind in kinds.DOCUMENT_KINDS else headline(redact(body))
-    contracts = ws.db.execute("SELECT repo, entity, kind FROM contracts WHERE memory_id = ?", (old.id,))
+    contracts = links.contracts(ws.store, [old.id])
     event = Event(
         type="supersede",
         authority=authority,
@@ -83,11 +84,11 @@ def supersede(ws: Workspace, old: Memory, body: str, severity: str, reason: str,
         ],
         links=[Link(memory_id=memory_id, kind="SUPERSEDES", target=old.id)],
         retirements=[Retirement(memory_id=old.id, status="SUPERSEDED")],
-        contracts=[Contract(memory_id=memory_id, **row) for row in contracts],
+        contracts=[Contract(memory_id=memory_id, repo=it.repo, entity=it.entity, kind=it.kind) for it in contracts],
     )
     for snapshot in _snapshots_for_successor(ws, old):
         event.vouch(memory_id, snapshot)
-    log.append(ws.db, event)
+    log.append(ws.store, event)
     refresh(ws)
     return memory_id
 
@@ -96,7 +97,7 @@ def resolve(ws: Workspace, done: Sequence[Memory], reason: str, authority: Autho
     for memory in done:
         _require_authority(memory, authority, "resolve")
     retirements = [Retirement(memory_id=memory.id, status="RESOLVED") for memory in done if memory.is_live]
-    log.append(ws.db, Event(type="resolve", authority=authority, reason=reason, retirements=retirements))
+    log.append(ws.store, Event(type="resolve", authority=authority, reason=reason, retirements=retirements))
 
 
 def guard(ws: Workspace, memory: Memory, test: Memory, authority: Authority) -> None:
@@ -106,7 +107,7 @@ def guard(ws: Workspace, memory: Memory, test: Memory, authority: Authority) -> 
             f"{test.id} is a {test.kind} that cannot guard it. Give a test_evidence id or a test's reference."
         )
     link = Link(memory_id=memory.id, kind="GUARDED_BY", target=test.id)
-    log.append(ws.db, Event(type="guard", authority=authority, links=[link]))
+    log.append(ws.store, Event(type="guard", authority=authority, links=[link]))
 
 
 def pin(ws: Workspace, memory: Memory, target: Target, reason: str, authority: Authority) -> None:
@@ -120,7 +121,7 @@ def pin(ws: Workspace, memory: Memory, target: Target, reason: str, authority: A
     replaced = lost or ([] if memory.unresolved else list(memory.anchors))
     there = capture(ws, target)
     unlowered = (anchor for anchor in replaced if anchor.status in ("ACTIVE", "ORPHANED"))
-    is_vouched = any(memories.last_vouched(ws.db, anchor.anchor_id).content == there.content for anchor in unlowered)
+    is_vouched = any(vouchings.last(ws.store, anchor.anchor_id).snapshot.content == there.content for anchor in unlowered)
     event = Event(
         type="reanchor",
         authority=authority,
@@ -128,15 +129,29 @@ def pin(ws: Workspace, memory: Memory, target: Target, reason: str, authority: A
         unanchorings=[Unanchoring(memory_id=memory.id, anchor_id=anchor.anchor_id) for anchor in replaced],
     )
     event.vouch(memory.id, there if is_vouched else replace(there, source="", content="", skeleton="", logic=""))
-    log.append(ws.db, event)
+    log.append(ws.store, event)
     refresh(ws)
+
+
+def erase_memory(ws: Workspace, memory_id: str) -> None:
+    """The one change that is no event, and that loses text."""
+    erasing.erase(ws.store, memory_id)
+    publish_contracts(ws, after_erasing=True)
+    erasing.scrub(ws.store, memory_id)
+
+
+def publish_contracts(ws: Workspace, *, after_erasing: bool = False) -> None:
+    """Copy the live cross-repository contracts into the catalog, where the other side can find them."""
+    if (contracts := links.contracts(ws.store)) or after_erasing:
+        with Catalog() as catalog:
+            catalog.set_contracts(ws.checkout.repo_id, {it[:4] for it in contracts if it.is_live})
 
 
 def _snapshots_for_successor(ws: Workspace, old: Memory) -> list[CodeSnapshot]:
     try:
         return list(present_snapshots(ws, old.id).values())
     except IcnError:  # some of the code is gone: the successor stays on its trail, and is no more trusted
-        return [memories.last_vouched(ws.db, anchor.anchor_id) for anchor in old.anchors]
+        return [vouchings.last(ws.store, anchor.anchor_id).snapshot for anchor in old.anchors]
 
 
 def _may_change(memory: Memory, authority: Authority) -> bool:

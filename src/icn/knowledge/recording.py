@@ -12,15 +12,13 @@ from functools import cache
 
 from icn.anchors.model import CodeSnapshot
 from icn.code.model import Target, Unresolved
-from icn.db import transaction
 from icn.errors import IcnError
 from icn.knowledge.claims import headline
 from icn.knowledge.lifecycle import raise_severity
-from icn.knowledge.links import refuse_cycle
 from icn.knowledge.mentions import Subject, resolve_subjects, subjects_of, tests_named
 from icn.limits import CLAIMS_PER_CALL
 from icn.redact import redact
-from icn.store import kinds, log, memories
+from icn.store import kinds, links, log, memories
 from icn.store.events import Authority, Contract, ContractKind, Event, Link, NewMemory, new_id
 from icn.store.memories import Memory
 from icn.trust.refresh import refresh
@@ -62,9 +60,9 @@ class _Claim:
 
 def record(ws: Workspace, draft: Draft) -> Recorded:
     _check(draft)
-    causes = [memories.get(ws, cause).id for cause in draft.caused_by]
+    causes = [memories.get(ws.store, cause).id for cause in draft.caused_by]
     claims, unresolved = _claims(ws, draft)
-    with transaction(ws.db):
+    with ws.store.transaction():
         event = Event(type="record", authority=draft.authority)
         repeated = set()
         for claim in claims:
@@ -75,9 +73,9 @@ def record(ws: Workspace, draft: Draft) -> Recorded:
             else:
                 _add_memory(event, claim, claims[0], draft)
         _add_relations(ws, event, claims, causes, draft)
-        log.append(ws.db, event)
+        log.append(ws.store, event)
     refresh(ws)
-    return Recorded(memories.load(ws, [claim.id for claim in claims]), repeated, unresolved)
+    return Recorded(memories.load(ws.store, [claim.id for claim in claims]), repeated, unresolved)
 
 
 def _check(draft: Draft) -> None:
@@ -137,10 +135,9 @@ def _unresolved(subjects: Iterable[Subject]) -> list[Unresolved]:
 
 def _already_stored(ws: Workspace, claim: _Claim) -> Memory | None:
     key = log.claim_key(claim.kind, claim.title, claim.body)
-    rows = ws.db.execute("SELECT id FROM memories WHERE claim_key = ? AND status = 'ACTIVE' ORDER BY seq", (key,))
     places = {(snapshot.scope, snapshot.path, snapshot.symbol, snapshot.line) for snapshot in claim.snapshots}
     missed = {redact(miss.reference) for miss in claim.unresolved}
-    for memory in memories.load(ws, [row[0] for row in rows]):
+    for memory in memories.live_with_key(ws.store, key):
         held = {(at.scope, at.path, at.symbol, at.line) for at in memory.anchors if at.status != "ORPHANED"}
         if places <= held and missed <= set(memory.unresolved) and (places or not memory.anchors):
             return memory
@@ -171,16 +168,19 @@ def _add_memory(event: Event, claim: _Claim, primary: _Claim, draft: Draft) -> N
 def _add_relations(ws: Workspace, event: Event, claims: list[_Claim], causes: list[str], draft: Draft) -> None:
     primary = claims[0]
     for cause in causes:
-        refuse_cycle(ws.db, primary.id, cause)
-    links = [Link(memory_id=primary.id, kind="CAUSED_BY", target=cause) for cause in causes]
-    links += [
+        if links.follows_from(ws.store, cause, primary.id):  # a cycle would make a story with no beginning
+            raise IcnError(
+                f"caused_by would make a cycle: this summary is already memory {primary.id}, and {cause} is it or "
+                f"follows from it. Nothing was stored. Leave {cause} out of caused_by."
+            )
+    asserted = [Link(memory_id=primary.id, kind="CAUSED_BY", target=cause) for cause in causes]
+    asserted += [
         Link(memory_id=rule.id, kind="GUARDED_BY", target=test.id)
         for rule in claims
         for test in claims
         if rule.kind in kinds.RULE_KINDS and test.kind == "test_evidence"
     ]
-    known = "SELECT 1 FROM links WHERE source = :memory_id AND kind = :kind AND target = :target"
-    event.links += [link for link in links if not ws.db.execute(known, link.model_dump()).fetchone()]
+    event.links += [it for it in asserted if not links.exists(ws.store, it.memory_id, it.kind, it.target)]
     holders = [claim for claim in claims if claim.kind == "contract"] or [primary]
     event.contracts += [
         Contract(memory_id=holder.id, repo=repo, entity=entity, kind=kind)

@@ -5,39 +5,47 @@ It leaves the rest of the checkout for the next call, and leaves nothing that wo
 
 from __future__ import annotations
 
-from icn.trust.stamps import is_current
+from icn.store import verdicts
+from icn.worktree import stamps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
     from collections.abc import Sequence
 
+    from icn.store.connection import Store
     from icn.trust.judging import StatusChange
 
 
-def refresh_paths(
-    db: sqlite3.Connection, root: str, checkout_id: str, branch: str, paths: Sequence[str], orphans: Sequence[str] = ()
-) -> list[StatusChange]:
-    """Afterwards `placements` is true of these files on this connection, whose rows must be `sqlite3.Row`.
+def has_switched_branch(store: Store, branch: str) -> bool:
+    """Since the last verdicts. `branch` is empty when detached."""
+    progress = verdicts.progress(store)
+    return bool(progress.revision) and progress.branch.partition(":")[0] != branch
 
-    `orphans` are the ids of anchors to look for again.
-    """
-    if not orphans and all(is_current(db, root, checkout_id, branch, path) for path in paths):
+
+def changed_files(store: Store, root: str, paths: Sequence[str] | None = None) -> list[str]:
+    """The anchored files that have changed since their verdicts: all, or those among `paths`."""
+    judged = verdicts.judged_files(store, paths)
+    return [path for path, (stamp, digest) in judged.items() if stamps.check(root, path, stamp, digest) is None]
+
+
+def refresh_paths(
+    store: Store, root: str, branch: str, paths: Sequence[str], orphans: Sequence[str] = ()
+) -> list[StatusChange]:
+    """Afterwards this store's placements are true of these files. `orphans` are ids of anchors to look for again."""
+    judged_elsewhere = has_switched_branch(store, branch) and verdicts.judged_files(store, paths)
+    if not (orphans or judged_elsewhere or changed_files(store, root, paths)):
         return []
 
-    from dataclasses import replace
-
     from icn.trust.files import Files
-    from icn.trust.judging import Pass
-    from icn.trust.marks import read_mark
+    from icn.trust.judging import Judging
     from icn.trust.saving import judge_and_save
 
-    def run_pass() -> Pass:
-        done = Pass(db, checkout_id, branch, read_mark(db, checkout_id), Files(root, None))
-        done.look_at(paths)
-        done.run(orphans)
+    def judge() -> Judging:
+        judging = Judging(store, branch, Files(root, None))
+        judging.look_at(paths)
+        judging.run(orphans)
         # An edit that is undone before the next call never shows in the index's generation.
-        done.mark = replace(done.mark, unindexed=None)
-        return done
+        judging.progress = judging.progress._replace(unindexed=None)
+        return judging
 
-    return judge_and_save(db, run_pass)
+    return judge_and_save(store, judge)

@@ -2,38 +2,39 @@
 
 from __future__ import annotations
 
-import json
-import sqlite3
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cache
 
-from icn.anchors import verdicts
 from icn.anchors.cascade import judge
-from icn.anchors.model import AnchorStatus, CodeSnapshot, Place
-from icn.anchors.verdicts import Verdict
-from icn.trust import branches, floors, stamps
-from icn.trust.anchors import AMONG, Anchor, load_anchors
+from icn.anchors.kinds import kind_of
+from icn.anchors.model import AnchorStatus, CodeSnapshot
+from icn.anchors.verdicts import Verdict, not_yet_sought
+from icn.store import verdicts, vouchings
+from icn.store.connection import Store
+from icn.store.placements import Candidate, Placement
+from icn.store.verdicts import Judged
+from icn.trust import ratchet
 from icn.trust.files import Files, TooSlow
-from icn.trust.marks import Mark
+from icn.trust.ratchet import NO_FLOOR, Floor
+from icn.worktree import stamps
 
 
-class Placement(NamedTuple):
-    """A row of `placements`."""
-
-    checkout_id: str
-    anchor_id: str
+@dataclass(slots=True)
+class Anchor:
+    id: str
     memory_id: str
-    scope: str
-    status: AnchorStatus
-    confidence: float
-    reason: str
-    path: str
-    symbol: str
-    line: int
-    end_line: int
-    candidates: str
-    home: str
+    vouchings: dict[CodeSnapshot, int]  # the latest `seq` of each snapshot, newest snapshot first
+    floor: Floor = NO_FLOOR
+    saved: Judged | None = None  # its last verdict here
+
+    @property
+    def snapshots(self) -> list[CodeSnapshot]:
+        return list(self.vouchings)
+
+    @property
+    def last_known(self) -> CodeSnapshot:
+        return self.floor.seen or self.snapshots[0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,33 +51,29 @@ class StatusChange:
 @dataclass(frozen=True, slots=True)
 class Outcome:
     anchor: Anchor
-    verdict: Verdict
-    placement: Placement
-    floor: floors.Floor
+    judged: Judged
+    floor: Floor
 
 
-class Pass:
-    def __init__(self, db: sqlite3.Connection, checkout_id: str, branch: str, mark: Mark, files: Files) -> None:
-        self.db = db
-        self.checkout_id = checkout_id
+class Judging:
+    def __init__(self, store: Store, branch: str, files: Files) -> None:
+        self.store = store
         self.files = files
-        self.branch = branches.branch_key(branch, files)
-        self.switch = branches.switch(db, checkout_id, mark, self.branch, files)
-        self.old_mark = mark
-        self.mark = replace(mark, branch=self.branch)
+        self.before = verdicts.progress(store)
+        self.branch = ratchet.branch_key(branch, files)
+        self.switch = ratchet.switch(store, self.before, self.branch, files)
+        self.progress = self.before._replace(branch=self.branch)
         self.outcomes: list[Outcome] = []
         self.restamped: dict[str, str] = {}  # files that were touched and not changed
         self.changed: set[str] = set()  # files whose anchors must all be judged again
         self.put_off: set[str] = set()  # and those of them that are left to a later pass
         self._verdicts: dict[tuple[CodeSnapshot | None, ...], Verdict] = {}
-        if mark.branch != self.branch:
-            self.put_off = self._paths_with_floors(mark.branch, self.branch, *self.switch.donors)
+        if self.before.branch != self.branch:
+            self.put_off = verdicts.paths_with_floors(store, (self.before.branch, self.branch, *self.switch.donors))
 
     def look_at(self, paths: Iterable[str] | None) -> None:
         """Find which of these anchored files have changed; None means all."""
-        query = "SELECT path, stamp, digest FROM judged_files WHERE checkout_id = :checkout"
-        rows = self._select(query if paths is None else f"{query} AND path {AMONG}", paths or ())
-        for path, stamp, digest in rows:
+        for path, (stamp, digest) in verdicts.judged_files(self.store, paths).items():
             now = None if path in self.put_off else stamps.check(self.files.root, path, stamp, digest)
             if now is None:
                 self.changed.add(path)
@@ -85,41 +82,57 @@ class Pass:
         self.put_off -= self.changed
 
     def load(self, anchor_ids: Iterable[str]) -> list[Anchor]:
-        return load_anchors(self.db, self.checkout_id, (self.branch, *self.switch.donors), anchor_ids)
+        """Those that are not retired. This branch's floor counts before one that it takes over."""
+        read_snapshot = cache(CodeSnapshot.from_json)
+        anchors: dict[str, Anchor] = {}
+        for it in vouchings.of_anchors(self.store, anchor_ids):
+            seqs = anchors.setdefault(it.anchor_id, Anchor(it.anchor_id, it.memory_id, {})).vouchings
+            snapshot = read_snapshot(it.data)
+            seqs[snapshot] = max(it.seq, seqs.get(snapshot, 0))
+        for branch in reversed((self.branch, *self.switch.donors)):
+            for anchor_id, floor in verdicts.floors(self.store, branch, anchors).items():
+                anchors[anchor_id].floor = Floor(*floor[:-1], read_snapshot(floor.seen) if floor.seen else None)
+        for anchor_id, saved in verdicts.saved(self.store, anchors).items():
+            anchors[anchor_id].saved = saved
+        return list(anchors.values())
 
     def run(self, anchor_ids: Iterable[str] = ()) -> None:
         """Judge these anchors, and those of the changed files."""
-        query = "SELECT anchor_id FROM main.placements WHERE checkout_id = :checkout AND"
-        in_changed = self._select(f"{query} path {AMONG} UNION {query} home {AMONG}", self.changed)
-        self.outcomes = [*map(self._judge, self.load({*anchor_ids, *(row[0] for row in in_changed)}))]
+        wanted = {*anchor_ids, *verdicts.anchors_watching(self.store, self.changed)}
+        self.outcomes = [*map(self._judge, self.load(wanted))]
         for path in self.changed:
             self.files.watch(path)
-        laid_floor = any(outcome.anchor.floor == floors.NO_FLOOR != outcome.floor for outcome in self.outcomes)
+        laid_floor = any(outcome.anchor.floor == NO_FLOOR != outcome.floor for outcome in self.outcomes)
         if laid_floor or self.switch.donors:
-            self.mark = replace(self.mark, tips=self.files.history.tips())
+            self.progress = self.progress._replace(tips=self.files.history.tips())
 
     @property
     def status_changes(self) -> list[StatusChange]:
         return [
-            StatusChange(now.memory_id, now.anchor_id, before, now.status, now.reason, now.path, now.symbol)
-            for outcome in self.outcomes
-            if (before := outcome.anchor.placement["status"] if outcome.anchor.placement else "")
-            != (now := outcome.placement).status
+            StatusChange(it.anchor.memory_id, now.anchor_id, before, now.status, now.reason, now.path, now.symbol)
+            for it in self.outcomes
+            if (before := it.anchor.saved.placement.status if it.anchor.saved else "")
+            != (now := it.judged.placement).status
         ]
 
     def _judge(self, anchor: Anchor) -> Outcome:
         verdict = self._verdict(anchor)
-        verdict, floor = floors.apply(anchor.floor, verdict, anchor.vouchings, self._awaited(anchor, verdict))
-        placement = self._placement(anchor, verdict)
-        self.files.watch(placement.path)
-        self.files.watch(placement.home)
+        verdict, floor = ratchet.apply(anchor.floor, verdict, anchor.vouchings, self._awaited(anchor, verdict))
+        placement = _placement(anchor, verdict)
+        path, home = kind_of(placement.scope).watched(placement, anchor.snapshots[0])
+        self.files.watch(path)
+        self.files.watch(home)
         if verdict.put_off:
-            self.put_off.add(placement.path)
-        return Outcome(anchor, verdict, placement, floor)
+            self.put_off.add(path)
+        candidates = [
+            Candidate(near.place.path, near.place.symbol, near.lines[0], round(share, 2))
+            for near, share in verdict.candidates
+        ]
+        return Outcome(anchor, Judged(placement, anchor.memory_id, home, candidates), floor)
 
     def _awaited(self, anchor: Anchor, verdict: Verdict) -> str:
         is_lowered_now = anchor.floor.status == "ACTIVE" != verdict.status
-        is_new_here = anchor.placement is None or self.switch.parted
+        is_new_here = anchor.saved is None or self.switch.parted
         snapshot = anchor.snapshots[0]
         if is_lowered_now and is_new_here and verdict.region and self.files.is_behind(snapshot, verdict.region):
             return snapshot.commit
@@ -131,26 +144,13 @@ class Pass:
             try:
                 self._verdicts[key] = judge(anchor.snapshots, anchor.floor.seen, self.files)
             except TooSlow:
-                self._verdicts[key] = verdicts.not_yet_sought()
+                self._verdicts[key] = not_yet_sought()
         return self._verdicts[key]
 
-    def _placement(self, anchor: Anchor, verdict: Verdict) -> Placement:
-        last = anchor.last_known
-        place: Place = verdict.region.place if verdict.region else last.place
-        lines = verdict.region.lines if verdict.region else (last.line, last.end_line)
-        candidates = [
-            {"path": near.place.path, "symbol": near.place.symbol, "line": near.lines[0], "similarity": round(share, 2)}
-            for near, share in verdict.candidates
-        ]
-        return Placement(
-            self.checkout_id, anchor.id, anchor.memory_id, last.scope, verdict.status, verdict.confidence,
-            verdict.reason, place.path, place.symbol, *lines, json.dumps(candidates), anchor.snapshots[0].path,
-        )  # fmt: skip
 
-    def _paths_with_floors(self, *keys: str) -> set[str]:
-        query = f"""SELECT path FROM floors JOIN main.placements USING (checkout_id, anchor_id)
-                    WHERE checkout_id = :checkout AND branch {AMONG}"""
-        return {row[0] for row in self._select(query, keys)}
-
-    def _select(self, query: str, among: Iterable[str]) -> list[sqlite3.Row]:
-        return self.db.execute(query, {"checkout": self.checkout_id, "among": json.dumps(list(among))}).fetchall()
+def _placement(anchor: Anchor, verdict: Verdict) -> Placement:
+    last, region = anchor.last_known, verdict.region
+    place, lines = (region.place, region.lines) if region else (last.place, (last.line, last.end_line))
+    return Placement(
+        anchor.id, last.scope, place.path, place.symbol, *lines, verdict.status, verdict.confidence, verdict.reason
+    )

@@ -6,16 +6,11 @@ no memory is ever shown ACTIVE unchecked.
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator
-from dataclasses import replace
-
 from icn import git
 from icn.anchors.kinds import kind_of
-from icn.trust.anchors import Anchor
+from icn.store import placements, verdicts, vouchings
 from icn.trust.files import Files
-from icn.trust.judging import Pass, StatusChange
-from icn.trust.marks import read_mark
+from icn.trust.judging import Anchor, Judging, StatusChange
 from icn.trust.saving import judge_and_save
 from icn.workspace import Workspace
 
@@ -29,63 +24,52 @@ def refresh(ws: Workspace, *, everything: bool = False, index_is_stale: bool = F
     """
     if not ws.checkout.reachable:
         return []
-    return judge_and_save(ws.db, lambda: _run_pass(ws, everything, index_is_stale))
+    return judge_and_save(ws.store, lambda: _judge(ws, everything, index_is_stale))
 
 
 def files_of(ws: Workspace) -> Files:
+    root = ws.checkout.root
     if ws.checkout.archived and ws.checkout.is_git:  # its index no longer learns of new files
-        return Files(str(ws.checkout.root), lambda: sorted(git.working_paths(ws.checkout.root)))
-    return Files(str(ws.checkout.root), ws.index.files)
+        return Files(str(root), lambda: sorted(git.working_paths(root)))
+    return Files(str(root), ws.index.files)
 
 
-def _run_pass(ws: Workspace, everything: bool, index_is_stale: bool) -> Pass | None:
-    mark = read_mark(ws.db, ws.checkout.id)
-    (latest,) = ws.db.execute("SELECT max(seq) FROM vouchings").fetchone()
-    if latest is None:
+def _judge(ws: Workspace, everything: bool, index_is_stale: bool) -> Judging | None:
+    if not (latest := vouchings.latest_seq(ws.store)):
         return None
     generation = "" if index_is_stale or ws.checkout.archived or not ws.index.ready else ws.index.generation
     files = Files(str(ws.checkout.root), None) if index_is_stale else files_of(ws)
-    done = Pass(ws.db, ws.checkout.id, ws.checkout.branch, mark, files)
-    same_tree = bool(generation) and generation == mark.generation and done.branch == mark.branch and not everything
-    done.look_at(mark.unindexed if same_tree else None)
-    vouched = ws.db.execute("SELECT anchor_id FROM vouchings WHERE seq > ?", (0 if everything else mark.vouching_seq,))
-    anchor_ids = {row[0] for row in vouched}
+    judging = Judging(ws.store, ws.checkout.branch, files)
+    last = judging.before
+    same_tree = bool(generation) and generation == last.generation and judging.branch == last.branch and not everything
+    judging.look_at(last.unindexed if same_tree else None)
+    anchor_ids = vouchings.anchors_since(ws.store, 0 if everything else last.vouching_seq)
     if not (same_tree or index_is_stale):
-        touched = ws.index.changed_since(mark.generation) if generation else None
-        anchor_ids.update(_orphans_to_seek(done, touched))
-        done.mark = replace(done.mark, generation=generation)
-    done.run(anchor_ids)
-    done.mark = replace(done.mark, vouching_seq=latest)
+        touched = ws.index.changed_since(last.generation) if generation else None
+        anchor_ids.update(_orphans_to_seek(judging, touched))
+        judging.progress = judging.progress._replace(generation=generation)
+    judging.run(anchor_ids)
 
-    if done.changed or done.outcomes or done.put_off or not (generation or index_is_stale):
+    unindexed = last.unindexed
+    if judging.changed or judging.outcomes or judging.put_off or not (generation or index_is_stale):
         # A file that was just judged may have changed again since the index saw it, so the next call looks once more.
-        done.mark = replace(done.mark, unindexed=None)
-    elif generation and not (same_tree and mark.unindexed is not None):
-        done.mark = replace(done.mark, unindexed=_unindexed(ws))
-    return done
+        unindexed = None
+    elif generation and not (same_tree and unindexed is not None):
+        unindexed = sorted(set(verdicts.judged_files(ws.store)).difference(ws.index.files()))
+    judging.progress = judging.progress._replace(vouching_seq=latest, unindexed=unindexed)
+    return judging
 
 
-def _unindexed(ws: Workspace) -> list[str]:
-    rows = ws.db.execute("SELECT path FROM judged_files WHERE checkout_id = ?", (ws.checkout.id,))
-    return sorted({row[0] for row in rows}.difference(ws.index.files()))
-
-
-def _orphans_to_seek(done: Pass, touched: set[str] | None) -> Iterator[str]:
-    rows = done.db.execute(
-        """SELECT anchor_id FROM main.placements p JOIN memories m ON m.id = p.memory_id
-           WHERE p.checkout_id = ? AND p.status = 'ORPHANED' AND +m.status = 'ACTIVE'""",
-        (done.checkout_id,),
-    )
-    orphan_ids = [row[0] for row in rows]
+def _orphans_to_seek(judging: Judging, touched: set[str] | None) -> list[str]:
+    orphan_ids = [it.anchor_id for it in placements.live(judging.store, only_orphans=True)]
     if touched is None or len(touched) > _MOST_FILES_SIFTED:
-        yield from orphan_ids
-    elif touched:
-        yield from (orphan.id for orphan in done.load(orphan_ids) if _may_concern(orphan, touched, done.files))
+        return orphan_ids
+    return [it.id for it in judging.load(orphan_ids) if _may_concern(it, touched, judging.files)] if touched else []
 
 
 def _may_concern(orphan: Anchor, touched: set[str], files: Files) -> bool:
-    assert orphan.placement
-    if any(candidate["path"] in touched for candidate in json.loads(orphan.placement["candidates"])):
+    assert orphan.saved
+    if any(candidate.path in touched for candidate in orphan.saved.candidates):
         return True
     last = orphan.last_known
     return kind_of(last.scope).may_be_in(last, orphan.snapshots, touched, files)

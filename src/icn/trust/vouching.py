@@ -6,6 +6,7 @@ A snapshot lists the lookalikes that its commit does not have, so that any clone
 from __future__ import annotations
 
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from icn.anchors.cascade import judge
 from icn.anchors.changes import FileChange
@@ -20,10 +21,8 @@ from icn.code.references import MOST_CANDIDATES, resolve_reference
 from icn.errors import IcnError
 from icn.limits import MB, SOURCE_FILE_BYTES
 from icn.store import vouchings
-from icn.trust.anchors import Anchor
 from icn.trust.files import Files
-from icn.trust.judging import Pass
-from icn.trust.marks import read_mark
+from icn.trust.judging import Anchor, Judging
 from icn.trust.refresh import files_of
 from icn.workspace import Workspace
 from icn.worktree import line_diffs
@@ -31,6 +30,7 @@ from icn.worktree.source import read_source
 
 _MOST_NAMESAKES = 8
 _CONTEXT_LINES = 2
+_FILES_READ: WeakKeyDictionary[Workspace, Files] = WeakKeyDictionary()  # each lasts as long as its call
 
 
 def find_target(index: CodeIndex, reference: str) -> Target | Unresolved:
@@ -95,15 +95,15 @@ def diff_since_vouched(ws: Workspace, anchor_id: str) -> str:
 def _judge_now(ws: Workspace, anchor_ids: list[str], files: Files) -> list[tuple[Anchor, Verdict]]:
     if not ws.checkout.reachable:
         return []
-    anchors = Pass(ws.db, ws.checkout.id, ws.checkout.branch, read_mark(ws.db, ws.checkout.id), files).load(anchor_ids)
+    anchors = Judging(ws.store, ws.checkout.branch, files).load(anchor_ids)
     return [(anchor, judge(anchor.snapshots, anchor.floor.seen, files)) for anchor in anchors]
 
 
 def _files_for_vouching(ws: Workspace) -> Files:
     """One view for the whole call, which may vouch for hundreds of symbols."""
-    if ws.vouching_files is None:
-        ws.vouching_files = files_of(ws)
-    return ws.vouching_files
+    if ws not in _FILES_READ:
+        _FILES_READ[ws] = files_of(ws)
+    return _FILES_READ[ws]
 
 
 def _snapshot_of(ws: Workspace, region: Region) -> CodeSnapshot:

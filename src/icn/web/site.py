@@ -7,6 +7,7 @@ from threading import Lock
 
 from icn.exchange import graph, importing, sources
 from icn.exchange.formats import Json
+from icn.store import history, placements
 from icn.tools.session import Call
 from icn.trust.vouching import diff_since_vouched
 from icn.web import page
@@ -23,8 +24,7 @@ class Site:
     def page(self) -> bytes:
         with self._lock, Call(self.root) as call:
             ws = call.open()
-            (facts,) = ws.db.execute("SELECT count(*) FROM history").fetchone()
-            state = (ws.index.generation, ws.checkout.branch, ws.checkout.head, facts)
+            state = (ws.index.generation, ws.checkout.branch, ws.checkout.head, history.size(ws.store))
             if self._page[0] != state:
                 data = graph.build(ws, include_deleted=self.include_deleted)
                 self._page = state, page.render(data, _diffs(ws))
@@ -38,7 +38,4 @@ class Site:
 
 
 def _diffs(ws: Workspace) -> dict[str, str]:
-    stale = ws.db.execute(
-        "SELECT anchor_id FROM placements WHERE checkout_id = ? AND status != 'ACTIVE'", (ws.checkout.id,)
-    )
-    return {anchor_id: diff_since_vouched(ws, anchor_id) for (anchor_id,) in stale.fetchall()}
+    return {anchor_id: diff_since_vouched(ws, anchor_id) for anchor_id in placements.stale_anchor_ids(ws.store)}

@@ -1,15 +1,27 @@
-"""The only-lower rule: on one branch of one checkout, no edit gives back the trust that an edit took away.
+"""Trust only ratchets down: on one branch of one checkout, no edit gives back the trust that an edit took away.
 
 Otherwise a change and its undoing would leave no sign that the claim was ever in doubt. Only a later vouching
 for the very code that is there now lifts a floor.
+
+A new or renamed branch takes over the floors of the one it came from, or `git switch -c` would restore trust. A
+branch that was there already has its own. Each detached commit stands alone, so a bisect leaves no trace.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from icn.anchors.model import BEST_TO_WORST, AnchorStatus, CodeSnapshot
 from icn.anchors.verdicts import Verdict
+from icn.store import verdicts
+from icn.store.connection import Store
+from icn.store.verdicts import Progress
+
+if TYPE_CHECKING:
+    from icn.trust.files import Files
+
+DETACHED = ":"  # before a commit; no branch's name has one
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,3 +69,31 @@ def _seen(verdict: Verdict, newest: CodeSnapshot) -> CodeSnapshot | None:
         return None
     # What counts as new code is still measured from the vouching.
     return replace(verdict.region.snapshot(), commit=newest.commit, twins=newest.twins)
+
+
+@dataclass(frozen=True, slots=True)
+class Switch:
+    donors: tuple[str, ...] = ()  # branches whose floors this one takes over
+    ended: tuple[str, ...] = ()  # branches that have floors and are no more
+    parted: bool = False  # this one lacks some of the commits of the last
+
+
+def branch_key(branch: str, files: Files) -> str:
+    return branch or (f"{DETACHED}{files.history.head}" if files.history.head else "")
+
+
+def switch(store: Store, last: Progress, key: str, files: Files) -> Switch:
+    if not last.revision or key == last.branch:
+        return Switch()
+    history, tips = files.history, files.history.tips()
+    with_floors = verdicts.branches_with_floors(store)
+    ended = [name for name in with_floors if name != key and name not in tips]
+
+    def leads_here(name: str) -> bool:
+        tip = tips.get(name) or last.tips.get(name) or name.partition(DETACHED)[2]
+        return not tip or history.contains(tip)  # with no tip, it was before the first commit
+
+    is_bisecting = key.startswith(DETACHED) and last.branch.startswith(DETACHED) and history.head_is_on_a_branch()
+    is_new = key not in last.tips and not is_bisecting
+    sources = [name for name in with_floors if is_new and (name == last.branch or name in ended)]
+    return Switch(tuple(filter(leads_here, sources)), tuple(ended), not leads_here(last.branch))

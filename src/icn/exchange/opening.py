@@ -1,0 +1,37 @@
+"""The one way to open a workspace, for tools and hooks: take in what a pull brought, refresh, judge the anchors.
+
+It is here because team sync comes first. Nothing that opens a workspace can answer from yesterday's code.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+
+from icn.code.index.code_index import CodeIndex
+from icn.exchange import team
+from icn.repo.checkout import Checkout
+from icn.store.connection import Store
+from icn.trust.refresh import refresh
+from icn.workspace import Workspace
+
+
+@contextmanager
+def open_workspace(
+    checkout: Checkout, refresh_index: Callable[[CodeIndex], None] | None = None, *, check: bool = False
+) -> Iterator[Workspace]:
+    """Without `refresh_index`, the index is left exactly as it is: a hook would exit in the middle of indexing.
+
+    With `check`, the whole store is first read for damage. What team sync has to say is added to the checkout's notes.
+    """
+    index = CodeIndex(checkout.root, checkout.cache, checkout.settings.exclude)
+    with closing(index), closing(Store(checkout.repo_id, checkout.id)) as store:
+        if check:
+            store.check()
+        ws = Workspace(checkout, store, index)
+        if checkout.reachable:
+            checkout.notes += team.sync(ws)
+            if refresh_index:
+                refresh_index(index)
+            refresh(ws)
+        yield ws

@@ -1,0 +1,59 @@
+"""Erase one memory for good, with every trace of its text: rows, log, search index, free pages and backups.
+
+This is the one exception to a log that only grows. The id stays, so that no import brings the memory back.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from icn.db import back_up
+from icn.errors import IcnError
+from icn.repo import folders
+from icn.store import log
+from icn.store.connection import Store
+
+_TABLES_BY_MEMORY = ("placements", "anchors", "versions", "retirements", "history", "attempts", "contracts", "uses")
+
+
+def erase(store: Store, memory_id: str) -> None:
+    """Its text lingers in free pages and backups until `scrub`."""
+    with store.transaction():
+        _erase_from_log(store, memory_id)
+        _erase_rows(store, memory_id)
+        store.insert("erased", [(memory_id,)])
+
+
+def scrub(store: Store, memory_id: str) -> None:
+    store.run("VACUUM")
+    # A backup may have an older format, which this code cannot edit; so the store as it is now replaces it.
+    folder = Path(folders.store_folder(store.repo_id))
+    for backup in folder.glob("repo.db.*.bak"):
+        back_up(store.connection, str(backup))
+    for cut_short in folder.glob("*.partial"):
+        cut_short.unlink(missing_ok=True)
+    if store.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+        raise IcnError(
+            f"{memory_id} is erased, but another process is reading the store, so its text may remain in "
+            "repo.db-wal until that process ends."
+        )
+
+
+def _erase_from_log(store: Store, memory_id: str) -> None:
+    for event in log.read_events(store, [memory_id]):
+        if rest := event.memory_ids - {memory_id}:
+            store.run("UPDATE events SET data = :data WHERE id = :id", data=log.serialise(event.about(rest)), id=event.id)
+        else:
+            store.run("DELETE FROM events WHERE id = :id", id=event.id)
+
+
+def _erase_rows(store: Store, memory_id: str) -> None:
+    for table in ("vouchings", "floors"):
+        store.run(f"DELETE FROM {table} WHERE anchor_id IN (SELECT id FROM anchors WHERE memory_id = :id)", id=memory_id)
+    for table in _TABLES_BY_MEMORY:
+        store.run(f"DELETE FROM main.{table} WHERE memory_id = :id", id=memory_id)
+    store.run("DELETE FROM forms WHERE id NOT IN (SELECT form_id FROM vouchings)")
+    store.run("DELETE FROM links WHERE source = :id OR target = :id", id=memory_id)
+    store.run("DELETE FROM memory_text WHERE rowid = (SELECT seq FROM memories WHERE id = :id)", id=memory_id)
+    store.run("DELETE FROM memories WHERE id = :id", id=memory_id)
+    store.run("INSERT INTO memory_text (memory_text) VALUES ('rebuild')")  # a deleted row's words linger otherwise
