@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager
 from icn.code.index.code_index import CodeIndex
 from icn.exchange import team
 from icn.repo.checkout import Checkout
+from icn.repo.identity import resolve_checkout
 from icn.store.connection import Store
 from icn.trust.refresh import refresh
 from icn.workspace import Workspace
@@ -18,19 +19,26 @@ from icn.workspace import Workspace
 
 @contextmanager
 def open_workspace(
-    checkout: Checkout, refresh_index: Callable[[CodeIndex], None] | None = None, *, check: bool = False
+    where: Checkout | str,
+    refresh_index: Callable[[CodeIndex], None] | None = None,
+    notes: list[str] | None = None,
+    *,
+    check: bool = False,
 ) -> Iterator[Workspace]:
     """Without `refresh_index`, the index is left exactly as it is: a hook would exit in the middle of indexing.
 
-    With `check`, the whole store is first read for damage. What team sync has to say is added to the checkout's notes.
+    What team sync has to say is added to `notes`. With `check`, the whole store is first read for damage.
     """
+    checkout = where if isinstance(where, Checkout) else resolve_checkout(where)
     index = CodeIndex(checkout.root, checkout.cache, checkout.settings.exclude)
     with closing(index), closing(Store(checkout.repo_id, checkout.id)) as store:
         if check:
             store.check()
         ws = Workspace(checkout, store, index)
         if checkout.reachable:
-            checkout.notes += team.sync(ws)
+            synced = team.sync(ws)
+            if notes is not None:
+                notes += synced
             if refresh_index:
                 refresh_index(index)
             refresh(ws)

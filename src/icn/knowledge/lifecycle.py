@@ -121,7 +121,9 @@ def pin(ws: Workspace, memory: Memory, target: Target, reason: str, authority: A
     replaced = lost or ([] if memory.unresolved else list(memory.anchors))
     there = capture(ws, target)
     unlowered = (anchor for anchor in replaced if anchor.status in ("ACTIVE", "ORPHANED"))
-    is_vouched = any(vouchings.last(ws.store, anchor.anchor_id).snapshot.content == there.content for anchor in unlowered)
+    is_vouched = any(
+        vouchings.last(ws.store, anchor.anchor_id).snapshot.content == there.content for anchor in unlowered
+    )
     event = Event(
         type="reanchor",
         authority=authority,

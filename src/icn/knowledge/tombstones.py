@@ -1,4 +1,4 @@
-"""Read back the symbols and edges that a checkout has lost, as `past.py` noted them.
+"""Find the symbols that a checkout has lost, as `symbol_history.py` noted them, and the commits that removed them.
 
 The commit that removed a symbol is asked of git each time. It is usually made after the deletion is seen, and an
 amend or a rebase would leave a stored one pointing at nothing.
@@ -8,72 +8,28 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from icn import git
-from icn.anchors.model import Place
 from icn.anchors.regions import SourceFile
+from icn.store import code_history
+from icn.store.code_history import Tombstone
 from icn.workspace import Workspace
 from icn.worktree.source import decode
 
 _MOST_REVISIONS = 200  # of one file, since it was last seen with the symbol
 
 
-@dataclass(frozen=True, slots=True)
-class Tombstone:
-    path: str  # its last
-    symbol: str
-    kind: str
-    line: int
-    end_line: int
-    alive_at: str  # HEAD at some time when the working tree still had it; empty if that is not known
-
-    @property
-    def place(self) -> Place:
-        return Place(self.path, self.symbol)
-
-
-@dataclass(frozen=True, slots=True)
-class DatedEdge:
-    kind: str  # CALLS or INHERITS
-    source: Place
-    target: Place
-    status: str  # ACTIVE or HISTORICAL
-    valid_from_commit: str  # HEAD when it was first seen
-    valid_until_commit: str  # HEAD when it was first missed
-
-
-def every(ws: Workspace) -> list[Tombstone]:
-    """With the symbols that went before this checkout was made, and that only an orphaned anchor remembers."""
-    rows = ws.db.execute(
-        """SELECT path, symbol, 'symbol', line, end_line, '' FROM placements
-           WHERE checkout_id = :checkout AND status = 'ORPHANED' AND scope = 'symbol' UNION ALL
-           SELECT path, symbol, kind, line, end_line, alive_at FROM tombstones WHERE checkout_id = :checkout""",
-        {"checkout": ws.checkout.id},
-    )
-    return list({(row[0], row[1]): Tombstone(*row) for row in rows}.values())
-
-
 def named(ws: Workspace, reference: str) -> list[Tombstone]:
     """By `name`, `Class.method` or `path::Class.method`."""
     path, _, name = reference.strip().strip("`").removesuffix("()").replace("\\", "/").rpartition("::")
     path = path.removeprefix(f"{ws.checkout.root.as_posix()}/").removeprefix("./")
-    in_file = [stone for stone in every(ws) if not path or f"/{stone.path}".endswith(f"/{path}")]
+    in_file = [
+        stone for stone in code_history.tombstones(ws.store) if not path or f"/{stone.path}".endswith(f"/{path}")
+    ]
     exact = [stone for stone in in_file if path and stone.symbol == name]
     return exact or [stone for stone in in_file if f".{stone.symbol}".endswith(f".{name}")]
-
-
-def dated_edges(ws: Workspace, target: Place | None = None) -> list[DatedEdge]:
-    """Those of symbols that have memories, past and present; or only those that lead to `target`."""
-    condition = "AND target_path = ? AND target_symbol = ?" if target else ""
-    rows = ws.db.execute(
-        f"""SELECT kind, source_path, source_symbol, target_path, target_symbol, status, valid_from_commit,
-            valid_until_commit FROM dated_edges WHERE checkout_id = ? {condition}""",
-        (ws.checkout.id, *((target.path, target.symbol) if target else ())),
-    )
-    return [DatedEdge(row[0], Place(*row[1:3]), Place(*row[3:5]), *row[5:]) for row in rows]
 
 
 def removing_commits(ws: Workspace, stones: Iterable[Tombstone]) -> dict[Tombstone, str]:

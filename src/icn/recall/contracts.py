@@ -14,8 +14,9 @@ from icn.code.index.code_index import CodeIndex
 from icn.code.model import Unresolved
 from icn.code.references import resolve_reference
 from icn.errors import IcnError
-from icn.repo import catalog as cat
+from icn.repo.catalog import Catalog
 from icn.repo.identity import checkout_of
+from icn.store import links
 from icn.workspace import Workspace
 
 
@@ -32,27 +33,20 @@ class Tie:
 
 
 def ties(ws: Workspace) -> list[Tie]:
-    own = ws.db.execute(
-        """SELECT memory_id, c.kind, entity, repo FROM contracts c CROSS JOIN memories ON id = memory_id
-           WHERE status = 'ACTIVE'"""
-    ).fetchall()
-    with cat.open_catalog() as catalog:
-        named = cache(lambda name: cat.repositories_named(catalog, name))
-        theirs = catalog.execute(
-            """SELECT memory_id, kind, entity, name, repo_id, other FROM contracts JOIN repositories USING (repo_id)
-               WHERE repo_id != ?""",
-            (ws.checkout.repo_id,),
-        ).fetchall()
+    own = [it for it in links.contracts(ws.store) if it.is_live]
+    with Catalog() as catalog:
+        named = cache(catalog.repositories_named)
+        theirs = catalog.contracts_of_others(ws.checkout.repo_id)
         return [
-            *(Tie(True, row[0], row[1], row[2], row[3], next(iter(named(row["repo"])), "")) for row in own),
-            *(Tie(False, *row[:5]) for row in theirs if ws.checkout.repo_id in named(row["other"])),
+            *(Tie(True, it.memory_id, it.kind, it.entity, it.repo, next(iter(named(it.repo)), "")) for it in own),
+            *(Tie(False, *it[:5]) for it in theirs if ws.checkout.repo_id in named(it[5])),
         ]
 
 
 def why_unverifiable(repo: str, entity: str) -> str:
     """Why the entity cannot be found in that repository's code just now; empty if it can."""
-    with cat.open_catalog() as catalog:
-        repo_ids = cat.repositories_named(catalog, repo)
+    with Catalog() as catalog:
+        repo_ids = catalog.repositories_named(repo)
     if not repo_ids:
         return f"the repository {repo!r} has never been opened on this machine"
     try:

@@ -10,15 +10,13 @@ import hashlib
 import os
 import re
 import secrets
-import sqlite3
 import time
 from contextlib import suppress
 from pathlib import Path
 
-from icn import db
 from icn.errors import IcnError
-from icn.repo import catalog as cat
 from icn.repo import folders, gitdir
+from icn.repo.catalog import Catalog, KnownCheckout
 from icn.repo.checkout import Checkout
 from icn.repo.evidence import Evidence, gather, stamp
 from icn.repo.matching import Match, match, separate_from, shares_history
@@ -35,25 +33,25 @@ def resolve_checkout(path: str | Path) -> Checkout:
         raise IcnError("The working directory is gone. Pass root=<the repository's absolute path>.") from error
     if re.search("[\ud800-\udfff]", str(start)):
         raise IcnError(f"The path {str(start)!r} is not UTF-8, so it cannot be stored. Rename that folder.")
-    with cat.open_catalog() as catalog:
-        known = next(filter(None, (cat.checkout_at(catalog, folder) for folder in (start, *start.parents))), None)
-        if known and cat.state_of(known) != "PRESENT":
+    with Catalog() as catalog:
+        known = next(filter(None, (catalog.checkout_at(folder) for folder in (start, *start.parents))), None)
+        if known and known.state != "PRESENT":
             return _checkout(catalog, known, Settings())
         if not os.path.exists(start):
             raise IcnError(f"No such folder: {start}. Pass root=<a folder inside the repository>.")
-        root = _as_known(catalog, find_root(start if start.is_dir() else start.parent, known["path"] if known else ""))
+        root = _as_known(catalog, find_root(start if start.is_dir() else start.parent, known.path if known else ""))
         settings = read_settings(root)
         return _checkout(catalog, _current_row(catalog, root, settings.project_id), settings)
 
 
 def checkout_of(repo_id: str) -> Checkout:
     """A checkout of this repository: one that is present if there is any, else the last known."""
-    with cat.open_catalog() as catalog:
-        name = cat.repository(catalog, repo_id)["name"]
-        rows = sorted(cat.checkouts(catalog, repo_id), key=lambda row: cat.state_of(row) != "PRESENT")
-        if rows and cat.state_of(rows[0]) != "PRESENT":
+    with Catalog() as catalog:
+        name = catalog.repository(repo_id).name
+        rows = sorted(catalog.checkouts(repo_id), key=lambda row: row.state != "PRESENT")
+        if rows and rows[0].state != "PRESENT":
             return _checkout(catalog, rows[0], Settings())
-    if rows and (checkout := resolve_checkout(rows[0]["path"])).repo_id == repo_id:
+    if rows and (checkout := resolve_checkout(rows[0].path)).repo_id == repo_id:
         return checkout
     note = "This repository has no checkout here, so nothing could be checked against its code."
     nowhere = Path(folders.store_folder(repo_id), "no-checkout")
@@ -75,40 +73,39 @@ def find_root(folder: Path, known: str = "") -> Path:
     return next(roots, folder)
 
 
-def _as_known(catalog: sqlite3.Connection, root: Path) -> Path:
+def _as_known(catalog: Catalog, root: Path) -> Path:
     """The root as the catalog spells it. On macOS, a path in other letter case is the same folder."""
-    rows = catalog.execute("SELECT path FROM checkouts WHERE lower(path) = lower(?)", (str(root),))
-    return next((Path(path) for (path,) in rows if os.path.exists(path) and root.samefile(path)), root)
+    paths = (it.path for it in catalog.checkouts_in_any_case(str(root)))
+    return next((Path(path) for path in paths if os.path.exists(path) and root.samefile(path)), root)
 
 
 def _is_too_wide(folder: Path) -> bool:
     return folder == folder.parent or str(folder) == os.path.realpath(Path.home())
 
 
-def _current_row(catalog: sqlite3.Connection, root: Path, project_id: str) -> sqlite3.Row:
-    row = cat.checkout_at(catalog, root)
+def _current_row(catalog: Catalog, root: Path, project_id: str) -> KnownCheckout:
+    row = catalog.checkout_at(root)
     marks = (gitdir.birthmark(str(root)), stamp(root, project_id))
-    unchanged = row is not None and (row["birthmark"], row["stamp"]) == marks
-    if row and unchanged and cat.aliases(catalog, row["repo_id"], "root"):
+    unchanged = row is not None and (row.birthmark, row.stamp) == marks
+    if row and unchanged and catalog.aliases(row.repo_id, "root"):
         return row
     evidence = gather(root, project_id)
     if row and unchanged and not evidence.roots:
         return row
-    with db.transaction(catalog):
-        cat.adopt_stores(catalog)
+    with catalog.transaction():
+        catalog.adopt_stores()
         _register(catalog, root, evidence, *marks)
     return _current_row(catalog, root, project_id)
 
 
-def _register(catalog: sqlite3.Connection, root: Path, evidence: Evidence, birthmark: str, stamped: str) -> None:
-    occupant = cat.checkout_at(catalog, root)
+def _register(catalog: Catalog, root: Path, evidence: Evidence, birthmark: str, stamped: str) -> None:
+    occupant = catalog.checkout_at(root)
     same = _same_checkout(catalog, occupant, evidence, birthmark)
-    found = Match(same["repo_id"]) if same else match(catalog, evidence)
-    if occupant and (not same or same["id"] != occupant["id"]):
-        with cat.changing(catalog, occupant["repo_id"]):
-            catalog.execute("DELETE FROM checkouts WHERE id = ?", (occupant["id"],))
+    found = Match(same.repo_id) if same else match(catalog, evidence)
+    if occupant and (not same or same.id != occupant.id):
+        catalog.forget_checkout(occupant.repo_id, occupant.id)
         if found == Match():
-            found = separate_from(catalog, occupant["repo_id"], "was at this path before")
+            found = separate_from(catalog, occupant.repo_id, "was at this path before")
     if found == Match():
         found = _relative_inside(catalog, root)
     if Path(folders.data_home()).resolve().is_relative_to(root):
@@ -118,27 +115,15 @@ def _register(catalog: sqlite3.Connection, root: Path, evidence: Evidence, birth
     name = evidence.project_id or evidence.origin.rpartition("/")[2] or root.name
     mount = next(folder for folder in (root, *root.parents) if os.path.ismount(folder))
     named_by = {"project": {evidence.project_id} - {""}, "root": evidence.roots, "remote": evidence.remotes}
-    with cat.changing(catalog, repo_id):
-        catalog.execute(
-            "INSERT OR IGNORE INTO repositories (repo_id, name, created_at, note) VALUES (?, ?, ?, ?)",
-            (repo_id, name, time.time(), found.note),
-        )
-        catalog.executemany(
-            "INSERT OR IGNORE INTO aliases VALUES (?, ?, ?)",
-            [(kind, value, repo_id) for kind, values in named_by.items() for value in values],
-        )
-        checkout_id = same["id"] if same else secrets.token_hex(6)
-        catalog.execute(
-            "INSERT OR REPLACE INTO checkouts VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (checkout_id, repo_id, str(root), str(mount), birthmark, stamped, time.time()),
-        )
+    checkout_id = same.id if same else secrets.token_hex(6)
+    checkout = KnownCheckout(checkout_id, repo_id, str(root), str(mount), birthmark, stamped, time.time())
+    catalog.register(checkout, name, found.note, named_by)
 
 
-def _relative_inside(catalog: sqlite3.Connection, root: Path) -> Match:
+def _relative_inside(catalog: Catalog, root: Path) -> Match:
     """Git may arrive in a folder above one that was opened without it. Paths differ there, so it is only named."""
-    rows = catalog.execute("SELECT repo_id, path FROM checkouts WHERE birthmark = ''").fetchall()
-    inner = (separate_from(catalog, id_, f"is its folder {path}") for id_, path in rows if root in Path(path).parents)
-    return next(inner, Match())
+    inner = next((it for it in catalog.checkouts_with_birthmark("") if root in Path(it.path).parents), None)
+    return separate_from(catalog, inner.repo_id, f"is its folder {inner.path}") if inner else Match()
 
 
 def _hide_from_git(data_home: Path) -> None:
@@ -147,24 +132,21 @@ def _hide_from_git(data_home: Path) -> None:
 
 
 def _same_checkout(
-    catalog: sqlite3.Connection, occupant: sqlite3.Row | None, evidence: Evidence, birthmark: str
-) -> sqlite3.Row | None:
+    catalog: Catalog, occupant: KnownCheckout | None, evidence: Evidence, birthmark: str
+) -> KnownCheckout | None:
     """The row of this very checkout, whether it stayed at its path or was moved here."""
     if birthmark:
-        rows: list[sqlite3.Row] = catalog.execute(
-            "SELECT * FROM checkouts WHERE birthmark = ?", (birthmark,)
-        ).fetchall()
-        for row in rows:
-            is_here_now = row == occupant or gitdir.birthmark(row["path"]) != birthmark
-            if is_here_now and (gitdir.born_at(birthmark) or shares_history(catalog, row["repo_id"], evidence)):
+        for row in catalog.checkouts_with_birthmark(birthmark):
+            is_here_now = row == occupant or gitdir.birthmark(row.path) != birthmark
+            if is_here_now and (gitdir.born_at(birthmark) or shares_history(catalog, row.repo_id, evidence)):
                 return row
     if occupant is None:
         return None
-    git_came_or_went = not birthmark or not occupant["birthmark"]
-    if git_came_or_went or gitdir.born_at(birthmark) == gitdir.born_at(occupant["birthmark"]) != 0:
+    git_came_or_went = not birthmark or not occupant.birthmark
+    if git_came_or_went or gitdir.born_at(birthmark) == gitdir.born_at(occupant.birthmark) != 0:
         return occupant  # another inode alone is a restored backup, or a drive that was mounted anew
-    is_cloned_again = cat.aliases(catalog, occupant["repo_id"], "root") & evidence.roots
-    is_fork = evidence.origin and evidence.origin not in cat.aliases(catalog, occupant["repo_id"], "remote")
+    is_cloned_again = catalog.aliases(occupant.repo_id, "root") & evidence.roots
+    is_fork = evidence.origin and evidence.origin not in catalog.aliases(occupant.repo_id, "remote")
     return occupant if is_cloned_again and not is_fork else None
 
 
@@ -175,21 +157,21 @@ def _new_repo_id(evidence: Evidence) -> str:
     return hashlib.sha256(f"{min(evidence.roots)} {evidence.origin} {evidence.project_id}".encode()).hexdigest()[:12]
 
 
-def _checkout(catalog: sqlite3.Connection, row: sqlite3.Row, settings: Settings) -> Checkout:
-    repository, state, root = cat.repository(catalog, row["repo_id"]), cat.state_of(row), row["path"]
+def _checkout(catalog: Catalog, row: KnownCheckout, settings: Settings) -> Checkout:
+    repository, state, root = catalog.repository(row.repo_id), row.state, row.path
     notes = [f"{FILE_NAME}: the setting {key!r} is unknown and was ignored." for key in settings.unknown]
     if state != "PRESENT":
         notes.append(f"This checkout is {state}. What follows was last known, and is not checked against the code.")
     return Checkout(
         root=Path(root),
-        id=row["id"],
-        repo_id=row["repo_id"],
-        name=repository["name"],
+        id=row.id,
+        repo_id=row.repo_id,
+        name=repository.name,
         branch=gitdir.current_branch(root),
         is_git=gitdir.git_folder(root) is not None,
         state=state,
-        archived=bool(repository["archived"]),
-        relative=repository["note"],
+        archived=bool(repository.archived),
+        relative=repository.note,
         settings=settings,
         notes=notes,
     )

@@ -6,14 +6,13 @@ another project's rules.
 
 from __future__ import annotations
 
-import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from icn.git import GitError
-from icn.repo import catalog as cat
 from icn.repo import gitdir
+from icn.repo.catalog import Catalog
 from icn.repo.evidence import Evidence, gather
 
 
@@ -23,16 +22,16 @@ class Match:
     note: str = ""  # why it is separate from a relative
 
 
-def match(catalog: sqlite3.Connection, evidence: Evidence) -> Match:
+def match(catalog: Catalog, evidence: Evidence) -> Match:
     def related(repo_id: str) -> bool:
-        projects = cat.aliases(catalog, repo_id, "project")
+        projects = catalog.aliases(repo_id, "project")
         same_project = not projects or not evidence.project_id or evidence.project_id in projects
         return same_project and shares_history(catalog, repo_id, evidence)
 
-    by_source = [row["repo_id"] for source in evidence.sources if (row := cat.checkout_at(catalog, source))]
-    by_project = _with_alias(catalog, "project", {evidence.project_id})
-    by_remote = _with_alias(catalog, "remote", {evidence.origin} if evidence.origin else set(evidence.remotes))
-    by_root = _with_alias(catalog, "root", set(evidence.roots))
+    by_source = [row.repo_id for source in evidence.sources if (row := catalog.checkout_at(source))]
+    by_project = catalog.repositories_with_alias("project", {evidence.project_id})
+    by_remote = catalog.repositories_with_alias("remote", {evidence.origin} if evidence.origin else evidence.remotes)
+    by_root = catalog.repositories_with_alias("root", evidence.roots)
     candidates = [*by_source, *by_project, *by_remote]
     if evidence.origin:
         candidates += [repo_id for repo_id in by_root if _has_remote_now(catalog, repo_id, evidence.origin)]
@@ -50,32 +49,24 @@ def match(catalog: sqlite3.Connection, evidence: Evidence) -> Match:
     return Match()
 
 
-def shares_history(catalog: sqlite3.Connection, repo_id: str, evidence: Evidence) -> bool:
+def shares_history(catalog: Catalog, repo_id: str, evidence: Evidence) -> bool:
     """True also when either side's root commit is unknown."""
-    roots = cat.aliases(catalog, repo_id, "root")
+    roots = catalog.aliases(repo_id, "root")
     return not roots or not evidence.roots or bool(roots & evidence.roots)
 
 
-def separate_from(catalog: sqlite3.Connection, relative: str, because: str) -> Match:
-    name = cat.repository(catalog, relative)["name"]
+def separate_from(catalog: Catalog, relative: str, because: str) -> Match:
+    name = catalog.repository(relative).name
     return Match(
         note=f"This is a separate repository from {name} ({relative}), which {because}. To import its knowledge: "
         f"`icn-explore export --repo-id {relative} -o known.md`, then `icn-explore import known.md` here."
     )
 
 
-def _with_alias(catalog: sqlite3.Connection, kind: str, values: set[str]) -> list[str]:
-    rows = catalog.execute(
-        "SELECT repo_id, value FROM aliases JOIN repositories USING (repo_id) WHERE kind = ? ORDER BY created_at",
-        (kind,),
-    )
-    return [repo_id for repo_id, value in rows if value in values]
-
-
-def _has_remote_now(catalog: sqlite3.Connection, repo_id: str, remote: str) -> bool:
+def _has_remote_now(catalog: Catalog, repo_id: str, remote: str) -> bool:
     """A known checkout may have been given this remote since ICN last looked at it."""
-    for row in cat.checkouts(catalog, repo_id):
+    for row in catalog.checkouts(repo_id):
         with suppress(GitError):  # a checkout that git cannot read must not keep another from opening
-            if gitdir.birthmark(row["path"]) == row["birthmark"] and remote in gather(Path(row["path"]), "").remotes:
+            if gitdir.birthmark(row.path) == row.birthmark and remote in gather(Path(row.path), "").remotes:
                 return True
     return False

@@ -9,6 +9,7 @@ import json
 import sqlite3
 
 from icn import db
+from icn.errors import IcnError
 from icn.repo import folders
 from icn.store.schema import MIGRATIONS
 
@@ -23,7 +24,12 @@ class Store:
         """Without a checkout, no anchor has a verdict."""
         self.repo_id = repo_id
         self.checkout_id = checkout_id
-        self.connection = db.connect(folders.store_path(repo_id), MIGRATIONS, durable=True)
+        try:
+            self.connection = db.connect(folders.store_path(repo_id), MIGRATIONS, durable=True)
+        except sqlite3.DatabaseError as error:
+            if db.is_damaged(error):
+                raise damaged_store(repo_id, error) from error
+            raise
 
     def __getattr__(self, name: str) -> Any:  # until every caller is converted
         return getattr(self.connection, name)
@@ -32,7 +38,12 @@ class Store:
         self.connection.close()
 
     def check(self, *, thoroughly: bool = False) -> None:
-        db.check(self.connection, thoroughly=thoroughly)
+        try:
+            db.check(self.connection, thoroughly=thoroughly)
+        except sqlite3.DatabaseError as error:
+            if db.is_damaged(error):
+                raise damaged_store(self.repo_id, error) from error
+            raise
 
     def transaction(self, *, wait_s: float | None = None) -> db.transaction:
         return db.transaction(self.connection, wait_s=wait_s)
@@ -76,3 +87,10 @@ class Store:
             slots = ", ".join("?" * len(rows[0]))
             verb = "REPLACE" if replacing else "IGNORE"
             self.connection.executemany(f"INSERT OR {verb} INTO {table} VALUES ({slots})", rows)
+
+
+def damaged_store(repo_id: str, error: Exception) -> IcnError:
+    return IcnError(
+        f"The knowledge store {folders.store_path(repo_id)} is damaged ({error}). It was left untouched. Put a backup "
+        "in its place, or salvage it with `sqlite3 repo.db .recover`, or move it away to start empty."
+    )

@@ -42,14 +42,18 @@ def scrub(store: Store, memory_id: str) -> None:
 def _erase_from_log(store: Store, memory_id: str) -> None:
     for event in log.read_events(store, [memory_id]):
         if rest := event.memory_ids - {memory_id}:
-            store.run("UPDATE events SET data = :data WHERE id = :id", data=log.serialise(event.about(rest)), id=event.id)
+            store.run(
+                "UPDATE events SET data = :data WHERE id = :id", data=log.serialise(event.about(rest)), id=event.id
+            )
         else:
             store.run("DELETE FROM events WHERE id = :id", id=event.id)
 
 
 def _erase_rows(store: Store, memory_id: str) -> None:
     for table in ("vouchings", "floors"):
-        store.run(f"DELETE FROM {table} WHERE anchor_id IN (SELECT id FROM anchors WHERE memory_id = :id)", id=memory_id)
+        store.run(
+            f"DELETE FROM {table} WHERE anchor_id IN (SELECT id FROM anchors WHERE memory_id = :id)", id=memory_id
+        )
     for table in _TABLES_BY_MEMORY:
         store.run(f"DELETE FROM main.{table} WHERE memory_id = :id", id=memory_id)
     store.run("DELETE FROM forms WHERE id NOT IN (SELECT form_id FROM vouchings)")

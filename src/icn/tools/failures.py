@@ -7,7 +7,8 @@ import sqlite3
 from icn import db
 from icn.errors import IcnError
 from icn.repo import folders
-from icn.tools.session import Call, damaged_store
+from icn.store.connection import damaged_store
+from icn.tools.session import Call
 
 
 def explain(error: Exception, call: Call | None = None) -> IcnError:

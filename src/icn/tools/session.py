@@ -9,25 +9,22 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
-from icn import db
 from icn.code.index.code_index import CodeIndex
 from icn.errors import IcnError
 from icn.exchange import team
+from icn.exchange.opening import open_workspace
 from icn.knowledge import symbol_history
-from icn.knowledge.contracts import publish_contracts
+from icn.knowledge.lifecycle import publish_contracts
 from icn.recall.wording import one_line
-from icn.repo import folders
 from icn.repo.checkout import Checkout
 from icn.repo.identity import checkout_of, resolve_checkout
 from icn.store.events import Authority
-from icn.store.schema import open_store
 from icn.tools.reply import DEFAULT_BUDGET, Page
-from icn.trust.refresh import refresh
 from icn.workspace import Workspace
 
 _MOST_NOTES = 5
@@ -53,7 +50,7 @@ class Call(ExitStack):
         self.repo_id = repo_id
         self.caller = caller or Caller()
         self.notes: list[str] = []
-        self._indexes: list[CodeIndex] = []
+        self._indexes: set[CodeIndex] = set()
 
     @cached_property
     def checkout(self) -> Checkout:
@@ -81,16 +78,10 @@ class Call(ExitStack):
 
         Without `wait`, a first index is not waited for. With `check`, the whole store is first read for damage.
         """
-        checkout = self.checkout
-        index = CodeIndex(checkout.root, checkout.cache, checkout.settings.exclude)
-        self.callback(index.close)
-        self._indexes.append(index)
-        ws = Workspace(checkout, self._open_store(check), index)
-        if checkout.reachable:
-            self.notes += team.sync(ws)
-            self._refresh_index(ws, wait, rebuild)
-            refresh(ws)
-            symbol_history.update(ws)
+        refresh_index = partial(self._refresh_index, wait=wait, rebuild=rebuild)
+        ws = self.enter_context(open_workspace(self.checkout, refresh_index, self.notes, check=check))
+        self._indexes.add(ws.index)
+        symbol_history.update(ws)
         self._publish_at_end(ws)
         return ws
 
@@ -109,26 +100,16 @@ class Call(ExitStack):
         page.section("", notes, noun="notes", limit=_MOST_NOTES, priority=90)
         return page
 
-    def _open_store(self, check: bool) -> sqlite3.Connection:
-        try:
-            store = self.enter_context(closing(open_store(self.checkout.repo_id)))
-            if check:
-                db.check(store)
-            return store
-        except sqlite3.DatabaseError as error:
-            if db.is_damaged(error):
-                raise damaged_store(self.checkout.repo_id, error) from error
-            raise
-
-    def _refresh_index(self, ws: Workspace, wait: bool, rebuild: bool) -> None:
-        if ws.checkout.archived:
+    def _refresh_index(self, index: CodeIndex, wait: bool, rebuild: bool) -> None:
+        self._indexes.add(index)
+        if self.checkout.archived:
             self.notes.append('Archived: the code index is as it was then. workspace(action="reindex") resumes it.')
             return
         if rebuild:
-            ws.index.rebuild()
+            index.rebuild()
         # A command that will not wait would exit in the middle of a first index.
-        if wait or self.caller.is_server or ws.index.exists:
-            ws.index.refresh(self.caller.index_wait_s if wait else 0, self.caller.progress)
+        if wait or self.caller.is_server or index.exists:
+            index.refresh(self.caller.index_wait_s if wait else 0, self.caller.progress)
 
     def _publish_at_end(self, ws: Workspace) -> None:
         def publish(error_type: object, *_: object) -> None:
@@ -140,10 +121,3 @@ class Call(ExitStack):
                     symbol_history.update(ws)
 
         self.push(publish)
-
-
-def damaged_store(repo_id: str, error: Exception) -> IcnError:
-    return IcnError(
-        f"The knowledge store {folders.store_path(repo_id)} is damaged ({error}). It was left untouched. Put a backup "
-        "in its place, or salvage it with `sqlite3 repo.db .recover`, or move it away to start empty."
-    )

@@ -5,8 +5,8 @@ from __future__ import annotations
 from icn.code.model import IndexState
 from icn.recall.briefing import brief
 from icn.recall.wording import counted
-from icn.repo import catalog as cat
 from icn.repo import folders
+from icn.repo.catalog import Catalog
 from icn.store import memories, placements
 from icn.tools import shapes
 from icn.tools.reply import Page, Reply
@@ -36,8 +36,8 @@ def status(call: Call, _: WorkspaceRequest) -> Reply[shapes.Status]:
 def reindex(call: Call, _: WorkspaceRequest) -> Reply[shapes.Status]:
     call.require_present()
     if call.checkout.archived:
-        with cat.open_catalog() as catalog:
-            cat.set_archived(catalog, call.checkout.repo_id, False)
+        with Catalog() as catalog:
+            catalog.set_archived(call.checkout.repo_id, False)
         call.checkout.archived = False
     return _status(call, call.open(rebuild=True))
 
@@ -46,10 +46,8 @@ def _status(call: Call, ws: Workspace) -> Reply[shapes.Status]:
     checkout, anchors = ws.checkout, placements.counts(ws.store)
     if checkout.relative:
         call.notes.append(checkout.relative)
-    with cat.open_catalog() as catalog:
-        identity = {
-            kind: sorted(cat.aliases(catalog, checkout.repo_id, kind)) for kind in ("project", "root", "remote")
-        }
+    with Catalog() as catalog:
+        identity = {kind: sorted(catalog.aliases(checkout.repo_id, kind)) for kind in ("project", "root", "remote")}
     page = call.page()
     data = _summarise(page, ws)
     page.line("Anchors: " + ", ".join(f"{count} {name}" for name, count in anchors.items()))

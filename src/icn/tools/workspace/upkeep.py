@@ -13,20 +13,18 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from icn import db
-from icn.db import transaction
 from icn.errors import IcnError
-from icn.knowledge.erasing import erase_memory
+from icn.knowledge.lifecycle import erase_memory
 from icn.recall.wording import counted, one_line
-from icn.repo import catalog as cat
 from icn.repo import folders
+from icn.repo.catalog import Catalog
 from icn.store import memories, verdicts
 from icn.store.connection import Store
 from icn.tools import shapes
 from icn.tools.failures import explain
 from icn.tools.reply import Reply
 from icn.tools.requests import WorkspaceRequest
-from icn.tools.session import Call, damaged_store
+from icn.tools.session import Call
 
 _MOST_CHECKOUTS = 10
 _MOST_REPOSITORIES = 500
@@ -42,8 +40,8 @@ def health(call: Call, _: WorkspaceRequest) -> Reply[shapes.Repositories]:
 
 
 def reconcile(call: Call, _: WorkspaceRequest) -> Reply[shapes.Repositories]:
-    with cat.open_catalog() as catalog:
-        call.notes += [f"Found the store {repo_id}, which the catalog lacked." for repo_id in cat.adopt_stores(catalog)]
+    with Catalog() as catalog:
+        call.notes += [f"Found the store {repo_id}, which the catalog lacked." for repo_id in catalog.adopt_stores()]
     repositories = _repositories()
     states = [checkout["state"] for repository in repositories for checkout in repository["checkouts"]]
     call.notes.append(
@@ -54,18 +52,17 @@ def reconcile(call: Call, _: WorkspaceRequest) -> Reply[shapes.Repositories]:
 
 
 def _repositories() -> list[shapes.Repository]:
-    with cat.open_catalog() as catalog:
+    with Catalog() as catalog:
         return [
             {
-                "repo_id": row["repo_id"],
-                "name": row["name"],
-                "archived": bool(row["archived"]),
+                "repo_id": row.repo_id,
+                "name": row.name,
+                "archived": bool(row.archived),
                 "checkouts": [
-                    {"path": checkout["path"], "state": cat.state_of(checkout)}
-                    for checkout in cat.checkouts(catalog, row["repo_id"])
+                    {"path": checkout.path, "state": checkout.state} for checkout in catalog.checkouts(row.repo_id)
                 ],
             }
-            for row in catalog.execute("SELECT * FROM repositories ORDER BY name, created_at").fetchall()
+            for row in catalog.repositories()
         ]
 
 
@@ -77,10 +74,8 @@ def _examined(repository: shapes.Repository) -> shapes.Repository:
         with closing(Store(repo_id)) as store:
             store.check(thoroughly=True)
             return {**repository, "store": "ok", "memories": memories.count(store)}
-    except sqlite3.DatabaseError as error:
-        return {**repository, "store": str(damaged_store(repo_id, error) if db.is_damaged(error) else explain(error))}
-    except IcnError as error:
-        return {**repository, "store": str(error)}
+    except (sqlite3.DatabaseError, IcnError) as error:
+        return {**repository, "store": str(explain(error))}
 
 
 def _size(folder: str) -> int:
@@ -111,8 +106,8 @@ def _entry(repository: shapes.Repository) -> str:
 
 
 def archive(call: Call, _: WorkspaceRequest) -> Reply[shapes.Done]:
-    with cat.open_catalog() as catalog:
-        cat.set_archived(catalog, call.checkout.repo_id, True)
+    with Catalog() as catalog:
+        catalog.set_archived(call.checkout.repo_id, True)
     return _done(call, 'Archived: it is no longer indexed, and stays searchable. workspace(action="reindex") resumes.')
 
 
@@ -129,7 +124,7 @@ def forget_checkout(call: Call, request: WorkspaceRequest) -> Reply[shapes.Done]
         )
     with closing(Store(checkout.repo_id, checkout.id)) as store:
         verdicts.forget_checkout(store)
-    with cat.open_catalog() as catalog, cat.changing(catalog, checkout.repo_id):
+    with Catalog() as catalog, catalog.changing(checkout.repo_id):
         catalog.execute("DELETE FROM checkouts WHERE id = ?", (checkout.id,))
     shutil.rmtree(checkout.cache, ignore_errors=True)
     return _done(call, f'Forgot this checkout. The knowledge is kept: reach it with repo_id="{checkout.repo_id}".')
@@ -152,8 +147,8 @@ def purge(call: Call, request: WorkspaceRequest) -> Reply[shapes.Done]:
 
     trash = Path(folders.trash_folder(), f"{checkout.repo_id}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
     trash.parent.mkdir(mode=0o700, exist_ok=True)
-    with cat.open_catalog() as catalog, transaction(catalog):
-        cat.remove_repository(catalog, checkout.repo_id)
+    with Catalog() as catalog, catalog.transaction():
+        catalog.remove_repository(checkout.repo_id)
         os.rename(folders.store_folder(checkout.repo_id), trash)
     shutil.rmtree(folders.cache_folder(checkout.repo_id), ignore_errors=True)
     if is_server:
