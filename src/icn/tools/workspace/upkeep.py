@@ -124,8 +124,8 @@ def forget_checkout(call: Call, request: WorkspaceRequest) -> Reply[shapes.Done]
         )
     with closing(Store(checkout.repo_id, checkout.id)) as store:
         verdicts.forget_checkout(store)
-    with Catalog() as catalog, catalog.changing(checkout.repo_id):
-        catalog.execute("DELETE FROM checkouts WHERE id = ?", (checkout.id,))
+    with Catalog() as catalog:
+        catalog.forget_checkout(checkout.repo_id, checkout.id)
     shutil.rmtree(checkout.cache, ignore_errors=True)
     return _done(call, f'Forgot this checkout. The knowledge is kept: reach it with repo_id="{checkout.repo_id}".')
 
