@@ -36,12 +36,12 @@ def refresh_paths(
     if not (orphans or judged_elsewhere or changed_files(store, root, paths)):
         return []
 
-    from icn.trust.files import Files
     from icn.trust.judging import Judging
     from icn.trust.saving import judge_and_save
+    from icn.trust.worktree_view import WorktreeView
 
     def judge() -> Judging:
-        judging = Judging(store, branch, Files(root, None))
+        judging = Judging(store, branch, WorktreeView(root, None))
         judging.look_at(paths)
         judging.run(orphans)
         # An edit that is undone before the next call never shows in the index's generation.

@@ -15,8 +15,8 @@ from icn.store.connection import Store
 from icn.store.placements import Candidate, Placement
 from icn.store.verdicts import Judged
 from icn.trust import ratchet
-from icn.trust.files import Files, TooSlow
 from icn.trust.ratchet import NO_FLOOR, Floor
+from icn.trust.worktree_view import TooSlow, WorktreeView
 from icn.worktree import stamps
 
 
@@ -56,7 +56,7 @@ class Outcome:
 
 
 class Judging:
-    def __init__(self, store: Store, branch: str, files: Files) -> None:
+    def __init__(self, store: Store, branch: str, files: WorktreeView) -> None:
         self.store = store
         self.files = files
         self.before = verdicts.progress(store)

@@ -19,7 +19,7 @@ from icn.store.connection import Store
 from icn.store.verdicts import Progress
 
 if TYPE_CHECKING:
-    from icn.trust.files import Files
+    from icn.trust.worktree_view import WorktreeView
 
 DETACHED = ":"  # before a commit; no branch's name has one
 
@@ -78,11 +78,11 @@ class Switch:
     parted: bool = False  # this one lacks some of the commits of the last
 
 
-def branch_key(branch: str, files: Files) -> str:
+def branch_key(branch: str, files: WorktreeView) -> str:
     return branch or (f"{DETACHED}{files.history.head}" if files.history.head else "")
 
 
-def switch(store: Store, last: Progress, key: str, files: Files) -> Switch:
+def switch(store: Store, last: Progress, key: str, files: WorktreeView) -> Switch:
     if not last.revision or key == last.branch:
         return Switch()
     history, tips = files.history, files.history.tips()

@@ -9,9 +9,9 @@ from __future__ import annotations
 from icn import git
 from icn.anchors.kinds import kind_of
 from icn.store import placements, verdicts, vouchings
-from icn.trust.files import Files
 from icn.trust.judging import Anchor, Judging, StatusChange
 from icn.trust.saving import judge_and_save
+from icn.trust.worktree_view import WorktreeView
 from icn.workspace import Workspace
 
 _MOST_FILES_SIFTED = 50  # past this, looking for every orphan afresh is no dearer
@@ -27,18 +27,18 @@ def refresh(ws: Workspace, *, everything: bool = False, index_is_stale: bool = F
     return judge_and_save(ws.store, lambda: _judge(ws, everything, index_is_stale))
 
 
-def files_of(ws: Workspace) -> Files:
+def files_of(ws: Workspace) -> WorktreeView:
     root = ws.checkout.root
     if ws.checkout.archived and ws.checkout.is_git:  # its index no longer learns of new files
-        return Files(str(root), lambda: sorted(git.working_paths(root)))
-    return Files(str(root), ws.index.files)
+        return WorktreeView(str(root), lambda: sorted(git.working_paths(root)))
+    return WorktreeView(str(root), ws.index.files)
 
 
 def _judge(ws: Workspace, everything: bool, index_is_stale: bool) -> Judging | None:
     if not (latest := vouchings.latest_seq(ws.store)):
         return None
     generation = "" if index_is_stale or ws.checkout.archived or not ws.index.ready else ws.index.generation
-    files = Files(str(ws.checkout.root), None) if index_is_stale else files_of(ws)
+    files = WorktreeView(str(ws.checkout.root), None) if index_is_stale else files_of(ws)
     judging = Judging(ws.store, ws.checkout.branch, files)
     last = judging.before
     same_tree = bool(generation) and generation == last.generation and judging.branch == last.branch and not everything
@@ -67,7 +67,7 @@ def _orphans_to_seek(judging: Judging, touched: set[str] | None) -> list[str]:
     return [it.id for it in judging.load(orphan_ids) if _may_concern(it, touched, judging.files)] if touched else []
 
 
-def _may_concern(orphan: Anchor, touched: set[str], files: Files) -> bool:
+def _may_concern(orphan: Anchor, touched: set[str], files: WorktreeView) -> bool:
     assert orphan.saved
     if any(candidate.path in touched for candidate in orphan.saved.candidates):
         return True

@@ -21,16 +21,16 @@ from icn.code.references import MOST_CANDIDATES, resolve_reference
 from icn.errors import IcnError
 from icn.limits import MB, SOURCE_FILE_BYTES
 from icn.store import vouchings
-from icn.trust.files import Files
 from icn.trust.judging import Anchor, Judging
 from icn.trust.refresh import files_of
+from icn.trust.worktree_view import WorktreeView
 from icn.workspace import Workspace
 from icn.worktree import line_diffs
 from icn.worktree.source import read_source
 
 _MOST_NAMESAKES = 8
 _CONTEXT_LINES = 2
-_FILES_READ: WeakKeyDictionary[Workspace, Files] = WeakKeyDictionary()  # each lasts as long as its call
+_FILES_READ: WeakKeyDictionary[Workspace, WorktreeView] = WeakKeyDictionary()  # each lasts as long as its call
 
 
 def find_target(index: CodeIndex, reference: str) -> Target | Unresolved:
@@ -92,14 +92,14 @@ def diff_since_vouched(ws: Workspace, anchor_id: str) -> str:
     return ""
 
 
-def _judge_now(ws: Workspace, anchor_ids: list[str], files: Files) -> list[tuple[Anchor, Verdict]]:
+def _judge_now(ws: Workspace, anchor_ids: list[str], files: WorktreeView) -> list[tuple[Anchor, Verdict]]:
     if not ws.checkout.reachable:
         return []
     anchors = Judging(ws.store, ws.checkout.branch, files).load(anchor_ids)
     return [(anchor, judge(anchor.snapshots, anchor.floor.seen, files)) for anchor in anchors]
 
 
-def _files_for_vouching(ws: Workspace) -> Files:
+def _files_for_vouching(ws: Workspace) -> WorktreeView:
     """One view for the whole call, which may vouch for hundreds of symbols."""
     if ws not in _FILES_READ:
         _FILES_READ[ws] = files_of(ws)

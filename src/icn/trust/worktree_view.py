@@ -16,7 +16,7 @@ from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import Region, SourceFile
 from icn.languages import SCRIPT_LANGUAGE, dialect_base, language_name
 from icn.limits import SOURCE_FILE_BYTES
-from icn.trust import stamps
+from icn.worktree import stamps
 from icn.worktree.source import read_source
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class TooSlow(Exception):
     """A hook has no time for this search."""
 
 
-class Files:
+class WorktreeView:
     """`files` lists those that count. Without it the pass is in haste, and gives up on any long search."""
 
     def __init__(self, root: str, files: Callable[[], Iterable[str]] | None) -> None:
@@ -52,7 +52,7 @@ class Files:
 
     def file(self, path: str) -> SourceFile | None:
         if path not in self._files:
-            stamp = stamps.stamp_of(self.root, path)  # first, so that a write in between makes it out of date
+            stamp = stamps.stored_stamp(self.root, path)  # first, so that a write in between makes it out of date
             data = read_source(self.root, path)
             self._files[path] = stamp, None if data is None else SourceFile(path, data)
         return self._files[path][1]
