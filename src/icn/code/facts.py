@@ -171,17 +171,6 @@ class Sites(NamedTuple):
         return cls(list(map(CallSite._make, calls)), list(map(ImportSite._make, imports)))
 
 
-SLOT_BITS = 20
-
-
-def symbol_id(file_id: int, slot: int) -> int:
-    return file_id << SLOT_BITS | slot
-
-
-def id_range(file_id: int) -> tuple[int, int]:
-    return symbol_id(file_id, 0), symbol_id(file_id + 1, 0) - 1
-
-
 def topic(*parts: str) -> int:
     """A number for something that resolution can depend on. A collision only resolves a file once too often."""
     return zlib.crc32("\0".join(parts).encode(errors="replace"))
