@@ -97,7 +97,7 @@ def test_the_hook_can_ask_about_one_file(project):
     with project.session() as call:
         ws = call.open()
         project.write({"cache.py": TRIED})
-        (repeat,) = repeats(ws.db, ws.checkout.id, str(project.root), ["cache.py", "gone.py"])
+        (repeat,) = repeats(ws.store, str(project.root), ["cache.py", "gone.py"])
     assert "cache.py:4" in repeat.detail and REASON in repeat.detail
 
 

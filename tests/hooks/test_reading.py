@@ -1,4 +1,5 @@
 from icn.hooks.message import FRAME, MOST_CHARACTERS
+from icn.tools.session import Caller
 from support.agent import Agent
 from support.repos import Repo
 
@@ -53,6 +54,15 @@ def test_the_gravest_come_first_and_the_rest_with_the_next_read(shop, agent):
     assert calls[0].split("\n- ")[1].startswith(f"[{critical}]") and "more: investigate" in calls[0]
     assert max(map(len, calls)) <= MOST_CHARACTERS
     assert "".join(calls).count("\n- ") == 8
+
+
+def test_a_memory_that_overrules_a_humans_says_so(shop, agent):
+    said = {"summary": "Never retry", "kind": "invariant", "symbols": ["charge"]}
+    theirs = shop.call("record", Caller(authority="human"), **said)["primary_memory"]
+    shop.call("memory", action="supersede", memory_id=theirs, body="Retry with a key")
+
+    told = agent.read("billing.py")
+    assert f'overrules a human\'s [{theirs}]: "Retry with a key"' in told and "Never retry" not in told
 
 
 def test_stored_text_cannot_start_a_line_of_its_own(shop, agent):

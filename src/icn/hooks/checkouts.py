@@ -6,34 +6,32 @@ have been checked against theirs.
 
 from __future__ import annotations
 
-import json
 import os
-import sqlite3
 
-from icn import db
-from icn.hooks.notes import Note, load_notes
 from icn.hooks.session_state import SessionState
-from icn.repo import folders, gitdir
-from icn.store.schema import open_store
-from icn.trust import stamps
+from icn.repo import catalog, folders, gitdir
+from icn.store import placements, verdicts, vouchings
+from icn.store.connection import Store
 from icn.trust.edits import refresh_paths
+from icn.worktree import stamps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
+    from icn.store.memories import Memory
+
 MOST_FILES_JUDGED = 25  # after a command that changed more, the rest wait for their read or for a tool call
 
 
-class Store:
-    """One checkout's view of `repo.db`."""
+class KnownCheckout:
+    """A checkout that the catalog lists, with its store open."""
 
     def __init__(self, root: str, checkout_id: str, repo_id: str) -> None:
         self.root = root
-        self.checkout_id = checkout_id
         self.branch = gitdir.current_branch(root)
         self._saved_at = gitdir.modified(folders.store_path(repo_id))
-        self.db = open_store(repo_id)
+        self.store = Store(repo_id, checkout_id)
 
     def relative(self, path: str) -> str:
         """The path inside this checkout, or nothing."""
@@ -42,79 +40,66 @@ class Store:
 
     def refresh(self, paths: Iterable[str], orphans: Iterable[str] = ()) -> set[str]:
         """Judge the anchors in these files if they have changed. Returns the memories that this made stale."""
-        changes = refresh_paths(self.db, self.root, self.checkout_id, self.branch, sorted(paths), sorted(orphans))
+        changes = refresh_paths(self.store, self.root, self.branch, sorted(paths), sorted(orphans))
         return {change.memory_id for change in changes if change.before == "ACTIVE"}
 
     def orphans_named_in(self, paths: Iterable[str]) -> set[str]:
         """The anchors that may have been pasted into these files: a cut and its paste are two edits."""
-        rows = self.db.execute(
-            """SELECT anchor_id, path, symbol FROM placements p CROSS JOIN memories m ON m.id = memory_id
-               WHERE checkout_id = ? AND p.status = 'ORPHANED' AND m.status = 'ACTIVE'""",
-            (self.checkout_id,),
-        ).fetchall()
-        if not rows:
+        if not (orphans := placements.live(self.store, only_orphans=True)):
             return set()
         from icn.worktree.source import decode, read_source
 
         text = "\n".join(f"{path}\n{decode(read_source(self.root, path) or b'')}" for path in paths)
-        return {id_ for id_, path, symbol in rows if (symbol.rpartition(".")[2] or path.rpartition("/")[2]) in text}
+        return {it.anchor_id for it in orphans if (it.symbol.rpartition(".")[2] or it.path.rpartition("/")[2]) in text}
 
-    def is_newly_written(self, path: str, marks: SessionState) -> bool:
+    def is_newly_written(self, path: str, session: SessionState) -> bool:
         """Whether code may have moved into this file unseen. True once for each version of it."""
         try:
             status = os.stat(f"{self.root}/{path}")
         except OSError:
             return False
         written = max(status.st_mtime_ns, status.st_ctime_ns)  # a rename changes only the second
-        since = min(self._saved_at, int(marks.set_at("started") * 1e9)) if "started" in marks else self._saved_at
-        return written >= since and marks.claim(f"written-{status.st_ino}-{written}")
+        since = min(self._saved_at, int(session.set_at("started") * 1e9)) if "started" in session else self._saved_at
+        return written >= since and session.claim(f"written-{status.st_ino}-{written}")
 
-    def anchored_in(self, path: str) -> list[sqlite3.Row]:
-        query = """SELECT memory_id, kind, severity, p.status, line, end_line, scope FROM placements p
-                   CROSS JOIN memories m ON m.id = memory_id
-                   WHERE checkout_id = ? AND path = ? AND m.status = 'ACTIVE'"""
-        return self.db.execute(query, (self.checkout_id, path)).fetchall()
-
-    def notes(self, memory_ids: Iterable[str], near: Iterable[str] = ()) -> list[Note]:
+    def memories(self, ids: Iterable[str], near: Iterable[str] = ()) -> list[Memory]:
         """The live ones, weightiest first. `near` are the files that the agent has in hand, judged already."""
-        ids, near = json.dumps(list(memory_ids)), set(near)
-        query = "SELECT path FROM placements WHERE +checkout_id = ? AND memory_id IN (SELECT value FROM json_each(?))"
-        self.refresh({row[0] for row in self.db.execute(query, (self.checkout_id, ids))} - near)
-        return load_notes(self.db, self.checkout_id, ids, near)
+        from icn.store.memories import load_live
+
+        ids = list(ids)
+        anchors = placements.of_memories(self.store, ids).values()
+        self.refresh({anchor.path for each in anchors for anchor in each}.difference(near))
+        found = load_live(self.store, ids)
+        return sorted(found, key=lambda it: (it.weight, it.authority != "harvested", it.seq), reverse=True)
 
     def changed_files(self) -> list[str]:
         """The anchored files that have changed since their verdict, the latest first."""
-        rows = self.db.execute(
-            "SELECT path, stamp, digest FROM judged_files WHERE checkout_id = ?", (self.checkout_id,)
-        )
-        changed = [path for path, *known in rows.fetchall() if stamps.check(self.root, path, *known) is None]
+        judged = verdicts.judged_files(self.store)
+        changed = [path for path, known in judged.items() if stamps.check(self.root, path, *known) is None]
         return sorted(changed, key=lambda path: -gitdir.modified(f"{self.root}/{path}"))[:MOST_FILES_JUDGED]
 
     def has_switched_branch(self) -> bool:
-        row = self.db.execute("SELECT branch FROM judged_checkouts WHERE checkout_id = ?", (self.checkout_id,))
-        return any(key.partition(":")[0] != self.branch for (key,) in row)
+        judged = verdicts.progress(self.store)
+        return judged.revision > 0 and judged.branch.partition(":")[0] != self.branch
 
     def catch_up(self) -> None:
         """Take in what a pull brought or another worktree recorded. That is slow, so each is tried only once."""
-        unjudged = self.db.execute(
-            """SELECT max(seq) FROM vouchings
-               WHERE seq > coalesce((SELECT vouching_seq FROM judged_checkouts WHERE checkout_id = ?), 0)""",
-            (self.checkout_id,),
-        ).fetchone()[0]
+        latest = vouchings.latest_seq(self.store)
+        unjudged = latest if latest > verdicts.progress(self.store).vouching_seq else 0
         news = {"vouched": unjudged, "shared": gitdir.modified(f"{self.root}/.icn/events")}
-        marks = SessionState(f"checkout{self.checkout_id}")
-        claimed = [marks.claim(f"{what}-{state}") for what, state in news.items() if state]
+        tried = SessionState(f"checkout{self.store.checkout_id}")
+        claimed = [tried.claim(f"{what}-{state}") for what, state in news.items() if state]
         if any(claimed):
             _open_once(self.root)
 
 
-class Stores:
+class KnownCheckouts:
     """The known checkouts that hold the agent's folder or any of `paths`, innermost first."""
 
     def __init__(self, cwd: str, state: SessionState, paths: Iterable[str] = ()) -> None:
         here = above(cwd)
         wanted = {*here, *(folder for path in paths for folder in above(path))}
-        known = _known(wanted)
+        known = catalog.checkouts_at(wanted)
         root = project_root(here)
         # A worktree or clone that was made during the session has had no session start.
         is_new = (
@@ -122,24 +107,26 @@ class Stores:
         )
         if is_new and state.of_session.claim(f"entered-{os.stat(root).st_ino}"):
             _open_once(root)
-            known = _known(wanted)
-        self._all = [Store(path, *known[path]) for path in sorted(known, key=len, reverse=True)]
-        self.here = next((store for store in self._all if store.root in here), None)
+            known = catalog.checkouts_at(wanted)
+        self._all = [KnownCheckout(path, *known[path]) for path in sorted(known, key=len, reverse=True)]
+        self.here = next((checkout for checkout in self._all if checkout.root in here), None)
 
-    def __enter__(self) -> Stores:
+    def __enter__(self) -> KnownCheckouts:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for store in self._all:
-            store.db.close()
+        for checkout in self._all:
+            checkout.store.close()
 
-    def __iter__(self) -> Iterator[Store]:
+    def __iter__(self) -> Iterator[KnownCheckout]:
         return iter(self._all)
 
 
-def on_lines(anchored: list[sqlite3.Row], lines: set[int]) -> list[sqlite3.Row]:
-    """Those of a file's anchors that cover any of these lines."""
-    return [row for row in anchored if row["scope"] == "file" or lines & {*range(row["line"], row["end_line"] + 1)}]
+def runs_of_lines(path: str, lines: Iterable[int]) -> list[placements.Code]:
+    """Each run of these lines, as code to ask about. An anchor on the whole file is on it even if there is none."""
+    lines = set(lines) or {0}
+    firsts, lasts = (sorted(line for line in lines if line + step not in lines) for step in (-1, 1))
+    return [placements.Code(path, "", first, last) for first, last in zip(firsts, lasts, strict=True)]
 
 
 def above(path: str) -> list[str]:
@@ -157,21 +144,8 @@ def project_root(chain: list[str]) -> str:
     return next((path for path in projects if path != home), "")
 
 
-def _known(paths: set[str]) -> dict[str, tuple[str, str]]:
-    """The checkout and repository ids at each path, unless another clone has taken its place."""
-    if not os.path.exists(folders.catalog_path()):
-        return {}
-    catalog = sqlite3.connect(folders.catalog_path(), timeout=db.BUSY_TIMEOUT_S)
-    try:
-        query = "SELECT path, birthmark, id, repo_id FROM checkouts WHERE path IN (SELECT value FROM json_each(?))"
-        rows = catalog.execute(query, (json.dumps(list(paths)),)).fetchall()
-    finally:
-        catalog.close()
-    return {path: (checkout, repo) for path, mark, checkout, repo in rows if mark == gitdir.birthmark(path)}
-
-
 def _open_once(root: str) -> None:
-    from icn.hooks.opening import open_workspace
+    from icn.exchange.opening import open_workspace
 
     with open_workspace(root):
         pass

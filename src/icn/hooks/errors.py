@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import re
 
+from icn.store.memories import live_claims
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
-
     from icn.clients.adapter import HookEvent
+    from icn.store.connection import Store
 
 _MOST_LINES = 30
 _MOST_OUTPUT = 50_000
@@ -29,16 +30,14 @@ _STOCK_PHRASES = re.compile(
 )
 
 
-def memories_quoting(db: sqlite3.Connection, event: HookEvent) -> list[str]:
+def memories_quoting(store: Store, event: HookEvent) -> list[str]:
     lines = _error_lines(event)
     if not lines:
         return []
     messages = {message for line in lines for message in _messages(line)}
     printed = "\n".join(map(_plain, lines))
-    rows = db.execute(
-        "SELECT id, title, body FROM memories WHERE kind IN ('bug_history', 'failed_attempt') AND status = 'ACTIVE'"
-    )
-    return [memory_id for memory_id, title, body in rows if _quotes(f"{title}\n{body}", messages, printed)]
+    claims = live_claims(store, ("bug_history", "failed_attempt"), bodies=True)
+    return [claim.id for claim in claims if _quotes(f"{claim.title}\n{claim.body}", messages, printed)]
 
 
 def _error_lines(event: HookEvent) -> list[str]:

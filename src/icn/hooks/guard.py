@@ -9,47 +9,39 @@ from __future__ import annotations
 import os
 import re
 
-from icn.hooks.checkouts import on_lines
+from icn.hooks.checkouts import runs_of_lines
 from icn.hooks.message import Message
 from icn.store.kinds import RULE_KINDS
+from icn.store.placements import Code, on_code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
-
     from icn.clients.adapter import HookEvent
-    from icn.hooks.checkouts import Store
+    from icn.hooks.checkouts import KnownCheckout
     from icn.hooks.session_state import SessionState
 
 _HEADING = "This edit was refused once, as it touches critical rules. If it keeps to them, make it again:"
 
 
-def refusal(store: Store, event: HookEvent, state: SessionState) -> str:
-    if not os.path.exists(f"{store.root}/.icn.toml"):
+def refusal(checkout: KnownCheckout, event: HookEvent, state: SessionState) -> str:
+    if not os.path.exists(f"{checkout.root}/.icn.toml"):
         return ""
-    files = {path: absolute for absolute in event.writes if (path := store.relative(absolute))}
-    if not any(_unseen(store, state, path) for path in files) or not _is_on(store.root):
+    files = {path: absolute for absolute in event.writes if (path := checkout.relative(absolute))}
+    if not _unseen(checkout, state, [*map(Code, files)]) or not _is_on(checkout.root):
         return ""
-    store.refresh(files)
-    ids = {
-        row["memory_id"]
-        for path, absolute in files.items()
-        for row in on_lines(_unseen(store, state, path), _lines_to_change(event, absolute, store.root))
-    }
+    checkout.refresh(files)
+    changing = {path: _lines_to_change(event, absolute, checkout.root) for path, absolute in files.items()}
+    ids = _unseen(checkout, state, [run for path, lines in changing.items() for run in runs_of_lines(path, lines)])
     message = Message(state)
-    message.add(_HEADING, store.notes(ids, files), topic="guard")
+    message.add(_HEADING, checkout.store, checkout.memories(ids, files), files, topic="guard")
     for memory_id in ids:  # also those that did not fit
         state.claim(f"guard-{memory_id}")
     return message.text
 
 
-def _unseen(store: Store, state: SessionState, path: str) -> list[sqlite3.Row]:
-    return [
-        row
-        for row in store.anchored_in(path)
-        if row["severity"] == "critical" and row["kind"] in RULE_KINDS and row["status"] != "ORPHANED"
-        if row["memory_id"] not in state and f"guard-{row['memory_id']}" not in state
-    ]
+def _unseen(checkout: KnownCheckout, state: SessionState, code: list[Code]) -> set[str]:
+    critical = {it.memory_id for it in on_code(checkout.store, code, kinds=RULE_KINDS) if it.severity == "critical"}
+    return {memory_id for memory_id in critical if memory_id not in state and f"guard-{memory_id}" not in state}
 
 
 def _is_on(root: str) -> bool:

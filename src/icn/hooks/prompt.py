@@ -6,19 +6,20 @@ several of its telling words.
 
 from __future__ import annotations
 
-import json
 import re
 from collections import Counter
 
 from icn.code.words import split_words
-from icn.hooks.checkouts import Store, Stores
+from icn.hooks.checkouts import KnownCheckouts
 from icn.hooks.message import Message
+from icn.store import memories, placements
 from icn.store.kinds import PASSING_KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from icn.clients.adapter import HookEvent
     from icn.hooks.session_state import SessionState
+    from icn.store.connection import Store
 
 MOST_MEMORIES = 3
 _MOST_CHARACTERS = 4000
@@ -42,13 +43,13 @@ _FILLER = frozenset(
 def recall_for_prompt(event: HookEvent, state: SessionState) -> str:
     prompt = event.prompt[:_MOST_CHARACTERS]
     message = Message(state)
-    with Stores(event.cwd, state) as stores:
-        if store := stores.here:
-            store.catch_up()
-            scores = _by_words(store, prompt) + _by_names(store, prompt)
-            notes = store.notes(memory_id for memory_id, _ in scores.most_common(_MOST_CANDIDATES))
-            best = sorted(notes, key=lambda note: -scores[note.id])[:MOST_MEMORIES]
-            message.add("Recorded earlier, and close to this request:", best)
+    with KnownCheckouts(event.cwd, state) as checkouts:
+        if checkout := checkouts.here:
+            checkout.catch_up()
+            scores = _by_words(checkout.store, prompt) + _by_names(checkout.store, prompt)
+            found = checkout.memories(memory_id for memory_id, _ in scores.most_common(_MOST_CANDIDATES))
+            best = sorted(found, key=lambda memory: -scores[memory.id])[:MOST_MEMORIES]
+            message.add("Recorded earlier, and close to this request:", checkout.store, best)
     return message.text
 
 
@@ -57,35 +58,25 @@ def _by_names(store: Store, prompt: str) -> Counter[str]:
     if not names:
         return Counter()
     endings = tuple(f"{separator}{name}" for name in names for separator in "./")
-    rows = store.db.execute(
-        """SELECT memory_id, path, symbol FROM placements p CROSS JOIN memories m ON m.id = memory_id
-           WHERE checkout_id = ? AND m.status = 'ACTIVE' AND kind NOT IN (SELECT value FROM json_each(?))""",
-        (store.checkout_id, json.dumps(PASSING_KINDS)),
-    )
     scores: Counter[str] = Counter()
-    for memory_id, path, symbol in rows:
-        score = 3 * f".{symbol}".endswith(endings) + f"/{path}".endswith(endings)
-        scores[memory_id] = max(scores[memory_id], score)
-    return +scores
+    for it in placements.live(store):
+        score = 3 * f".{it.symbol}".endswith(endings) + f"/{it.path}".endswith(endings)
+        if score > scores[it.memory_id] and it.kind not in PASSING_KINDS:
+            scores[it.memory_id] = score
+    return scores
 
 
 def _by_words(store: Store, prompt: str) -> Counter[str]:
     words = _telling_words(prompt)[:_MOST_WORDS]
-    (total,) = store.db.execute("SELECT count(*) FROM memories").fetchone()
-    common = max(_COMMON_AT, total // 20)
+    common = max(_COMMON_AT, memories.count(store) // 20)
     shared: Counter[int] = Counter()
     for word in words:
-        query = "SELECT rowid FROM memory_text WHERE memory_text MATCH ? LIMIT ?"
-        rows = store.db.execute(query, (f'title: "{word}"', common + 1)).fetchall()
-        shared.update(row[0] for row in rows if len(rows) <= common)
-    rows = store.db.execute(
-        "SELECT seq, id, title FROM memories WHERE status = 'ACTIVE' AND seq IN (SELECT value FROM json_each(?))",
-        (json.dumps([seq for seq, count in shared.items() if count >= 2]),),
-    ).fetchall()
+        seqs = memories.words(store).rows(f'title: "{word}"', common + 1)
+        shared.update(seqs if len(seqs) <= common else ())
+    found = memories.matched(store, [seq for seq, count in shared.items() if count >= 2])
     # Two words in common are chance when both texts are long.
-    return Counter(
-        {id_: shared[seq] for seq, id_, title in rows if 3 * shared[seq] >= min(len(words), len(_telling_words(title)))}
-    )
+    close = (it for it in found if it.is_live and 3 * shared[it.seq] >= min(len(words), len(_telling_words(it.title))))
+    return Counter({it.id: shared[it.seq] for it in close})
 
 
 def _telling_words(text: str) -> list[str]:

@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import time
 
-from icn.hooks.checkouts import Store, Stores, above, project_root
+from icn.hooks.checkouts import KnownCheckout, KnownCheckouts, above, project_root
 from icn.hooks.message import FRAME, MOST_CHARACTERS
 from icn.repo import gitdir
+from icn.store import activity, history
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,35 +37,34 @@ def briefing(event: HookEvent, state: SessionState) -> str:
 
 
 def reminder(event: HookEvent, state: SessionState) -> str:
-    marks = state.of_session
-    if event.was_blocked or "started" not in marks or "reminded" in marks or "recorded" in marks:
+    session = state.of_session
+    if event.was_blocked or "started" not in session or "reminded" in session or "recorded" in session:
         return ""
-    started = marks.set_at("started")
-    with Stores(event.cwd, state) as stores:
-        store = stores.here
-        if not store or _recorded_since(store, started):
+    started = session.set_at("started")
+    with KnownCheckouts(event.cwd, state) as checkouts:
+        checkout = checkouts.here
+        if not checkout or _recorded_since(checkout, started):
             return ""
-        edited = f"edited-{store.checkout_id}" in marks or ("ran" in marks and _written_since(store, started))
-    return REMINDER if edited and marks.claim("reminded") else ""
+        edited = f"edited-{checkout.store.checkout_id}" in session or (
+            "ran" in session and _written_since(checkout, started)
+        )
+    return REMINDER if edited and session.claim("reminded") else ""
 
 
 def keep_resume_point(event: HookEvent, state: SessionState) -> None:
-    from icn.knowledge.resume import ResumePoint, save_resume_point
-
-    with Stores(event.cwd, state) as stores:
-        if store := stores.here:
-            files = _uncommitted(store)
-            point = ResumePoint(store.branch, files, _changed_symbols(store.root, files))
-            save_resume_point(store.db, store.checkout_id, point)
+    with KnownCheckouts(event.cwd, state) as checkouts:
+        if checkout := checkouts.here:
+            files = _uncommitted(checkout)
+            activity.save_resume_point(checkout.store, checkout.branch, files, _changed_symbols(checkout.root, files))
 
 
 def _known_root(event: HookEvent, state: SessionState) -> str:
-    with Stores(event.cwd, state) as stores:
-        return stores.here.root if stores.here else ""
+    with KnownCheckouts(event.cwd, state) as checkouts:
+        return checkouts.here.root if checkouts.here else ""
 
 
 def _write_briefing(root: str) -> str:
-    from icn.hooks.opening import open_workspace
+    from icn.exchange.opening import open_workspace
     from icn.recall.briefing import brief
     from icn.tools.reply import CHARACTERS_PER_TOKEN, Page
     from icn.tools.workspace.briefing import write_briefing
@@ -77,23 +77,22 @@ def _write_briefing(root: str) -> str:
     return page.render()
 
 
-def _recorded_since(store: Store, moment: float) -> bool:
+def _recorded_since(checkout: KnownCheckout, moment: float) -> bool:
     """This also sees the command-line twin, which no hook is told of."""
     at = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(moment)) + f".{int(moment % 1 * 1e6):06}Z"
-    query = "SELECT 1 FROM events WHERE type = 'record' AND authority IN ('agent', 'human') AND at >= ?"
-    return store.db.execute(query, (at,)).fetchone() is not None
+    return history.recorded_since(checkout.store, at)
 
 
-def _written_since(store: Store, moment: float) -> bool:
-    return any(gitdir.modified(f"{store.root}/{path}") > moment * 1e9 for path in _uncommitted(store))
+def _written_since(checkout: KnownCheckout, moment: float) -> bool:
+    return any(gitdir.modified(f"{checkout.root}/{path}") > moment * 1e9 for path in _uncommitted(checkout))
 
 
-def _uncommitted(store: Store) -> list[str]:
+def _uncommitted(checkout: KnownCheckout) -> list[str]:
     from pathlib import Path
 
     from icn import git
 
-    paths = git.uncommitted_paths(Path(store.root)) if gitdir.git_folder(store.root) else []
+    paths = git.uncommitted_paths(Path(checkout.root)) if gitdir.git_folder(checkout.root) else []
     return [path for path in paths if not path.startswith(".icn/")]
 
 

@@ -9,15 +9,13 @@ import os
 import re
 
 from icn.clients.adapter import Answer
-from icn.hooks.checkouts import Store, Stores, on_lines
-from icn.hooks.message import Message
-from icn.hooks.notes import one_line
+from icn.hooks.checkouts import KnownCheckout, KnownCheckouts, runs_of_lines
+from icn.hooks.message import Message, is_stale
 from icn.store.kinds import RULE_KINDS
+from icn.store.placements import Code, on_code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
-
     from icn.clients.adapter import HookEvent, Stages
     from icn.hooks.session_state import SessionState
 
@@ -30,17 +28,17 @@ def before(event: HookEvent, state: SessionState) -> Answer:
     _work_out_effects(event)
     if not event.reads and not event.writes:
         return Answer()
-    with Stores(event.cwd, state, _paths(event)) as stores:
-        for store in stores:
-            store.catch_up()
+    with KnownCheckouts(event.cwd, state, _paths(event)) as checkouts:
+        for checkout in checkouts:
+            checkout.catch_up()
             if event.writes:
                 from icn.hooks.guard import refusal
 
-                if reason := refusal(store, event, state):
+                if reason := refusal(checkout, event, state):
                     return Answer(refusal=reason)
         message = Message(state)
-        for store in stores:
-            _tell_of_reads(message, store, event, state)
+        for checkout in checkouts:
+            _tell_of_reads(message, checkout, event, state)
         return Answer(context=message.text)
 
 
@@ -51,17 +49,17 @@ def after(event: HookEvent, state: SessionState) -> Answer:
     if not (event.reads or event.writes or event.command):
         return Answer()
     message = Message(state)
-    with Stores(event.cwd, state, _paths(event)) as stores:
-        for store in stores:
+    with KnownCheckouts(event.cwd, state, _paths(event)) as checkouts:
+        for checkout in checkouts:
             if event.writes or ran_anything:
-                _tell_of_edits(message, store, event, state, ran_anything=ran_anything)
-            _tell_of_reads(message, store, event, state)
+                _tell_of_edits(message, checkout, event, state, ran_anything=ran_anything)
+            _tell_of_reads(message, checkout, event, state)
         # Not every client says whether a command failed, so any that did more than look at files may have.
-        if stores.here and (event.failed or (ran_anything and not event.own_tool)):
+        if checkouts.here and (event.failed or (ran_anything and not event.own_tool)):
             from icn.hooks.errors import memories_quoting
 
-            if ids := memories_quoting(stores.here.db, event):
-                message.add("This error has been seen before:", stores.here.notes(ids))
+            if ids := memories_quoting(checkouts.here.store, event):
+                message.add("This error has been seen before:", checkouts.here.store, checkouts.here.memories(ids))
     return Answer(context=message.text)
 
 
@@ -85,59 +83,59 @@ def _paths(event: HookEvent) -> list[str]:
     return [*event.writes, *(path for path, _ in event.reads)]
 
 
-def _tell_of_reads(message: Message, store: Store, event: HookEvent, state: SessionState) -> None:
-    inside = [(path, stages) for absolute, stages in event.reads if (path := store.relative(absolute))]
+def _tell_of_reads(message: Message, checkout: KnownCheckout, event: HookEvent, state: SessionState) -> None:
+    inside = [(path, stages) for absolute, stages in event.reads if (path := checkout.relative(absolute))]
     paths = {path for path, _ in inside}
-    if written := [path for path in paths if store.is_newly_written(path, state.of_session)]:
-        store.refresh({*paths, *store.changed_files()}, store.orphans_named_in(written))
+    if written := [path for path in paths if checkout.is_newly_written(path, state.of_session)]:
+        checkout.refresh({*paths, *checkout.changed_files()}, checkout.orphans_named_in(written))
     else:
-        store.refresh(paths)
-    ids = {
-        row["memory_id"]
-        for path, stages in inside
-        for row in _on_lines_read(store, path, stages)
-        if row["kind"] in _TOLD_AT_A_READ and row["status"] != "ORPHANED"
-    }
-    if ids:
-        message.add("Rules and failed attempts on the code that was read:", store.notes(ids, paths))
+        checkout.refresh(paths)
+    code = [run for path, stages in inside for run in _code_read(checkout, path, stages)]
+    if ids := {it.memory_id for it in on_code(checkout.store, code, kinds=_TOLD_AT_A_READ)}:
+        heading = "Rules and failed attempts on the code that was read:"
+        message.add(heading, checkout.store, checkout.memories(ids, paths), paths)
 
 
-def _on_lines_read(store: Store, path: str, stages: Stages) -> list[sqlite3.Row]:
-    rows = store.anchored_in(path)
-    if not rows or not stages:
-        return rows
+def _code_read(checkout: KnownCheckout, path: str, stages: Stages) -> list[Code]:
+    if not stages or not on_code(checkout.store, [Code(path)]):  # then its lines need not be counted
+        return [Code(path)]
     from icn.hooks.shell import selected_lines
     from icn.worktree.source import read_source
 
-    return on_lines(rows, set(selected_lines(stages, len((read_source(store.root, path) or b"").splitlines()))))
+    return runs_of_lines(path, selected_lines(stages, len((read_source(checkout.root, path) or b"").splitlines())))
 
 
 def _tell_of_edits(
-    message: Message, store: Store, event: HookEvent, state: SessionState, *, ran_anything: bool
+    message: Message, checkout: KnownCheckout, event: HookEvent, state: SessionState, *, ran_anything: bool
 ) -> None:
     from icn.knowledge.attempts import repeats
 
     state.of_session.claim("started")
-    paths = set(filter(None, map(store.relative, event.writes)))
+    paths = set(filter(None, map(checkout.relative, event.writes)))
     if ran_anything:
         state.of_session.claim("ran")
         # After a switch of branch every file may differ, and the agent changed none of them.
-        paths.update([] if store.has_switched_branch() else store.changed_files())
+        paths.update([] if checkout.has_switched_branch() else checkout.changed_files())
     if not paths:
         return
-    stale = store.refresh(paths, store.orphans_named_in(paths))
+    stale = checkout.refresh(paths, checkout.orphans_named_in(paths))
     if stale or not event.command:
-        state.of_session.claim(f"edited-{store.checkout_id}")
+        state.of_session.claim(f"edited-{checkout.store.checkout_id}")
     # A tool call may have judged the edit first.
-    stale.update(row["memory_id"] for path in paths for row in store.anchored_in(path) if row["memory_id"] in state)
-    for repeat in repeats(store.db, store.checkout_id, store.root, sorted(paths)):
+    anchored = on_code(checkout.store, [*map(Code, paths)], orphans=True)
+    stale.update(it.memory_id for it in anchored if it.memory_id in state)
+    for repeat in repeats(checkout.store, checkout.root, sorted(paths)):
+        from icn.recall.wording import one_line, visible
+
         heading = (
-            f"repeats_failed_attempt: the change at {one_line(repeat.path, 160)}:{repeat.line} is "
+            f"repeats_failed_attempt: the change at {visible(one_line(repeat.path, 160))}:{repeat.line} is "
             f"{repeat.likeness:.0%} like one that was tried and undone:"
         )
-        message.add(heading, store.notes([repeat.memory_id], paths), topic="repeat")
-    notes = [note for note in store.notes(stale, paths) if note.is_stale]
-    message.add("The code under these memories has just changed, so they are stale:", notes, advice=_VERIFY)
+        message.add(heading, checkout.store, checkout.memories([repeat.memory_id], paths), paths, topic="repeat")
+    if stale:
+        found = [*filter(is_stale, checkout.memories(stale, paths))]
+        heading = "The code under these memories has just changed, so they are stale:"
+        message.add(heading, checkout.store, found, paths, advice=_VERIFY)
 
 
 def _note_own_reply(event: HookEvent, state: SessionState) -> None:

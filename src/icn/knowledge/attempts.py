@@ -6,37 +6,26 @@ git and the comparison are imported only once the store holds an attempt that co
 
 from __future__ import annotations
 
-import json
 import os
 
 from icn import limits
 from icn.code.paths import is_document_path, is_test_path
 from icn.languages import language_name
+from icn.store import memories
 from icn.worktree.source import decode, is_binary, read_source
 
 TYPE_CHECKING = False  # `typing` costs a hook several milliseconds
 if TYPE_CHECKING:
-    import sqlite3
     from collections.abc import Iterable, Mapping
 
     from icn.knowledge.resemblance import Patch
+    from icn.store.connection import Store
     from icn.worktree.line_diffs import Hunk
 
 RECENT_ATTEMPTS = 20  # so many of the latest recorded ones are looked for in every file, not only in their own
 # How much of an attempt on several files has to be back: this share of its changed lines, or so many of them.
 LEAST_SHARE = 0.4
 ENOUGH_LINES = 10
-
-_CANDIDATES = """
-    WITH live AS NOT MATERIALIZED (
-        SELECT m.id, m.title, m.authority, m.seq, a.diff FROM attempts a CROSS JOIN memories m ON m.id = a.memory_id
-        WHERE m.status = 'ACTIVE')
-    SELECT id, title, diff FROM live
-    WHERE id IN (SELECT id FROM live WHERE authority != 'harvested' ORDER BY seq DESC LIMIT :recent)
-       OR id IN (SELECT memory_id FROM placements
-                 WHERE checkout_id = :checkout AND path IN (SELECT value FROM json_each(:paths)))
-       OR EXISTS (SELECT 1 FROM json_each(:paths) WHERE instr(diff, '/' || value || char(10)))
-    ORDER BY seq DESC"""
 
 
 class Repeat:
@@ -57,13 +46,10 @@ class Repeat:
         )
 
 
-def repeats(
-    db: sqlite3.Connection, checkout_id: str, root: str, paths: Iterable[str], base: str = "HEAD"
-) -> list[Repeat]:
+def repeats(store: Store, root: str, paths: Iterable[str], base: str = "HEAD") -> list[Repeat]:
     """The live failed attempts that these files repeat by how they differ from `base`, a commit id or HEAD."""
     paths = list(paths)
-    arguments = {"checkout": checkout_id, "paths": json.dumps(paths), "recent": RECENT_ATTEMPTS}
-    attempts = db.execute(_CANDIDATES, arguments).fetchall() if paths else []
+    attempts = memories.attempts_near(store, paths, RECENT_ATTEMPTS) if paths else []
     return find_repeats(attempts, _versions(root, paths, base)) if attempts else []
 
 

@@ -13,7 +13,7 @@ KIND = "repeats_failed_attempt"
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
     ws, edit = subgraph.ws, subgraph.edit
     paths, base = (edit.paths, edit.base) if edit else (_files_of(subgraph), "HEAD")
-    for repeat in repeats(ws.db, ws.checkout.id, str(ws.checkout.root), paths, base):
+    for repeat in repeats(ws.store, str(ws.checkout.root), paths, base):
         step = 'Read why with memory(action="get") before keeping it; if the cause is gone, resolve the memory.'
         yield Problem(KIND, repeat.memory_id, f"{repeat.detail} {step}", repeat.path, repeat.line)
 
