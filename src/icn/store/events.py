@@ -38,7 +38,6 @@ from icn.store.kinds import SEVERITIES
 
 Authority = Literal["agent", "human", "imported", "harvested"]
 EventType = Literal["record", "verify", "correct", "supersede", "resolve", "guard", "reanchor"]
-LinkKind = Literal["CAUSED_BY", "GUARDED_BY", "SUPERSEDES", "RELATED_TO"]
 ContractKind = Literal["PROVIDES_CONTRACT", "CONSUMES_CONTRACT", "MIRRORS", "RELATED_TO"]
 
 
