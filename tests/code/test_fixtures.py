@@ -52,7 +52,7 @@ def observed(index, path, line, verb, expected):
     found = set()
     for caller in [*around, graph.module_of(index, path)]:
         found |= spelt([item for item in graph.callees(index, caller) if item.site_line == line], expected)
-        if index.db.execute("SELECT 1 FROM open_calls WHERE source = ? AND line = ?", (caller.id, line)).fetchone():
+        if index._db.execute("SELECT 1 FROM open_calls WHERE source = ? AND line = ?", (caller.id, line)).fetchone():
             found.add("unresolved")
     return found
 

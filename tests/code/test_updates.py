@@ -143,7 +143,7 @@ def test_an_edit_resolves_again_only_the_files_that_read_what_changed(repo, inde
     monkeypatch.setattr(Resolver, "resolve", lambda self, file_id: resolved.append(file_id) or resolve(self, file_id))
     repo.write({"lib.py": "def new(): ...\ndef old(): ...\n"})
     index.refresh()
-    paths = dict(index.db.execute("SELECT id, path FROM files").fetchall())
+    paths = dict(index._db.execute("SELECT id, path FROM files").fetchall())
     assert sorted(paths[file_id] for file_id in resolved) == ["b.py", "lib.py"]
 
 

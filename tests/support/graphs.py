@@ -12,7 +12,7 @@ def names_in(index, path):
 
 
 def content(index):
-    db = index.db
+    db = index._db
     symbols = {symbol.id: symbol for symbol in graph.all_symbols(index)}
     places = {id_: f"{symbol.reference}:{symbol.line}" for id_, symbol in symbols.items()} | {None: ""}
     paths = dict(db.execute("SELECT id, path FROM files").fetchall())

@@ -1,7 +1,7 @@
 """The code index of one checkout, as one call sees it.
 
 `refresh` makes it equal to the working tree, so that nobody is ever asked to reindex. It is only a cache: when it is
-damaged or deleted, even under a running server, it is built again. `icn.code.index.graph` asks it questions.
+damaged or deleted, even under a running server, it is built again. `graph` and `searching` ask it questions.
 """
 
 from __future__ import annotations
@@ -33,7 +33,7 @@ class CodeIndex:
         self.root = Path(root)
         self._folder = Path(cache_folder)
         self._indexer = indexer_for(self.root, self._folder, tuple(exclude))
-        self._db: sqlite3.Connection | None = None
+        self._opened: sqlite3.Connection | None = None
         self._refreshed = False
         self._behind = False
 
@@ -42,20 +42,21 @@ class CodeIndex:
         return (self._folder / schema.FILE_NAME).exists()
 
     @property
-    def db(self) -> sqlite3.Connection:
-        if self._db is None:
-            self._db = self._open() if self.exists else schema.connect_empty()
-        return self._db
+    def _db(self) -> sqlite3.Connection:
+        """For the modules of this package alone."""
+        if self._opened is None:
+            self._opened = self._open() if self.exists else schema.connect_empty()
+        return self._opened
 
     def close(self) -> None:
-        if self._db is not None:
-            self._db.close()
-            self._db = None
+        if self._opened is not None:
+            self._opened.close()
+            self._opened = None
 
     @property
     def ready(self) -> bool:
         """Whether this object's `refresh` left it equal to the working tree."""
-        return self._refreshed and not self._behind and bool(schema.read_status(self.db).complete)
+        return self._refreshed and not self._behind and bool(schema.read_status(self._db).complete)
 
     def refresh(self, wait_s: float | None = None, progress: Progress | None = None) -> IndexState:
         """Apply a few edits at once. Wait for more than that up to `wait_s`, or with None until they are done."""
@@ -64,8 +65,8 @@ class CodeIndex:
         for round_ in range(1, _ROUNDS + 1):
             try:
                 self.close()
-                self._db = self._open()
-                self._behind = not self._indexer.catch_up(self._db)
+                self._opened = self._open()
+                self._behind = not self._indexer.catch_up(self._opened)
                 if not self._behind or not self._await(self._indexer.start(), deadline, progress):
                     break
                 self._behind = False
@@ -91,11 +92,11 @@ class CodeIndex:
     def heal(self) -> bool:
         """After a query failed: forget the index if it is damaged, and say whether it was."""
         try:
-            if self.db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok":
-                for (table,) in self.db.execute(
+            if self._db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok":
+                for (table,) in self._db.execute(
                     "SELECT name FROM sqlite_master WHERE sql LIKE '%USING fts5(%'"
                 ).fetchall():
-                    self.db.execute(f"INSERT INTO {table} ({table}) VALUES ('integrity-check')")
+                    self._db.execute(f"INSERT INTO {table} ({table}) VALUES ('integrity-check')")
                 return False
         except sqlite3.DatabaseError as error:
             if not is_damaged(error):
@@ -104,7 +105,7 @@ class CodeIndex:
         return True
 
     def state(self) -> IndexState:
-        status = schema.read_status(self.db)
+        status = schema.read_status(self._db)
         version = status.epoch, status.revision
         if not status.complete or self._indexer.counted[0] != version:
             self._indexer.counted = (version if status.complete else None), self._count()
@@ -113,7 +114,7 @@ class CodeIndex:
     @property
     def generation(self) -> str:
         """Changes whenever any file does, and when the index is rebuilt."""
-        status = schema.read_status(self.db)
+        status = schema.read_status(self._db)
         return f"{status.epoch}:{status.generation}"
 
     def changed_since(self, generation: str | None) -> set[str] | None:
@@ -121,7 +122,7 @@ class CodeIndex:
         number = self._logged(generation)
         if number is None:
             return None
-        return {path for (path,) in self.db.execute("SELECT path FROM file_changes WHERE generation > ?", (number,))}
+        return {path for (path,) in self._db.execute("SELECT path FROM file_changes WHERE generation > ?", (number,))}
 
     def symbols_changed_since(self, generation: str | None) -> SymbolChanges | None:
         """By path and dotted name. One that vanished and came back is in neither list. None if that is not known."""
@@ -129,7 +130,7 @@ class CodeIndex:
         if number is None:
             return None
         net: dict[tuple[str, str], tuple[bool, Symbol]] = {}
-        for row in self.db.execute("SELECT * FROM symbol_changes WHERE generation > ? ORDER BY rowid", (number,)):
+        for row in self._db.execute("SELECT * FROM symbol_changes WHERE generation > ? ORDER BY rowid", (number,)):
             symbol = Symbol(
                 row["path"], row["name"], row["kind"], row["line"], row["end_line"], "", bool(row["is_test"])
             )
@@ -144,13 +145,13 @@ class CodeIndex:
     def files(self) -> list[str]:
         """Every file, skipped ones too. While the index is not ready, they are listed from the working tree."""
         if self.ready or not self.root.is_dir():
-            return [path for (path,) in self.db.execute("SELECT path FROM files ORDER BY path")]
+            return [path for (path,) in self._db.execute("SELECT path FROM files ORDER BY path")]
         return self._indexer.scanner.files()
 
     def skipped_files(self) -> list[tuple[str, str]]:
         """Each with its reason."""
         return [
-            tuple(row) for row in self.db.execute("SELECT path, skipped FROM files WHERE skipped != '' ORDER BY path")
+            tuple(row) for row in self._db.execute("SELECT path, skipped FROM files WHERE skipped != '' ORDER BY path")
         ]
 
     def _open(self) -> sqlite3.Connection:
@@ -168,21 +169,21 @@ class CodeIndex:
             if left <= 0:
                 return False
             wait([job], min(left, _PROGRESS_EVERY_S))
-            status = schema.read_status(self.db)
+            status = schema.read_status(self._db)
             if progress and status.total:
                 progress(status.done, status.total)
         job.result()
         return True
 
     def _count(self) -> IndexState:
-        rows = self.db.execute("SELECT skipped, count(*), sum(symbols) FROM files GROUP BY skipped").fetchall()
+        rows = self._db.execute("SELECT skipped, count(*), sum(symbols) FROM files GROUP BY skipped").fetchall()
         files, symbols = next(((number, symbols) for reason, number, symbols in rows if not reason), (0, 0))
-        (edges,) = self.db.execute("SELECT coalesce(sum(edges), 0) FROM resolutions").fetchone()
+        (edges,) = self._db.execute("SELECT coalesce(sum(edges), 0) FROM resolutions").fetchone()
         skipped = {reason: number for reason, number, _ in rows if reason}
         return IndexState("indexing", files, symbols, symbols + edges, skipped)  # each symbol has its DEFINES edge
 
     def _logged(self, generation: str | None) -> int | None:
-        status = schema.read_status(self.db)
+        status = schema.read_status(self._db)
         epoch, _, number = (generation or "").partition(":")
         if epoch != status.epoch or status.logged_since is None or not number.isdigit():
             return None

@@ -88,9 +88,9 @@ def callees(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
     found += _through_wrappers(index, own, inward=False)
     found += [Neighbour(item.symbol, False, symbol.line) for item in wrapped]
     virtual = "SELECT target, via, line FROM edges WHERE source = ? AND kind = 'CALLS' AND via IS NOT NULL"
-    for target, via, line in index.db.execute(virtual, (own,)).fetchall():
+    for target, via, line in index._db.execute(virtual, (own,)).fetchall():
         found += [Neighbour(method, False, line) for method in _overrides_below(index, target, via)]
-    for name, on_receiver, line in index.db.execute(
+    for name, on_receiver, line in index._db.execute(
         "SELECT name, on_receiver, line FROM open_calls WHERE source = ?", (own,)
     ).fetchall():
         guesses = _namesakes(index, name, own, on_receiver, symbol.is_test)
@@ -103,7 +103,7 @@ def production_calls(index: CodeIndex, symbols: Iterable[Symbol], *, inward: boo
     here, there = ("target", "source") if inward else ("source", "target")
     query = f"""SELECT {COLUMNS}, e.line FROM json_each(?) own CROSS JOIN edges e CROSS JOIN {SYMBOLS}
         WHERE e.{here} = own.value AND e.kind = 'CALLS' AND e.certain AND s.id = e.{there} AND NOT s.is_test"""
-    rows = index.db.execute(query, (json.dumps([symbol.id for symbol in symbols]),))
+    rows = index._db.execute(query, (json.dumps([symbol.id for symbol in symbols]),))
     return (Neighbour(to_symbol(row), True, row[9]) for row in rows)
 
 
@@ -114,7 +114,7 @@ def overrides_of_callees(index: CodeIndex, symbol: Symbol) -> list[Symbol]:
             AND o.target = e.target AND o.kind = 'OVERRIDES'
             UNION SELECT source FROM edges JOIN below ON target = id WHERE kind = 'OVERRIDES')
         SELECT {COLUMNS} FROM below CROSS JOIN {SYMBOLS} WHERE s.id = below.id ORDER BY s.id"""
-    return [*map(to_symbol, index.db.execute(query, (symbol.id,)))]
+    return [*map(to_symbol, index._db.execute(query, (symbol.id,)))]
 
 
 def ways_in(index: CodeIndex, symbol: Symbol, limit: int) -> list[Symbol]:
@@ -124,7 +124,7 @@ def ways_in(index: CodeIndex, symbol: Symbol, limit: int) -> list[Symbol]:
         UNION ALL SELECT target FROM edges WHERE source = :id AND kind = 'OVERRIDES'
         UNION ALL SELECT source FROM open_calls WHERE name = :name LIMIT :limit)
         CROSS JOIN {SYMBOLS} WHERE s.id = way"""
-    return [*map(to_symbol, index.db.execute(query, {"id": symbol.id, "name": symbol.short_name, "limit": limit}))]
+    return [*map(to_symbol, index._db.execute(query, {"id": symbol.id, "name": symbol.short_name, "limit": limit}))]
 
 
 def certain_edges(index: CodeIndex, path: str, names: Iterable[str] | None = None) -> set[NamedEdge]:
@@ -136,7 +136,7 @@ def certain_edges(index: CodeIndex, path: str, names: Iterable[str] | None = Non
         CROSS JOIN symbols t ON t.id = e.target CROSS JOIN files tf ON tf.id = t.file_id
         WHERE f.path = ? AND (? OR own.name {AMONG}) AND +e.kind IN ('CALLS', 'INHERITS') AND e.certain"""
     values = path, names is None, json.dumps(list(names or ()))
-    return {tuple(row) for end in ("source", "target") for row in index.db.execute(query.format(end), values)}
+    return {tuple(row) for end in ("source", "target") for row in index._db.execute(query.format(end), values)}
 
 
 def bases(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
@@ -169,7 +169,7 @@ def importers(index: CodeIndex, path: str) -> list[Neighbour]:
 
 def unresolved_calls(index: CodeIndex, name: str) -> int:
     """How many call sites use this short name and did not resolve, with those that `callers` matches by name."""
-    (total,) = index.db.execute("SELECT total(sites) FROM open_calls WHERE name = ?", (name,)).fetchone()
+    (total,) = index._db.execute("SELECT total(sites) FROM open_calls WHERE name = ?", (name,)).fetchone()
     return int(total)
 
 
@@ -197,7 +197,7 @@ def tests_reaching(index: CodeIndex, symbol: Symbol, depth: int = 3, limit: int 
 
 
 def has_tests(index: CodeIndex) -> bool:
-    return index.db.execute("SELECT 1 FROM symbols WHERE is_test").fetchone() is not None
+    return index._db.execute("SELECT 1 FROM symbols WHERE is_test").fetchone() is not None
 
 
 def all_symbols(index: CodeIndex) -> list[Symbol]:
@@ -207,7 +207,7 @@ def all_symbols(index: CodeIndex) -> list[Symbol]:
 
 def all_edges(index: CodeIndex) -> Iterator[Edge]:
     """Every stored edge, and the calls matched by name."""
-    db = index.db
+    db = index._db
     for source, target in db.execute("SELECT parent, id FROM symbols WHERE parent"):
         yield Edge("DEFINES", source, target, True)
     calls = set()
@@ -229,7 +229,7 @@ def all_edges(index: CodeIndex) -> Iterator[Edge]:
 
 
 def _select(index: CodeIndex, condition: str, *values: object, source: str = SYMBOLS) -> list[Symbol]:
-    return [*map(to_symbol, index.db.execute(f"SELECT {COLUMNS} FROM {source} WHERE {condition} {_ORDER}", values))]
+    return [*map(to_symbol, index._db.execute(f"SELECT {COLUMNS} FROM {source} WHERE {condition} {_ORDER}", values))]
 
 
 def _id(index: CodeIndex, symbol: Symbol) -> int:
@@ -245,7 +245,7 @@ def _linked(index: CodeIndex, own: int, kind: str, *, inward: bool) -> list[Neig
     here, there = ("target", "source") if inward else ("source", "target")
     query = f"""SELECT {COLUMNS}, e.certain, e.line FROM edges e CROSS JOIN {SYMBOLS}
         WHERE s.id = e.{there} AND e.{here} = ? AND e.kind = ? {_ORDER}"""
-    return [Neighbour(to_symbol(row), bool(row[9]), row[10]) for row in index.db.execute(query, (own, kind))]
+    return [Neighbour(to_symbol(row), bool(row[9]), row[10]) for row in index._db.execute(query, (own, kind))]
 
 
 def _callers(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
@@ -264,7 +264,7 @@ def _through_wrappers(index: CodeIndex, own: int, *, inward: bool) -> list[Neigh
     here, there = ("w.target", "e.source") if inward else ("e.source", "w.target")
     query = f"""SELECT {COLUMNS}, e.line FROM edges e JOIN edges w ON w.source = e.target CROSS JOIN {SYMBOLS}
         WHERE e.kind = 'CALLS' AND w.kind = 'WRAPPED_BY' AND {here} = ? AND s.id = {there} ORDER BY e.line"""
-    return [Neighbour(to_symbol(row), False, row[9]) for row in index.db.execute(query, (own,))]
+    return [Neighbour(to_symbol(row), False, row[9]) for row in index._db.execute(query, (own,))]
 
 
 def _merged(neighbours: list[Neighbour]) -> list[Neighbour]:
@@ -277,12 +277,12 @@ def _merged(neighbours: list[Neighbour]) -> list[Neighbour]:
 
 
 def _closure(index: CodeIndex, query: str, start: int, kind: str) -> set[int]:
-    return {row[0] for row in index.db.execute(query, (start, kind))}
+    return {row[0] for row in index._db.execute(query, (start, kind))}
 
 
 def _receivers(index: CodeIndex, method: int) -> set[int]:
     """The declared classes through which a call could reach this overriding method."""
-    owners = index.db.execute("SELECT DISTINCT via FROM edges WHERE source = ? AND kind = 'OVERRIDES'", (method,))
+    owners = index._db.execute("SELECT DISTINCT via FROM edges WHERE source = ? AND kind = 'OVERRIDES'", (method,))
     return {above for (owner,) in owners.fetchall() for above in _closure(index, _ABOVE, owner, "INHERITS")}
 
 
@@ -291,7 +291,7 @@ def _callers_of_overridden(index: CodeIndex, own: int) -> Iterator[Neighbour]:
     query = f"""SELECT {COLUMNS}, e.via, e.line FROM edges e CROSS JOIN {SYMBOLS}
         WHERE s.id = e.source AND e.target = ? AND e.kind = 'CALLS' AND e.via"""
     for method in _closure(index, _ABOVE, own, "OVERRIDES") - {own} if receivers else ():
-        rows = index.db.execute(query, (method,))
+        rows = index._db.execute(query, (method,))
         yield from (Neighbour(to_symbol(row), False, row[10]) for row in rows if row[9] in receivers)
 
 
@@ -306,7 +306,7 @@ def _overrides_below(index: CodeIndex, method: int, via: int) -> list[Symbol]:
 
 def _namesakes(index: CodeIndex, name: str, caller: int, on_receiver: bool, from_test: bool) -> list[Symbol]:
     """What an unresolved call may mean, if few symbols could be meant. Only tests call into test files."""
-    (family,) = index.db.execute("SELECT family FROM files WHERE id = ?", (file_of(caller),)).fetchone() or ("",)
+    (family,) = index._db.execute("SELECT family FROM files WHERE id = ?", (file_of(caller),)).fetchone() or ("",)
     with_inner = bool(family) and language_named(family).inner_functions_escape
     query = f"""SELECT {COLUMNS} FROM {SYMBOLS} WHERE s.short_name = ? AND s.is_test <= ?
         AND s.kind IN ('function', 'class', 'struct', ?) AND f.family = ?
@@ -314,7 +314,7 @@ def _namesakes(index: CodeIndex, name: str, caller: int, on_receiver: bool, from
              OR (SELECT kind FROM symbols WHERE id = s.parent) NOT IN ('function', 'method', 'test'))
         LIMIT {MOST_NAMESAKES + 1}"""
     for with_tests in (True, False) if from_test else (False,):
-        rows = index.db.execute(
+        rows = index._db.execute(
             query, (name, with_tests, "method" if on_receiver else "", family, with_inner)
         ).fetchall()
         if len(rows) <= MOST_NAMESAKES:
@@ -334,7 +334,7 @@ def _plausible(index: CodeIndex, caller: int, path: str, on_receiver: bool, gues
             continue
         if on_receiver and guess.path != path and may_be_standard(path, guess.name):
             modules = [id_range(file_of(symbol_id))[0] for symbol_id in (caller, guess.id)]
-            if not index.db.execute(imported, modules).fetchone():
+            if not index._db.execute(imported, modules).fetchone():
                 continue
         yield guess
 
@@ -343,13 +343,13 @@ def _callers_by_name(index: CodeIndex, symbol: Symbol, own: int) -> Iterator[Nei
     query = f"""SELECT {COLUMNS}, o.line FROM open_calls o CROSS JOIN {SYMBOLS} WHERE s.id = o.source AND o.name = ?
         AND o.on_receiver = ? AND s.is_test = ? AND f.family = (SELECT family FROM files WHERE id = ?)"""
     name = symbol.short_name
-    for (on_receiver,) in index.db.execute(
+    for (on_receiver,) in index._db.execute(
         "SELECT DISTINCT on_receiver FROM open_calls WHERE name = ?", (name,)
     ).fetchall():
         for from_test in (False, True):
             guesses = _namesakes(index, name, own, on_receiver, from_test)
             if any(guess.id == own for guess in guesses):
-                for row in index.db.execute(query, (name, on_receiver, from_test, file_of(own))).fetchall():
+                for row in index._db.execute(query, (name, on_receiver, from_test, file_of(own))).fetchall():
                     if any(guess.id == own for guess in _plausible(index, row[8], row[0], on_receiver, guesses)):
                         yield Neighbour(to_symbol(row), False, row[9])
 

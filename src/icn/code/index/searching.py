@@ -31,7 +31,7 @@ class Words(FullText):
     """The words of each symbol, or of each file."""
 
     def __init__(self, index: CodeIndex, *, by_file: bool) -> None:
-        super().__init__(index.db, "file_words" if by_file else "symbol_words")
+        super().__init__(index._db, "file_words" if by_file else "symbol_words")
         self._file_shift = 0 if by_file else SLOT_BITS
 
     def file_of(self, row: int) -> int:
@@ -72,18 +72,18 @@ def by_id(index: CodeIndex, ids: Iterable[int]) -> list[Symbol]:
     """A row of a file that is not code becomes a symbol with no name, of the kind "text"."""
     query = f"""SELECT {COLUMNS}, value, f.lines FROM json_each(?) CROSS JOIN files f ON f.id = value >> {SLOT_BITS}
         LEFT JOIN symbols s ON s.id = value"""
-    rows = index.db.execute(query, (json.dumps(sorted(ids)),))
+    rows = index._db.execute(query, (json.dumps(sorted(ids)),))
     return [_passage(row[0], *row[-2:]) if row["id"] is None else to_symbol(row) for row in rows]
 
 
 def whole_file(index: CodeIndex, path: str) -> int | None:
     """The id that stands for the file as a whole, whether or not it is code. None if the index lacks it."""
-    row = index.db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()
+    row = index._db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()
     return symbol_id(row[0], 0) if row else None
 
 
 def files_named(index: CodeIndex, name: str) -> list[str]:
-    return StoredFacts(index.db).named(name)
+    return StoredFacts(index._db).named(name)
 
 
 def files_with_words_of(index: CodeIndex, text: str) -> list[IndexedFile]:
@@ -92,24 +92,24 @@ def files_with_words_of(index: CodeIndex, text: str) -> list[IndexedFile]:
         return []
     query = f"""SELECT f.path, f.family, top.is_test FROM file_words CROSS JOIN files f ON f.id = file_words.rowid
         CROSS JOIN symbols top ON top.id = f.id << {SLOT_BITS} WHERE file_words MATCH ?"""
-    return [IndexedFile(*row) for row in index.db.execute(query, (f"body: ({' AND '.join(phrases)})",))]
+    return [IndexedFile(*row) for row in index._db.execute(query, (f"body: ({' AND '.join(phrases)})",))]
 
 
 def short_names(index: CodeIndex) -> list[str]:
-    return [name for (name,) in index.db.execute("SELECT DISTINCT short_name FROM symbols")]
+    return [name for (name,) in index._db.execute("SELECT DISTINCT short_name FROM symbols")]
 
 
 def namesakes(index: CodeIndex, names: Iterable[str]) -> list[Namesake]:
     """The symbols with these short names. A report's plain words have thousands, so they are not loaded whole."""
     query = f"SELECT id, name, short_name, is_test FROM symbols WHERE short_name {AMONG}"
-    return [*map(Namesake._make, index.db.execute(query, (json.dumps(list(names)),)))]
+    return [*map(Namesake._make, index._db.execute(query, (json.dumps(list(names)),)))]
 
 
 def count_calls(index: CodeIndex, ids: Iterable[int]) -> dict[int, int]:
     """How many different things each calls."""
     query = """SELECT value, (SELECT count(*) FROM edges WHERE source = value AND kind = 'CALLS')
         + (SELECT count(*) FROM open_calls WHERE source = value) FROM json_each(?)"""
-    return dict(index.db.execute(query, (json.dumps(list(ids)),)).fetchall())
+    return dict(index._db.execute(query, (json.dumps(list(ids)),)).fetchall())
 
 
 def alike(index: CodeIndex, symbol: Symbol, shortest: int, longest: int, rare: int) -> Iterator[Symbol]:
@@ -121,7 +121,7 @@ def alike(index: CodeIndex, symbol: Symbol, shortest: int, longest: int, rare: i
     for likeness in _LIKENESSES:
         query = f"""SELECT {COLUMNS} FROM {SYMBOLS} WHERE s.kind = :kind AND NOT s.is_test
             AND s.end_line - s.line BETWEEN :shortest AND :longest AND {likeness} LIMIT {rare + 1}"""
-        if len(rows := index.db.execute(query, values).fetchall()) <= rare:
+        if len(rows := index._db.execute(query, values).fetchall()) <= rare:
             yield from map(to_symbol, rows)
 
 
