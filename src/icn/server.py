@@ -25,8 +25,7 @@ from icn.errors import IcnError
 from icn.recall.wording import clip, printable
 from icn.tools import catalogue
 from icn.tools.arguments import flat_schema
-from icn.tools.failures import explain
-from icn.tools.session import Caller
+from icn.tools.session import Caller, explain
 
 INDEX_WAIT_S = 20.0
 _LONGEST_ERROR = 4000

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import sqlite3
 import sys
 
 import click
 
 from icn.cli.console import terminal_call
-from icn.errors import IcnError
 from icn.recall.wording import printable
 from icn.store.kinds import SEVERITIES
 from icn.tools.check.gate import run_check
 from icn.tools.check.reports import as_json, as_markdown, as_text
 from icn.tools.check.sarif import as_sarif
-from icn.tools.failures import explain
+from icn.tools.session import EXPECTED_FAILURES, explain
 
 _FORMATS = {"text": as_text, "markdown": as_markdown, "sarif": as_sarif, "json": as_json}
 
@@ -40,7 +38,7 @@ def command(base: str, form: str, fail_on: str | None, root: str, wants_json: bo
     try:
         with terminal_call(root) as call:
             check = run_check(call, base, fail_on or "")
-    except (IcnError, sqlite3.Error, OSError) as error:
-        raise _NotChecked(printable(str(error if isinstance(error, IcnError) else explain(error)))) from error
+    except EXPECTED_FAILURES as error:
+        raise _NotChecked(printable(str(explain(error)))) from error
     click.echo(_FORMATS["json" if wants_json else form](check))
     sys.exit(1 if check.failing else 0)

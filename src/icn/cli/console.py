@@ -11,8 +11,7 @@ from functools import cache
 import click
 
 from icn.recall.wording import printable
-from icn.tools.failures import explain
-from icn.tools.session import Call, Caller
+from icn.tools.session import Call, Caller, explain
 
 
 def run(command: click.Command, name: str) -> None:

@@ -5,7 +5,6 @@ Whatever else goes wrong, a reply to a rollback names its undo checkpoint and ev
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Sequence
 
 from icn.agit.checkpoints import Checkpoints, Rollback, open_checkpoints
@@ -20,7 +19,7 @@ from icn.tools import agit_view as view
 from icn.tools import shapes
 from icn.tools.reply import Page, Reply
 from icn.tools.requests import AgitRequest
-from icn.tools.session import Call
+from icn.tools.session import EXPECTED_FAILURES, Call
 from icn.tools.views import memory_json
 
 _MOST_LOGGED = 200
@@ -233,7 +232,7 @@ def _learn(call: Call, request: AgitRequest, checkpoints: Checkpoints, rollback:
     try:
         ws = call.open(wait=False)
         memory = record_attempt(ws, checkpoints.store, rollback, request.reason.strip(), call.caller.authority)
-    except (IcnError, OSError, sqlite3.Error) as error:
+    except EXPECTED_FAILURES as error:
         call.notes.append(f"The files were rolled back, but the reason was NOT recorded: {error}")
         return "", None
     lesson = f"Remembered: {memory_line(memory)}"

@@ -14,9 +14,8 @@ from typing import Any
 
 from icn.errors import IcnError
 from icn.tools import requests
-from icn.tools.failures import explain
 from icn.tools.reply import Reply
-from icn.tools.session import Call, Caller
+from icn.tools.session import Call, Caller, explain
 
 
 @dataclass(frozen=True, slots=True)

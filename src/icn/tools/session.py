@@ -1,6 +1,6 @@
-"""The way that every call takes: resolve the checkout, take in what a pull brought, refresh, judge the anchors.
+"""What every call shares: who asks, the workspace that it opens, its notes, and what its failure means.
 
-No action reaches a store by another way, so none can answer from yesterday's code.
+An action gets its workspace from `Call.open`, so none can answer from yesterday's code.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TypeVar
 
+from icn import db
 from icn.code.index.code_index import CodeIndex
 from icn.errors import IcnError
 from icn.exchange import team
@@ -21,12 +22,15 @@ from icn.exchange.opening import open_workspace
 from icn.knowledge import symbol_history
 from icn.knowledge.lifecycle import publish_contracts
 from icn.recall.wording import one_line
+from icn.repo import folders
 from icn.repo.checkout import Checkout
 from icn.repo.identity import checkout_of, resolve_checkout
+from icn.store.connection import damaged_store
 from icn.store.events import Authority
 from icn.tools.reply import DEFAULT_BUDGET, Page
 from icn.workspace import Workspace
 
+EXPECTED_FAILURES = (IcnError, sqlite3.Error, OSError)  # of the input or the machine; any other is a bug
 _MOST_NOTES = 5
 _Result = TypeVar("_Result")
 
@@ -92,6 +96,13 @@ class Call(ExitStack):
                 f"{self.checkout.root} is {self.checkout.state}, and this needs its code. Use another checkout."
             )
 
+    def note_if_indexing(self, ws: Workspace) -> None:
+        if ws.checkout.reachable and not ws.checkout.archived and not ws.index.ready:
+            self.notes.append(
+                f"{ws.checkout.root} is still being indexed, so code and callers are incomplete; memories are not. "
+                "Ask again shortly."
+            )
+
     def page(self, budget: int = DEFAULT_BUDGET) -> Page:
         """A page that opens with the root and the notes so far, so make it after `open`."""
         page = Page(min(budget, 10 * DEFAULT_BUDGET))
@@ -121,3 +132,27 @@ class Call(ExitStack):
                     symbol_history.update(ws)
 
         self.push(publish)
+
+
+def explain(error: Exception, call: Call | None = None) -> IcnError:
+    """What a failure means and what to do about it, in place of a traceback."""
+    if isinstance(error, IcnError):
+        return error
+    if not isinstance(error, sqlite3.Error | OSError):
+        return IcnError(f"ICN failed unexpectedly ({type(error).__name__}: {error}). Try again, then run `icn doctor`.")
+    home = folders.data_home()
+    if isinstance(error, OSError):
+        return IcnError(
+            f"Cannot use {error.filename or home}: {error.strerror or error}. Nothing was damaged. Check that the disk "
+            f"has room and that the folder is writable, then try again. INFINITE_CODE_HOME moves ICN's data ({home})."
+        )
+    if db.is_unwritable(error):
+        return IcnError(
+            f"Cannot write to {home}: {error}. The disk is full or the folder is read-only. Nothing was damaged. "
+            "Free some room or make it writable, then try again."
+        )
+    if db.is_busy(error):
+        return IcnError(f"Another process has held {home} for over {db.BUSY_TIMEOUT_S:.0f} s. End it and try again.")
+    if db.is_damaged(error) and call:
+        return damaged_store(call.checkout.repo_id, error)
+    return IcnError(f"SQLite failed: {error}. Run `icn doctor` to find out why.")

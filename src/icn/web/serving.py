@@ -10,7 +10,6 @@ import errno
 import json
 import os
 import re
-import sqlite3
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
@@ -19,6 +18,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from icn.errors import IcnError
 from icn.limits import IMPORT_BYTES, MB
+from icn.tools.session import EXPECTED_FAILURES
 from icn.web.site import Site
 
 HOST = "127.0.0.1"
@@ -68,7 +68,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self._send(HTTPStatus.NOT_FOUND, "text/plain", b"The explorer is at /.")
         try:
             page = self.server.site.page()
-        except (IcnError, OSError, sqlite3.Error) as error:
+        except EXPECTED_FAILURES as error:
             return self._send(HTTPStatus.INTERNAL_SERVER_ERROR, "text/plain", str(error).encode(errors="replace"))
         return self._send(HTTPStatus.OK, "text/html", page)
 
@@ -85,7 +85,7 @@ class _Handler(BaseHTTPRequestHandler):
             if int(length) > IMPORT_BYTES:
                 raise IcnError(f"{name} is over the limit of {IMPORT_BYTES // MB} MB.")
             answer = self.server.site.import_file(name, self.rfile.read(int(length)), preview=url.path == "/preview")
-        except (IcnError, OSError, sqlite3.Error) as error:
+        except EXPECTED_FAILURES as error:
             answer = {"text": str(error), "changes": 0}
         return self._send(HTTPStatus.OK, "application/json", json.dumps(answer).encode())
 

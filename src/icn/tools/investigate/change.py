@@ -8,7 +8,6 @@ from icn.anchors.symbol_diff import Difference
 from icn.recall.change import Impact, impact_of, is_unverified, leftovers
 from icn.recall.wording import counted, memory_line
 from icn.tools import shapes
-from icn.tools.investigate.roots import note_if_indexing
 from icn.tools.problems import test_json, write_problems, write_tests
 from icn.tools.reply import Page, Reply
 from icn.tools.requests import InvestigateRequest
@@ -23,7 +22,7 @@ _NEXT_STEP = 'Next: memory(action="review") shows each diff. Verify what still h
 def change(call: Call, request: InvestigateRequest) -> Reply[shapes.Change]:
     call.require_present()
     ws = call.open()
-    note_if_indexing(call, ws)
+    call.note_if_indexing(ws)
     impact = impact_of(ws, request.base, with_problems=request.find_problems)
     call.notes += filter(None, [impact.differences.base.note])
     page = call.page(request.budget)

@@ -23,8 +23,7 @@ from icn.recall.wording import clip, one_line
 from icn.tools import shapes
 from icn.tools.investigate import capsules as view
 from icn.tools.investigate.capsules import AnswerView, Findings
-from icn.tools.investigate.crossing import Crossings
-from icn.tools.investigate.roots import note_if_indexing, open_asked, open_roots
+from icn.tools.investigate.repositories import Crossings, open_asked, open_roots
 from icn.tools.reply import Entry, Page, Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
@@ -114,7 +113,7 @@ def expand(call: Call, request: InvestigateRequest) -> Reply[shapes.Expansion]:
         names = ", ".join(place.symbol or place.path for place in earlier.shown[:8])
         raise IcnError(f"Nothing matches the focus {one_line(focus, 80)!r}. Leave it out, or give one of: {names}.")
     for ws in workspaces:
-        note_if_indexing(call, ws)
+        call.note_if_indexing(ws)
         if not focus and (gone := _gone(ws, earlier)):
             call.notes.append(f"Renamed, moved or deleted since that search: {', '.join(gone)}. Search again.")
 

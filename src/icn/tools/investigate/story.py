@@ -19,7 +19,6 @@ from icn.recall.wording import memory_line, one_line
 from icn.store import activity, code_history
 from icn.store.memories import Memory
 from icn.tools import shapes
-from icn.tools.investigate.roots import note_if_indexing
 from icn.tools.problems import test_json, write_problems, write_tests
 from icn.tools.reply import CHARACTERS_PER_TOKEN, Page, Reply
 from icn.tools.requests import InvestigateRequest
@@ -38,7 +37,7 @@ _MOST_PAST_CALLERS = 10
 
 def why(call: Call, request: InvestigateRequest) -> Reply[shapes.Why]:
     ws = call.open()
-    note_if_indexing(call, ws)
+    call.note_if_indexing(ws)
     subject = find_subject(ws, request.symbol or request.query)
     story = story_of(ws, subject)
     symbols = [] if subject.tombstone else [subject.symbol]

@@ -23,8 +23,7 @@ from icn.recall.wording import counted, tally
 from icn.tools import shapes
 from icn.tools.investigate import capsules as view
 from icn.tools.investigate.capsules import Findings
-from icn.tools.investigate.crossing import Crossings
-from icn.tools.investigate.roots import open_asked
+from icn.tools.investigate.repositories import Crossings, open_asked
 from icn.tools.reply import Entry, Page, Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call

@@ -21,10 +21,9 @@ from icn.repo.catalog import Catalog
 from icn.store import memories, verdicts
 from icn.store.connection import Store
 from icn.tools import shapes
-from icn.tools.failures import explain
 from icn.tools.reply import Reply
 from icn.tools.requests import WorkspaceRequest
-from icn.tools.session import Call
+from icn.tools.session import Call, explain
 
 _MOST_CHECKOUTS = 10
 _MOST_REPOSITORIES = 500

@@ -1,11 +1,12 @@
-"""`cross_repos`: follow the contracts that bear on an answer, and show what their other side knows.
+"""One question across repositories: `roots` puts it to several, and `cross_repos` follows the contracts on its answer.
 
-A change that is safe here can break a repository that nobody has open, so the side that is gone is shown too.
+One that cannot be opened is reported, and the others answer. A change that is safe here can break a repository that
+nobody has open, so the side of a contract that is gone is shown too.
 """
 
 from __future__ import annotations
 
-import sqlite3
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from icn.code.model import Symbol, Target
@@ -22,13 +23,46 @@ from icn.recall.wording import one_line
 from icn.tools import shapes
 from icn.tools.investigate import capsules as view
 from icn.tools.reply import Entry, Page
-from icn.tools.session import Call
+from icn.tools.requests import InvestigateRequest
+from icn.tools.session import EXPECTED_FAILURES, Call, explain
 from icn.tools.views import symbol_json
 from icn.workspace import Workspace
 
+_MOST_ROOTS = 20
 _MOST_CONTRACTS = 8
 _MEMORIES_EACH = 4
 _PLACE = 2  # they are cut as the third capsule is
+
+
+def open_asked(call: Call, request: InvestigateRequest) -> list[Workspace]:
+    """The call's own checkout; or those of `roots`, and its own too if it was named."""
+    own = [str(call.checkout.root)] if request.repo_id else [request.root] * bool(request.root)
+    workspaces = open_roots(call, [*own, *request.roots]) if request.roots else [call.open()]
+    for ws in workspaces:
+        call.note_if_indexing(ws)
+    return workspaces
+
+
+def open_roots(call: Call, roots: Sequence[str]) -> list[Workspace]:
+    """The first that opens becomes the call's own."""
+    if len(roots) > _MOST_ROOTS:
+        raise IcnError(f"roots has {len(roots)} entries, over the limit of {_MOST_ROOTS}. Search them in groups.")
+    opened: dict[str, Workspace] = {}
+    failures = []
+    for root in dict.fromkeys(roots):
+        other = call.enter_context(Call(root, caller=call.caller))
+        try:
+            if other.checkout.id not in opened:
+                opened[other.checkout.id] = other.open()
+                call.notes += [f"{other.shown_root}: {note}" if len(roots) > 1 else note for note in other.notes]
+        except EXPECTED_FAILURES as error:
+            failures.append(f"{root} was not searched. {explain(error, other)}")
+    if not opened:
+        raise IcnError(" ".join(failures[:3]))
+    call.notes[:0] = failures
+    workspaces = list(opened.values())
+    call.checkout = workspaces[0].checkout
+    return workspaces
 
 
 @dataclass
@@ -100,7 +134,7 @@ class Crossings:
             other = self._call.enter_context(Call(repo_id=repo_id, caller=self._call.caller))
             try:
                 self._opened[repo_id] = other.open(wait=False)
-            except (IcnError, sqlite3.Error, OSError):  # reported as UNREADABLE; this repository still answers
+            except EXPECTED_FAILURES:  # reported as UNREADABLE; this repository still answers
                 self._opened[repo_id] = None
         return self._opened[repo_id]
 
