@@ -12,7 +12,7 @@ from harness import report, scratch_release
 from many_memories import remember_many
 
 from icn.code.index import graph
-from icn.knowledge import listing
+from icn.store import listing
 
 MEMORIES = 5000
 SEVERITIES = ("critical", *("high", "medium", "low") * 3)
@@ -26,7 +26,7 @@ def cases(repo):
     rng = random.Random(0)
     with repo.session() as call:
         ws = call.open()
-        memories, _ = listing.select(ws, listing.Filter(), MEMORIES)
+        memories, _ = listing.select(ws.store, listing.Filter(), MEMORIES)
         critical = sorted((m for m in memories if m.severity == "critical"), key=lambda m: m.title)
         for rule in rng.sample(critical, RULES_ASKED):
             symbol = graph.symbol_at(ws.index, rule.anchors[0].path, rule.anchors[0].line)

@@ -48,7 +48,7 @@ def measure(clone, folder, time_only):
     if not time_only:
         with repo.session() as call:
             query = "SELECT id, title, diff, origin FROM attempts JOIN memories ON id = memory_id"
-            attempts = [tuple(row) for row in call.open().db.execute(query)]
+            attempts = call.open().store.rows(query)
         history = commits.read_history(repo.root, "HEAD")
         figures |= reverted_again(repo, history, attempts) | false_alarms(repo, history, attempts)
     return {f"{clone.name}: {name}": figure for name, figure in figures.items()}, memories

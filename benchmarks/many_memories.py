@@ -42,7 +42,7 @@ def remember_many(repo, count=MEMORIES, paths="*.py", severities=("high",)):
                     NewMemory(memory_id=memory_id, kind="invariant", title=claim, body=claim, severity=severity)
                 )
                 event.vouch(memory_id, capture(ws, Target("symbol", symbol.path, symbol.line, symbol.end_line, symbol)))
-            log.append(ws.db, event)
+            log.append(ws.store, event)
     return chosen
 
 

@@ -147,6 +147,16 @@ def check(connection: sqlite3.Connection, *, thoroughly: bool = False) -> None:
         raise _damage(verdict.splitlines()[-1])
 
 
+def probe_features() -> None:
+    """Raises an `sqlite3.Error` if this Python's SQLite lacks FTS5 or JSON."""
+    by_stem([])
+    connection = sqlite3.connect(":memory:")
+    try:
+        connection.execute(f"SELECT 1 {among('?')}", ("[]",))
+    finally:
+        connection.close()
+
+
 def is_busy(error: sqlite3.Error) -> bool:
     return _code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 

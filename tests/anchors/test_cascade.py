@@ -225,7 +225,11 @@ def test_followed_through_many_small_steps(scene, repo):
     story.become(function("pay.py", "charge", rewritten)).expect("NEEDS_REVIEW pay.py::charge")
     story.become(function("jobs.py", "submit", rewritten)).expect("DRIFTED jobs.py::submit")
     with repo.session() as call:
-        moves = call.open().db.execute("SELECT old_path, new_path, new_symbol FROM moves ORDER BY old_path").fetchall()
+        moves = (
+            call.open()
+            .store.connection.execute("SELECT old_path, new_path, new_symbol FROM moves ORDER BY old_path")
+            .fetchall()
+        )
     assert [tuple(move) for move in moves] == [("billing.py", "pay.py", "charge"), ("pay.py", "jobs.py", "submit")]
 
 

@@ -164,7 +164,7 @@ def test_switching_branches_does_not_grow_the_store(story, repo):
             repo.git("checkout", "-q", target)
             story.status()
         with repo.session() as call:
-            db = call.open().db
-            return [db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in ("floors", "moves", "forms")]
+            store = call.open().store
+            return [store.value(f"SELECT count(*) FROM {table}") for table in ("floors", "moves", "forms")]
 
     assert rows_after_a_round() == rows_after_a_round()

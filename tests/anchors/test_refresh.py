@@ -15,9 +15,9 @@ from icn.anchors import fingerprints
 from icn.anchors.model import CodeSnapshot
 from icn.repo import folders
 from icn.repo.identity import resolve_checkout
-from icn.store import log, memories
+from icn.store import log, memories, vouchings
+from icn.store.connection import Store
 from icn.store.events import Event, NewMemory
-from icn.store.schema import open_store
 from icn.trust import judging
 from icn.trust.edits import refresh_paths
 from icn.trust.refresh import refresh
@@ -46,8 +46,8 @@ def judged(monkeypatch):
 
 def hook(repo, *paths):
     checkout = resolve_checkout(str(repo.root))
-    with closing(open_store(checkout.repo_id)) as db:
-        return refresh_paths(db, str(repo.root), checkout.id, checkout.branch, paths)
+    with closing(Store(checkout.repo_id, checkout.id)) as store:
+        return refresh_paths(store, str(repo.root), checkout.branch, paths)
 
 
 def add_memory(repo, snapshot):
@@ -55,14 +55,14 @@ def add_memory(repo, snapshot):
     event.memories.append(NewMemory(memory_id="m1", kind="note", title="From outside", body="", severity="low"))
     event.vouch("m1", snapshot)
     with repo.session() as call:
-        log.append(call.open().db, event)
+        log.append(call.open().store, event)
     return lambda: repo.memory("m1")["anchor_status"]
 
 
 def vouched_snapshot(story):
     with story.repo.session() as call:
         ws = call.open()
-        return memories.last_vouched(ws.db, memories.get(ws, story.id).anchors[0].anchor_id)
+        return vouchings.last(ws.store, memories.get(ws.store, story.id).anchors[0].anchor_id).snapshot
 
 
 def test_only_the_anchors_of_an_edited_file_are_judged_again(story, repo, judged):
@@ -197,13 +197,12 @@ def test_hook_imports_little(story, repo, edit, unwanted):
     if edit:
         story.become(EDITED)
     program = """
-import sqlite3, sys
+import sys
+from icn.store.connection import Store
 from icn.trust.edits import refresh_paths
-db = sqlite3.connect(sys.argv[1], isolation_level=None)
-db.row_factory = sqlite3.Row
-print(len(refresh_paths(db, sys.argv[2], sys.argv[3], "main", ["a.py"])), *sys.modules)
+print(len(refresh_paths(Store(sys.argv[1], sys.argv[3]), sys.argv[2], "main", ["a.py"])), *sys.modules)
 """
-    arguments = [folders.store_path(checkout.repo_id), str(repo.root), checkout.id]
+    arguments = [checkout.repo_id, str(repo.root), checkout.id]
     changes, *modules = subprocess.check_output([sys.executable, "-c", program, *arguments], text=True).split()
     assert int(changes) == edit
     assert not {"pydantic", "git", "mcp", *unwanted.split()} & set(modules)

@@ -34,7 +34,9 @@ def test_duplicates_and_old_notes_are_offered_for_tidying(repo):
     repo.remember("Mail never goes over TLS", "send")
     old = NewMemory(memory_id="m0ld", kind="investigation", title="Looked into it", body="", severity="low")
     with repo.session() as call:
-        log.append(call.open().db, Event(type="record", authority="agent", at="2020-01-01T00:00:00Z", memories=[old]))
+        log.append(
+            call.open().store, Event(type="record", authority="agent", at="2020-01-01T00:00:00Z", memories=[old])
+        )
     reply = repo.call("memory", action="review")
     assert [[memory["id"] for memory in found] for found in reply["duplicates"]] == [pair]
     assert [memory["id"] for memory in reply["old_notes"]] == ["m0ld"]

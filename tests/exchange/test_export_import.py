@@ -76,7 +76,7 @@ def test_no_export_holds_source_diffs_or_absolute_paths(source, ending):
         attempt = NewMemory(
             memory_id="m1", kind="failed_attempt", title="T", body="B", severity="low", diff="+diff_marker"
         )
-        log.append(call.open().db, Event(type="record", authority="agent", memories=[attempt]))
+        log.append(call.open().store, Event(type="record", authority="agent", memories=[attempt]))
     source.replace("shop/billing.py", "retries=0", "retries=7")
     file = source.root.parent / f"out{ending}"
     icn_explore(source, "--no-serve" if ending == ".html" else "export", "-o", file)

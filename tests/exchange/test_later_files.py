@@ -15,7 +15,7 @@ import pytest
 
 import icn
 from icn.exchange import event_files, formats
-from icn.knowledge import erasing
+from icn.knowledge import lifecycle
 from icn.store.connection import Store
 from icn.store.events import form_id
 from support.exchange import by_title, icn_explore, make_shop, rows, share
@@ -129,7 +129,7 @@ def test_what_is_not_known_is_redacted_kept_apart_and_erased(document, reader, t
     assert "gadgets" not in (tmp_path / "summary.md").read_text("utf-8")
 
     with reader.session() as call:
-        erasing.erase_memory(call.open(), ids["Never retry"])
+        lifecycle.erase_memory(call.open(), ids["Never retry"])
     reader.write({".icn/events/again.json": json.dumps(document)})
     assert list(by_title(reader)) == ["Summary"]
     assert "novel" not in logged(reader)

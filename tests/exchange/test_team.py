@@ -7,7 +7,7 @@ import pytest
 
 from icn.errors import IcnError
 from icn.exchange import team
-from icn.knowledge import erasing
+from icn.knowledge import lifecycle
 from support.exchange import by_title, icn_explore, knowledge, machine, make_shop, rows, share
 from support.repos import HUMAN, Repo
 from support.trees import needs_posix
@@ -220,7 +220,7 @@ def test_an_erased_memory_stays_erased(ours):
     rule = ours.remember("Regrettable", "charge")
     ours.publish("--all")
     with machine(ours.data), ours.session() as call:
-        erasing.erase_memory(call.open(), rule)
+        lifecycle.erase_memory(call.open(), rule)
     ours.files()[0].rename(ours.root / ".icn/events/again.json")
     assert by_title(ours) == {}
 

@@ -3,9 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from icn.knowledge.uses import HALF_LIFE_S, MAX_LIFT, OPENED, SHOWN, lifts, note_use
 from icn.store import log
-from icn.store.schema import open_store
+from icn.store.activity import HALF_LIFE_S, MAX_LIFT, OPENED, SHOWN, lifts, note_use
+from icn.store.connection import Store
 
 PROJECTIONS = [
     "SELECT id, parent_id, kind, title, body, severity, status, authority, created_at FROM memories",
@@ -15,8 +15,8 @@ PROJECTIONS = [
 ]
 
 
-def projected(db):
-    return [sorted(map(tuple, db.execute(query))) for query in PROJECTIONS]
+def projected(store):
+    return [sorted(store.rows(query)) for query in PROJECTIONS]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -31,8 +31,8 @@ def test_any_order_of_events_and_their_parts_gives_the_same_store(shop, seed):
     shop.call("memory", action="verify", memory_id=f"{rule},{summary}")
     shop.call("memory", action="supersede", memory_id=summary, body="Payments, again")
     shop.call("memory", action="resolve", memory_id=test)
-    with shop.session() as call, closing(open_store("elsewhere")) as copy:
-        original = call.open().db
+    with shop.session() as call, closing(Store("elsewhere")) as copy:
+        original = call.open().store
         events = list(log.read_events(original))
         arrivals = events + [event.about([memory_id]) for event in events for memory_id in sorted(event.memory_ids)]
         random.Random(seed).shuffle(arrivals)
@@ -45,12 +45,12 @@ def test_any_order_of_events_and_their_parts_gives_the_same_store(shop, seed):
 
 
 def test_the_lift_from_use_is_bounded_and_fades():
-    with closing(open_store("any")) as db:
-        note_use(db, ["shown"], SHOWN)
-        note_use(db, ["opened"], OPENED)
+    with closing(Store("any")) as store:
+        note_use(store, ["shown"], SHOWN)
+        note_use(store, ["opened"], OPENED)
         for _ in range(100):
-            note_use(db, ["popular"], OPENED)
-        now = lifts(db, ["shown", "opened", "popular"])
+            note_use(store, ["popular"], OPENED)
+        now = lifts(store, ["shown", "opened", "popular"])
         assert 10 * now["shown"] < now["opened"] < now["popular"] <= MAX_LIFT
-        (at,) = db.execute("SELECT max(at) FROM uses").fetchone()
-        assert lifts(db, ["popular"], at + HALF_LIFE_S)["popular"] == pytest.approx(MAX_LIFT / 2)
+        at = store.value("SELECT max(at) FROM uses")
+        assert lifts(store, ["popular"], at + HALF_LIFE_S)["popular"] == pytest.approx(MAX_LIFT / 2)

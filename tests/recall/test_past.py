@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 
 from icn.knowledge import tombstones
+from icn.store import code_history
 
 WITHOUT_CHARGE = {"shop/gateway.py": "def refund(receipt):\n    return None\n"}
 
@@ -12,14 +13,14 @@ def buried(repo):
     """Each tombstone's place, with the commit that removed it."""
     with repo.session() as call:
         ws = call.open()
-        stones = tombstones.every(ws)
+        stones = code_history.tombstones(ws.store)
         commits = tombstones.removing_commits(ws, stones)
     return {str(stone.place): commits.get(stone) for stone in stones}
 
 
 def edges(repo):
     with repo.session() as call:
-        found = tombstones.dated_edges(call.open())
+        found = code_history.dated_edges(call.open().store)
     return {(e.source.symbol, e.target.symbol): (e.status, e.valid_from_commit, e.valid_until_commit) for e in found}
 
 

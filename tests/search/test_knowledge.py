@@ -3,7 +3,7 @@ from unittest import mock
 
 import pytest
 
-from icn.knowledge import uses
+from icn.store import activity
 from support.repos import SERVER
 from support.searching import found, recalled, rule
 
@@ -111,11 +111,11 @@ def test_the_lift_is_bounded_halves_and_never_passes_a_critical_rule(shop):
     note = shop.remember("Refunds settle overnight")
     critical = shop.remember("Overnight jobs hold the lock", kind="invariant", severity="critical")
     with shop.session() as call:
-        db = call.open().db
+        store = call.open().store
         for _ in range(100):
-            uses.note_use(db, [note], uses.OPENED)
-        assert 0.49 < uses.lifts(db, [note])[note] <= 0.5
-        assert uses.lifts(db, [note], time.time() + 45 * 86400)[note] == pytest.approx(0.25, abs=0.01)
+            activity.note_use(store, [note], activity.OPENED)
+        assert 0.49 < activity.lifts(store, [note])[note] <= 0.5
+        assert activity.lifts(store, [note], time.time() + 45 * 86400)[note] == pytest.approx(0.25, abs=0.01)
     assert recalled(shop, "settle overnight") == [critical, note]
 
 

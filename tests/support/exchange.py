@@ -71,7 +71,7 @@ def by_title(repo):
 
 def rows(repo, query):
     with repo.session() as call:
-        return sorted(map(tuple, call.open(wait=False).db.execute(query)))
+        return sorted(call.open(wait=False).store.rows(query))
 
 
 def knowledge(repo):
@@ -86,5 +86,5 @@ def knowledge(repo):
         "vouchings": "SELECT anchor_id, at, json_extract(data, '$.content') FROM vouchings JOIN forms ON id = form_id",
     }
     with repo.session() as call:
-        db = call.open(wait=False).db
-        return {name: sorted(map(tuple, db.execute(query))) for name, query in queries.items()}
+        store = call.open(wait=False).store
+        return {name: sorted(store.rows(query)) for name, query in queries.items()}

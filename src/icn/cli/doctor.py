@@ -11,13 +11,12 @@ import sqlite3
 import sys
 import sysconfig
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import click
 
-from icn import git
+from icn import db, git
 from icn.clients.installer.diagnosis import CHECKED, check_client
 from icn.clients.installer.registration import Finding
 from icn.code.parsing import check_grammars
@@ -76,9 +75,7 @@ def _check_git() -> Finding:
 
 def _check_sqlite() -> Finding:
     try:
-        with closing(sqlite3.connect(":memory:")) as db:
-            db.execute("CREATE VIRTUAL TABLE probe USING fts5(text, tokenize = 'porter unicode61')")
-            db.execute("SELECT * FROM json_each('[]')")
+        db.probe_features()
     except sqlite3.Error as error:
         return Finding(
             False, "SQLite", str(error), "Use a Python whose SQLite has FTS5 and JSON, such as python.org's."

@@ -64,7 +64,7 @@ def export(ids: tuple[str, ...], output: Path, root: str, include_deleted: bool)
     """Write all the memories to a file, or those with these IDS."""
     ending = exporting.ending_of(output)
     with _workspace(root) as ws:
-        only = {memories.get(ws, id_).id for id_ in ids} or None
+        only = {memories.get(ws.store, id_).id for id_ in ids} or None
         _save(output, exporting.export(ws, ending, only, include_deleted=include_deleted))
 
 

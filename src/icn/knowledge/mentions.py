@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from icn.anchors.kinds import kind_of
 from icn.code.index.code_index import CodeIndex
 from icn.code.model import Target, Unresolved
 from icn.trust.vouching import find_target
@@ -35,7 +36,9 @@ def resolve_subjects(index: CodeIndex, references: Sequence[str]) -> list[Subjec
         elif target.symbol:
             subjects.append(Subject(_name_spellings(target.symbol.name), (target,)))
         else:
-            held = tuple(symbol for symbol in symbols if symbol.path == target.path and target.scope == "file")
+            held = tuple(
+                symbol for symbol in symbols if symbol.path == target.path and kind_of(target.scope).is_whole_file
+            )
             subjects.append(Subject((target.path, target.path.rpartition("/")[2]), held or (target,)))
     return subjects
 
@@ -58,7 +61,7 @@ def tests_named(index: CodeIndex, entry: str) -> list[Subject]:
         return [whole]
     words = (word.strip("`'\"(),.;:") for word in entry.split())
     subjects = (_test_subject(index, word) for word in words if _NAMES_A_TEST.search(word))
-    return [subject for subject in subjects if any(target.scope != "span" for target in subject.targets)]
+    return [subject for subject in subjects if any(kind_of(target.scope).is_named for target in subject.targets)]
 
 
 def _test_subject(index: CodeIndex, reference: str) -> Subject:

@@ -15,8 +15,7 @@ from icn.code.model import Symbol, Target, Unresolved
 from icn.code.references import MOST_CANDIDATES, resolve_reference, symbols_of
 from icn.errors import IcnError
 from icn.knowledge import tombstones
-from icn.knowledge.tombstones import Tombstone
-from icn.store.code_history import moved_to
+from icn.store.code_history import Tombstone, moved_to
 from icn.workspace import Workspace
 from icn.worktree.source import read_source
 

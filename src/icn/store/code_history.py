@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
+from icn.anchors.kinds import all_kinds
 from icn.anchors.model import Place
+from icn.db import among
 from icn.store.connection import Store
 
 Edge = tuple[str, str, str, str, str]  # kind, source path and symbol, target path and symbol
 _EDGE = "kind, source_path, source_symbol, target_path, target_symbol"
+_SYMBOL_KINDS = [name for name, kind in all_kinds().items() if kind.is_symbol]
+_IS_SYMBOL = f"scope {among(':kinds')}"
 
 
 class Tombstone(NamedTuple):
@@ -46,10 +50,14 @@ class NotedUpTo(NamedTuple):
 
 def tombstones(store: Store, *, with_orphans: bool = True) -> list[Tombstone]:
     """Only an orphaned anchor remembers a symbol that went before this checkout was made."""
-    orphans = """SELECT path, symbol, 'symbol', line, end_line, '' FROM placements
-                 WHERE checkout_id = :checkout AND status = 'ORPHANED' AND scope = 'symbol' UNION ALL """
+    orphans = f"""SELECT path, symbol, 'symbol', line, end_line, '' FROM placements
+                 WHERE checkout_id = :checkout AND status = 'ORPHANED' AND {_IS_SYMBOL} UNION ALL """
     query = "SELECT path, symbol, kind, line, end_line, alive_at FROM tombstones WHERE checkout_id = :checkout"
-    return list({row[:2]: Tombstone._make(row) for row in store.run(orphans * with_orphans + query)}.values())
+    return list(
+        {
+            row[:2]: Tombstone._make(row) for row in store.run(orphans * with_orphans + query, kinds=_SYMBOL_KINDS)
+        }.values()
+    )
 
 
 def dated_edges(store: Store, target: Place | None = None) -> list[DatedEdge]:
@@ -100,8 +108,8 @@ def anchored_symbols(store: Store, *, path: str = "", since: int = 0) -> list[tu
     """Path and name of those in one file, or else of those that were vouched for after that vouching."""
     vouched = "vouchings CROSS JOIN placements USING (anchor_id) WHERE seq > :seq"
     source = "placements WHERE path = :path" if path else vouched
-    query = f"SELECT path, symbol FROM {source} AND checkout_id = :checkout AND scope = 'symbol'"
-    return store.rows(query, path=path, seq=since)
+    query = f"SELECT path, symbol FROM {source} AND checkout_id = :checkout AND {_IS_SYMBOL}"
+    return store.rows(query, path=path, seq=since, kinds=_SYMBOL_KINDS)
 
 
 def note_symbols(store: Store, gone: Iterable[Tombstone], back: Iterable[tuple[str, str]]) -> None:

@@ -8,7 +8,7 @@ from icn.anchors.statuses import BEST_TO_WORST
 from icn.db import FullText, among
 from icn.errors import IcnError
 from icn.records import NamedTuple
-from icn.store import placements, vouchings
+from icn.store import placements
 from icn.store.kinds import PASSING_KINDS, RULE_KINDS, SEVERITIES
 from icn.store.placements import Code
 from icn.store.placements import Placement as Placement
@@ -17,7 +17,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from icn.anchors.model import CodeSnapshot
     from icn.code.model import Symbol
     from icn.store.connection import Store
 
@@ -229,7 +228,3 @@ def attempts_near(store: Store, paths: Sequence[str], recent: int) -> list[Attem
         recent=recent,
     )
     return [*map(Attempt._make, rows)]
-
-
-def last_vouched(store: Store, anchor_id: str) -> CodeSnapshot:  # until every caller is converted
-    return vouchings.last(store, anchor_id).snapshot

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 
+from icn.anchors.kinds import all_kinds
 from icn.anchors.statuses import BEST_TO_WORST, AnchorStatus
 from icn.db import among
 from icn.records import NamedTuple
@@ -23,8 +24,9 @@ if TYPE_CHECKING:
 
 _LIVE = """FROM placements p CROSS JOIN memories m ON m.id = p.memory_id
            WHERE p.checkout_id = :checkout AND m.status = 'ACTIVE'"""
+_IS_WHOLE_FILE = f"p.scope {among(':whole_files')}"
 # A span has no name, so only lines can put it inside a symbol.
-_OWN = "p.symbol IN (code.name, '') AND (p.symbol = code.name OR code.line AND p.scope != 'file')"
+_OWN = f"p.symbol IN (code.name, '') AND (p.symbol = code.name OR code.line AND NOT {_IS_WHOLE_FILE})"
 
 
 class Placement(NamedTuple):
@@ -120,10 +122,11 @@ def on_code(
                    p.status
             FROM code CROSS JOIN placements p CROSS JOIN memories m
             WHERE p.checkout_id = :checkout AND p.path = code.path AND m.id = p.memory_id
-            AND (p.scope = 'file' OR p.line <= code.end_line AND p.end_line >= code.line)
+            AND (p.line <= code.end_line AND p.end_line >= code.line OR {_IS_WHOLE_FILE})
             {"".join(f" AND {condition}" for condition, wanted in conditions.items() if wanted)}
             {"ORDER BY m.seq DESC LIMIT :newest" if newest else ""}""",
         code=[(it.path, it.name, it.line, it.end_line) for it in code],
+        whole_files=[name for name, kind in all_kinds().items() if kind.is_whole_file],
         kinds=kinds,
         newest=newest,
     )
