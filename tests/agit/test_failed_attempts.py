@@ -39,7 +39,7 @@ def repeated(repo, **arguments):
 
 def stored_diff(repo):
     with repo.session() as call:
-        return call.open().db.execute("SELECT diff FROM attempts").fetchone()[0]
+        return call.open().store.value("SELECT diff FROM attempts")
 
 
 @pytest.mark.parametrize(

@@ -38,12 +38,12 @@ RING = Code("till.py", "Till.ring", 2, 4)
 def test_the_memories_on_some_code(repo, code, options, expected):
     repo.write({"till.py": SOURCE + GONE})
     names = {
-        repo.remember("It holds one day", symbols=["Till"]): "class",
+        repo.remember("It holds one day", "Till"): "class",
         repo.remember("Kept in cents", files=["till.py"]): "file",
-        repo.remember("Never rounds", symbols=["Till.ring"], kind="invariant"): "method",
-        repo.remember("Safe to repeat", symbols=["Till.close"]): "sibling",
-        repo.remember("Always refuses", symbols=["void"]): "orphan",
-        (resolved := repo.remember("Was slow once", symbols=["Till.ring"])): "resolved",
+        repo.remember("Never rounds", "Till.ring", kind="invariant"): "method",
+        repo.remember("Safe to repeat", "Till.close"): "sibling",
+        repo.remember("Always refuses", "void"): "orphan",
+        (resolved := repo.remember("Was slow once", "Till.ring")): "resolved",
         repo.remember("The rate is law", files=["till.py:3-3"]): "span",
     }
     repo.call("memory", action="resolve", memory_id=resolved)

@@ -1,1 +1,4 @@
-"""All SQL of `repo.db`. Reading needs only the standard library, so hooks share it."""
+"""All SQL of `repo.db`. Each module is one subject, and its functions take a `connection.Store` first.
+
+Hooks share `memories`, `placements`, `vouchings`, `verdicts`, `history` and `activity`, which import next to nothing.
+"""

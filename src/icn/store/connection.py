@@ -31,9 +31,6 @@ class Store:
                 raise damaged_store(repo_id, error) from error
             raise
 
-    def __getattr__(self, name: str) -> Any:  # until every caller is converted
-        return getattr(self.connection, name)
-
     def close(self) -> None:
         self.connection.close()
 

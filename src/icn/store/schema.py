@@ -1,15 +1,10 @@
-"""The format of `repo.db`, and opening it.
+"""The format of `repo.db`.
 
 `events` is the truth; the tables after it are projections, written in the same transaction. Facts may arrive
 in any order, a correction before its memory, so there are no foreign keys. A released migration is never edited.
 """
 
 from __future__ import annotations
-
-import sqlite3
-
-from icn import db
-from icn.repo import folders
 
 _KNOWLEDGE_TABLES = [
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
@@ -162,7 +157,3 @@ CHECKOUT_TABLES = (
     "resume_points", "placements", "floors", "judged_files", "judged_checkouts",
     "tombstones", "dated_edges", "past_marks",
 )  # fmt: skip
-
-
-def open_store(repo_id: str) -> sqlite3.Connection:
-    return db.connect(folders.store_path(repo_id), MIGRATIONS, durable=True)
