@@ -11,9 +11,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
-from icn.anchors.statuses import BEST_TO_WORST as BEST_TO_WORST
-from icn.anchors.statuses import AnchorStatus as AnchorStatus
-
 
 @dataclass(frozen=True, slots=True)
 class CodeSnapshot:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from icn.anchors.model import AnchorStatus, CodeSnapshot
+from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import Region
+from icn.anchors.statuses import AnchorStatus
 from icn.limits import MB, SOURCE_FILE_BYTES
 
 UNCHANGED, MOVED, RENAMED = 1.0, 0.9, 0.8

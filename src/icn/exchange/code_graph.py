@@ -15,7 +15,7 @@ from icn.exchange.graph_format import CodeNode, CodeType, Edge
 from icn.knowledge import tombstones
 from icn.redact import redact
 from icn.store import code_history
-from icn.store.memories import Placement
+from icn.store.placements import Placement
 from icn.workspace import Workspace
 
 

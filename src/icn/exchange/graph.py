@@ -16,7 +16,8 @@ from icn.exchange.formats import Json
 from icn.exchange.graph_format import AnchorEntry, ContractEntry, Edge, Graph, HistoryStep, MemoryNode
 from icn.store import links, log, memories
 from icn.store.events import PAST_TENSE, Event
-from icn.store.memories import Memory, Placement
+from icn.store.memories import Memory
+from icn.store.placements import Placement
 from icn.workspace import Workspace
 
 

@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 
 from icn import git
 from icn.agit.checkpoints import last_checkpoint
-from icn.anchors.model import BEST_TO_WORST
+from icn.anchors.statuses import BEST_TO_WORST
 from icn.languages import language_name
 from icn.store import memories, placements
 from icn.store.activity import ResumePoint, last_resume_point

@@ -20,7 +20,8 @@ from icn.recall import coverage
 from icn.recall.differences import Differences, differences_from, resolve_base
 from icn.recall.problems import Edit, Nearby, Problem, find_problems, surroundings
 from icn.store import memories, placements, vouchings
-from icn.store.memories import Memory, Placement
+from icn.store.memories import Memory
+from icn.store.placements import Placement
 from icn.workspace import Workspace
 
 _MOST_FOLLOWED = 300  # changed symbols whose calls are looked at

@@ -13,7 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container
 
-    from icn.store.memories import Memory, Placement
+    from icn.store.memories import Memory
+    from icn.store.placements import Placement
 
 # Stored text must not move a terminal's cursor or reverse what a reader sees.
 _CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"

@@ -10,8 +10,7 @@ from icn.errors import IcnError
 from icn.records import NamedTuple
 from icn.store import placements
 from icn.store.kinds import PASSING_KINDS, RULE_KINDS, SEVERITIES
-from icn.store.placements import Code
-from icn.store.placements import Placement as Placement
+from icn.store.placements import Code, Placement
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,7 +9,8 @@ from icn.recall.wording import one_line
 if TYPE_CHECKING:
     from icn.code.model import Symbol
     from icn.code.usages import Usage
-    from icn.store.memories import Memory, Placement
+    from icn.store.memories import Memory
+    from icn.store.placements import Placement
     from icn.tools import shapes
 
 SHORT_COMMIT = 10

@@ -8,7 +8,8 @@ from functools import cache
 
 from icn.anchors.cascade import judge
 from icn.anchors.kinds import kind_of
-from icn.anchors.model import AnchorStatus, CodeSnapshot
+from icn.anchors.model import CodeSnapshot
+from icn.anchors.statuses import AnchorStatus
 from icn.anchors.verdicts import Verdict, not_yet_sought
 from icn.store import verdicts, vouchings
 from icn.store.connection import Store

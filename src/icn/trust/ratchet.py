@@ -12,7 +12,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from icn.anchors.model import BEST_TO_WORST, AnchorStatus, CodeSnapshot
+from icn.anchors.model import CodeSnapshot
+from icn.anchors.statuses import BEST_TO_WORST, AnchorStatus
 from icn.anchors.verdicts import Verdict
 from icn.store import verdicts
 from icn.store.connection import Store

@@ -10,8 +10,9 @@ if TYPE_CHECKING:
 
     from icn.anchors.changes import FileChange, Worktree
     from icn.anchors.kinds import Located
-    from icn.anchors.model import AnchorStatus, CodeSnapshot
+    from icn.anchors.model import CodeSnapshot
     from icn.anchors.regions import Region, SourceFile
+    from icn.anchors.statuses import AnchorStatus
     from icn.anchors.symbol_diff import SymbolDiff
     from icn.anchors.verdicts import Verdict
     from icn.code.model import Target

@@ -9,6 +9,7 @@ from __future__ import annotations
 import sqlite3
 
 from icn.code.model import Symbol
+from icn.db import among
 
 SLOT_BITS = 20  # slot 0 is the file's top level
 
@@ -16,7 +17,7 @@ COLUMNS = "f.path, s.name, s.kind, s.line, s.end_line, s.signature, s.is_test, s
 SYMBOLS = "symbols s JOIN files f ON f.id = s.file_id"
 # The same, for a query that starts from a file. It leaves out the top level.
 SYMBOLS_OF_FILE = f"files f CROSS JOIN symbols s ON s.id > f.id << {SLOT_BITS} AND s.id < (f.id + 1) << {SLOT_BITS}"
-AMONG = "IN (SELECT value FROM json_each(?))"
+AMONG = among("?")
 
 
 def symbol_id(file_id: int, slot: int) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from icn.anchors.model import Place
 from icn.recall.problems.subgraph import Problem, Subgraph
 from icn.store import placements
-from icn.store.memories import Placement
+from icn.store.placements import Placement
 
 KIND = "migration_candidate"
 

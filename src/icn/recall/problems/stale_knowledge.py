@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from icn.recall.problems.subgraph import Problem, Subgraph, where
-from icn.store.memories import Memory, Placement
+from icn.store.memories import Memory
+from icn.store.placements import Placement
 
 KIND = "stale_knowledge"
 

@@ -14,7 +14,8 @@ from icn.anchors.kinds import kind_of
 from icn.anchors.regions import Region
 from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
-from icn.store.memories import Memory, Placement
+from icn.store.memories import Memory
+from icn.store.placements import Placement
 from icn.workspace import Workspace
 from icn.worktree.source import decode, read_source
 

@@ -17,7 +17,8 @@ from icn.knowledge.claims import share_a_word
 from icn.languages import language_name
 from icn.recall.problems.subgraph import Problem, Subgraph, is_vouched_rule, where
 from icn.store import memories, vouchings
-from icn.store.memories import Memory, Placement
+from icn.store.memories import Memory
+from icn.store.placements import Placement
 
 KIND = "unguarded_equivalent"
 

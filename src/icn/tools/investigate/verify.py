@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from icn.anchors.model import BEST_TO_WORST
+from icn.anchors.statuses import BEST_TO_WORST
 from icn.recall.wording import anchor_place, counted, memory_line, one_line
 from icn.store import memories, placements
 from icn.store.memories import Memory

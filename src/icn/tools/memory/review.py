@@ -14,7 +14,8 @@ from icn.recall.wording import anchor_place, clip, counted, memory_line, one_lin
 from icn.store import memories, placements
 from icn.store.events import timestamp
 from icn.store.kinds import GOVERNING_KINDS
-from icn.store.memories import Memory, Placement
+from icn.store.memories import Memory
+from icn.store.placements import Placement
 from icn.tools import shapes
 from icn.tools.reply import Reply
 from icn.tools.requests import MemoryRequest

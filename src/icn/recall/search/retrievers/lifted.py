@@ -7,7 +7,7 @@ from icn.code.index import graph, searching
 from icn.code.index.code_index import CodeIndex
 from icn.recall.search import weights
 from icn.recall.search.retrieval import Candidates, Search
-from icn.store.memories import Placement
+from icn.store.placements import Placement
 
 _ANCHORS_LIFTED_IN_FULL = 3  # a memory on more code than that says less about each piece
 _MOST_ANCHORS_LIFTED = 10
