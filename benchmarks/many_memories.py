@@ -67,7 +67,7 @@ def warm_queries(repo):
 def next_call(repo):
     """The milliseconds that the next call spends on trust, and the paths of the anchors that it judges."""
     with repo.session() as call, mock.patch.object(judging, "judge", wraps=judging.judge) as judge:
-        with mock.patch("icn.tools.session.refresh"):
+        with mock.patch("icn.exchange.opening.refresh"):
             ws = call.open()
         return round(timed(refresh, ws), 1), [judged.args[0][0].path for judged in judge.call_args_list]
 
