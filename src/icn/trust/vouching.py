@@ -87,7 +87,7 @@ def diff_since_vouched(ws: Workspace, anchor_id: str) -> str:
         with_source = [snapshot for snapshot in verdict.matched or anchor.snapshots if snapshot.source]
         if with_source and verdict.region:
             old, new = with_source[0], verdict.region
-            hunks = line_diffs.compare(old.source, new.text, _CONTEXT_LINES)
+            hunks = line_diffs.compare(old.source, new.text, context=_CONTEXT_LINES)
             return "\n".join(hunk.render(old.line, new.lines[0]) for hunk in hunks)
     return ""
 

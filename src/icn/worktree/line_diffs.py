@@ -51,7 +51,7 @@ def is_telling(line: str) -> bool:
     return len(line.split()) > 1 or len(line.strip()) > len("} else {")
 
 
-def compare(before: str, after: str, context: int = CONTEXT_LINES) -> list[Hunk]:
+def compare(before: str, after: str, *, context: int = CONTEXT_LINES) -> list[Hunk]:
     old, new = split_lines(before), split_lines(after)
     start = max(_common_length(old, new) - context, 0)
     tail = max(_common_length(old[start:][::-1], new[start:][::-1]) - 2 * context, 0)
