@@ -81,7 +81,8 @@ def diff_of(versions: Mapping[str, tuple[str, str]]) -> str:
     sections, room = [], limits.TEXT_FIELD_BYTES
     for path in sorted(versions, key=lambda path: (is_accompanying(path), sum(map(len, versions[path])), path)):
         # Redact whole texts: a hunk may hold only the middle of a key.
-        hunks = line_diffs.compare(*map(redact, versions[path]))
+        before, after = map(redact, versions[path])
+        hunks = line_diffs.compare(before, after)
         while hunks and len(line_diffs.render(path, hunks).encode(errors="replace")) > room:
             hunks = hunks[: len(hunks) // 2]
         if hunks:
