@@ -84,6 +84,11 @@ def test_one_file_adds_a_kind_with_its_references(repo, memory):
     assert anchor(repo, memory)["status"] == "ACTIVE"
 
 
+@pytest.mark.parametrize("action", ["symbol", "why"])
+def test_its_references_work_in_the_tools_that_read(repo, memory, action):
+    assert "A retry charges twice" in str(repo.call("investigate", action=action, symbol="app.conf::retries"))
+
+
 def test_an_unknown_kind_is_not_trusted_and_the_upgrade_finds_no_trace_of_that(repo, memory, version):
     version(newer=False)
     repo.replace("app.conf", "30", "60")

@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+from icn.code.index.code_index import CodeIndex
 from icn.errors import IcnError
 from icn.limits import IMPORT_BYTES
 from icn.store import log
@@ -182,6 +183,15 @@ def test_an_import_does_not_take_an_old_twin_for_deleted_code(tmp_path, related,
     source = make_shop(tmp_path / "source", files)
     source.remember("Never retry", "billing.py::charge")
     assert import_elsewhere(source, tmp_path, related, files, {"billing.py": left}) == "ORPHANED billing.py::charge"
+
+
+def test_a_twin_is_known_though_the_memory_was_recorded_before_the_index_was_built(tmp_path, monkeypatch):
+    files = {"billing.py": CHARGE, "legacy.py": CHARGE}
+    source = make_shop(tmp_path / "source", files)
+    with monkeypatch.context() as cold:
+        cold.setattr(CodeIndex, "refresh", lambda index, *_: index.state())
+        source.remember("Never retry", "billing.py::charge")
+    assert import_elsewhere(source, tmp_path, False, files, {"billing.py": None}) == "ORPHANED billing.py::charge"
 
 
 @pytest.mark.parametrize("related", [True, False])

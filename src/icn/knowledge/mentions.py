@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from icn.anchors.kinds import kind_of
 from icn.code.index.code_index import CodeIndex
 from icn.code.model import Target, Unresolved
-from icn.trust.vouching import find_target
+from icn.trust.targets import find_target
 
 _NAMES_A_TEST = re.compile(r"::|\w[/\\]\w|(?:^|[._])test_|[a-z_]Test|^[Tt]est[A-Z]|_test\b|\.(?:test|spec)\.")
 

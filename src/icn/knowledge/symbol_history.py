@@ -2,7 +2,6 @@
 
 The index forgets what is deleted, and may itself be deleted, so these go to `repo.db`. What comes back is revived
 in place. When the store is busy nothing is written, so the next call catches up.
-`tombstones.py` reads it all back.
 """
 
 from __future__ import annotations

@@ -12,11 +12,11 @@ from functools import cache
 
 from icn.code.index.code_index import CodeIndex
 from icn.code.model import Unresolved
-from icn.code.references import resolve_reference
 from icn.errors import IcnError
 from icn.repo.catalog import Catalog
 from icn.repo.identity import checkout_of
 from icn.store import links
+from icn.trust.targets import find_target
 from icn.workspace import Workspace
 
 
@@ -56,7 +56,7 @@ def why_unverifiable(repo: str, entity: str) -> str:
         with closing(CodeIndex(checkout.root, checkout.cache, checkout.settings.exclude)) as index:
             if entity and index.exists and not checkout.archived:
                 index.refresh(0)
-            found = resolve_reference(index, entity) if entity else None
+            found = find_target(index, entity) if entity else None
     except (IcnError, sqlite3.Error, OSError) as error:
         return f"the repository {repo!r} cannot be read: {error}"
     return f"in {repo!r}, {entity!r} {found.reason}" if isinstance(found, Unresolved) else ""

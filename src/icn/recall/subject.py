@@ -12,10 +12,11 @@ from icn.anchors.model import Place
 from icn.anchors.regions import SourceFile
 from icn.code.index import graph
 from icn.code.model import Symbol, Target, Unresolved
-from icn.code.references import MOST_CANDIDATES, resolve_reference, symbols_of
+from icn.code.references import MOST_CANDIDATES, symbols_of
 from icn.errors import IcnError
 from icn.knowledge import tombstones
 from icn.store.code_history import Tombstone, moved_to
+from icn.trust.targets import find_target
 from icn.workspace import Workspace
 from icn.worktree.source import read_source
 
@@ -35,7 +36,7 @@ class Subject:
 def find_subject(ws: Workspace, reference: str) -> Subject:
     if not reference.strip():
         raise IcnError("Give symbol: name, Class.method, path::Class.method, path:line or path.")
-    target = resolve_reference(ws.index, reference)
+    target = find_target(ws.index, reference)
     if isinstance(target, Target):
         return Subject(target.symbol or _around(ws, target))
     stones = [] if target.reason.startswith("is ambiguous") else tombstones.named(ws, reference)

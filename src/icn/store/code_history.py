@@ -53,11 +53,9 @@ def tombstones(store: Store, *, with_orphans: bool = True) -> list[Tombstone]:
     orphans = f"""SELECT path, symbol, 'symbol', line, end_line, '' FROM placements
                  WHERE checkout_id = :checkout AND status = 'ORPHANED' AND {_IS_SYMBOL} UNION ALL """
     query = "SELECT path, symbol, kind, line, end_line, alive_at FROM tombstones WHERE checkout_id = :checkout"
-    return list(
-        {
-            row[:2]: Tombstone._make(row) for row in store.run(orphans * with_orphans + query, kinds=_SYMBOL_KINDS)
-        }.values()
-    )
+    rows = store.run(orphans * with_orphans + query, kinds=_SYMBOL_KINDS)
+    by_place = {row[:2]: Tombstone._make(row) for row in rows}  # a real tombstone replaces an orphan's
+    return list(by_place.values())
 
 
 def dated_edges(store: Store, target: Place | None = None) -> list[DatedEdge]:

@@ -10,14 +10,12 @@ from weakref import WeakKeyDictionary
 
 from icn.anchors.cascade import judge
 from icn.anchors.changes import FileChange
-from icn.anchors.kinds import all_kinds, kind_of
+from icn.anchors.kinds import kind_of
 from icn.anchors.model import CodeSnapshot
-from icn.anchors.regions import Region, SourceFile
+from icn.anchors.regions import Region
 from icn.anchors.verdicts import Verdict
 from icn.code.index import graph
-from icn.code.index.code_index import CodeIndex
-from icn.code.model import Target, Unresolved
-from icn.code.references import MOST_CANDIDATES, resolve_reference
+from icn.code.model import Symbol, Target
 from icn.errors import IcnError
 from icn.limits import MB, SOURCE_FILE_BYTES
 from icn.store import vouchings
@@ -26,34 +24,14 @@ from icn.trust.refresh import files_of
 from icn.trust.worktree_view import WorktreeView
 from icn.workspace import Workspace
 from icn.worktree import line_diffs
-from icn.worktree.source import read_source
 
 _MOST_NAMESAKES = 8
 _CONTEXT_LINES = 2
 _FILES_READ: WeakKeyDictionary[Workspace, WorktreeView] = WeakKeyDictionary()  # each lasts as long as its call
 
 
-def find_target(index: CodeIndex, reference: str) -> Target | Unresolved:
-    """What a reference would anchor to: what the code graph finds, or else what one kind of anchor reads in it."""
-    found = resolve_reference(index, reference)
-    if isinstance(found, Target) or found.reason.startswith("is ambiguous"):
-        return found
-    head, separator, name = reference.strip().strip("`").partition("::")
-    if separator:
-        paths = [file.path] if isinstance(file := resolve_reference(index, head), Target) else []
-    else:  # it may name something inside a symbol
-        name, paths = head, sorted({symbol.path for symbol in graph.find(index, head.partition(".")[0])})
-    files = [SourceFile(path, read_source(index.root, path) or b"") for path in paths]
-    targets = [it for file in files for kind in all_kinds().values() if (it := kind.read_reference(file, name))]
-    if len(targets) > 1:
-        choices = tuple(f"{target.path}::{name}" for target in targets[:MOST_CANDIDATES])
-        return Unresolved(reference, f"is ambiguous: it has {len(targets)} matches", choices)
-    return targets[0] if targets else found
-
-
 def capture(ws: Workspace, target: Target) -> CodeSnapshot:
-    files = _files_for_vouching(ws)
-    file = files.file(target.path)
+    file = _files_for_vouching(ws).file(target.path)
     if file is None:
         raise IcnError(
             f"{target.path} cannot carry an anchor: it cannot be read, or is over {SOURCE_FILE_BYTES // MB} MB. "
@@ -64,8 +42,8 @@ def capture(ws: Workspace, target: Target) -> CodeSnapshot:
 
 def present_snapshots(ws: Workspace, memory_id: str) -> dict[str, CodeSnapshot]:
     """The code that each of the memory's anchors is on now."""
-    files, snapshots = _files_for_vouching(ws), {}
-    for anchor, verdict in _judge_now(ws, vouchings.anchor_ids(ws.store, memory_id), files):
+    snapshots = {}
+    for anchor, verdict in _judge_now(ws, vouchings.anchor_ids(ws.store, memory_id)):
         pin = f'memory(action="reanchor", memory_id="{memory_id}", symbol=…)'
         if verdict.provisional:
             raise IcnError(
@@ -83,7 +61,7 @@ def present_snapshots(ws: Workspace, memory_id: str) -> dict[str, CodeSnapshot]:
 
 def diff_since_vouched(ws: Workspace, anchor_id: str) -> str:
     """Unified, without file headers. Empty if the code is gone or the same, or no source was kept."""
-    for anchor, verdict in _judge_now(ws, [anchor_id], _files_for_vouching(ws)):
+    for anchor, verdict in _judge_now(ws, [anchor_id]):
         with_source = [snapshot for snapshot in verdict.matched or anchor.snapshots if snapshot.source]
         if with_source and verdict.region:
             old, new = with_source[0], verdict.region
@@ -92,9 +70,10 @@ def diff_since_vouched(ws: Workspace, anchor_id: str) -> str:
     return ""
 
 
-def _judge_now(ws: Workspace, anchor_ids: list[str], files: WorktreeView) -> list[tuple[Anchor, Verdict]]:
+def _judge_now(ws: Workspace, anchor_ids: list[str]) -> list[tuple[Anchor, Verdict]]:
     if not ws.checkout.reachable:
         return []
+    files = _files_for_vouching(ws)
     anchors = Judging(ws.store, ws.checkout.branch, files).load(anchor_ids)
     return [(anchor, judge(anchor.snapshots, anchor.floor.seen, files)) for anchor in anchors]
 
@@ -112,14 +91,23 @@ def _snapshot_of(ws: Workspace, region: Region) -> CodeSnapshot:
     changes = list(files.uncommitted(snapshot.path).files.values())
     kind, name = kind_of(snapshot.scope), snapshot.place.short_name
     if kind.is_named:
-        changes += [FileChange(path, None, files.file(path), only=name) for path in _files_with_namesakes(ws, snapshot)]
+        changes += [FileChange(path, None, files.file(path), only=name) for path in _files_sharing_name(ws, snapshot)]
     return replace(snapshot, twins=kind.twins(snapshot, changes, files))
 
 
-def _files_with_namesakes(ws: Workspace, snapshot: CodeSnapshot) -> list[str]:
+def _files_sharing_name(ws: Workspace, snapshot: CodeSnapshot) -> list[str]:
     """A clone that lacks the commit goes by name, so it must be told of the committed twins that share the name."""
-    found = graph.find(ws.index, snapshot.place.short_name) if snapshot.symbol else []
+    found = _symbols_sharing_name(ws, snapshot) if snapshot.symbol else []
     own = {symbol.signature for symbol in found if (symbol.path, symbol.name) == (snapshot.path, snapshot.symbol)}
     others = [symbol for symbol in found if symbol.path != snapshot.path and symbol.signature in own]
     others.sort(key=lambda symbol: abs((symbol.end_line - symbol.line) - (snapshot.end_line - snapshot.line)))
     return [snapshot.path, *(symbol.path for symbol in others[:_MOST_NAMESAKES])]
+
+
+def _symbols_sharing_name(ws: Workspace, snapshot: CodeSnapshot) -> list[Symbol]:
+    """`record` does not wait for the index, and a twin that is left out now is left out for good."""
+    name = snapshot.place.short_name
+    if ws.index.ready:
+        return graph.find(ws.index, name)
+    parsed = filter(None, (file.parsed for file in _files_for_vouching(ws).holding_name(snapshot)))
+    return [it.symbol for file in parsed for it in file.definitions if graph.is_named(it.symbol, name)]

@@ -77,6 +77,12 @@ class WorktreeView:
         module = self._submodule_of(path)
         return self._since(None if module else self.history.head or None, path, module)
 
+    def holding_name(self, snapshot: CodeSnapshot) -> list[SourceFile]:
+        """The files like its own that have its name, in their text or as theirs."""
+        name, family = snapshot.place.short_name, _family(snapshot.path)
+        alike = filter(None, (self.file(path) for path in sorted(self._counted) if _family(path) & family))
+        return [file for file in alike if file.path.endswith(name) or name.encode(errors="replace") in file.data]
+
     def is_behind(self, snapshot: CodeSnapshot, region: Region) -> bool:
         """Whether the region is as it was where this branch parted from the one that vouched for the snapshot."""
         key = (self.history.fork_from(snapshot.commit), region.place.path)
@@ -132,11 +138,8 @@ class WorktreeView:
     def _without_history(self, snapshot: CodeSnapshot) -> TreeChanges:
         """For code that no commit here ever held: what is uncommitted, and the files that hold its name."""
         files = dict(self._since(self.history.head, snapshot.path).files)
-        name, family = snapshot.place.short_name, _family(snapshot.path)
-        for path in sorted(self._counted):
-            file = self.file(path) if _family(path) & family else None
-            if file and (path.endswith(name) or name.encode(errors="replace") in file.data):
-                files[path] = FileChange(path, None, file, only=name)
+        for file in self.holding_name(snapshot):
+            files[file.path] = FileChange(file.path, None, file, only=snapshot.place.short_name)
         return TreeChanges(files)
 
     def _change(self, path: str, before: bytes | None) -> FileChange:

@@ -10,9 +10,9 @@ from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import SourceFile
 from icn.code.model import Target
 from icn.code.paths import is_document_path, is_test_path
-from icn.code.references import resolve_reference
 from icn.exchange.harvest.current_files import CurrentFiles
 from icn.exchange.harvest.finding import Finding
+from icn.trust.targets import find_target
 from icn.trust.vouching import capture
 from icn.workspace import Workspace
 
@@ -67,7 +67,7 @@ def _sections(text: str) -> list[tuple[str, str]]:
 def _named_code(ws: Workspace, text: str) -> list[CodeSnapshot]:
     """What the record names in backticks or spells as code, where that is one symbol or file."""
     names = list(dict.fromkeys([*_QUOTED_NAME.findall(text), *_BARE_NAME.findall(text)]))[:MOST_NAMES]
-    resolved = ((name, resolve_reference(ws.index, name)) for name in names)
+    resolved = ((name, find_target(ws.index, name)) for name in names)
     targets = [found for name, found in resolved if isinstance(found, Target) and _is_meant(name, found)]
     return [capture(ws, target) for target in list(dict.fromkeys(targets))[:MOST_ANCHORS]]
 

@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from icn.code.model import Symbol, Target
-from icn.code.references import resolve_reference
 from icn.errors import IcnError
 from icn.recall.contracts import Tie, ties
 from icn.recall.search.answer import Answer
@@ -26,6 +25,7 @@ from icn.tools.reply import Entry, Page
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import EXPECTED_FAILURES, Call, explain
 from icn.tools.views import symbol_json
+from icn.trust.targets import find_target
 from icn.workspace import Workspace
 
 _MOST_ROOTS = 20
@@ -103,7 +103,7 @@ class Crossings:
         if tie.outgoing:
             recalled = [*answer.memories, *(item for capsule in answer.capsules for item in capsule.memories)]
             return any(item.memory.id == tie.memory_id for item in recalled)
-        target = resolve_reference(answer.ws.index, tie.entity)
+        target = find_target(answer.ws.index, tie.entity)
         if not isinstance(target, Target):
             return True  # it may be about any of this code
         return any(
@@ -122,7 +122,7 @@ class Crossings:
         side, intent, matches = OtherSide(tie, ws.checkout.state, ws), self._query.intent, self._matches(tie.repo_id)
         if not tie.outgoing:
             side.memories = list(recall(ws, [tie.memory_id], matches, intent).values())
-        elif isinstance(target := resolve_reference(ws.index, tie.entity), Target):
+        elif isinstance(target := find_target(ws.index, tie.entity), Target):
             side.symbol = view.as_symbol(target)
             side.memories = Surroundings(ws, intent, 0, matches).capsule(Hit(side.symbol), tests=0).memories
         taken = {item.memory.id for item in side.memories}

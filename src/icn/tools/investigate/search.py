@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from icn.anchors.redaction import redact_source
 from icn.code.index import graph
 from icn.code.model import Symbol, Target
-from icn.code.references import resolve_reference, symbols_of
+from icn.code.references import symbols_of
 from icn.errors import IcnError
 from icn.recall.search import investigations
 from icn.recall.search.answer import CAPSULES, Answer, answer
@@ -28,6 +28,7 @@ from icn.tools.reply import Entry, Page, Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
 from icn.tools.views import symbol_json
+from icn.trust.targets import find_target
 from icn.workspace import Workspace
 from icn.worktree.source import decode, is_binary, read_source
 
@@ -186,7 +187,7 @@ def _named(ws: Workspace, symbols: list[Symbol], focus: str) -> list[Symbol]:
     """The search's own results come first, so a name that is ambiguous in the repository need not be here."""
     if among := [s for s in symbols if graph.is_named(s, focus) or f"/{s.path}".endswith(f"/{focus}")]:
         return among
-    target = resolve_reference(ws.index, focus)
+    target = find_target(ws.index, focus)
     return [view.as_symbol(target)] if isinstance(target, Target) else []
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol, Target, Unresolved
-from icn.code.references import member_name, resolve_reference
+from icn.code.references import member_name
 from icn.code.usages import TESTS_SHARE, Usage, Usages, usages_of, usages_of_text
 from icn.errors import IcnError
 from icn.knowledge import tombstones
@@ -28,6 +28,7 @@ from icn.tools.reply import Entry, Page, Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
 from icn.tools.views import symbol_json, usage_json, usage_text
+from icn.trust.targets import find_target
 from icn.workspace import Workspace
 
 _TOKENS_PER_ENTRY = 180  # of the budget, for each entry that one list may show
@@ -98,7 +99,7 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply[shapes.Dossier]:
 
 def _find(workspaces: list[Workspace], reference: str, limit: int) -> tuple[Workspace, Target]:
     """In the one checkout that has it."""
-    targets = [(ws, resolve_reference(ws.index, reference)) for ws in workspaces]
+    targets = [(ws, find_target(ws.index, reference)) for ws in workspaces]
     found = [(ws, target) for ws, target in targets if isinstance(target, Target)]
     if len(found) > 1:
         places = ", ".join(f"{ws.checkout.root} ({target.path}:{target.line})" for ws, target in found)

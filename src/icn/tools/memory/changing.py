@@ -14,7 +14,7 @@ from icn.tools.reply import Reply
 from icn.tools.requests import MemoryRequest
 from icn.tools.session import Call
 from icn.tools.views import memory_json
-from icn.trust.vouching import find_target
+from icn.trust.targets import find_target
 from icn.workspace import Workspace
 
 
