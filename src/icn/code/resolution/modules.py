@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from icn.code import chains as c
 from icn.code import facts as f
 from icn.code.chains import Chain, Chains
-from icn.code.imports import LOST, ImportRules, Module
+from icn.code.resolution.imports import LOST, ImportRules, Module
 from icn.code.resolution.project import OUTSIDE, UNKNOWN, Project, Value, Values, distinct
 from icn.languages.record import Language
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from icn.code.imports import Module, beside, ending_with
+from icn.code.resolution.imports import Module, beside, ending_with
 from icn.code.resolution.project import Project
 
 _COMPUTED_START = re.compile(r"(?s).*(?:[)}`]|\$\w+)")

@@ -9,8 +9,8 @@ from __future__ import annotations
 import re
 
 from icn.code import facts as f
-from icn.code.imports import LOST, Module, beside, ending_with
 from icn.code.paths import is_test_path, shared_folders
+from icn.code.resolution.imports import LOST, Module, beside, ending_with
 from icn.code.resolution.project import Project
 from icn.languages.record import names
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 
 from icn.code import facts as f
-from icn.code.imports import Module
+from icn.code.resolution.imports import Module
 from icn.code.resolution.project import Project
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import posixpath
 import re
 
-from icn.code.imports import LOST, Module
 from icn.code.paths import shared_folders
+from icn.code.resolution.imports import LOST, Module
 from icn.code.resolution.project import Project
 
 _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.M)

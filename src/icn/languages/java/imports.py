@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from icn.code import facts as f
-from icn.code.imports import Module
+from icn.code.resolution.imports import Module
 from icn.code.resolution.project import Project
 
 _PACKAGE_ROOTS = ("java", "javax", "jakarta", "kotlin", "kotlinx", "android", "com", "org", "net")

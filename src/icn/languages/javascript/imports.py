@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from icn.code.imports import LOST, Module
+from icn.code.resolution.imports import LOST, Module
 from icn.code.resolution.project import Project
 
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts")

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from icn.code import facts as f
-from icn.code.imports import Module, beside, ending_with
 from icn.code.paths import is_test_path
+from icn.code.resolution.imports import Module, beside, ending_with
 from icn.code.resolution.project import Project
 
 _NAMESPACE = re.compile(r"[\w\\]*")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import sys
 
-from icn.code.imports import LOST, Module
+from icn.code.resolution.imports import LOST, Module
 from icn.code.resolution.project import Project
 
 _PACKAGE = "__init__.py"

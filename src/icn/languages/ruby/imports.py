@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 
-from icn.code.imports import Module, beside, ending_with
+from icn.code.resolution.imports import Module, beside, ending_with
 from icn.code.resolution.project import Project
 
 _LOAD_PATHS = ("", "lib", "test", "spec")

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from icn.code import chains as c
 from icn.code import facts as f
-from icn.code.imports import LOST, Module
 from icn.code.paths import shared_folders
+from icn.code.resolution.imports import LOST, Module
 from icn.code.resolution.project import Project
 
 _ROOT_FILES = ("lib.rs", "main.rs")

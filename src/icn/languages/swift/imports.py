@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from icn.code.imports import Module
 from icn.code.paths import is_test_path
+from icn.code.resolution.imports import Module
 from icn.code.resolution.project import Project
 
 _OWN_TARGET = re.compile(r'\.(?:target|executableTarget|macro)\(\s*name:\s*"([^"]+)"')
