@@ -10,8 +10,8 @@ from tree_sitter import Node
 from icn.code import chains as c
 from icn.code.chains import Chains
 from icn.code.extraction.expressions import ExpressionReader, unquote
-from icn.code.extraction.scopes import Binding, Scope, Scopes, SelfSendScopes
-from icn.code.facts import CLASS_SIDE, ImportSite, Key, extension_key
+from icn.code.extraction.scopes import SCOPES, Binding, Scope
+from icn.code.facts import ImportSite, Key, extension_key
 from icn.code.parsing import Definition, ParsedFile, load_query, plain_name
 from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Captures, Language
 
@@ -42,8 +42,7 @@ class BoundFile:
         blocks = [(self._block_scope(captures), captures) for captures in self.matches["extension"]]
         self.anonymous = [_class_scope(captures) for captures in self.matches["scope.class"]]
         inner = self.defined + self._anonymous_scopes(by_body_end) + [scope for scope, _ in blocks] + self.anonymous
-        scopes_type = SelfSendScopes if parsed.language.lookup == "self_send" else Scopes
-        self.scopes = scopes_type(parsed.language, self.module, inner, self.reader.value)
+        self.scopes = SCOPES[parsed.language.lookup](parsed.language, self.module, inner, self.reader.value)
         for number, scope in enumerate(sorted(self.anonymous, key=lambda scope: scope.start)):
             around, _ = self.scopes.own_class(scope.parent or self.module)
             scope.key = f"{around.key if around else ''}.<{number}>"
@@ -100,8 +99,7 @@ class BoundFile:
         language, name = self.parsed.language, self.parsed.name(definition.name_node)
         if not language.whole_names:
             name = plain_name(name).rpartition(".")[2]
-        if language.lookup == "self_send" and "static" in definition.marks:
-            name = CLASS_SIDE + name
+        name = self.scopes.bound_name(name, definition.marks)
         binding = Binding(((c.DEFINED, scope.key or ""),), scope.parent or outside, scope.start, scope.end)
         binding.bound = binding.chains
         if symbol.kind in FUNCTION_KINDS:

@@ -9,10 +9,9 @@ from icn.code import chains as c
 from icn.code import facts as f
 from icn.code.chains import Chains
 from icn.code.extraction.bindings import BoundFile
-from icn.code.extraction.expressions import named_children
 from icn.code.extraction.scopes import Scope
+from icn.code.extraction.signatures import given_arguments
 from icn.code.parsing import plain_name
-from icn.languages.record import ByLabels, ByTypes, Captures
 
 _CALL_IN_TEXT = re.compile(r'"(?:\\.|[^"\\])*"|/\*.*?\*/|(?<![\w.>#:])([A-Za-z_]\w*) ?\(', re.S)
 
@@ -21,16 +20,6 @@ _CALL_IN_TEXT = re.compile(r'"(?:\\.|[^"\\])*"|/\*.*?\*/|(?<![\w.>#:])([A-Za-z_]
 class _Tally:
     line: int  # the first
     number: int = 0
-
-
-def _arguments(file: BoundFile, captures: Captures, scope: Scope) -> f.Arguments:
-    overloads = file.parsed.language.overloads
-    if isinstance(overloads, ByLabels):
-        return overloads.read(captures["arguments"][0])
-    nodes = named_children(captures["arguments"][0]) + captures.get("trailing", [])
-    if isinstance(overloads, ByTypes):
-        return tuple([file.scopes.bind(file.reader.callee(node), scope, node.start_byte) for node in nodes])
-    return len(nodes)
 
 
 def call_sites(file: BoundFile) -> list[f.CallSite]:
@@ -60,9 +49,9 @@ def call_sites(file: BoundFile) -> list[f.CallSite]:
             if language.whole_names:  # but it is counted under the short name of its symbol
                 name = plain_name(name).rpartition(".")[2]
             arguments = captures.get("arguments")
-            given = _arguments(file, captures, scope) if arguments else f.ANY_COUNT
+            given = given_arguments(file, captures, scope) if arguments else f.ANY_COUNT
             point = arguments[0].start_point if arguments else node.end_point if label == "call" else node.start_point
-            on_receiver = len(written[0]) > 1 or language.lookup == "self_send"
+            on_receiver = scopes.has_receiver(written[0])
             site = sites.setdefault((scope.slot, callee, name, on_receiver, given), _Tally(point[0] + 1))
             site.number += 1
             if point[0] < site.line:

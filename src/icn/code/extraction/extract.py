@@ -7,16 +7,14 @@ import re
 from dataclasses import dataclass
 from itertools import count
 
-from tree_sitter import Node
-
 from icn.code import chains as c
 from icn.code import facts as f
 from icn.code.chains import Chain
 from icn.code.extraction.bindings import BoundFile
 from icn.code.extraction.calls import call_sites
 from icn.code.extraction.scopes import Scope
+from icn.code.extraction.signatures import argument_range, parameter_groups, publish_method
 from icn.code.parsing import Definition, ParsedFile, plain_name
-from icn.languages.record import ByLabels, ByTypes
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +33,12 @@ def extract(parsed: ParsedFile, previous: f.Interface) -> Facts:
     file = BoundFile(parsed, keys, slots)
     interface = f.Interface({f.FILE: f.SymbolFacts(0, "module")})
     for key, definition, scope in zip(keys, parsed.definitions, file.defined, strict=True):
-        fewest, most = _argument_range(parsed, definition)
+        fewest, most = argument_range(parsed, definition)
         interface.symbols[key] = f.SymbolFacts(
             scope.slot, definition.symbol.kind, "property" in scope.marks, fewest, most
         )
         if parsed.language.overloads:
-            _publish_method(file, definition, scope, interface)
+            publish_method(file, definition, scope, interface)
     for scope in (file.module, *file.defined, *file.extensions.values(), *file.anonymous):
         if scope.kind != "function" or scope.members:
             _publish_names(file, scope, interface)
@@ -77,55 +75,11 @@ def _slots(keys: list[f.Key], previous: f.Interface) -> list[int]:
     return [kept.get(key) or next(free) for key in keys]
 
 
-def _argument_range(parsed: ParsedFile, definition: Definition) -> tuple[int, int]:
-    if "parameters" not in definition.captures:
-        return 0, f.MANY_ARGUMENTS
-    parameters = _parameters(definition.captures["parameters"][0])
-    texts = [" ".join(map(parsed.text, nodes)) for nodes in parameters]
-    count = len(texts) - (texts == ["void"]) - ("extends" in definition.captures)
-    variadic = sum("..." in text or bool({"params", "vararg"} & set(text.split()[:-1])) for text in texts)
-    optional = sum(any(part.type == "=" for node in nodes for part in (node, *node.children)) for nodes in parameters)
-    return count - optional - variadic, f.MANY_ARGUMENTS if variadic else count
-
-
-def _parameters(listing: Node) -> list[list[Node]]:
-    """The nodes between each pair of commas: a grammar may put a default or a modifier beside its parameter."""
-    groups: list[list[Node]] = [[]]
-    for child in listing.children:
-        if child.type == ",":
-            groups.append([])
-        elif not child.is_extra and (child.is_named or child.type not in "()[]"):
-            groups[-1].append(child)
-    return [group for group in groups if group]
-
-
-def _publish_method(file: BoundFile, definition: Definition, scope: Scope, interface: f.Interface) -> None:
-    """What tells it from its overloads, and what it overrides if its class has no name."""
-    key, captures, overloads = scope.key or "", definition.captures, file.parsed.language.overloads
-    if scope.owner is not None and scope.owner in file.anonymous:
-        interface.put(key, f.OWNER, scope.owner.key)
-    if isinstance(overloads, ByLabels) and scope.kind == "function":
-        interface.put(key, f.LABELS, overloads.read(definition.node))
-    if "extends" in captures:
-        interface.put(key, f.RECEIVES, True)
-    if isinstance(overloads, ByTypes) and "parameters" in captures and scope.kind == "function":
-        declared = [bindings[0] for bindings in scope.bindings.values() if bindings[0].role == "declared"]
-        types = []
-        for nodes in _parameters(captures["parameters"][0])["extends" in captures :]:
-            inside = (binding for binding in declared if nodes[0].start_byte <= binding.start < nodes[-1].end_byte)
-            types.append(next(map(file.scopes.value, inside), (c.UNKNOWN,)))
-        symbol = interface.symbols[key]
-        if symbol.most_arguments == f.MANY_ARGUMENTS:
-            del types[symbol.fewest_arguments :]
-        if types:
-            interface.put(key, f.PARAMETERS, tuple(types))
-
-
 def _publish_method_sets(file: BoundFile, interface: f.Interface) -> list[str]:
     """What `Classes.fitted_interfaces` compares. Returns the declarations by which it finds the interfaces."""
     for definition, scope in zip(file.parsed.definitions, file.defined, strict=True):
         if scope.owner and scope.owner.key and "parameters" in definition.captures:
-            groups = _parameters(definition.captures["parameters"][0])
+            groups = parameter_groups(definition.captures["parameters"][0])
             number = sum(len(nodes[0].children_by_field_name("name")) or 1 for nodes in groups)
             interface.add(scope.owner.key, f.METHODS, (definition.symbol.short_name, number))
     declared = set()
@@ -254,9 +208,7 @@ def _declare(file: BoundFile, interface: f.Interface) -> list[str]:
             if binding.chains and binding.chains[0][0] != c.IMPORT:
                 namespace = f.PRIVATE if binding.start in private else namespace_at(binding.start)
                 declared.add(f.declaration(language.family, namespace, name))
-    if language.lookup == "self_send":  # a module may be reopened in every file, so each member says where it is
-        owned = [*interface.names, *((key, f.BASES.name) for key in interface.subjects(f.BASES))]
-        declared.update(f.declaration(language.family, f.dotted_name(key), name) for key, name in owned if key)
+    declared.update(file.scopes.member_declarations(interface))
     namespaces = [namespace_at(start) for start, _, _ in regions] or [namespace_at(0)]
     for namespace in namespaces:
         while namespace:

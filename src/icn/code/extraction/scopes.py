@@ -15,8 +15,8 @@ from tree_sitter import Node
 
 from icn.code import chains as c
 from icn.code.chains import Chain, Chains
-from icn.code.facts import CLASS_SIDE, Key, short_name
-from icn.languages.record import Language
+from icn.code.facts import BASES, CLASS_SIDE, Interface, Key, declaration, dotted_name, short_name
+from icn.languages.record import Language, Lookup
 
 _MAX_ALIAS_DEPTH = 24
 _MAX_BINDINGS_READ = 64
@@ -71,6 +71,8 @@ class Binding:
 
 
 class Scopes:
+    _header_sees_members = False  # of the class that it opens
+
     def __init__(self, language: Language, module: Scope, inner: list[Scope], read: Callable[[Node], Chains]) -> None:
         self._read = read
         self._language = language
@@ -157,6 +159,17 @@ class Scopes:
     def class_chains(self, owner: Scope) -> Chains:
         return self.value(owner.extends) if owner.extends else ((c.DEFINED, owner.key or ""),)
 
+    def bound_name(self, name: str, marks: frozenset[str]) -> str:
+        """What a definition is looked up by."""
+        return name
+
+    def has_receiver(self, callee: Chain) -> bool:
+        return len(callee) > 1
+
+    def member_declarations(self, interface: Interface) -> list[str]:
+        """By which other files find members without going through their class's own file."""
+        return []
+
     def _bind(self, chain: Chain, scope: Scope, position: int) -> Chains:
         name = chain[0]
         if name[:1] == "<":
@@ -184,7 +197,7 @@ class Scopes:
         return c.extend(self.class_chains(owner), steps)
 
     def _look_up(self, name: str, start: Scope, position: int, wants_function: bool) -> Chains:
-        implicit_this, hidden_in_header = self._implicit_this, self._language.lookup != "typed_this"
+        implicit_this = self._implicit_this
         deferred = False  # inside a function that runs later, when the scope around it has bound all its names
         within: Scope | None = None
         scope: Scope | None = start
@@ -194,7 +207,7 @@ class Scopes:
             if (
                 implicit_this
                 and within is None
-                and (scope.owner or (scope.kind == "class" and not (in_header and hidden_in_header)))
+                and (scope.owner or (scope.kind == "class" and (not in_header or self._header_sees_members)))
             ):
                 within = scope.owner or scope
             if bindings and within and scope.kind == "class" and bindings[0].role == "type_parameter":
@@ -250,8 +263,23 @@ class Scopes:
         return scope
 
 
-class SelfSendScopes(Scopes):
+class _TypedScopes(Scopes):
+    _header_sees_members = True
+
+
+class _SelfSendScopes(Scopes):
     """A bare name that is no variable or constant is a message to `self`."""
+
+    def bound_name(self, name: str, marks: frozenset[str]) -> str:
+        return CLASS_SIDE + name if "static" in marks else name
+
+    def has_receiver(self, callee: Chain) -> bool:
+        return True
+
+    def member_declarations(self, interface: Interface) -> list[str]:
+        """A module may be reopened in every file, so each member says where it is."""
+        owned = [*interface.names, *((key, BASES.name) for key in interface.subjects(BASES))]
+        return [declaration(self._language.family, dotted_name(key), name) for key, name in owned if key]
 
     def _bind(self, chain: Chain, scope: Scope, position: int) -> Chains:
         sent = self._send(chain[0], chain[1:], scope, position) if c.is_name(chain[0]) else ()
@@ -274,6 +302,14 @@ class SelfSendScopes(Scopes):
             name = short_name(method.key or "") if method else name
             return c.extend(self.class_chains(owner), (c.SUPER, CLASS_SIDE * is_static + name, *steps))
         return c.extend(own, steps if name in self._language.this_names else (name, *steps))
+
+
+SCOPES: dict[Lookup, type[Scopes]] = {
+    "lexical": Scopes,
+    "implicit_this": Scopes,
+    "typed_this": _TypedScopes,
+    "self_send": _SelfSendScopes,
+}
 
 
 def _is_definition(binding: Binding) -> bool:
