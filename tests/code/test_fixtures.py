@@ -20,6 +20,7 @@ import pytest
 
 from icn.code.index import graph
 from icn.code.index.code_index import CodeIndex
+from support.graphs import tables_of
 
 FIXTURES = Path(__file__).parent / "fixtures"
 NOTE = re.compile(r"(?:#|//|;) (calls|overload|inherits|imports|defines): ([^;\n]+?)\s*(?=;|$)")
@@ -52,8 +53,9 @@ def observed(index, path, line, verb, expected):
     found = set()
     for caller in [*around, graph.module_of(index, path)]:
         found |= spelt([item for item in graph.callees(index, caller) if item.site_line == line], expected)
-        if index._db.execute("SELECT 1 FROM open_calls WHERE source = ? AND line = ?", (caller.id, line)).fetchone():
-            found.add("unresolved")
+        with tables_of(index) as db:
+            if db.execute("SELECT 1 FROM open_calls WHERE source = ? AND line = ?", (caller.id, line)).fetchone():
+                found.add("unresolved")
     return found
 
 
@@ -61,6 +63,7 @@ def observed(index, path, line, verb, expected):
 def test_the_graph_agrees_with_every_note(project, tmp_path):
     index = CodeIndex(shutil.copytree(FIXTURES / project, tmp_path / "project"), tmp_path / "cache")
     assert index.refresh().skipped == {}
+    assert index.state().without_edges == ()
     notes, wrong = 0, []
     for path in index.files():
         for line, text in enumerate((index.root / path).read_text("utf-8").splitlines(), 1):

@@ -10,7 +10,7 @@ import pytest
 
 from icn.code.index import graph
 from icn.worktree import stamps
-from support.graphs import content, fresh_content, names_in
+from support.graphs import content, fresh_content, names_in, tables_of
 from support.trees import needs_posix
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -143,20 +143,28 @@ def test_an_edit_resolves_again_only_the_files_that_read_what_changed(repo, inde
     monkeypatch.setattr(Resolver, "resolve", lambda self, file_id: resolved.append(file_id) or resolve(self, file_id))
     repo.write({"lib.py": "def new(): ...\ndef old(): ...\n"})
     index.refresh()
-    paths = dict(index._db.execute("SELECT id, path FROM files").fetchall())
+    with tables_of(index) as db:
+        paths = dict(db.execute("SELECT id, path FROM files").fetchall())
     assert sorted(paths[file_id] for file_id in resolved) == ["b.py", "lib.py"]
 
 
-def test_a_fault_in_resolution_is_raised_and_never_stored_as_a_missing_edge(repo, index, monkeypatch):
-    repo.write({"a.py": "def one(): ...\none()\n"})
+def test_a_fault_in_resolution_is_told_and_costs_only_that_files_edges(repo, index, monkeypatch, caplog):
+    from icn.code.resolution.callees import CalleeFinder
+
+    def callers():
+        (one,) = graph.symbols_in(index, "a.py")
+        return [caller.symbol.reference for caller in graph.callers(index, one)]
+
+    repo.write({"a.py": "def one(): ...\none()\n", "b.py": "import a\na.one()\n"})
+    callees = CalleeFinder.callees
     with monkeypatch.context() as patch:
-        patch.setattr("icn.code.resolution.callees.CalleeFinder.callees", None)
-        with pytest.raises(TypeError) as raised:
-            index.refresh()
-    assert raised.value.__notes__ == ["while resolving a.py"]
-    index.refresh()
-    (one,) = graph.symbols_in(index, "a.py")
-    assert [caller.symbol.reference for caller in graph.callers(index, one)] == ["a.py"]
+        patch.setattr(CalleeFinder, "callees", lambda self, path, *call: path == "a.py" or callees(self, path, *call))
+        state = index.refresh()
+    assert (state.state, state.without_edges, callers()) == ("ready", ("a.py",), ["b.py"])
+    assert [record.message for record in caplog.records if record.exc_info] == ["a.py could not be resolved"]
+    caplog.clear()
+    repo.write({"c.py": ""})
+    assert (index.refresh().without_edges, callers()) == ((), ["a.py", "b.py"])
 
 
 def test_changes_are_told_by_generation(repo, index):

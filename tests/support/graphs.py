@@ -1,5 +1,6 @@
 """An index's content, by names rather than row ids, so that two indexes can be compared."""
 
+import sqlite3
 from contextlib import closing
 from tempfile import TemporaryDirectory
 
@@ -11,8 +12,17 @@ def names_in(index, path):
     return [symbol.name for symbol in graph.symbols_in(index, path)]
 
 
+def tables_of(index):
+    """For what no query of the index tells."""
+    return closing(sqlite3.connect(index.database))
+
+
 def content(index):
-    db = index._db
+    with tables_of(index) as db:
+        return _content(index, db)
+
+
+def _content(index, db):
     symbols = {symbol.id: symbol for symbol in graph.all_symbols(index)}
     places = {id_: f"{symbol.reference}:{symbol.line}" for id_, symbol in symbols.items()} | {None: ""}
     paths = dict(db.execute("SELECT id, path FROM files").fetchall())

@@ -71,6 +71,7 @@ class IndexState:
     symbols: int
     edges: int
     skipped: dict[str, int]  # files, by reason
+    without_edges: tuple[str, ...] = ()  # indexed files whose resolution met a fault of ICN's
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,8 +38,12 @@ class CodeIndex:
         self._behind = False
 
     @property
+    def database(self) -> Path:
+        return self._folder / schema.FILE_NAME
+
+    @property
     def exists(self) -> bool:
-        return (self._folder / schema.FILE_NAME).exists()
+        return self.database.exists()
 
     @property
     def _db(self) -> sqlite3.Connection:
@@ -180,7 +184,10 @@ class CodeIndex:
         files, symbols = next(((number, symbols) for reason, number, symbols in rows if not reason), (0, 0))
         (edges,) = self._db.execute("SELECT coalesce(sum(edges), 0) FROM resolutions").fetchone()
         skipped = {reason: number for reason, number, _ in rows if reason}
-        return IndexState("indexing", files, symbols, symbols + edges, skipped)  # each symbol has its DEFINES edge
+        failed = "SELECT path FROM resolutions CROSS JOIN files ON id = file_id WHERE failed ORDER BY path"
+        without_edges = tuple(path for (path,) in self._db.execute(failed))
+        edges += symbols  # each has its DEFINES edge
+        return IndexState("indexing", files, symbols, edges, skipped, without_edges)
 
     def _logged(self, generation: str | None) -> int | None:
         status = schema.read_status(self._db)

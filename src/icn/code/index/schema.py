@@ -48,7 +48,8 @@ TABLES = [
         name TEXT NOT NULL, file_id INTEGER NOT NULL, PRIMARY KEY (name, file_id)) WITHOUT ROWID""",
     "CREATE INDEX declarations_by_file ON declarations (file_id)",
     # What resolving each file read. A file in `sites` with no row here is still to be resolved.
-    "CREATE TABLE resolutions (file_id INTEGER PRIMARY KEY, edges INTEGER NOT NULL, topics BLOB NOT NULL)",
+    """CREATE TABLE resolutions (
+        file_id INTEGER PRIMARY KEY, edges INTEGER NOT NULL, failed INTEGER NOT NULL, topics BLOB NOT NULL)""",
     "CREATE TABLE file_changes (generation INTEGER NOT NULL, path TEXT NOT NULL)",
     """CREATE TABLE symbol_changes (
         generation INTEGER NOT NULL, appeared INTEGER NOT NULL, path TEXT NOT NULL, name TEXT NOT NULL,

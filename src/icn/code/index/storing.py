@@ -72,6 +72,7 @@ class FileWriter:
         if not self._changed:
             return
         db.executemany("DELETE FROM resolutions WHERE file_id = ?", self._outdated())
+        db.execute("DELETE FROM resolutions WHERE failed")  # what they would have read is not known
         if self._logging:
             oldest = self._generation - _GENERATIONS_LOGGED
             db.execute("DELETE FROM file_changes WHERE generation <= ?", (oldest,))
@@ -122,6 +123,7 @@ class ResolvedFile(NamedTuple):
     open_calls: list[tuple[int, str, int, int, int]]
     counted_edges: int
     topics: bytes
+    failed: bool = False
 
     @classmethod
     def of(cls, file_id: int, resolution: Resolution) -> ResolvedFile:
@@ -138,7 +140,8 @@ def write_resolution(db: sqlite3.Connection, resolved: ResolvedFile) -> None:
     _delete_edges(db, resolved.file_id)
     db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?)", resolved.edges)
     db.executemany("INSERT INTO open_calls VALUES (?, ?, ?, ?, ?)", resolved.open_calls)
-    db.execute("INSERT INTO resolutions VALUES (?, ?, ?)", (resolved.file_id, resolved.counted_edges, resolved.topics))
+    row = resolved.file_id, resolved.counted_edges, resolved.failed, resolved.topics
+    db.execute("INSERT INTO resolutions VALUES (?, ?, ?, ?)", row)
 
 
 def _delete_edges(db: sqlite3.Connection, file_id: int) -> None:

@@ -138,8 +138,17 @@ def _resolve(db: sqlite3.Connection, root: Path, pending: list[int], pool: Pool 
 
 
 def _resolve_here(db: sqlite3.Connection, root: Path, file_ids: list[int]) -> Iterator[ResolvedFile]:
+    """A fault costs only that file's edges. It is recorded, or the file would pass for one that calls nothing."""
     resolver = Resolver(StoredFacts(db), root)
-    return (ResolvedFile.of(file_id, resolver.resolve(file_id)) for file_id in file_ids)
+    for file_id in file_ids:
+        try:
+            yield ResolvedFile.of(file_id, resolver.resolve(file_id))
+        except (sqlite3.Error, zlib.error):  # the index is at fault, not the file
+            raise
+        except Exception:
+            (path,) = db.execute("SELECT path FROM files WHERE id = ?", (file_id,)).fetchone()
+            logging.getLogger(__name__).exception("%s could not be resolved", path)
+            yield ResolvedFile(file_id, edges=[], open_calls=[], counted_edges=0, topics=b"", failed=True)
 
 
 def _resolve_in_worker(database: str, root: Path, file_ids: list[int]) -> list[ResolvedFile]:

@@ -2,7 +2,7 @@
 
 A call that could not be followed is kept as open, with its name, so that callers are known to be a lower bound.
 Only a definition that depends on itself, or is nested too deep, is given up: any other error is a fault of ICN's,
-and would pass for code that has no callers.
+and is raised so that the index can record it.
 """
 
 from __future__ import annotations
@@ -72,14 +72,10 @@ class Resolver:
             self._finders[language] = CalleeFinder(EVALUATORS[language.lookup](project, language))
         project.topics = []
         file = _FileEdges(self._finders[language], path, partial(self._stored.symbol_id, file_id))
-        try:
-            file.add_calls(sites.calls)
-            file.add_inheritance()
-            file.add_wrappers()
-            file.add_imports(sites.imports)  # last: it asks which files the other edges lead to
-        except Exception as error:
-            error.add_note(f"while resolving {path}")
-            raise
+        file.add_calls(sites.calls)
+        file.add_inheritance()
+        file.add_wrappers()
+        file.add_imports(sites.imports)  # last: it asks which files the other edges lead to
         return Resolution(list(file.edges.values()), list(file.open_calls.values()), set(project.topics))
 
 
