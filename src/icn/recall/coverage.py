@@ -57,9 +57,6 @@ def tests_for(ws: Workspace, symbols: Sequence[Symbol], knowledge: Iterable[Memo
 def _reaching(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
     if symbol.kind == "test":
         return [Neighbour(symbol, True, symbol.line)]
-    reaching = (graph.tests_reaching(index, way, limit=_TESTS_EACH) for way in _ways_in(index, symbol))
+    members = graph.children(index, symbol)[:_MOST_MEMBERS] if symbol.kind in CLASS_KINDS else []
+    reaching = (graph.tests_reaching(index, way, limit=_TESTS_EACH) for way in (symbol, *members))
     return next(filter(None, reaching), [])
-
-
-def _ways_in(index: CodeIndex, symbol: Symbol) -> list[Symbol]:
-    return [symbol, *(graph.children(index, symbol)[:_MOST_MEMBERS] if symbol.kind in CLASS_KINDS else ())]

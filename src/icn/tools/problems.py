@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from icn.recall.coverage import Test
-from icn.recall.problems import Problem, implementation_drifted_from_decision, stale_knowledge
+from icn.recall.problems import Problem, staleness
 from icn.recall.wording import one_line
 from icn.tools import shapes
 from icn.tools.reply import Page, Section
@@ -32,7 +32,7 @@ def write_problems(
     page: Page, problems: Sequence[Problem], *, more: str = _MORE, limit: int = 8, priority: int = 0
 ) -> ProblemList:
     """For a page that lists the memories too: each one's line already says that it is stale."""
-    written = [it for it in problems if it.kind != stale_knowledge.KIND]
+    written = [it for it in problems if it.kind != staleness.STALE]
     lines = [f"- {problem_line(problem)}" for problem in written]
     section = page.section("Problems:", lines, noun="problems", more=more, limit=limit, priority=priority)
     return ProblemList(problems, written, section)
@@ -50,8 +50,8 @@ def problem_line(problem: Problem) -> str:
 
 def without_echoes(problems: Sequence[Problem]) -> list[Problem]:
     """A drifted decision is stale too, and a reader needs to hear that once."""
-    drifted = {it.memory_id for it in problems if it.kind == implementation_drifted_from_decision.KIND}
-    return [it for it in problems if not (it.kind == stale_knowledge.KIND and it.memory_id in drifted)]
+    drifted = {it.memory_id for it in problems if it.kind == staleness.DRIFTED_DECISION}
+    return [it for it in problems if not (it.kind == staleness.STALE and it.memory_id in drifted)]
 
 
 def write_tests(page: Page, tests: Sequence[Test], *, more: str = _MORE, limit: int = 12) -> Section:

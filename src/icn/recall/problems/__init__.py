@@ -8,18 +8,13 @@ from itertools import islice
 from icn.code.model import Symbol
 from icn.recall.problems import (
     bypassed_wrapper,
+    conflicts,
     deprecated_with_callers,
-    historical_implementation,
-    implementation_drifted_from_decision,
-    knowledge_conflict,
-    migration_candidate,
-    repeats_failed_attempt,
-    stale_knowledge,
+    staleness,
     surroundings,
     unguarded_equivalent,
     unreviewed_caller,
     untested_invariant,
-    unverifiable_contract,
 )
 from icn.recall.problems.subgraph import Edit, Nearby, Problem, Subgraph
 from icn.store.memories import Memory
@@ -31,21 +26,18 @@ DETECTOR_FAILED = "detector_failed"
 
 # Those that say what nothing else in a reply does come first, since a tight budget cuts from the end.
 DETECTORS: dict[str, Callable[[Subgraph], Iterable[Problem]]] = {
-    module.KIND: module.detect
-    for module in (
-        repeats_failed_attempt,
-        bypassed_wrapper,
-        knowledge_conflict,
-        unreviewed_caller,
-        implementation_drifted_from_decision,
-        deprecated_with_callers,
-        unguarded_equivalent,
-        migration_candidate,
-        historical_implementation,
-        unverifiable_contract,
-        stale_knowledge,
-        untested_invariant,
-    )
+    conflicts.REPEATED_ATTEMPT: conflicts.repeated_attempts,
+    bypassed_wrapper.KIND: bypassed_wrapper.detect,
+    conflicts.CONTRADICTION: conflicts.contradictions,
+    unreviewed_caller.KIND: unreviewed_caller.detect,
+    staleness.DRIFTED_DECISION: staleness.drifted_decisions,
+    deprecated_with_callers.KIND: deprecated_with_callers.detect,
+    unguarded_equivalent.KIND: unguarded_equivalent.detect,
+    staleness.MIGRATION_CANDIDATE: staleness.migration_candidates,
+    staleness.HISTORICAL: staleness.orphans,
+    conflicts.UNVERIFIABLE_CONTRACT: conflicts.unverifiable_contracts,
+    staleness.STALE: staleness.stale_memories,
+    untested_invariant.KIND: untested_invariant.detect,
 }
 _MOST_OF_A_KIND = 5
 _MOST_OF_A_KIND_IN_A_CHANGE = 50

@@ -107,7 +107,7 @@ def _owner(symbol: Symbol) -> tuple[str, str]:
 
 def _guess(subgraph: Subgraph, wrapper: Symbol, calls: list[Neighbour]) -> list[Symbol]:
     lines = subgraph.lines_of(wrapper.path)
-    returned = {name for line in lines[wrapper.line - 1 : wrapper.end_line] for name in _RETURNED.findall(line)}
+    returned = {name for line in subgraph.source_of(wrapper) for name in _RETURNED.findall(line)}
 
     def standing(call: Neighbour) -> tuple[int, ...]:
         name, text = call.symbol.short_name, lines[call.site_line - 1] if call.site_line <= len(lines) else ""
@@ -164,5 +164,5 @@ def _in_text(subgraph: Subgraph, call: str, wrapper: Symbol) -> Iterator[Neighbo
 
 
 def _code(subgraph: Subgraph, symbol: Symbol) -> Iterator[tuple[int, str]]:
-    lines = subgraph.lines_of(symbol.path)[symbol.line - 1 : symbol.end_line]
+    lines = subgraph.source_of(symbol)
     return ((number, _PROSE.sub("", line)) for number, line in enumerate(lines, symbol.line) if "(" in line)

@@ -6,7 +6,7 @@ findings are about what was asked.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
@@ -74,6 +74,18 @@ class Subgraph:
             is_on_a_symbol = kind_of(anchor.scope).is_symbol and anchor.status != "ORPHANED"
             if is_on_a_symbol and (symbol := self._symbol_at(anchor.path, anchor.line, anchor.symbol)):
                 yield anchor, symbol
+
+    def governed(self, memories: Iterable[Memory]) -> Iterator[tuple[Memory, Placement, Symbol]]:
+        """Each symbol that has a rule among these memories, once, with the first such rule."""
+        seen = set()
+        for rule in filter(is_vouched_rule, memories):
+            for anchor, symbol in self.anchored(rule):
+                if symbol not in seen:
+                    seen.add(symbol)
+                    yield rule, anchor, symbol
+
+    def source_of(self, symbol: Symbol) -> list[str]:
+        return self.lines_of(symbol.path)[symbol.line - 1 : symbol.end_line]
 
     def callees(self, symbol: Symbol) -> list[Neighbour]:
         """Certain ones, outside tests."""

@@ -6,7 +6,7 @@ Skeletons are not indexed, so only a few likely symbols of about the same length
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, islice
 
@@ -68,14 +68,15 @@ def _originals_of_first(subgraph: Subgraph) -> Iterator[tuple[Memory, Placement,
     """Whoever is about to edit the copy needs the warning most."""
     for copy in filter(_is_sizeable, subgraph.symbols[:1]):
         likely = _candidates(subgraph, copy)[:_MOST_READ]
-        for rule, anchor, original in _governed(subgraph, memories.live_on(subgraph.ws.store, *likely)):
-            if original in likely and _twins(subgraph, anchor, original, [copy]):
+        for rule, anchor, original in subgraph.governed(memories.live_on(subgraph.ws.store, *likely)):
+            if original in likely and _is_sizeable(original) and _twins(subgraph, anchor, original, [copy]):
                 yield rule, anchor, copy
 
 
 def _copies_of_governed(subgraph: Subgraph) -> Iterator[tuple[Memory, Placement, Symbol]]:
     most = _MOST_GOVERNED_IN_A_CHANGE if subgraph.edit else _MOST_GOVERNED
-    for rule, anchor, governed in islice(_governed(subgraph, subgraph.memories), most):
+    sizeable = ((rule, anchor, it) for rule, anchor, it in subgraph.governed(subgraph.memories) if _is_sizeable(it))
+    for rule, anchor, governed in islice(sizeable, most):
         twins = _twins(subgraph, anchor, governed, _candidates(subgraph, governed)[:_MOST_READ])
         yield from ((rule, anchor, twin) for twin in twins[:_MOST_TWINS])
 
@@ -87,15 +88,6 @@ def _twins(subgraph: Subgraph, anchor: Placement, governed: Symbol, likely: list
     node = vouchings.last(subgraph.ws.store, anchor.anchor_id).snapshot.node
     skeleton = _skeleton(governed.path, _text(subgraph, governed), node)
     return [it for it in candidates if skeleton and _skeleton(it.path, _text(subgraph, it), node) == skeleton]
-
-
-def _governed(subgraph: Subgraph, rules: Iterable[Memory]) -> Iterator[tuple[Memory, Placement, Symbol]]:
-    seen = set()
-    for rule in rules:
-        for anchor, symbol in subgraph.anchored(rule) if is_vouched_rule(rule) else ():
-            if _is_sizeable(symbol) and symbol not in seen:
-                seen.add(symbol)
-                yield rule, anchor, symbol
 
 
 def _is_sizeable(symbol: Symbol) -> bool:
@@ -119,7 +111,7 @@ def _outline(symbol: Symbol) -> tuple[object, ...]:
 
 
 def _text(subgraph: Subgraph, symbol: Symbol) -> str:
-    return "\n".join(subgraph.lines_of(symbol.path)[symbol.line - 1 : symbol.end_line])
+    return "\n".join(subgraph.source_of(symbol))
 
 
 def _sketch(text: str) -> list[str]:

@@ -14,8 +14,7 @@ from icn.code.index import graph
 from icn.code.model import Symbol
 from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS
 from icn.recall import coverage
-from icn.recall.problems.subgraph import Problem, Subgraph, is_vouched_rule
-from icn.store.memories import Memory
+from icn.recall.problems.subgraph import Problem, Subgraph
 
 KIND = "untested_invariant"
 
@@ -29,23 +28,16 @@ _EXPORTS = re.compile(r"\b(?:exports?|import)\b|^\s*(?:#|//|\*)")
 
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
     most = _MOST_CHECKED_IN_A_CHANGE if subgraph.edit else _MOST_CHECKED
-    for rule, symbol in islice(_governed(subgraph), most):
+    governed = subgraph.governed(subgraph.memories)
+    # Nothing calls a constant, so the graph cannot speak for one.
+    testable = ((rule, it) for rule, _, it in governed if not it.is_test and it.kind not in VALUE_KINDS)
+    for rule, symbol in islice(testable, most):
         if not may_be_tested(subgraph, symbol) and not coverage.guards(subgraph.ws, [rule]):
             detail = (
                 f"No test is known to reach {symbol.path}:{symbol.line} {symbol.name}. "
                 'Write one, or name one with memory(action="guard").'
             )
             yield Problem(KIND, rule.id, detail, symbol.path, symbol.line)
-
-
-def _governed(subgraph: Subgraph) -> Iterator[tuple[Memory, Symbol]]:
-    """Each symbol once, with its weightiest rule. Nothing calls a constant, so the graph cannot speak for one."""
-    seen = set()
-    for rule in subgraph.memories:
-        for _, symbol in subgraph.anchored(rule) if is_vouched_rule(rule) else ():
-            if symbol not in seen and not symbol.is_test and symbol.kind not in VALUE_KINDS:
-                seen.add(symbol)
-                yield rule, symbol
 
 
 def may_be_tested(subgraph: Subgraph, symbol: Symbol) -> bool:

@@ -130,10 +130,10 @@ def _repeats(symbol: Symbol, better: Symbol) -> bool:
 
 def _choose(hits: list[Hit], count: int) -> list[Hit]:
     """The best; the code of the best memories; the class that is asked about; more if all are from a few files."""
-    known = sorted(hits, key=lambda hit: -hit.signals["knowledge"])[:_KEPT_FOR_KNOWLEDGE]
-    kept = [hit for hit in known if hit.signals["knowledge"] >= _CLEAR_LIFT]
     if not hits:
         return []
+    known = sorted(hits, key=lambda hit: -hit.signals["knowledge"])[:_KEPT_FOR_KNOWLEDGE]
+    kept = [hit for hit in known if hit.signals["knowledge"] >= _CLEAR_LIFT]
     floor = _LEAST_SHARE_OF_BEST * (hits[0].score - weights.CODE["subject"] * hits[0].signals["subject"])
     near = _distinct([hit for place, hit in enumerate(hits) if hit.score >= floor or place < _FEWEST])
     if named := sum(hit.signals["subject"] > 0 for hit in near):

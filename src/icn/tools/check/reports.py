@@ -10,7 +10,7 @@ import re
 from collections.abc import Sequence
 
 from icn.recall.change import is_unverified
-from icn.recall.problems import stale_knowledge
+from icn.recall.problems import staleness
 from icn.recall.wording import anchor_place, labels, memory_line, one_line, printable
 from icn.store.memories import Memory
 from icn.tools import shapes
@@ -62,7 +62,7 @@ def as_markdown(check: Check) -> str:
     impact = check.impact
     failing = {memory.id for memory in check.failing}
     others = [memory for memory in impact.memories if memory.id not in failing]
-    problems = [it for it in impact.problems if it.kind != stale_knowledge.KIND]
+    problems = [it for it in impact.problems if it.kind != staleness.STALE]
     blocks = [
         "## ICN check",
         f"**{check.conclusion}**" if check.fail_on else "",

@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 from icn import __version__
 from icn.recall.change import is_unverified
-from icn.recall.problems import DETECTOR_FAILED, Problem, historical_implementation, stale_knowledge
+from icn.recall.problems import DETECTOR_FAILED, Problem, staleness
 from icn.recall.wording import one_line, printable
 from icn.store.memories import Memory
 from icn.tools.check.gate import Check
@@ -21,7 +21,7 @@ from icn.tools.check.gate import Check
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _ADDED = "knowledge_added"
 # These are reported from the memories themselves: a detector's findings are capped, and no failing rule may be cut.
-_OF_MEMORIES = (stale_knowledge.KIND, historical_implementation.KIND)
+_OF_MEMORIES = (staleness.STALE, staleness.HISTORICAL)
 
 Json = dict[str, Any]
 
@@ -47,7 +47,7 @@ def _results(check: Check) -> Iterator[Json]:
     touched = {memory.id: memory for memory in (*check.failing, *impact.memories)}
     for memory in filter(is_unverified, touched.values()):
         anchor = next(anchor for anchor in memory.anchors if anchor.status == memory.anchor_status)
-        kind = historical_implementation.KIND if anchor.status == "ORPHANED" else stale_knowledge.KIND
+        kind = staleness.HISTORICAL if anchor.status == "ORPHANED" else staleness.STALE
         detail = f"{_claim(memory)} ({anchor.status}: {anchor.reason}). Verify, supersede or resolve {memory.id}."
         level = "error" if memory.id in failing else "warning" if memory.is_rule else "note"
         yield _result(Problem(kind, memory.id, detail, anchor.path, anchor.line), level, memory)

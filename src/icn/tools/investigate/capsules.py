@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from icn.code.model import Neighbour, Symbol, Target
 from icn.code.paths import is_aside
 from icn.code.words import split_words
-from icn.recall.problems import Problem, find_problems, stale_knowledge
+from icn.recall.problems import Problem, find_problems, staleness
 from icn.recall.search.answer import DETAILED, Answer
 from icn.recall.search.capsules import MOST_CRITICAL_RULES, Capsule
 from icn.recall.search.knowledge import Recalled
@@ -256,7 +256,7 @@ class Findings:
         problems = find_problems(memories.ws, symbols, [item.memory for item in memories.written()])
         # Many harvested memories start stale, and each one's own line says so. Nobody is asked to verify them.
         harvested = {item.memory.id for item in memories.written() if item.memory.authority == "harvested"}
-        implied = {it: it.memory_id for it in problems if it.kind == stale_knowledge.KIND and it.memory_id in harvested}
+        implied = {it: it.memory_id for it in problems if it.kind == staleness.STALE and it.memory_id in harvested}
         self._written += [(problem, memories.entry(memory_id)) for problem, memory_id in implied.items()]
         told = _each_kind_in_turn([problem for problem in without_echoes(problems) if problem not in implied])
         self._page.omit("problems", len(told) - _MOST_PROBLEMS)
