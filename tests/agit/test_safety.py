@@ -8,7 +8,7 @@ import time
 import pytest
 
 from icn import limits
-from icn.agit import overwrite, worktree
+from icn.agit import overwrite
 from icn.agit.checkpoints import open_checkpoints
 from icn.errors import IcnError
 from support.repos import Repo
@@ -168,7 +168,7 @@ def test_a_file_edited_while_a_rollback_runs_is_left_alone(repo, monkeypatch):
 
 @needs_posix
 def test_an_edit_that_keeps_size_and_time_is_seen(repo, monkeypatch):
-    monkeypatch.setattr(worktree, "_CLOCK_TICK_NS", 0)
+    monkeypatch.setattr("icn.worktree.stamps._FINE_TICK_NS", 0)
     os.utime(repo.write({"a": "1"}).root / "a", (0, 0))
     time.sleep(0.02)
     commit(repo)

@@ -19,6 +19,7 @@ from pathlib import Path
 from icn import git, limits
 from icn.agit import folder as agit_folder
 from icn.agit.snapshot import IGNORED, Entry, Snapshot, folders_of
+from icn.worktree.stamps import settled_stamp, stamp_of
 
 TOO_LARGE = f"larger than {limits.CHECKPOINT_FILE_BYTES // limits.MB} MB"
 SECRET = "likely secret"
@@ -35,7 +36,6 @@ _SECRET_NAME = re.compile(
 )
 _KEY_FILE = re.compile(rb'\W{0,20}-----BEGIN [A-Z ]{0,20}PRIVATE KEY|\W{0,20}\{[^{]{0,400}"private_key": "-----BEGIN ')
 _JUNCTION = 0xA0000003  # Windows' other kind of link to a folder
-_CLOCK_TICK_NS = 2_000_000_000  # FAT's, the coarsest
 
 
 class WorkingFiles:
@@ -140,7 +140,7 @@ class _StatCache:
 
     def __init__(self, folder: Path) -> None:
         self._file = folder / "stat-cache.json"
-        self._settled_before = time.time_ns() - _CLOCK_TICK_NS
+        self._scanned_at = time.time_ns()
         self._kept: dict[str, list[str]] = {}
         try:
             self._known: dict[str, list[str]] = json.loads(self._file.read_bytes())
@@ -149,22 +149,18 @@ class _StatCache:
 
     def get(self, path: str, status: os.stat_result) -> Entry | None:
         stamp, blob = self._known.get(path, ("", ""))
-        if stamp != _stamp(status):
+        if stamp != str(stamp_of(status)):
             return None
         self._kept[path] = [stamp, blob]
         return Entry(blob, status.st_mode, status.st_size)
 
     def put(self, path: str, status: os.stat_result, entry: Entry) -> None:
-        if not entry.is_link and max(status.st_mtime_ns, status.st_ctime_ns) < self._settled_before:
-            self._kept[path] = [_stamp(status), entry.blob]
+        if not entry.is_link and (stamp := settled_stamp(status, self._scanned_at)):
+            self._kept[path] = [str(stamp), entry.blob]
 
     def save(self) -> None:
         if self._kept != self._known:
             self._file.write_text(json.dumps(self._kept), encoding="ascii")
-
-
-def _stamp(status: os.stat_result) -> str:
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 
 def _is_plain_folder(status: os.stat_result) -> bool:
