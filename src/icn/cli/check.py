@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from icn.cli.console import terminal_call
+from icn.cli.console import root_option, terminal_call
 from icn.recall.wording import printable
 from icn.store.kinds import SEVERITIES
 from icn.tools.check.gate import run_check
@@ -31,7 +31,7 @@ class _NotChecked(click.ClickException):
     type=click.Choice(SEVERITIES, case_sensitive=False),
     help="Exit 1 when the change leaves a rule of this severity or above unverified.",
 )
-@click.option("--root", default=".", help="The repository. Default: the working directory.")
+@root_option
 @click.option("--json", "wants_json", is_flag=True, help="The same as --format json.")
 def command(base: str, form: str, fail_on: str | None, root: str, wants_json: bool) -> None:
     """Report the knowledge that a change touches, makes stale or adds. Exits 2 when it cannot check."""

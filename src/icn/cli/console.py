@@ -1,4 +1,4 @@
-"""What every command shares: UTF-8 output, a progress bar on a terminal, and errors without tracebacks."""
+"""What every command shares: `--root`, UTF-8 output, a progress bar on a terminal, and errors without tracebacks."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ import click
 
 from icn.recall.wording import printable
 from icn.tools.session import Call, Caller, explain
+
+root_option = click.option("--root", default="", metavar="DIR", help="The repository. Default: the current folder.")
 
 
 def run(command: click.Command, name: str) -> None:

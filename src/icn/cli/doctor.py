@@ -17,6 +17,7 @@ from typing import Any
 import click
 
 from icn import db, git
+from icn.cli.console import root_option
 from icn.clients.installer.diagnosis import CHECKED, check_client
 from icn.clients.installer.registration import Finding
 from icn.code.parsing import check_grammars
@@ -28,12 +29,13 @@ from icn.tools.catalogue import TOOLS
 
 _OLDEST_GIT = (2, 31)  # it takes settings from the environment, which is how a repository's own are overridden
 _REINSTALL = "Reinstall ICN into this environment: `pip install --force-reinstall <the ICN clone or its git URL>`."
+_SERVER = "infinite-code-next"
 _REPLY_TIMEOUT_S = 300
 
 
 @click.command("doctor")
 @click.option("--client", type=click.Choice(list(CHECKED), case_sensitive=False), help="Check its setup too.")
-@click.option("--root", default=".", help="The repository to open. Default: the working directory.")
+@root_option
 def command(client: str | None, root: str) -> None:
     """Check git, SQLite, the grammars and the real server. Ends in READY (exit 0) or NOT READY (exit 1)."""
     ready = True
@@ -90,11 +92,9 @@ def _check_grammars() -> Finding:
 
 
 def _check_server(root: str) -> list[Finding]:
-    program = shutil.which("infinite-code-next", path=sysconfig.get_path("scripts")) or shutil.which(
-        "infinite-code-next"
-    )
+    program = shutil.which(_SERVER, path=sysconfig.get_path("scripts")) or shutil.which(_SERVER)
     if program is None:
-        return [Finding(False, "server", "the command infinite-code-next is not installed", _REINSTALL)]
+        return [Finding(False, "server", f"the command {_SERVER} is not installed", _REINSTALL)]
     try:
         return asyncio.run(_talk_to(program, root))
     except Exception as error:  # whatever stops a server from starting is what doctor is for

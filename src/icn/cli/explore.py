@@ -12,7 +12,7 @@ from threading import Thread
 import click
 
 from icn import __version__
-from icn.cli.console import run, terminal_call
+from icn.cli.console import root_option, run, terminal_call
 from icn.errors import IcnError
 from icn.exchange import exporting, graph, importing, sources
 from icn.recall.wording import printable
@@ -23,12 +23,11 @@ from icn.web.site import Site
 from icn.workspace import Workspace
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
-_root_option = click.option("--root", default="", metavar="DIR", help="The repository. Default: the current folder.")
 _deleted_option = click.option("--include-deleted", is_flag=True, help="Put deleted symbols in the graph too.")
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
-@_root_option
+@root_option
 @click.option("--no-serve", is_flag=True, help="Only write the file.")
 @click.option("-o", "--output", type=_FILE, help="Write the page here. Default with --no-serve: graph.html.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free port.")
@@ -58,7 +57,7 @@ def explore(
 @explore.command("export")
 @click.argument("ids", nargs=-1)
 @click.option("-o", "--output", type=_FILE, required=True, help="Ends in .md, .icn (a bundle) or .json (the graph).")
-@_root_option
+@root_option
 @_deleted_option
 def export(ids: tuple[str, ...], output: Path, root: str, include_deleted: bool) -> None:
     """Write all the memories to a file, or those with these IDS."""
@@ -71,7 +70,7 @@ def export(ids: tuple[str, ...], output: Path, root: str, include_deleted: bool)
 @explore.command("import")
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @click.option("--preview", is_flag=True, help="Say what would come in, and change nothing.")
-@_root_option
+@root_option
 def import_(path: Path, preview: bool, root: str) -> None:
     """Take in an export, a folder of them, or another tool's store (.ai-memory, .coord, .infinity)."""
     with _workspace(root) as ws:

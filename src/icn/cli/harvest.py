@@ -6,11 +6,12 @@ import json
 
 import click
 
-from icn.cli.console import terminal_call
+from icn.cli.console import root_option, terminal_call
 from icn.exchange.harvest.finding import Finding
 from icn.exchange.harvest.gathering import gather, take_in
 from icn.recall.wording import counted, one_line, printable
 from icn.store import memories
+from icn.tools import shapes
 from icn.tools.views import memory_json
 
 _HEADINGS = {
@@ -24,7 +25,7 @@ _MOST_SHOWN = 10  # of each source, once they are stored and can be listed
 
 @click.command("harvest")
 @click.option("--preview", is_flag=True, help="List what would be taken in, and store nothing.")
-@click.option("--root", default=".", help="The repository. Default: the working directory.")
+@root_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(preview: bool, root: str, as_json: bool) -> None:
     """Draw memories from reverted commits, fix commits, cautionary comments and decision records."""
@@ -37,9 +38,15 @@ def command(preview: bool, root: str, as_json: bool) -> None:
         stored = memories.load(ws.store, [finding.memory_id for finding in harvest.new])
     notes = [*call.notes, *harvest.notes]
     if as_json:
-        listed = [*map(_preview_json, harvest.new)] if preview else [*map(memory_json, stored)]
-        facts = {"preview": preview, "commits": harvest.commits, "known": harvest.known, "memories": listed}
-        click.echo(json.dumps({"root": call.shown_root, "notes": notes, **facts}))
+        data: shapes.Harvest = {
+            "root": call.shown_root,
+            "notes": notes,
+            "preview": preview,
+            "commits": harvest.commits,
+            "known": harvest.known,
+            "memories": [*map(_preview_json, harvest.new)] if preview else [*map(memory_json, stored)],
+        }
+        click.echo(json.dumps(data))
         return
     lines = [f"root: {call.shown_root}", *(f"Note: {note}" for note in notes)]
     lines += _listing(harvest.new, None if preview else _MOST_SHOWN)
@@ -67,12 +74,11 @@ def _line(finding: Finding) -> str:
     return f"  [{finding.memory_id}] {finding.headline}\n      @ {one_line(places)}; {one_line(finding.origin)}"
 
 
-def _preview_json(finding: Finding) -> dict[str, object]:
-    anchors = [{"path": it.path, "symbol": it.symbol or None} for it in finding.snapshots]
+def _preview_json(finding: Finding) -> shapes.Previewed:
     return {
         "id": finding.memory_id,
         "kind": finding.kind,
         "title": finding.headline,
         "origin": finding.origin,
-        "anchors": anchors,
+        "anchors": [{"path": it.path, "symbol": it.symbol or None} for it in finding.snapshots],
     }

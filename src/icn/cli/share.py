@@ -7,9 +7,9 @@ from collections.abc import Iterator
 import click
 
 from icn import git
-from icn.cli.console import terminal_call
+from icn.cli.console import root_option, terminal_call
 from icn.exchange import sharing, team
-from icn.recall.wording import one_line, printable
+from icn.recall.wording import counted, one_line, printable
 from icn.store import memories
 from icn.store.events import Event
 from icn.store.shared import private_ids
@@ -23,7 +23,7 @@ _MOST_LISTED = 30
 @click.option("--all", "everything", is_flag=True, help="Share every memory.")
 @click.option("--always/--no-always", default=None, help="From now on, share what is recorded here as it is recorded.")
 @click.option("--dry-run", is_flag=True, help="Say what would be shared, and write nothing.")
-@click.option("--root", default="", metavar="DIR", help="The repository. Default: the current folder.")
+@root_option
 def command(ids: tuple[str, ...], everything: bool, always: bool | None, dry_run: bool, root: str) -> None:
     """Share the memories with these IDS, and no others, through .icn/.
 
@@ -56,8 +56,7 @@ def _shared(ws: Workspace, events: list[Event], dry_run: bool) -> Iterator[str]:
     if not events:
         yield "Nothing new to share."
         return
-    files = f"{len(events)} {'file' if len(events) == 1 else 'files'}"
-    yield f"{'Would write' if dry_run else 'Wrote'} {files} to {team.FOLDER}, about:"
+    yield f"{'Would write' if dry_run else 'Wrote'} {counted(len(events), 'file')} to {team.FOLDER}, about:"
     listed = shared if dry_run else shared[:_MOST_LISTED]
     yield from (f"  {memory.id} {memory.kind}: {one_line(memory.title, 100)}" for memory in listed)
     if len(listed) < len(shared):

@@ -13,6 +13,7 @@ from icn.limits import KB, MB
 from icn.recall.wording import clip, counted, one_line
 from icn.tools import shapes
 from icn.tools.reply import Page
+from icn.tools.views import SHORT_COMMIT
 
 MOST_NAMED_IN_A_LINE = 5
 _MOST_LISTED = 50
@@ -21,7 +22,7 @@ _LONGEST_LINE = 400
 
 def note_git_commits(page: Page, difference: SnapshotDiff, consequence: str) -> None:
     if difference.spans_git_commits:
-        then = (difference.old.git_head or "")[:10]
+        then = (difference.old.git_head or "")[:SHORT_COMMIT]
         page.line(f"Git's HEAD has moved since that checkpoint (it was {then}), so {consequence}.")
 
 

@@ -1,5 +1,6 @@
 """The JSON that replies promise. Programs rely on these keys, so one may be added here, and none removed or renamed.
 
+They stand together, apart from the code that builds them, so that a change to the promise is a change to this file.
 mypy cannot unpack one shape into another that adds optional keys, so those are a base or a subclass of their own.
 """
 
@@ -12,11 +13,19 @@ Counts = dict[str, int]
 # What many replies share
 
 
-class Place(TypedDict):
-    """`symbol` is empty or null for a whole file or a span."""
+class Rooted(TypedDict):
+    """In every reply. `catalogue.call` adds them to a tool's."""
 
+    root: str
+    notes: list[str]
+
+
+class Code(TypedDict):
     path: str
-    symbol: str | None
+    symbol: str | None  # empty or null for a whole file or a span
+
+
+class Place(Code):
     line: int
     end_line: int
 
@@ -52,6 +61,11 @@ class Memory(Headline, Remarks):
     created_at: str
 
 
+class Memories(TypedDict):
+    memories: list[Memory]
+    total: int  # with those that are not listed
+
+
 class Problem(TypedDict):
     kind: str
     memory_id: str | None
@@ -60,9 +74,7 @@ class Problem(TypedDict):
     line: NotRequired[int]
 
 
-class Test(TypedDict):
-    path: str
-    symbol: str | None
+class Test(Code):
     line: int
     certain: bool
     guard_id: NotRequired[str]
@@ -84,12 +96,15 @@ class Index(TypedDict):
     skipped_by_reason: Counts
 
 
-class Summary(TypedDict):
+class Catalogued(TypedDict):
     repo_id: str
     name: str
+    archived: bool
+
+
+class Summary(Catalogued):
     branch: str | None
     checkout_state: str
-    archived: bool
     memories: int
     index: Index
 
@@ -147,12 +162,9 @@ class Checkout(TypedDict):
     state: str
 
 
-class Repository(TypedDict):
+class Repository(Catalogued):
     """Only `health` gives the optional keys."""
 
-    repo_id: str
-    name: str
-    archived: bool
     checkouts: list[Checkout]
     store_bytes: NotRequired[int]
     cache_bytes: NotRequired[int]
@@ -266,10 +278,8 @@ class Subject(Place, Past):
     deleted: bool
 
 
-class PastCaller(TypedDict):
+class PastCaller(Code):
     kind: str
-    path: str
-    symbol: str | None
     status: str
     valid_from_commit: str | None
     valid_until_commit: str | None
@@ -289,14 +299,12 @@ class Why(Subject):
     past_callers: list[PastCaller]
 
 
-class Commit(TypedDict):
+class Commit(Code):
     commit: str
     date: str
     author: str
     message: str
     change: str
-    path: str
-    symbol: str | None
 
 
 Move = TypedDict("Move", {"from": str, "to": str, "commit": str | None})
@@ -337,27 +345,38 @@ class Change(Impact):
     leftovers: list[Leftover]
 
 
-class Verification(TypedDict):
+class Verification(Memories):
     anchors: Counts
-    memories: list[Memory]
-    total: int
     followed: list[Memory]
 
 
-# icn check
+# icn check and icn harvest
 
 
 class Added(Memory):
     events: Sequence[str]
 
 
-class Check(Impact):
-    root: str
-    notes: list[str]
+class Check(Rooted, Impact):
     added: list[Added]
     fail_on: str | None
     failing: list[str]
     passed: bool
+
+
+class Previewed(TypedDict):
+    id: str
+    kind: str
+    title: str
+    origin: str
+    anchors: list[Code]
+
+
+class Harvest(Rooted):
+    preview: bool
+    commits: int
+    known: int
+    memories: list[Previewed] | list[Memory]
 
 
 # record and memory
@@ -383,9 +402,7 @@ class Recorded(TypedDict):
     overlaps: list[Overlap]
 
 
-class Listing(TypedDict):
-    memories: list[Memory]
-    total: int
+class Listing(Memories):
     limit: int
     offset: int
 
@@ -446,10 +463,8 @@ class Queued(Anchor):
     memories: list[Doubt]
 
 
-class Review(TypedDict):
+class Review(Memories):
     queue: list[Queued]
-    memories: list[Memory]
-    total: int
     duplicates: list[list[Memory]]
     old_notes: list[Memory]
 

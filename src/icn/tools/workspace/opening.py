@@ -16,6 +16,7 @@ from icn.tools.workspace.briefing import BRIEFING_BUDGET, briefing_json, write_b
 from icn.workspace import Workspace
 
 _MOST_SKIPPED = 20
+_MOST_SKIPPED_IN_JSON = 200
 
 
 def open_workspace(call: Call, _: WorkspaceRequest) -> Reply[shapes.Opened]:
@@ -60,7 +61,7 @@ def _status(call: Call, ws: Workspace) -> Reply[shapes.Status]:
         "Skipped files:",
         [f"- {path}: {reason}" for path, reason in skipped.items()],
         noun="skipped files",
-        more='format="json" lists up to 200',
+        more=f'format="json" lists up to {_MOST_SKIPPED_IN_JSON}',
         limit=_MOST_SKIPPED,
     )
     status: shapes.Status = {
@@ -68,7 +69,7 @@ def _status(call: Call, ws: Workspace) -> Reply[shapes.Status]:
         "anchors": anchors,
         "identity": identity,
         "store": folders.store_path(checkout.repo_id),
-        "skipped_files": dict([*skipped.items()][:200]),
+        "skipped_files": dict([*skipped.items()][:_MOST_SKIPPED_IN_JSON]),
     }
     return Reply(status, page.render())
 
@@ -77,8 +78,8 @@ def _summarise(page: Page, ws: Workspace) -> shapes.Summary:
     checkout, state, live = ws.checkout, ws.index.state(), memories.count(ws.store, live=True)
     branch = f", branch {checkout.branch}" if checkout.branch else ""
     page.line(f"{checkout.name} (repo_id {checkout.repo_id}){branch}: {counted(live, 'live memory', 'live memories')}")
-    page.line(_index_line(state) if checkout.reachable and not checkout.archived else "Index: not kept current.")
     is_at_rest = not checkout.reachable or checkout.archived  # no work is going on that a caller could wait for
+    page.line("Index: not kept current." if is_at_rest else _index_line(state))
     return {
         "repo_id": checkout.repo_id,
         "name": checkout.name,

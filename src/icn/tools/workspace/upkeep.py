@@ -15,6 +15,7 @@ from pathlib import Path
 
 from icn.errors import IcnError
 from icn.knowledge.lifecycle import erase_memory
+from icn.limits import MB
 from icn.recall.wording import counted, one_line
 from icn.repo import folders
 from icn.repo.catalog import Catalog
@@ -92,7 +93,7 @@ def _entry(repository: shapes.Repository) -> str:
     head = f"{one_line(repository['name'])} (repo_id {repository['repo_id']})"
     head += ", archived" if repository["archived"] else ""
     if "memories" in repository:
-        megabytes = [f"{size / 2**20:.1f} MB" for size in (repository["store_bytes"], repository["cache_bytes"])]
+        megabytes = [f"{size / MB:.1f} MB" for size in (repository["store_bytes"], repository["cache_bytes"])]
         head += (
             f": store ok, {counted(repository['memories'], 'memory', 'memories')}, {megabytes[0]}; cache {megabytes[1]}"
         )
