@@ -191,7 +191,7 @@ def test_a_twin_is_known_though_the_memory_was_recorded_before_the_index_was_bui
     with monkeypatch.context() as cold:
         cold.setattr(CodeIndex, "refresh", lambda index, *_: index.state())
         source.remember("Never retry", "billing.py::charge")
-    assert import_elsewhere(source, tmp_path, False, files, {"billing.py": None}) == "ORPHANED billing.py::charge"
+    assert import_elsewhere(source, tmp_path, False, {"legacy.py": CHARGE}, {}) == "ORPHANED billing.py::charge"
 
 
 @pytest.mark.parametrize("related", [True, False])
