@@ -59,6 +59,10 @@ class Unresolved:
     reason: str
     candidates: tuple[str, ...] = ()  # references that would each resolve
 
+    @property
+    def is_ambiguous(self) -> bool:
+        return self.reason.startswith("is ambiguous")
+
     def __str__(self) -> str:
         advice = f" Use one of: {', '.join(self.candidates)}" if self.candidates else ""
         return f"{self.reference!r} {self.reason}.{advice}"

@@ -59,7 +59,7 @@ def _resolve(index: CodeIndex, reference: str) -> Target | Unresolved:
     if isinstance(path, str) and (_is_like_path(reference) or not _named(index, reference)):
         return _at_lines(index, path, None, None)
     symbol = _anywhere(index, reference)
-    if isinstance(symbol, Target) or symbol.reason.startswith("is ambiguous"):
+    if isinstance(symbol, Target) or symbol.is_ambiguous:
         return symbol
     head, _, name = reference.rpartition(":")
     if language_name(head) and isinstance(path := _find_file(index, head), str):

@@ -39,7 +39,7 @@ def find_subject(ws: Workspace, reference: str) -> Subject:
     target = find_target(ws.index, reference)
     if isinstance(target, Target):
         return Subject(target.symbol or _around(ws, target))
-    stones = [] if target.reason.startswith("is ambiguous") else tombstones.named(ws, reference)
+    stones = [] if target.is_ambiguous else tombstones.named(ws, reference)
     found = {subject.place: subject for subject in (_followed(ws, stone) for stone in stones)}
     if len(found) > 1:
         places = tuple(str(stone.place) for stone in stones[:MOST_CANDIDATES])

@@ -16,7 +16,7 @@ _SEEN_FROM_TARGET = {"CAUSED_BY": "CAUSED", "GUARDED_BY": "GUARDS", "SUPERSEDES"
 _MOST_FOLLOWED = 300
 
 
-class Connection(NamedTuple):
+class LinkedMemory(NamedTuple):
     kind: str
     memory_id: str
 
@@ -41,7 +41,7 @@ def every(store: Store) -> list[tuple[str, str, str]]:
     )
 
 
-def connections(store: Store, memory_id: str) -> list[Connection]:
+def connections(store: Store, memory_id: str) -> list[LinkedMemory]:
     """Every link that touches the memory, named from its side."""
     outgoing = store.rows("SELECT kind, target FROM links WHERE source = :id", id=memory_id)
     incoming = store.rows("SELECT kind, source FROM links WHERE target = :id", id=memory_id)
@@ -51,10 +51,10 @@ def connections(store: Store, memory_id: str) -> list[Connection]:
         id=memory_id,
     )
     turned = [(_SEEN_FROM_TARGET.get(kind, kind), source) for kind, source in incoming]
-    return [*map(Connection._make, (*outgoing, *turned, *family))]
+    return [*map(LinkedMemory._make, (*outgoing, *turned, *family))]
 
 
-def live_neighbours(store: Store, memory_id: str, most: int) -> list[Connection]:
+def live_neighbours(store: Store, memory_id: str, most: int) -> list[LinkedMemory]:
     """Its causes and effects (CAUSED_BY), the claims recorded under it (INCLUDES), and its successors (SUPERSEDES)."""
     rows = store.run(
         """WITH near(other, link) AS (
@@ -65,7 +65,7 @@ def live_neighbours(store: Store, memory_id: str, most: int) -> list[Connection]
         id=memory_id,
         most=most,
     )
-    return [*map(Connection._make, rows)]
+    return [*map(LinkedMemory._make, rows)]
 
 
 def guards(store: Store, ids: Iterable[str]) -> list[str]:

@@ -17,7 +17,7 @@ from icn.worktree.source import read_source
 
 def find_target(index: CodeIndex, reference: str) -> Target | Unresolved:
     found = resolve_reference(index, reference)
-    if isinstance(found, Target) or found.reason.startswith("is ambiguous"):
+    if isinstance(found, Target) or found.is_ambiguous:
         return found
     head, separator, name = reference.strip().strip("`").partition("::")
     if separator:
