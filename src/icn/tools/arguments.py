@@ -17,6 +17,7 @@ from rapidfuzz import fuzz, process
 
 from icn.errors import IcnError
 from icn.limits import KB, QUERY_BYTES, TEXT_FIELD_BYTES
+from icn.recall.wording import clip
 
 _MOST_LIST_ENTRIES = 1000
 
@@ -98,8 +99,7 @@ def _explain(error: ErrorDetails) -> str:
 
 
 def _short(value: object) -> str:
-    text = repr(value)
-    return text if len(text) <= 60 else f"{text[:59]}…"
+    return clip(repr(value), 60)
 
 
 def flat_schema(model: type[Arguments]) -> dict[str, Any]:

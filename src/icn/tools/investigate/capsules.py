@@ -247,7 +247,7 @@ def _at(limits: tuple[int, ...], place: int) -> int:
     return limits[min(place, len(limits) - 1)]
 
 
-class Findings:
+class ProblemLines:
     def __init__(self, page: Page) -> None:
         self._page = page
         self._written: list[tuple[Problem, Entry]] = []

@@ -22,7 +22,7 @@ from icn.recall.search.query import Query, read_query
 from icn.recall.wording import clip, one_line
 from icn.tools import shapes
 from icn.tools.investigate import capsules as view
-from icn.tools.investigate.capsules import AnswerView, Findings
+from icn.tools.investigate.capsules import AnswerView, ProblemLines
 from icn.tools.investigate.repositories import Crossings, open_asked, open_roots
 from icn.tools.reply import Entry, Page, Reply
 from icn.tools.requests import InvestigateRequest
@@ -60,14 +60,14 @@ def search(call: Call, request: InvestigateRequest) -> Reply[shapes.Search]:
         page.line(f"Some words have no hit. Searched {guesses}.", view.CAPSULE)
     if not any(found.capsules or found.memories for found in answers):
         page.line("No code or memory matches. Try other words, a symbol's name or a path.", view.HEADING)
-    views, findings = [], Findings(page)
+    views, problems = [], ProblemLines(page)
     for found in answers:
         views.append(written := AnswerView(page, found, titled=len(answers) > 1))
         for capsule in found.capsules:
             written.write_capsule(capsule)
         written.write_loose_memories()
         if request.find_problems:
-            findings.write(written.memories, [capsule.symbol for capsule in found.capsules], written.title)
+            problems.write(written.memories, [capsule.symbol for capsule in found.capsules], written.title)
     crossings = Crossings(call, page, query)
     for found in answers if request.cross_repos else ():
         crossings.write(found)
@@ -85,7 +85,7 @@ def search(call: Call, request: InvestigateRequest) -> Reply[shapes.Search]:
         "capsules": [written.capsule_json(capsule) for written in views for capsule in written.shown_capsules()],
         "memories": [*{m["id"]: m for m in loose + [m for side in contracts for m in side["memories"]]}.values()],
         "contracts": contracts,
-        "problems": findings.json(),
+        "problems": problems.json(),
         "left_out": page.left_out(),
     }
     return Reply(data, text)

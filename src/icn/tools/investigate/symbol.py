@@ -22,7 +22,6 @@ from icn.recall.search.query import read_query
 from icn.recall.wording import counted, tally
 from icn.tools import shapes
 from icn.tools.investigate import capsules as view
-from icn.tools.investigate.capsules import Findings
 from icn.tools.investigate.repositories import Crossings, open_asked
 from icn.tools.reply import Entry, Page, Reply
 from icn.tools.requests import InvestigateRequest
@@ -66,9 +65,9 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply[shapes.Dossier]:
     page.omit("tests", sum(caller.symbol.kind == "test" for caller in capsule.callers) - _TESTS)
     if remark := ws.index.ready and _about_callers(capsule):
         page.line(remark, view.CAPSULE)
-    findings = Findings(page)
+    problems = view.ProblemLines(page)
     if request.find_problems:
-        findings.write(memories, [subject])
+        problems.write(memories, [subject])
     crossings = Crossings(call, page, read_query(subject.name or subject.path, surroundings.intent))
     if request.cross_repos:
         crossings.write(Answer(ws, [capsule]))
@@ -91,7 +90,7 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply[shapes.Dossier]:
         "total_callers": len(capsule.callers),
         "unresolved_calls": capsule.unresolved_calls,
         "contracts": crossings.json(),
-        "problems": findings.json(),
+        "problems": problems.json(),
         "left_out": page.left_out(),
     }
     return Reply(data, text)
