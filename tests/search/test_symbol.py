@@ -24,6 +24,14 @@ def test_a_dossier_has_callers_callees_tests_and_memories(shop):
     assert sorted(names(dossier(shop, "Cart.checkout")["callees"])) == [("Cart.total", True), ("charge", True)]
 
 
+def test_a_reply_names_the_file_whose_calls_a_fault_left_out(repo, monkeypatch):
+    repo.write({"a.py": "def one(): ...\none()\n"})
+    monkeypatch.setattr("icn.code.resolution.callees.CalleeFinder.callees", None)
+    reply = dossier(repo, "one")
+    assert reply["callers"] == []
+    assert [note for note in reply["notes"] if note.endswith("lacks the calls made in a.py.")]
+
+
 def test_a_recorded_guard_is_among_the_tests(shop):
     shop.remember("Refunds", "refund", invariants=["Refund once"], tests=["test_empty_cart_is_free"])
     assert names(dossier(shop, "refund")["tests"]) == [("test_empty_cart_is_free", True)]

@@ -1,4 +1,4 @@
-"""What a path says about its file: whether it holds tests or documentation."""
+"""What a path says about its file: whether it holds tests or documentation, and how near it is to another."""
 
 from __future__ import annotations
 

@@ -32,6 +32,7 @@ from icn.workspace import Workspace
 
 EXPECTED_FAILURES = (IcnError, sqlite3.Error, OSError)  # of the input or the machine; any other is a bug
 _MOST_NOTES = 5
+_MOST_PATHS = 5  # in one note
 _Result = TypeVar("_Result")
 
 
@@ -120,7 +121,13 @@ class Call(ExitStack):
             index.rebuild()
         # A command that will not wait would exit in the middle of a first index.
         if wait or self.caller.is_server or index.exists:
-            index.refresh(self.caller.index_wait_s if wait else 0, self.caller.progress)
+            state = index.refresh(self.caller.index_wait_s if wait else 0, self.caller.progress)
+            if state.without_edges:
+                self.notes.append(
+                    "Callers are incomplete: through a fault of ICN's, the graph lacks the calls made in "
+                    + ", ".join(state.without_edges[:_MOST_PATHS])
+                    + (", and more." if len(state.without_edges) > _MOST_PATHS else ".")
+                )
 
     def _publish_at_end(self, ws: Workspace) -> None:
         def publish(error_type: object, *_: object) -> None:

@@ -29,10 +29,6 @@ _BELOW = """WITH RECURSIVE below(id) AS (
     SELECT ? UNION SELECT source FROM edges JOIN below ON target = id WHERE kind = ? LIMIT 200) SELECT id FROM below"""
 
 
-def symbol_by_id(index: CodeIndex, symbol_id: int) -> Symbol | None:
-    return next(iter(_select(index, "s.id = ?", symbol_id)), None)
-
-
 def symbols_in(index: CodeIndex, path: str) -> list[Symbol]:
     """In source order, without the file's top level."""
     return _select(index, "f.path = ?", path, source=SYMBOLS_OF_FILE)
@@ -297,7 +293,7 @@ def _callers_of_overridden(index: CodeIndex, own: int) -> Iterator[Neighbour]:
 
 def _overrides_below(index: CodeIndex, method: int, via: int) -> list[Symbol]:
     below = _closure(index, _BELOW, method, "OVERRIDES") - {method}
-    methods = [symbol for other in below if (symbol := symbol_by_id(index, other)) and not symbol.is_test]
+    methods = [symbol for other in below for symbol in _select(index, "s.id = ? AND NOT s.is_test", other)]
     if len(methods) > 2 * MOST_OVERRIDES:
         return []
     methods = [symbol for symbol in methods if via in _receivers(index, symbol.id)]

@@ -30,7 +30,7 @@ EdgeKind = Literal["CALLS", "IMPORTS", "INHERITS", "OVERRIDES", "WRAPPED_BY"]
 
 
 @dataclass(slots=True)
-class Edge:
+class ResolvedEdge:
     source: int
     kind: EdgeKind
     target: int
@@ -49,7 +49,7 @@ class OpenCall:
 
 
 class Resolution(NamedTuple):
-    edges: list[Edge]
+    edges: list[ResolvedEdge]
     open_calls: list[OpenCall]
     topics: set[int]  # all that it depends on
 
@@ -90,7 +90,7 @@ class _FileEdges:
         self._interface = self._project.own_interface(path)
         self._id_in_file = id_in_file  # by slot
         self._used: set[str] = set()  # the files that its edges lead to
-        self.edges: dict[tuple[int, EdgeKind, int], Edge] = {}
+        self.edges: dict[tuple[int, EdgeKind, int], ResolvedEdge] = {}
         self.open_calls: dict[tuple[int, str, bool], OpenCall] = {}
 
     def add_calls(self, sites: list[f.CallSite]) -> None:
@@ -143,7 +143,7 @@ class _FileEdges:
         key = source, kind, target
         known = self.edges.get(key)
         if known is None:
-            self.edges[key] = Edge(source, kind, target, certain, line, via)
+            self.edges[key] = ResolvedEdge(source, kind, target, certain, line, via)
         elif (certain, -line) > (known.certain, -known.line):
             known.certain, known.line, known.via = certain, line, via or known.via
         elif via and not known.via:
