@@ -19,7 +19,7 @@ import click
 from icn import db, git
 from icn.cli.console import root_option
 from icn.clients.installer.diagnosis import CHECKED, check_client
-from icn.clients.installer.registration import Finding
+from icn.clients.registration import Finding
 from icn.code.parsing import check_grammars
 from icn.errors import IcnError
 from icn.recall.wording import counted, printable

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from pathlib import Path
     from typing import Any, Literal
 
-    from icn.clients.installer.registration import Finding, Registration, Server
+    from icn.clients.registration import Finding, Registration, Server
 
     Moment = Literal["start", "prompt", "before_tool", "after_tool", "stop", "end"]
 
@@ -169,7 +169,7 @@ def all_clients() -> dict[str, Client]:
 
     folders = importlib.import_module(__package__).__path__
     names = [module.name for module in pkgutil.iter_modules(folders) if not module.ispkg]
-    return {name: client_named(name) for name in names if f"{__package__}.{name}" != __name__}
+    return {name: client_named(name) for name in names if name not in ("adapter", "registration")}
 
 
 def lookup(data: Any, *key: str) -> Any:

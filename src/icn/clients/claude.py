@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from icn.clients.adapter import Moment
-    from icn.clients.installer.registration import Registration, Server
+    from icn.clients.registration import Registration, Server
 
 _EDIT_TOOLS = "Edit|MultiEdit|Write|apply_patch"
 _MATCHERS = {

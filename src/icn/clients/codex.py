@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from icn.clients.adapter import Moment
-    from icn.clients.installer.registration import Finding, Registration, Server
+    from icn.clients.registration import Finding, Registration, Server
 
 _ANSWER_TIMEOUT_S = 20
 _APPROVED = ("trusted", "managed")
@@ -65,7 +65,7 @@ class Codex(ClaudeFormat):
         return "features.hooks" if found.setting("features", "hooks") is False else ""
 
     def check_hooks(self, found: Registration) -> Iterator[Finding]:
-        from icn.clients.installer.registration import Finding, warning
+        from icn.clients.registration import Finding, warning
 
         label, fix = "codex hook approval", "Start codex, open /hooks and approve each `icn hook`."
         approved = _approvals(found.root)

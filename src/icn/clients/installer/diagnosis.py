@@ -23,7 +23,7 @@ from icn.clients.adapter import (
 )
 from icn.clients.installer.edits import icn_handlers
 from icn.clients.installer.files import SettingsFile
-from icn.clients.installer.registration import Finding, Registration, Server, warning
+from icn.clients.registration import Finding, Registration, Server, warning
 from icn.errors import IcnError
 from icn.repo.folders import data_home
 
