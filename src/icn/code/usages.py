@@ -16,7 +16,7 @@ from icn.code.index.searching import IndexedFile, files_with_words_of
 from icn.code.model import Symbol
 from icn.languages import language_named
 from icn.languages.record import FUNCTION_KINDS
-from icn.worktree.source import decode, read_source
+from icn.worktree.source import read_text
 
 TESTS_SHARE = 5  # uses in tests are listed while a list is under a fifth of its length
 _NO_CALL = r"(?! *\()"
@@ -100,7 +100,7 @@ def _search(index: CodeIndex, files: list[IndexedFile], pattern: str, most_files
         if len(found) >= (most_files // TESTS_SHARE if file.is_test else most_files):
             break
         unread -= 1
-        text = decode(read_source(index.root, file.path) or b"")
+        text = read_text(index.root, file.path)
         if not with_imports and compiled.search(text):
             text = _IMPORT.sub(lambda statement: "\n" * statement[0].count("\n"), text)
         found += _by_symbol(index, file.path, list(_lines_with(text, compiled, file.family)))

@@ -59,7 +59,7 @@ def impact_of(ws: Workspace, base: str, *, with_problems: bool = True) -> Impact
 
 
 def is_unverified(memory: Memory) -> bool:
-    return memory.is_live and memory.anchor_status not in ("ACTIVE", "UNANCHORED")
+    return memory.is_live and memory.is_stale
 
 
 def _reached(ws: Workspace, differences: Differences, candidates: Iterable[Memory]) -> list[Memory]:

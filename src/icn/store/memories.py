@@ -64,6 +64,11 @@ class Memory(NamedTuple):
         statuses = [anchor.status for anchor in self.anchors]
         return max(statuses, key=BEST_TO_WORST.index) if statuses else "UNANCHORED"
 
+    @property
+    def is_stale(self) -> bool:
+        """Some code that it is on has changed or gone since it was vouched for."""
+        return any(anchor.status != "ACTIVE" for anchor in self.anchors)
+
 
 class Claim(NamedTuple):
     """A memory's text alone, for sifting many before a few are loaded."""

@@ -19,7 +19,7 @@ from typing import Any
 from pathspec import GitIgnoreSpec
 
 from icn import git
-from icn.worktree.source import decode, read_source
+from icn.worktree.source import read_text
 
 _UNDECODED = re.compile("[\ud800-\udfff]")  # a name that is not text can be neither stored nor shown
 # There git may spell a name otherwise than the disk does: in other letter case, or with its accents composed.
@@ -131,7 +131,7 @@ def _add_plain_folder(listing: Listing, root: Path, excluded: GitIgnoreSpec) -> 
         if folder and "pyvenv.cfg" in names:
             continue
         if ".gitignore" in names:
-            rules = [(folder, _spec(decode(read_source(root, folder + ".gitignore") or b"").split("\n"))), *rules]
+            rules = [(folder, _spec(read_text(root, folder + ".gitignore").split("\n"))), *rules]
         for name in [*subfolders, *(name for name in names if name[-1] != "/" and name not in _NEVER)]:
             path = folder + name
             verdicts = (spec.check_file(path.removeprefix(base)).include for base, spec in rules)

@@ -30,6 +30,11 @@ def read_source(root: str | os.PathLike[str], path: str) -> bytes | None:
         return None
 
 
+def read_text(root: str | os.PathLike[str], path: str) -> str:
+    """Empty where `read_source` gives nothing."""
+    return decode(read_source(root, path) or b"")
+
+
 def is_binary(data: bytes) -> bool:
     return b"\0" in data[:8000] and not data.startswith(_UTF16_MARKS)
 

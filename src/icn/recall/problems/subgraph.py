@@ -17,7 +17,7 @@ from icn.code.model import Neighbour, Symbol
 from icn.store.memories import Memory
 from icn.store.placements import Placement
 from icn.workspace import Workspace
-from icn.worktree.source import decode, read_source
+from icn.worktree.source import read_text
 
 _MOST_NAMED = 3
 
@@ -100,7 +100,7 @@ class Subgraph:
         return sorted(found, key=lambda it: (it.symbol.path, it.site_line))
 
     def _lines_of(self, path: str) -> list[str]:
-        return decode(read_source(self.ws.checkout.root, path) or b"").split("\n")
+        return read_text(self.ws.checkout.root, path).split("\n")
 
     @cached_property
     def _memory_ids(self) -> set[str]:

@@ -15,7 +15,7 @@ from icn.recall.search import weights
 from icn.recall.search.query import Query, phrases_of
 from icn.recall.search.retrieval import Search
 from icn.recall.search.retrievers import find_code
-from icn.worktree.source import decode, read_source
+from icn.worktree.source import read_text
 
 ROUTINE_KINDS = ("function", "method", "test")
 SHORTLIST = 60  # the hits whose source is read, and that are returned
@@ -89,7 +89,7 @@ def _called_by_leaders(index: CodeIndex, hits: list[Hit]) -> dict[int, float]:
 def _shared_phrases(index: CodeIndex, query: Query, hits: list[Hit]) -> dict[int, float]:
     """Runs of words that the question shares with the source: a quoted message, or pasted code."""
     symbols = [hit.symbol for hit in hits if query.phrases and hit.symbol.kind in (*ROUTINE_KINDS, "constant", "text")]
-    lines = {path: decode(read_source(index.root, path) or b"").split("\n") for path in {s.path for s in symbols}}
+    lines = {path: read_text(index.root, path).split("\n") for path in {s.path for s in symbols}}
     shared = {}
     for symbol in symbols:
         source = " ".join(lines[symbol.path][symbol.line - 1 : symbol.end_line][:_MOST_LINES_READ])

@@ -49,7 +49,7 @@ def _signals(memory: Memory, matches: Mapping[str, float], lifts: Mapping[str, f
         "lesson": memory.kind in _LESSON_KINDS,
         "reason": memory.kind in _REASON_KINDS,
         "passing": memory.kind in PASSING_KINDS,
-        "unverified": memory.anchor_status not in ("ACTIVE", "UNANCHORED"),
+        "unverified": memory.is_stale,
         "harvested": memory.authority == "harvested",
         "use": lifts.get(memory.id, 0),
     }
