@@ -32,7 +32,7 @@ _MOST_TWINS = 40
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class _Weighed:
     region: Region
     score: float
     intact: bool
@@ -127,7 +127,7 @@ class Relocation:
         return changes.net(but=lambda old: old.path in earlier_paths or (is_newcomer and name in old.data))
 
     @cached_property
-    def _ranked(self) -> list[Candidate]:
+    def _ranked(self) -> list[_Weighed]:
         self._usurpers = self._overwritten(self._changes)
         added = self._shortlist(region for region in self._added(self._changes) if not self._is_twin(region))
         added += [region for region in self._not_yet_renamed() if region not in added]
@@ -204,13 +204,13 @@ class Relocation:
     def _is_twin(self, region: Region) -> bool:
         return str(region.place) in self._last.twins
 
-    def _weigh(self, region: Region) -> Candidate:
+    def _weigh(self, region: Region) -> _Weighed:
         if self._is_intact(region):
             bonus = similarity.setting_bonus(self._last.place, self._last.neighbours, region)
-            return Candidate(region, 1 + _INTACT_BONUS + bonus, intact=True)
-        return Candidate(region, self._score(region), intact=False)
+            return _Weighed(region, 1 + _INTACT_BONUS + bonus, intact=True)
+        return _Weighed(region, self._score(region), intact=False)
 
-    def _with_callers(self, candidate: Candidate) -> Candidate:
+    def _with_callers(self, candidate: _Weighed) -> _Weighed:
         name = candidate.region.place.short_name
         if name == self._last.place.short_name or name.encode(errors="replace") not in self._names_in_its_place:
             return candidate
@@ -240,11 +240,11 @@ class Relocation:
         family = similarity.shared(frozenset(last.neighbours), frozenset(region.neighbours))
         return family >= _FAMILY_SHARE or bool(last.place.owner and region.place.owner == last.place.owner)
 
-    def _unclaimed(self, candidates: Iterable[Candidate]) -> list[Candidate]:
+    def _unclaimed(self, candidates: Iterable[_Weighed]) -> list[_Weighed]:
         free = (candidate for candidate in candidates if not any(self._yields(candidate, r) for r in self._rivals))
         return list(islice(free, _CONSIDERED))
 
-    def _yields(self, candidate: Candidate, rival: _Rival) -> bool:
+    def _yields(self, candidate: _Weighed, rival: _Rival) -> bool:
         region = candidate.region
         same_name = rival.place.short_name == region.place.short_name
         words = 0 if rival.by_name_only else similarity.shared(rival.fingerprint.words, region.fingerprint.words)

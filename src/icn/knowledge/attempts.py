@@ -11,6 +11,7 @@ import os
 from icn import limits
 from icn.code.paths import is_document_path, is_test_path
 from icn.languages import language_name
+from icn.records import NamedTuple
 from icn.store import memories
 from icn.worktree.source import decode, is_binary, read_source
 
@@ -28,15 +29,14 @@ LEAST_SHARE = 0.4
 ENOUGH_LINES = 10
 
 
-class Repeat:
+class Repeat(NamedTuple):
     """A failed attempt that is back, and the place where most of it is."""
 
-    def __init__(self, memory_id: str, title: str, path: str, line: int, likeness: float) -> None:
-        self.memory_id = memory_id
-        self.title = title
-        self.path = path
-        self.line = line
-        self.likeness = likeness
+    memory_id: str
+    title: str
+    path: str
+    line: int
+    likeness: float
 
     @property
     def detail(self) -> str:
