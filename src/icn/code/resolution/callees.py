@@ -9,7 +9,7 @@ from icn.code import chains as c
 from icn.code import facts as f
 from icn.code.chains import Chain, Chains
 from icn.code.resolution.evaluation import Evaluator
-from icn.code.resolution.project import OUTSIDE, UNKNOWN, Place, Value, Values
+from icn.code.resolution.project import OUTSIDE, UNKNOWN, Address, Value, Values
 from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS
 
 
@@ -118,19 +118,19 @@ class CalleeFinder:
                 for target, sure in self._run_by(path, inner, arguments)
             )
         elif value.tag == "instance" and self._language.call_method:
-            found = evaluator.classes.member(value.place, self._language.call_method)
+            found = evaluator.classes.member(value.address, self._language.call_method)
         elif kind in CLASS_KINDS or value.tag == "super" or (value.tag == "instance" and self._language.overloads):
-            found = self._constructors(value.place, inherited_only=value.tag == "super")
+            found = self._constructors(value.address, inherited_only=value.tag == "super")
             symbol = self._project.definition(value)
             if found and kind and symbol and symbol.most_arguments < f.MANY_ARGUMENTS:
                 found += (value,)  # the class's own header is a constructor too
         found = self._overloads.fitting(path, found, arguments)
         yield from ((target, len(found) == 1) for target in found if target.tag == "symbol")
 
-    def _constructors(self, place: Place, *, inherited_only: bool) -> Values:
+    def _constructors(self, address: Address, *, inherited_only: bool) -> Values:
         classes = self.evaluator.classes
         for name in self._language.constructors:
-            for ancestor in classes.lineage(place).classes[inherited_only:]:
+            for ancestor in classes.lineage(address).classes[inherited_only:]:
                 if found := classes.own_member(ancestor, name or f.short_name(ancestor.key)):
                     return found
         return ()

@@ -19,7 +19,7 @@ from icn.code import facts as f
 from icn.code.chains import Chain, Chains
 from icn.code.resolution.callees import OPEN, CalleeFinder, Callees
 from icn.code.resolution.lookups import EVALUATORS
-from icn.code.resolution.project import Cycle, FactSource, Place, Project, Value
+from icn.code.resolution.project import Address, Cycle, FactSource, Project, Value
 from icn.languages import SCRIPT_LANGUAGE, language_for, language_named
 from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, Language
 
@@ -171,17 +171,17 @@ class _FileEdges:
         return [value.path for value in named or (module,) if value.path]
 
     def _add_bases(self, owner: Value) -> None:
-        for base in self._classes.bases(owner.place):
+        for base in self._classes.bases(owner.address):
             for value in base:
                 if value.tag == "symbol" and value != owner and self._id(value):
                     self._add(self._id(owner), "INHERITS", self._id(value), len(base) == 1, 0)
         for fitted in self._fitted(owner):
             self._add(self._id(owner), "INHERITS", self._project.symbol_id(*fitted), False, 0)
 
-    def _fitted(self, owner: Value) -> list[Place]:
+    def _fitted(self, owner: Value) -> list[Address]:
         if not self._language.structural or self._project.kind(owner) == "interface":
             return []
-        return self._project.remember(self._classes.fitted_interfaces, owner.place)
+        return self._project.remember(self._classes.fitted_interfaces, owner.address)
 
     def _add_overrides(self, method: Value, source: int) -> None:
         classes, name = self._classes, f.short_name(method.key)
@@ -196,11 +196,12 @@ class _FileEdges:
             if self._language.structural:
                 replaced = tuple(value for fitted in self._fitted(owner) for value in classes.member(fitted, name))
             else:
-                replaced = classes.member(owner.place, name, inherited_only=True)
+                replaced = classes.member(owner.address, name, inherited_only=True)
             for value in replaced:
                 if self._project.kind(value) in FUNCTION_KINDS and classes.overloads.hides(method, value):
                     # An anonymous class is no symbol: its base stands for it.
-                    named = (self._id(Value("symbol", *ancestor)) for ancestor in classes.lineage(owner.place).classes)
+                    lineage = classes.lineage(owner.address).classes
+                    named = (self._id(Value("symbol", *ancestor)) for ancestor in lineage)
                     self._add(source, "OVERRIDES", self._id(value), True, 0, next(filter(None, named), None))
 
 

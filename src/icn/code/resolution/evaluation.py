@@ -11,7 +11,7 @@ from icn.code import facts as f
 from icn.code.chains import Chain, Chains
 from icn.code.resolution.classes import Classes
 from icn.code.resolution.modules import Modules
-from icn.code.resolution.project import OUTSIDE, UNKNOWN, Place, Project, Value, Values, distinct
+from icn.code.resolution.project import OUTSIDE, UNKNOWN, Address, Project, Value, Values, distinct
 from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Language
 
 
@@ -96,11 +96,11 @@ class Evaluator:
                 path, f.extension_key(key), f.EXTENDS
             )
             for owner in self.evaluate_all(path, extended) if extended else (Value("symbol", path, key),):
-                own = owner.place if owner.tag == "symbol" else Place(path, key)
+                own = owner.address if owner.tag == "symbol" else Address(path, key)
                 if found := self.classes.member(own, name):
                     # The name of the class, or of a base, means that class and not its constructors.
                     lineage = self.classes.lineage(own).classes if "" in self.language.constructors else ()
-                    named = tuple(Value("symbol", *place) for place in lineage if place.key.rpartition(".")[2] == name)
+                    named = tuple(Value("symbol", *base) for base in lineage if base.key.rpartition(".")[2] == name)
                     return named[:1] or self._bare_member(found, name)
                 outside = outside or self.classes.lineage(own).leaves_repository
             key = f.outer_key(key)
@@ -174,8 +174,8 @@ class Evaluator:
         return (OUTSIDE if c.is_name(step) else UNKNOWN,)
 
     def _object_member(self, value: Value, name: str) -> Values:
-        place = value.place
-        if found := self.classes.member(place, name, inherited_only=value.tag == "super"):
+        address = value.address
+        if found := self.classes.member(address, name, inherited_only=value.tag == "super"):
             return self._through_properties(found)
         kind = self.project.kind(value)
         if kind in VALUE_KINDS:
@@ -184,7 +184,7 @@ class Evaluator:
             return (value,)
         if kind in FUNCTION_KINDS:
             return (value,) if name in self.language.invoke_methods else (UNKNOWN,)
-        return (OUTSIDE if self.classes.lineage(place).leaves_repository else UNKNOWN,)
+        return (OUTSIDE if self.classes.lineage(address).leaves_repository else UNKNOWN,)
 
     def _through_properties(self, values: Values) -> Values:
         results: list[Value] = []
@@ -212,6 +212,6 @@ class Evaluator:
         results = distinct([result for found in self.member(value, method) for result in self.member(found, c.CALL)])
         if step == c.ENTER and len(results) == 1 and results[0].tag == "instance":
             # `return self` in a base class gives the object that was entered, not an instance of the base.
-            lineage = self.classes.lineage(value.place)
-            return (value,) if results[0].place in lineage.classes else results
+            lineage = self.classes.lineage(value.address)
+            return (value,) if results[0].address in lineage.classes else results
         return results

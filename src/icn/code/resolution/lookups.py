@@ -8,7 +8,7 @@ from icn.code.paths import home_first
 from icn.code.resolution.classes import Classes
 from icn.code.resolution.evaluation import Evaluator
 from icn.code.resolution.modules import Modules
-from icn.code.resolution.project import OUTSIDE, UNKNOWN, Place, Value, Values, distinct
+from icn.code.resolution.project import OUTSIDE, UNKNOWN, Address, Value, Values, distinct
 from icn.languages.record import FUNCTION_KINDS, Lookup
 
 
@@ -18,7 +18,7 @@ class _TypedEvaluator(Evaluator):
     def _bare_member(self, found: Values, name: str) -> Values:
         """With `Color Color`, the name means the property or its type, whichever suits the use."""
         values, member = super()._bare_member(found, name), found[0]
-        if member.tag == "symbol" and self.project.fact(*member.place, f.VALUE) == ((c.FREE, name, c.INSTANCE),):
+        if member.tag == "symbol" and self.project.fact(*member.address, f.VALUE) == ((c.FREE, name, c.INSTANCE),):
             values += tuple(value for value in self.evaluate(member.path, (c.FREE, name)) if value.tag == "symbol")
         return values
 
@@ -42,20 +42,20 @@ class _TypedEvaluator(Evaluator):
 
 
 class _ReopenedClasses(Classes):
-    def _holders(self, place: Place, name: str) -> list[Place]:
-        return self._project.remember(self._reopenings, f.dotted_name(place.key), name)
+    def _holders(self, address: Address, name: str) -> list[Address]:
+        return self._project.remember(self._reopenings, f.dotted_name(address.key), name)
 
-    def _reopenings(self, dotted: str, name: str) -> list[Place]:
+    def _reopenings(self, dotted: str, name: str) -> list[Address]:
         """The blocks, in any file, that give this member to the class of this full name."""
-        places: list[Place] = []
+        addresses: list[Address] = []
         project, family = self._project, self._language.family
         is_extended = project.remember(project.declaring, family, f.EXTENSIONS.name, f.short_name(dotted))
         for owner in (dotted, f.extension_key(dotted)) if is_extended else (dotted,):
             for path in home_first(project.declaring(family, owner, name), name):
-                places += [Place(path, owner), *self._repeats(path, owner, 1)]
+                addresses += [Address(path, owner), *self._repeats(path, owner, 1)]
                 if name[:1].isupper():  # a nested class is one class, however often it is opened
-                    return [place for place in places if project.bound(*place, name)][:1]
-        return places
+                    return [address for address in addresses if project.bound(*address, name)][:1]
+        return addresses
 
 
 class _ReopenedModules(Modules):
@@ -71,11 +71,11 @@ class _SelfSendEvaluator(Evaluator):
     modules_type = _ReopenedModules
 
     def _object_member(self, value: Value, name: str) -> Values:
-        if value.tag == "symbol" and (found := self.classes.member(value.place, f.CLASS_SIDE + name)):
+        if value.tag == "symbol" and (found := self.classes.member(value.address, f.CLASS_SIDE + name)):
             return found
         if value.tag == "instance" and name == "class":
-            return (Value("item", item=Value("symbol", *value.place)),)  # a method that returns the class
-        if name in self.language.builtins and not self.classes.member(value.place, name):
+            return (Value("item", item=Value("symbol", *value.address)),)  # a method that returns the class
+        if name in self.language.builtins and not self.classes.member(value.address, name):
             return (OUTSIDE,)
         return super()._object_member(value, name)
 

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from icn.code import facts as f
 from icn.code.chains import Chains
-from icn.code.resolution.project import UNKNOWN, Place, Project, Value, Values
+from icn.code.resolution.project import UNKNOWN, Address, Project, Value, Values
 from icn.languages.record import ByLabels, ByTypes, Language
 
 
 class Lineage(NamedTuple):
-    classes: tuple[Place, ...]  # in the order that members are looked up, the class itself first
+    classes: tuple[Address, ...]  # in the order that members are looked up, the class itself first
     leaves_repository: bool  # some base is a library's, which may well have the member
 
 
@@ -24,7 +24,7 @@ def overloads_of(
     project: Project,
     language: Language,
     held: Callable[[str, Chains], list[Value]],
-    lineage: Callable[[Place], Lineage],
+    lineage: Callable[[Address], Lineage],
 ) -> Overloads:
     match language.overloads:
         case None:
@@ -108,7 +108,7 @@ class _ByTypes(_ByCount):
         self,
         project: Project,
         held: Callable[[str, Chains], list[Value]],
-        lineage: Callable[[Place], Lineage],
+        lineage: Callable[[Address], Lineage],
         types: ByTypes,
         empty_bases: frozenset[str],
     ) -> None:
@@ -182,9 +182,9 @@ class _ByTypes(_ByCount):
     def _may_pass(self, argument: Value, parameter: Value) -> bool:
         if UNKNOWN in (argument, parameter) or argument == parameter:
             return True
-        lineage = self._lineage(argument.place) if argument.tag == "instance" else Lineage((), True)
+        lineage = self._lineage(argument.address) if argument.tag == "instance" else Lineage((), True)
         if parameter.tag == "instance":
-            return parameter.place in lineage.classes
+            return parameter.address in lineage.classes
         group = self._groups.get(argument.key) if argument.tag == "outside" else None
         if parameter.tag == "outside" and parameter.key in self._groups:
             return group == self._groups[parameter.key]

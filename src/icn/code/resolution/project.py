@@ -40,7 +40,9 @@ Tag = Literal[
 ]
 
 
-class Place(NamedTuple):
+class Address(NamedTuple):
+    """Of a definition."""
+
     path: str
     key: f.Key
 
@@ -55,8 +57,8 @@ class Value(NamedTuple):
     item: Value | None = None
 
     @property
-    def place(self) -> Place:
-        return Place(self.path, self.key)
+    def address(self) -> Address:
+        return Address(self.path, self.key)
 
 
 Values = tuple[Value, ...]
@@ -198,10 +200,10 @@ class Project:
         self.topics.append(f.topic("declared", declaration))
         return self._stored.declaring(declaration)
 
-    def filed_under(self, family: str, fact: f.Fact[tuple[f.Key, ...]], name: str) -> list[Place]:
+    def filed_under(self, family: str, fact: f.Fact[tuple[f.Key, ...]], name: str) -> list[Address]:
         """The definitions, in any file, that have this fact of a short name."""
         paths = self.declaring(family, fact.name, name)
-        return [Place(path, key) for path in paths for key in self.fact(path, name, fact)]
+        return [Address(path, key) for path in paths for key in self.fact(path, name, fact)]
 
     def read(self, path: str) -> str:
         """The text of a file of settings, such as go.mod; "" if the index does not list it."""
