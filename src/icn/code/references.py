@@ -21,7 +21,7 @@ from icn.code.model import Symbol, Target, Unresolved
 from icn.languages import language_name, module_steps
 from icn.languages.record import CLASS_KINDS
 from icn.limits import MB, SOURCE_FILE_BYTES
-from icn.worktree.source import decode, is_binary, read_source
+from icn.worktree.source import decode, is_binary, read_source, read_text
 
 MOST_CANDIDATES = 8
 _LINES = re.compile(r"(?P<path>.+?)(?::L?|#L)(?P<first>\d{1,9})(?:-L?(?P<last>\d{1,9})|:\d+)?")
@@ -159,7 +159,7 @@ def _as_field(index: CodeIndex, name: str, symbols: list[Symbol]) -> Unresolved 
     word = re.compile(rf"(?<!\w){re.escape(field)}(?![\w(])")
 
     def has_field(symbol: Symbol) -> bool:
-        lines = decode(read_source(index.root, symbol.path) or b"").split("\n")
+        lines = read_text(index.root, symbol.path).split("\n")
         return any(map(word.search, lines[symbol.line - 1 : symbol.end_line]))
 
     types = [symbol for symbol in symbols if symbol.kind in CLASS_KINDS and graph.is_named(symbol, owner)]

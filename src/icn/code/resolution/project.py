@@ -14,7 +14,7 @@ from zlib import crc32
 
 from icn.code import facts as f
 from icn.code.chains import MAX_ALTERNATIVES, Chains
-from icn.worktree.source import decode, read_source
+from icn.worktree.source import read_text
 
 T = TypeVar("T")
 Parameters = TypeVarTuple("Parameters")
@@ -208,7 +208,7 @@ class Project:
     def read(self, path: str) -> str:
         """The text of a file of settings, such as go.mod; "" if the index does not list it."""
         self.topics.append(f.topic("content", path))
-        return decode(read_source(self._root, path) or b"") if self.exists(path) else ""
+        return read_text(self._root, path) if self.exists(path) else ""
 
     def _reading(self, path: str, subject: str, name: str) -> _File:
         """The file, once it is noted that this entry of it is read."""
