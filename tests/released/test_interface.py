@@ -1,15 +1,19 @@
-"""A program written against a release keeps working: the tool schemas and the flags only ever grow."""
+"""A program written against a release keeps working: the tool schemas and the flags only ever grow.
+
+Each release has a list of the names that it added, and a released list is never edited.
+"""
 
 from pathlib import Path
 
 from support.interface import promises
 
-SNAPSHOT = Path(__file__).parent / "fixtures" / "interface.txt"
+LISTS = (Path(__file__).parent / "fixtures").glob("interface*.txt")
+PROMISED = {line for path in LISTS for line in path.read_text().splitlines()}
 
 
 def test_nothing_that_was_promised_is_gone():
-    assert set(SNAPSHOT.read_text().splitlines()) - set(promises()) == set()
+    assert PROMISED - set(promises()) == set()
 
 
-def test_each_new_name_is_added_to_the_snapshot():
-    assert set(promises()) - set(SNAPSHOT.read_text().splitlines()) == set()
+def test_each_new_name_is_added_to_the_newest_list():
+    assert set(promises()) - PROMISED == set()
