@@ -4,6 +4,7 @@ Each imports its work late. A hook must not pay for the command line's imports, 
 which imports the main module again, must not pay for the server's.
 """
 
+import gc
 import sys
 
 
@@ -15,6 +16,7 @@ def server() -> None:
 
 def command() -> None:
     if sys.argv[1:2] == ["hook"] and "--help" not in sys.argv:
+        gc.disable()  # it would only sift what the imports made, in a process that ends within seconds
         from icn.hooks.main import main as hook
 
         hook()

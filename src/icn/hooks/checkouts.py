@@ -12,8 +12,7 @@ from icn.hooks.session_state import SessionState
 from icn.repo import catalog, folders, gitdir
 from icn.store import placements, verdicts, vouchings
 from icn.store.connection import Store
-from icn.trust.edits import refresh_paths
-from icn.worktree import stamps
+from icn.trust import edits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 MOST_FILES_JUDGED = 25  # after a command that changed more, the rest wait for their read or for a tool call
 
 
-class KnownCheckout:
+class OpenCheckout:
     """A checkout that the catalog lists, with its store open."""
 
     def __init__(self, root: str, checkout_id: str, repo_id: str) -> None:
@@ -40,7 +39,7 @@ class KnownCheckout:
 
     def refresh(self, paths: Iterable[str], orphans: Iterable[str] = ()) -> set[str]:
         """Judge the anchors in these files if they have changed. Returns the memories that this made stale."""
-        changes = refresh_paths(self.store, self.root, self.branch, sorted(paths), sorted(orphans))
+        changes = edits.refresh_paths(self.store, self.root, self.branch, sorted(paths), sorted(orphans))
         return {change.memory_id for change in changes if change.before == "ACTIVE"}
 
     def orphans_named_in(self, paths: Iterable[str]) -> set[str]:
@@ -74,13 +73,8 @@ class KnownCheckout:
 
     def changed_files(self) -> list[str]:
         """The anchored files that have changed since their verdict, the latest first."""
-        judged = verdicts.judged_files(self.store)
-        changed = [path for path, known in judged.items() if stamps.check(self.root, path, *known) is None]
+        changed = edits.changed_files(self.store, self.root)
         return sorted(changed, key=lambda path: -gitdir.modified(f"{self.root}/{path}"))[:MOST_FILES_JUDGED]
-
-    def has_switched_branch(self) -> bool:
-        judged = verdicts.progress(self.store)
-        return judged.revision > 0 and judged.branch.partition(":")[0] != self.branch
 
     def catch_up(self) -> None:
         """Take in what a pull brought or another worktree recorded. That is slow, so each is tried only once."""
@@ -93,7 +87,7 @@ class KnownCheckout:
             _open_once(self.root)
 
 
-class KnownCheckouts:
+class OpenCheckouts:
     """The known checkouts that hold the agent's folder or any of `paths`, innermost first."""
 
     def __init__(self, cwd: str, state: SessionState, paths: Iterable[str] = ()) -> None:
@@ -108,17 +102,17 @@ class KnownCheckouts:
         if is_new and state.of_session.claim(f"entered-{os.stat(root).st_ino}"):
             _open_once(root)
             known = catalog.checkouts_at(wanted)
-        self._all = [KnownCheckout(path, *known[path]) for path in sorted(known, key=len, reverse=True)]
+        self._all = [OpenCheckout(path, *known[path]) for path in sorted(known, key=len, reverse=True)]
         self.here = next((checkout for checkout in self._all if checkout.root in here), None)
 
-    def __enter__(self) -> KnownCheckouts:
+    def __enter__(self) -> OpenCheckouts:
         return self
 
     def __exit__(self, *_: object) -> None:
         for checkout in self._all:
             checkout.store.close()
 
-    def __iter__(self) -> Iterator[KnownCheckout]:
+    def __iter__(self) -> Iterator[OpenCheckout]:
         return iter(self._all)
 
 

@@ -17,13 +17,13 @@ from icn.store.placements import Code, on_code
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from icn.clients.adapter import HookEvent
-    from icn.hooks.checkouts import KnownCheckout
+    from icn.hooks.checkouts import OpenCheckout
     from icn.hooks.session_state import SessionState
 
 _HEADING = "This edit was refused once, as it touches critical rules. If it keeps to them, make it again:"
 
 
-def refusal(checkout: KnownCheckout, event: HookEvent, state: SessionState) -> str:
+def refusal(checkout: OpenCheckout, event: HookEvent, state: SessionState) -> str:
     if not os.path.exists(f"{checkout.root}/.icn.toml"):
         return ""
     files = {path: absolute for absolute in event.writes if (path := checkout.relative(absolute))}
@@ -39,7 +39,7 @@ def refusal(checkout: KnownCheckout, event: HookEvent, state: SessionState) -> s
     return message.text
 
 
-def _unseen(checkout: KnownCheckout, state: SessionState, code: list[Code]) -> set[str]:
+def _unseen(checkout: OpenCheckout, state: SessionState, code: list[Code]) -> set[str]:
     critical = {it.memory_id for it in on_code(checkout.store, code, kinds=RULE_KINDS) if it.severity == "critical"}
     return {memory_id for memory_id in critical if memory_id not in state and f"guard-{memory_id}" not in state}
 

@@ -10,7 +10,7 @@ import re
 from collections import Counter
 
 from icn.code.words import split_words
-from icn.hooks.checkouts import KnownCheckouts
+from icn.hooks.checkouts import OpenCheckouts
 from icn.hooks.message import Message
 from icn.store import memories, placements
 from icn.store.kinds import PASSING_KINDS
@@ -43,7 +43,7 @@ _FILLER = frozenset(
 def recall_for_prompt(event: HookEvent, state: SessionState) -> str:
     prompt = event.prompt[:_MOST_CHARACTERS]
     message = Message(state)
-    with KnownCheckouts(event.cwd, state) as checkouts:
+    with OpenCheckouts(event.cwd, state) as checkouts:
         if checkout := checkouts.here:
             checkout.catch_up()
             scores = _by_words(checkout.store, prompt) + _by_names(checkout.store, prompt)

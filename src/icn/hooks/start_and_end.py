@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import time
 
-from icn.hooks.checkouts import KnownCheckout, KnownCheckouts, above, project_root
+from icn.hooks.checkouts import OpenCheckout, OpenCheckouts, above, project_root
 from icn.hooks.message import FRAME, MOST_CHARACTERS
 from icn.repo import gitdir
 from icn.store import activity, history
@@ -41,7 +41,7 @@ def reminder(event: HookEvent, state: SessionState) -> str:
     if event.was_blocked or "started" not in session or "reminded" in session or "recorded" in session:
         return ""
     started = session.set_at("started")
-    with KnownCheckouts(event.cwd, state) as checkouts:
+    with OpenCheckouts(event.cwd, state) as checkouts:
         checkout = checkouts.here
         if not checkout or _recorded_since(checkout, started):
             return ""
@@ -52,14 +52,14 @@ def reminder(event: HookEvent, state: SessionState) -> str:
 
 
 def keep_resume_point(event: HookEvent, state: SessionState) -> None:
-    with KnownCheckouts(event.cwd, state) as checkouts:
+    with OpenCheckouts(event.cwd, state) as checkouts:
         if checkout := checkouts.here:
             files = _uncommitted(checkout)
             activity.save_resume_point(checkout.store, checkout.branch, files, _changed_symbols(checkout.root, files))
 
 
 def _known_root(event: HookEvent, state: SessionState) -> str:
-    with KnownCheckouts(event.cwd, state) as checkouts:
+    with OpenCheckouts(event.cwd, state) as checkouts:
         return checkouts.here.root if checkouts.here else ""
 
 
@@ -77,17 +77,17 @@ def _write_briefing(root: str) -> str:
     return page.render()
 
 
-def _recorded_since(checkout: KnownCheckout, moment: float) -> bool:
+def _recorded_since(checkout: OpenCheckout, moment: float) -> bool:
     """This also sees the command-line twin, which no hook is told of."""
     at = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(moment)) + f".{int(moment % 1 * 1e6):06}Z"
     return history.recorded_since(checkout.store, at)
 
 
-def _written_since(checkout: KnownCheckout, moment: float) -> bool:
+def _written_since(checkout: OpenCheckout, moment: float) -> bool:
     return any(gitdir.modified(f"{checkout.root}/{path}") > moment * 1e9 for path in _uncommitted(checkout))
 
 
-def _uncommitted(checkout: KnownCheckout) -> list[str]:
+def _uncommitted(checkout: OpenCheckout) -> list[str]:
     from pathlib import Path
 
     from icn import git

@@ -9,10 +9,11 @@ import os
 import re
 
 from icn.clients.adapter import Answer
-from icn.hooks.checkouts import KnownCheckout, KnownCheckouts, runs_of_lines
+from icn.hooks.checkouts import OpenCheckout, OpenCheckouts, runs_of_lines
 from icn.hooks.message import Message, is_stale
 from icn.store.kinds import RULE_KINDS
 from icn.store.placements import Code, on_code
+from icn.trust.edits import has_switched_branch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def before(event: HookEvent, state: SessionState) -> Answer:
     _work_out_effects(event)
     if not event.reads and not event.writes:
         return Answer()
-    with KnownCheckouts(event.cwd, state, _paths(event)) as checkouts:
+    with OpenCheckouts(event.cwd, state, _paths(event)) as checkouts:
         for checkout in checkouts:
             checkout.catch_up()
             if event.writes:
@@ -49,7 +50,7 @@ def after(event: HookEvent, state: SessionState) -> Answer:
     if not (event.reads or event.writes or event.command):
         return Answer()
     message = Message(state)
-    with KnownCheckouts(event.cwd, state, _paths(event)) as checkouts:
+    with OpenCheckouts(event.cwd, state, _paths(event)) as checkouts:
         for checkout in checkouts:
             if event.writes or ran_anything:
                 _tell_of_edits(message, checkout, event, state, ran_anything=ran_anything)
@@ -83,7 +84,7 @@ def _paths(event: HookEvent) -> list[str]:
     return [*event.writes, *(path for path, _ in event.reads)]
 
 
-def _tell_of_reads(message: Message, checkout: KnownCheckout, event: HookEvent, state: SessionState) -> None:
+def _tell_of_reads(message: Message, checkout: OpenCheckout, event: HookEvent, state: SessionState) -> None:
     inside = [(path, stages) for absolute, stages in event.reads if (path := checkout.relative(absolute))]
     paths = {path for path, _ in inside}
     if written := [path for path in paths if checkout.is_newly_written(path, state.of_session)]:
@@ -96,7 +97,7 @@ def _tell_of_reads(message: Message, checkout: KnownCheckout, event: HookEvent, 
         message.add(heading, checkout.store, checkout.memories(ids, paths), paths)
 
 
-def _code_read(checkout: KnownCheckout, path: str, stages: Stages) -> list[Code]:
+def _code_read(checkout: OpenCheckout, path: str, stages: Stages) -> list[Code]:
     if not stages or not on_code(checkout.store, [Code(path)]):  # then its lines need not be counted
         return [Code(path)]
     from icn.hooks.shell import selected_lines
@@ -106,7 +107,7 @@ def _code_read(checkout: KnownCheckout, path: str, stages: Stages) -> list[Code]
 
 
 def _tell_of_edits(
-    message: Message, checkout: KnownCheckout, event: HookEvent, state: SessionState, *, ran_anything: bool
+    message: Message, checkout: OpenCheckout, event: HookEvent, state: SessionState, *, ran_anything: bool
 ) -> None:
     from icn.knowledge.attempts import repeats
 
@@ -115,7 +116,7 @@ def _tell_of_edits(
     if ran_anything:
         state.of_session.claim("ran")
         # After a switch of branch every file may differ, and the agent changed none of them.
-        paths.update([] if checkout.has_switched_branch() else checkout.changed_files())
+        paths.update([] if has_switched_branch(checkout.store, checkout.branch) else checkout.changed_files())
     if not paths:
         return
     stale = checkout.refresh(paths, checkout.orphans_named_in(paths))
