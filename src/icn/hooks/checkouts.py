@@ -46,9 +46,9 @@ class OpenCheckout:
         """The anchors that may have been pasted into these files: a cut and its paste are two edits."""
         if not (orphans := placements.live(self.store, only_orphans=True)):
             return set()
-        from icn.worktree.source import decode, read_source
+        from icn.worktree.source import read_text
 
-        text = "\n".join(f"{path}\n{decode(read_source(self.root, path) or b'')}" for path in paths)
+        text = "\n".join(f"{path}\n{read_text(self.root, path)}" for path in paths)
         return {it.anchor_id for it in orphans if (it.symbol.rpartition(".")[2] or it.path.rpartition("/")[2]) in text}
 
     def is_newly_written(self, path: str, session: SessionState) -> bool:

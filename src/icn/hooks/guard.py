@@ -55,9 +55,9 @@ def _is_on(root: str) -> bool:
 def _lines_to_change(event: HookEvent, path: str, root: str) -> set[int]:
     """Found by making the edit in memory. One that cannot be followed, such as `sed -i`, touches every line."""
     from icn.worktree.line_diffs import touched_lines
-    from icn.worktree.source import decode, read_source
+    from icn.worktree.source import read_text
 
-    text = decode(read_source(root, path) or b"")
+    text = read_text(root, path)
     edited = _patched(text, event, path) if event.patch else _edited(text, event)
     if edited is None:
         return set(range(1, text.count("\n") + 2))

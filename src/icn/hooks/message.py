@@ -49,7 +49,7 @@ class Message:
 
             line = f"- {quoted_line(memory, near)}"
             lines = [line] if heading in self._lines else [heading, line]
-            closing = self._closing or (advice if is_stale(memory) else "")
+            closing = self._closing or (advice if memory.is_stale else "")
             if len("\n".join([FRAME, *self._lines, *lines, _LEFT_OUT.format(99999), closing])) > MOST_CHARACTERS:
                 self._left_out.add(memory.id)
             elif self._state.claim(mark):
@@ -65,13 +65,9 @@ class Message:
         return "\n".join(filter(None, [FRAME, *self._lines, more, self._closing])) if self._lines else ""
 
 
-def is_stale(memory: Memory) -> bool:
-    return any(anchor.status != "ACTIVE" for anchor in memory.anchors)
-
-
 def _news(store: Store, memory: Memory) -> str:
     """Its mark. That it has gone stale is news to an agent that knows it, and news again after it was verified."""
-    if not is_stale(memory):
+    if not memory.is_stale:
         return memory.id
     vouched = vouchings.latest_seq(store, [anchor.anchor_id for anchor in memory.anchors])
     return f"{'lost' if memory.anchor_status == 'ORPHANED' else 'stale'}-{memory.id}-{vouched}"

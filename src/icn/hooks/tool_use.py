@@ -10,7 +10,7 @@ import re
 
 from icn.clients.adapter import Answer
 from icn.hooks.checkouts import OpenCheckout, OpenCheckouts, runs_of_lines
-from icn.hooks.message import Message, is_stale
+from icn.hooks.message import Message
 from icn.store.kinds import RULE_KINDS
 from icn.store.placements import Code, on_code
 from icn.trust.edits import has_switched_branch
@@ -134,7 +134,7 @@ def _tell_of_edits(
         )
         message.add(heading, checkout.store, checkout.memories([repeat.memory_id], paths), paths, topic="repeat")
     if stale:
-        found = [*filter(is_stale, checkout.memories(stale, paths))]
+        found = [memory for memory in checkout.memories(stale, paths) if memory.is_stale]
         heading = "The code under these memories has just changed, so they are stale:"
         message.add(heading, checkout.store, found, paths, advice=_VERIFY)
 
