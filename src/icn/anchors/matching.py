@@ -94,7 +94,7 @@ def pick(snapshot: CodeSnapshot, file: SourceFile, tree: Worktree) -> Region | N
 
     An overload that was there beside it is never taken for it, whether it was changed or deleted.
     """
-    regions = file.by_name.get(snapshot.symbol, [])
+    regions = file.namesakes(snapshot.symbol, snapshot.kind)
     if len(regions) <= 1 and len(snapshot.namesakes) <= 1:
         return regions[0] if regions else None
     own = snapshot.signature

@@ -16,7 +16,7 @@ from icn.anchors.fingerprints import Fingerprint, digest
 from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.redaction import redact_source
 from icn.code.parsing import parse
-from icn.languages.record import VALUE_KINDS
+from icn.languages.record import FIELD, FUNCTION_KINDS, VALUE_KINDS
 from icn.redact import redact
 from icn.worktree.source import decode, is_binary
 
@@ -74,6 +74,11 @@ class SourceFile:
             owner, _, short_name = name.rpartition(".")
             members[owner].append(short_name)
         return members
+
+    def namesakes(self, name: str, kind: str) -> list[Region]:
+        """Those of a dotted name that code of this kind could become. A field is never the method beside it."""
+        apart = FUNCTION_KINDS if kind == FIELD else (FIELD,) if kind in FUNCTION_KINDS else ()
+        return [region for region in self.by_name.get(name, ()) if region.kind not in apart]
 
     @cached_property
     def line_set(self) -> frozenset[bytes]:
@@ -219,11 +224,14 @@ class SymbolRegion(Region):
     @property
     def neighbours(self) -> tuple[str, ...]:
         names = self.file.members[self.place.owner]
+        if self.kind != FIELD:
+            prefix = f"{self.place.owner}." if self.place.owner else ""
+            names = [name for name in names if any(it.kind != FIELD for it in self.file.by_name[prefix + name])]
         at = names.index(self.place.symbol.rpartition(".")[2])
         return (*names[max(at - _NEIGHBOURS_EACH_SIDE, 0) : at], *names[at + 1 : at + 1 + _NEIGHBOURS_EACH_SIDE])
 
     def snapshot(self) -> CodeSnapshot:
-        namesakes = self.file.by_name[self.place.symbol]
+        namesakes = self.file.namesakes(self.place.symbol, self.kind)
         return replace(
             super().snapshot(),
             node=fingerprints.type_of(self._nodes),

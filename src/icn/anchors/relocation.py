@@ -18,7 +18,7 @@ from icn.anchors.fingerprints import Fingerprint
 from icn.anchors.matching import is_exported, match_elsewhere, owner_is_gone, pick, recompute
 from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.regions import Region, SourceFile
-from icn.languages.record import CLASS_KINDS
+from icn.languages.record import CLASS_KINDS, FIELD, VALUE_KINDS
 
 _INTACT_BONUS = 0.1
 _RIVAL_LEAD = 0.08  # less, and two symbols that were merged into one may both follow
@@ -190,6 +190,8 @@ class Relocation:
     def _is_plausible(self, region: Region) -> bool:
         last = self._last
         if region.scope != last.scope or (last.kind and (region.kind in CLASS_KINDS) != (last.kind in CLASS_KINDS)):
+            return False
+        if FIELD in (last.kind, region.kind) and not {last.kind, region.kind} <= VALUE_KINDS:
             return False
         return region.place.path == last.path or self._sieve.passes(region.data)
 

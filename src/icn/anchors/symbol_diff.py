@@ -17,6 +17,7 @@ from icn.anchors.changes import FileChange, TreeChanges, Worktree, pair_namesake
 from icn.anchors.matching import match_elsewhere
 from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.regions import Region, SourceFile
+from icn.languages.record import FIELD
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +128,7 @@ def touched_in(file: SourceFile, other: SourceFile) -> list[Region]:
     """
     differences = _compare(FileChange(file.path, other, file))
     found = [it.region for it in differences if it.what != "removed" and it.region.place.symbol]
+    found = [region for region in found if region.kind != FIELD]  # nobody said that the lesson is about one field
     outer = {region.place.owner for region in found}
     return sorted((region for region in found if region.place.symbol not in outer), key=lambda region: region.lines)
 

@@ -18,7 +18,7 @@ from tree_sitter import Node, Parser, Query, QueryCursor, Tree
 from icn.code.model import Symbol
 from icn.code.paths import is_test_path
 from icn.languages import FOLDER, SUFFIXES, language_for, language_named
-from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Captures, Language
+from icn.languages.record import CLASS_KINDS, FIELD, FUNCTION_KINDS, VALUE_KINDS, Captures, Language
 from icn.worktree.source import decode
 
 MAX_NESTING = 32  # of symbols; deeper ones would make the dotted names grow with the square of the file
@@ -77,6 +77,7 @@ class _Enclosing:
     kind: str
     depth: int
     is_test: bool = False
+    is_anonymous: bool = False
 
 
 def parse(path: str, data: bytes, *, graph: bool = False) -> ParsedFile | None:
@@ -156,17 +157,25 @@ def _named_region(captures: Captures) -> tuple[Node, str, Captures]:
 def _define(parsed: ParsedFile, regions: list[tuple[Node, str, Captures]]) -> None:
     stack = [_Enclosing(len(parsed.source) + 1, "", "module", 0, is_test_path(parsed.path))]
     previous = None
+    constructed = []
     look_before = bool(parsed.language.attributes) or b"eprecated" in parsed.source or b"DEPRECATED" in parsed.source
     for node, kind, captures in regions:
         while node.start_byte >= stack[-1].end_byte:
             stack.pop()
+        if kind == FIELD:
+            if holder := _holder_of_field(stack, captures):
+                parsed.definitions.append(
+                    _definition(parsed, node, kind, captures, holder, holder.is_test, look_before)
+                )
+                constructed += parsed.definitions[-1:] if "constructed" in captures else []
+            continue
         if node == previous and kind != "scope" and "name" in captures:
             stack.pop()  # `int A = 1, B = 2;` is one node with two definitions, side by side
         outer = stack[-1]
         if kind == "scope":
             if node != previous:
                 kind = "class" if "scope.class" in captures else "function"
-                stack.append(_Enclosing(node.end_byte, outer.name, kind, outer.depth, outer.is_test))
+                stack.append(_Enclosing(node.end_byte, outer.name, kind, outer.depth, outer.is_test, is_anonymous=True))
         elif kind == "extension":
             name = _join(outer.name, plain_name(parsed.text(captures["owner"][0])))
             stack.append(_Enclosing(node.end_byte, name, "class", outer.depth + 1, outer.is_test))
@@ -177,6 +186,25 @@ def _define(parsed: ParsedFile, regions: list[tuple[Node, str, Captures]]) -> No
             name = outer.name if kind == "test" else definition.symbol.name
             stack.append(_Enclosing(node.end_byte, name, kind, outer.depth + 1, definition.symbol.is_test))
             previous = node
+    if constructed:
+        _drop_repeats(parsed.definitions, constructed)
+
+
+def _holder_of_field(stack: list[_Enclosing], captures: Captures) -> _Enclosing | None:
+    """The class that declares it, or whose constructor does. The members of an enum with no name have none."""
+    holder = stack[-2] if "constructed" in captures and len(stack) > 1 else stack[-1]
+    is_type = holder.kind in CLASS_KINDS or (holder.kind == "module" and "unscoped" in captures)
+    return holder if is_type and not holder.is_anonymous else None
+
+
+def _drop_repeats(definitions: list[Definition], constructed: list[Definition]) -> None:
+    """A constructor declares only the fields that nothing else does, each by its first assignment."""
+    dropped = set(map(id, constructed))
+    declared = {it.symbol.name for it in definitions if id(it) not in dropped and it.symbol.kind in VALUE_KINDS}
+    dropped -= {
+        id(it) for it in {it.symbol.name: it for it in reversed(constructed)}.values() if it.symbol.name not in declared
+    }
+    definitions[:] = [it for it in definitions if id(it) not in dropped]
 
 
 def _definition(

@@ -19,12 +19,13 @@ from icn.code.index.code_index import CodeIndex
 from icn.code.index.skipping import reason_to_skip
 from icn.code.model import Symbol, Target, Unresolved
 from icn.languages import language_name, module_steps
-from icn.languages.record import CLASS_KINDS
+from icn.languages.record import CLASS_KINDS, FIELD
 from icn.limits import MB, SOURCE_FILE_BYTES
-from icn.worktree.source import decode, is_binary, read_source, read_text
+from icn.worktree.source import decode, is_binary, read_source
 
 MOST_CANDIDATES = 8
 _LINES = re.compile(r"(?P<path>.+?)(?::L?|#L)(?P<first>\d{1,9})(?:-L?(?P<last>\d{1,9})|:\d+)?")
+_SIGILS = re.compile(r"(?<=\.)[@$#]+")
 _NEAR_MISS = 72  # out of 100
 
 
@@ -56,7 +57,7 @@ def _resolve(index: CodeIndex, reference: str) -> Target | Unresolved:
     path = _find_file(index, lines["path"] if lines else reference, suggest=False)
     if isinstance(path, str) and lines:
         return _at_lines(index, path, int(lines["first"]), int(lines["last"]) if lines["last"] else None)
-    if isinstance(path, str) and (_is_like_path(reference) or not _named(index, reference)):
+    if isinstance(path, str) and (_is_like_path(reference) or all(it.kind == FIELD for it in _named(index, reference))):
         return _at_lines(index, path, None, None)
     symbol = _anywhere(index, reference)
     if isinstance(symbol, Target) or symbol.is_ambiguous:
@@ -119,7 +120,7 @@ def _at_lines(index: CodeIndex, path: str, first: int | None, last: int | None) 
         return Target("file", path, 1, length)
     if not 1 <= first <= (first if last is None else last) <= length:
         return Unresolved(path, f"is not a range of lines in {path}, which has {length}")
-    symbol = graph.innermost(symbols_of(index, path), first) if last is None else None
+    symbol = _at_line(symbols_of(index, path), first) if last is None else None
     return _target(symbol) if symbol else Target("span", path, first, last or first)
 
 
@@ -129,8 +130,8 @@ def _in_file(index: CodeIndex, path: str, name: str) -> Target | Unresolved:
         exact = [symbol for symbol in symbols if symbol.name == spelling]
         if matches := exact or [symbol for symbol in symbols if graph.is_named(symbol, spelling)]:
             return _only(index, name, matches)
-    if field := _as_field(index, name, symbols):
-        return field
+    if matches := _fields_named(symbols, name):
+        return _only(index, name, matches)
     dotted = "." in name
     near = _nearest(name, {symbol.reference: symbol.name if dotted else symbol.short_name for symbol in symbols})
     elsewhere = [symbol.reference for symbol in _named(index, name)]
@@ -140,11 +141,15 @@ def _in_file(index: CodeIndex, path: str, name: str) -> Target | Unresolved:
 def _anywhere(index: CodeIndex, name: str) -> Target | Unresolved:
     if matches := _named(index, name):
         return _only(index, name, matches)
-    owner, _, short = _spellings(name)[-1].rpartition(".")
-    if owner and (field := _as_field(index, name, _named(index, owner))):
-        return field
+    short = member_name(name)
+    types = _named(index, owner) if (owner := _spellings(name)[-1].rpartition(".")[0]) else []
+    beside = [
+        symbol for path in sorted({it.path for it in types})[:MOST_CANDIDATES] for symbol in symbols_of(index, path)
+    ]
+    if matches := _fields_named(beside, name):
+        return _only(index, name, matches)
     known = {other: other for other in searching.short_names(index)}
-    near = [symbol for other in _nearest(short, known) for symbol in graph.find(index, other)]
+    near = [symbol for other in _nearest(short, known) for symbol in graph.find(index, other, fields=True)]
     from rapidfuzz import fuzz
 
     near.sort(key=lambda symbol: (-fuzz.ratio(name, symbol.name if "." in name else symbol.short_name), symbol.is_test))
@@ -153,18 +158,17 @@ def _anywhere(index: CodeIndex, name: str) -> Target | Unresolved:
     )
 
 
-def _as_field(index: CodeIndex, name: str, symbols: list[Symbol]) -> Unresolved | None:
-    """Fields and enum members are not symbols, so the advice for `Order.total` is the type that has one."""
-    owner, _, field = _spellings(name)[-1].rpartition(".")
-    word = re.compile(rf"(?<!\w){re.escape(field)}(?![\w(])")
+def _fields_named(symbols: list[Symbol], name: str) -> list[Symbol]:
+    """With or without the sign before a field's name: `Order.total` for `@total`, `Order::$total` for `total`."""
+    wanted = _SIGILS.sub("", f".{_spellings(name)[-1]}")
+    return [it for it in symbols if it.kind == FIELD and _SIGILS.sub("", f".{it.name}").endswith(wanted)]
 
-    def has_field(symbol: Symbol) -> bool:
-        lines = read_text(index.root, symbol.path).split("\n")
-        return any(map(word.search, lines[symbol.line - 1 : symbol.end_line]))
 
-    types = [symbol for symbol in symbols if symbol.kind in CLASS_KINDS and graph.is_named(symbol, owner)]
-    holders = tuple(symbol.reference for symbol in types[:MOST_CANDIDATES] if field and has_field(symbol))
-    return Unresolved(name, "names no symbol: a field is part of its type", holders) if holders else None
+def _at_line(symbols: list[Symbol], line: int) -> Symbol | None:
+    """A field only where it has the line to itself, in the body of its type."""
+    holder = graph.innermost(symbols, line)
+    fields = [it for it in symbols if it.kind == FIELD and it.line <= line <= it.end_line]
+    return fields[0] if len(fields) == 1 and holder and holder.kind in CLASS_KINDS and holder.line < line else holder
 
 
 def _named(index: CodeIndex, name: str) -> list[Symbol]:
@@ -172,7 +176,7 @@ def _named(index: CodeIndex, name: str) -> list[Symbol]:
     spellings = _spellings(name)
     short = spellings[-1].rpartition(".")[2]
     if index.ready or not index.root.is_dir():
-        symbols = list(dict.fromkeys(graph.find(index, short) + graph.find(index, name)))
+        symbols = list(dict.fromkeys(graph.find(index, short, fields=True) + graph.find(index, name)))
     else:
         symbols = [symbol for path in index.files() for symbol in _parse_if_it_has(index, path, short.encode())]
     for spelling in spellings:
@@ -208,6 +212,7 @@ def _spellings(name: str) -> list[str]:
 
 
 def _only(index: CodeIndex, name: str, matches: list[Symbol]) -> Target | Unresolved:
+    matches = [symbol for symbol in matches if symbol.kind != FIELD] or matches
     places = Counter(symbol.reference for symbol in matches)
     if len(places) == 1 and len(matches) > 1:
         matches = _primary(index, matches)

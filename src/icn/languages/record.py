@@ -54,7 +54,10 @@ Shape = tuple[ShapeKind, *tuple[Selector, ...]]
 # Symbols of these kinds have members and instances.
 CLASS_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
 FUNCTION_KINDS = frozenset({"function", "method", "test"})
-VALUE_KINDS = frozenset({"constant", "variable", "property"})
+# A field, class attribute or enum member. It can carry an anchor, but its words, its calls and whatever is defined
+# inside it belong to the symbol around it, and a bare name means any other symbol first.
+FIELD = "field"
+VALUE_KINDS = frozenset({"constant", "variable", "property", FIELD})
 
 
 def names(text: str) -> frozenset[str]:

@@ -17,6 +17,7 @@ from icn.anchors.verdicts import Verdict
 from icn.code.index import graph
 from icn.code.model import Symbol, Target
 from icn.errors import IcnError
+from icn.languages.record import FIELD
 from icn.limits import MB, SOURCE_FILE_BYTES
 from icn.store import vouchings
 from icn.trust.judging import Anchor, Judging
@@ -108,6 +109,6 @@ def _symbols_sharing_name(ws: Workspace, snapshot: CodeSnapshot) -> list[Symbol]
     """`record` does not wait for the index, and a twin that is left out now is left out for good."""
     name = snapshot.place.short_name
     if ws.index.ready:
-        return graph.find(ws.index, name)
+        return graph.find(ws.index, name, fields=snapshot.kind == FIELD)
     parsed = filter(None, (file.parsed for file in _files_for_vouching(ws).holding_name(snapshot)))
     return [it.symbol for file in parsed for it in file.definitions if graph.is_named(it.symbol, name)]

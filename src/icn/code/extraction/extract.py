@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from icn.code import chains as c
@@ -15,6 +15,7 @@ from icn.code.extraction.calls import call_sites
 from icn.code.extraction.scopes import Scope
 from icn.code.extraction.signatures import argument_range, parameter_groups, publish_method
 from icn.code.parsing import Definition, ParsedFile, plain_name
+from icn.languages.record import FIELD
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +29,14 @@ class Facts:
 
 def extract(parsed: ParsedFile, previous: f.Interface) -> Facts:
     """A symbol keeps the slot that it has in the previous interface, so that edges to it outlive an edit."""
-    keys = _keys(parsed.definitions)
-    slots = _slots(keys, previous)
-    file = BoundFile(parsed, keys, slots)
+    written = parsed.definitions
+    fields = [definition for definition in written if definition.symbol.kind == FIELD]
+    parsed = replace(parsed, definitions=[definition for definition in written if definition.symbol.kind != FIELD])
+    all_keys = _keys(parsed.definitions + fields)  # a method keeps the plain key, beside a field of its name
+    all_slots = _slots(all_keys, previous)
+    scoped = len(parsed.definitions)  # a field opens no scope
+    keys = all_keys[:scoped]
+    file = BoundFile(parsed, keys, all_slots[:scoped])
     interface = f.Interface({f.FILE: f.SymbolFacts(0, "module")})
     for key, definition, scope in zip(keys, parsed.definitions, file.defined, strict=True):
         fewest, most = argument_range(parsed, definition)
@@ -53,6 +59,12 @@ def extract(parsed: ParsedFile, previous: f.Interface) -> Facts:
     if parsed.language.structural:
         declarations += _publish_method_sets(file, interface)
     parents = [scope.parent.slot if scope.parent else 0 for scope in file.defined]
+    for key, slot, field in zip(all_keys[scoped:], all_slots[scoped:], fields, strict=True):
+        interface.symbols[key] = f.SymbolFacts(slot, FIELD)
+        parents.append(file.scopes.at(field.name_node.start_byte).nearest("class").slot)
+    position = {id(definition): number for number, definition in enumerate(parsed.definitions + fields)}
+    order = [position[id(definition)] for definition in written]
+    slots, parents = [all_slots[number] for number in order], [parents[number] for number in order]
     sites = f.Sites(call_sites(file), list(dict.fromkeys(file.imports)))
     file.scopes.release()
     return Facts(slots, parents, interface, sites, declarations)

@@ -16,6 +16,7 @@ from icn.code.index.rows import symbol_id
 from icn.code.model import Symbol
 from icn.code.paths import is_document_path
 from icn.code.words import split_words
+from icn.languages.record import FIELD
 
 CHUNK_LINES = 50  # a document's row with slot n starts at line (n - 1) * CHUNK_LINES + 1
 
@@ -46,6 +47,8 @@ def words_of(file_id: int, path: str, text: str, symbols: list[Symbol]) -> FileW
     lines = text.split("\n") if symbols or is_document_path(path) else []
     rows: list[Row] = []
     for symbol in reversed(symbols):
+        if symbol.kind == FIELD:
+            continue
         span = slice(symbol.line - 1, symbol.end_line)
         name = symbol.short_name
         body = split_words(" ".join(lines[span]))

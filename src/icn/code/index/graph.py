@@ -14,6 +14,7 @@ from icn.code.index.rows import AMONG, COLUMNS, SLOT_BITS, SYMBOLS, SYMBOLS_OF_F
 from icn.code.model import Edge, Neighbour, Symbol
 from icn.code.paths import shared_start
 from icn.languages import language_named
+from icn.languages.record import FIELD
 from icn.languages.standard_methods import cannot_mean, may_be_standard
 
 MOST_NAMESAKES = 4  # a name that more symbols share says nothing about which one is called
@@ -39,10 +40,10 @@ def module_of(index: CodeIndex, path: str) -> Symbol | None:
     return next(iter(_select(index, f"s.id = (SELECT id << {SLOT_BITS} FROM files WHERE path = ?)", path)), None)
 
 
-def find(index: CodeIndex, name: str) -> list[Symbol]:
-    """The symbols with this dotted name, or whose dotted name ends with it."""
+def find(index: CodeIndex, name: str, *, fields: bool = False) -> list[Symbol]:
+    """The symbols with this dotted name, or whose dotted name ends with it. Any word is some field's name."""
     found = _select(index, "s.short_name IN (?, ?) AND s.name != ''", name, name.rpartition(".")[2])
-    return [symbol for symbol in found if is_named(symbol, name)]
+    return [symbol for symbol in found if is_named(symbol, name) and (fields or symbol.kind != FIELD)]
 
 
 def is_named(symbol: Symbol, name: str) -> bool:
@@ -52,11 +53,13 @@ def is_named(symbol: Symbol, name: str) -> bool:
 def symbol_at(index: CodeIndex, path: str, line: int, name: str = "") -> Symbol | None:
     """The innermost one around the line; with `name`, of those that have this dotted name."""
     around = "f.path = ? AND ? BETWEEN s.line AND s.end_line AND ? IN (s.name, '')"
-    return innermost(_select(index, around, path, line, name, source=SYMBOLS_OF_FILE), line)
+    found = _select(index, around, path, line, name, source=SYMBOLS_OF_FILE)
+    return innermost(found, line) or (found[0] if name and found else None)
 
 
 def innermost(symbols: Iterable[Symbol], line: int) -> Symbol | None:
-    around = [symbol for symbol in symbols if symbol.line <= line <= symbol.end_line]
+    """A field's lines belong to the symbol around it."""
+    around = [symbol for symbol in symbols if symbol.line <= line <= symbol.end_line and symbol.kind != FIELD]
     return min(around, key=lambda symbol: (symbol.end_line - symbol.line, -symbol.name.count(".")), default=None)
 
 
@@ -66,8 +69,10 @@ def parent(index: CodeIndex, symbol: Symbol) -> Symbol | None:
 
 
 def children(index: CodeIndex, symbol: Symbol) -> list[Symbol]:
+    """In source order, but fields last."""
     own = _id(index, symbol)
-    return _select(index, "s.id BETWEEN ? AND ? AND s.parent = ?", *id_range(file_of(own)), own)
+    found = _select(index, "s.id BETWEEN ? AND ? AND s.parent = ?", *id_range(file_of(own)), own)
+    return sorted(found, key=lambda child: child.kind == FIELD)
 
 
 def callers(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:

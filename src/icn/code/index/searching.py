@@ -101,8 +101,9 @@ def short_names(index: CodeIndex) -> list[str]:
 
 def namesakes(index: CodeIndex, names: Iterable[str]) -> list[Namesake]:
     """The symbols with these short names. A report's plain words have thousands, so they are not loaded whole."""
-    query = f"SELECT id, name, short_name, is_test FROM symbols WHERE short_name {AMONG}"
-    return [*map(Namesake._make, index._db.execute(query, (json.dumps(list(names)),)))]
+    query = f"""SELECT id, name, short_name, is_test FROM symbols WHERE short_name {AMONG}
+        AND (kind != 'field' OR name {AMONG})"""  # any word is some field's name, so it needs its type's too
+    return [*map(Namesake._make, index._db.execute(query, (json.dumps(list(names)),) * 2))]
 
 
 def count_calls(index: CodeIndex, ids: Iterable[int]) -> dict[int, int]:

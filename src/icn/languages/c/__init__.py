@@ -28,7 +28,7 @@ _SYNTAX = Syntax(
     patterns="init_declarator.declarator pointer_declarator.declarator array_declarator.declarator "
     "reference_declarator. structured_binding_declarator.",
     in_sight="from its name",
-    frames=(("struct _ {\n", "\n};"), ("", ";")),
+    frames=(("struct _ {\n", "\n};"), ("", ";"), ("enum _ {\n", "\n};")),
 )
 
 LANGUAGE = Language(

@@ -25,6 +25,8 @@ def refine(parsed: Source, captures: Captures) -> Captures:
         # Inside a function, `Store store(path);` makes an object, though it reads as a prototype.
         is_variable = name.type.endswith("identifier") and (function is None or "local" in captures)
         return captures | {label: [name]} if is_variable else {}
+    if "definition.field" in captures:
+        return captures | {"name": [name]} if function is None and name.type.endswith("identifier") else {}
     owners = []
     while name.type == "qualified_identifier" and (inner := name.child_by_field_name("name")):
         owners += name.children_by_field_name("scope")

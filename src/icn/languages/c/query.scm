@@ -17,6 +17,9 @@
 (union_specifier name: (_) @name body: (_) @body) @definition.struct
 (enum_specifier name: (_) @name body: (_) @body) @definition.enum
 
+(field_declaration declarator: (_) @name) @definition.field
+(enumerator name: (_) @name) @definition.field @unscoped
+
 ;;; graph
 
 [(compound_statement) (for_statement)] @block

@@ -85,7 +85,7 @@ _SYNTAX = Syntax(
     "implicit_parameter declaration_expression.name declaration_pattern.name parenthesized_variable_designation.name",
     inner_names="local_function_statement.name",
     in_sight="from its name",
-    frames=(IN_CLASS,),
+    frames=(IN_CLASS, ("enum _E {\n", "\n}"), ("record _R(\n", "\n);")),
 )
 
 LANGUAGE = Language(

@@ -23,6 +23,11 @@
 
 [(lambda_expression) (anonymous_method_expression) (accessor_declaration)] @scope
 
+(field_declaration (variable_declaration (variable_declarator name: (_) @name))) @definition.field
+(event_field_declaration (variable_declaration (variable_declarator name: (_) @name))) @definition.field
+(enum_member_declaration name: (_) @name) @definition.field
+(record_declaration (parameter_list (parameter name: (_) @name) @definition.field))
+
 ;;; graph
 
 [(block) (for_statement) (foreach_statement) (using_statement) (catch_clause) (switch_section) (switch_expression_arm)] @block

@@ -67,7 +67,13 @@ _SYNTAX = Syntax(
     "const_spec.name type_switch_statement.alias range_clause.left receive_statement.left",
     keywords={"range_clause": (":=",), "receive_statement": (":=",)},
     patterns="expression_list.",
-    frames=(("const (\n", "\n)"), ("var (\n", "\n)"), ("type (\n", "\n)"), ("type _ interface {\n", "\n}")),
+    frames=(
+        ("const (\n", "\n)"),
+        ("var (\n", "\n)"),
+        ("type (\n", "\n)"),
+        ("type _ interface {\n", "\n}"),
+        ("type _ struct {\n", "\n}"),
+    ),
 )
 
 LANGUAGE = Language(

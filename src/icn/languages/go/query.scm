@@ -10,6 +10,9 @@
 
 [(func_literal) (function_type)] @scope
 
+(type_spec type: (struct_type (_ (field_declaration name: (_) @name) @definition.field)))
+(type_spec type: (struct_type (_ (field_declaration !name type: [(type_identifier) @name (qualified_type name: (_) @name)]) @definition.field)))
+
 ;;; graph
 
 [(block) (if_statement) (for_statement) (expression_switch_statement) (type_switch_statement) (expression_case) (type_case) (default_case) (communication_case)] @block

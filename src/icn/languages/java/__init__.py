@@ -68,7 +68,13 @@ _SYNTAX = Syntax(
     "instanceof_expression.name",
     patterns="inferred_parameters.",
     in_sight="from its name",
-    frames=(IN_CLASS, ("interface _I {\n", "\n}"), ("enum _E {\n", "\n}"), ("@interface _A {\n", "\n}")),
+    frames=(
+        IN_CLASS,
+        ("interface _I {\n", "\n}"),
+        ("enum _E {\n", "\n}"),
+        ("@interface _A {\n", "\n}"),
+        ("record _R(\n", "\n) {}"),
+    ),
 )
 
 LANGUAGE = Language(

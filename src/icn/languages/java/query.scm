@@ -15,6 +15,10 @@
 (object_creation_expression (class_body) @scope.class @body)
 (enum_constant body: (_) @scope.class @body)
 
+(field_declaration declarator: (variable_declarator name: (_) @name)) @definition.field
+(enum_constant name: (_) @name) @definition.field
+(record_declaration parameters: (_ (formal_parameter name: (_) @name) @definition.field))
+
 ;;; graph
 
 [(block) (for_statement) (enhanced_for_statement) (catch_clause) (try_with_resources_statement) (switch_block) (switch_rule)] @block

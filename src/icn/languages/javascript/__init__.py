@@ -44,7 +44,14 @@ _SYNTAX = Syntax(
     patterns="required_parameter.pattern optional_parameter.pattern object_pattern. array_pattern. rest_pattern. "
     "pair_pattern.value assignment_pattern.left object_assignment_pattern.left",
     in_sight="whole scope",
-    frames=(IN_CLASS, ("_ = {\n", "\n}"), ("let ", "\n"), ("interface _ {\n", "\n}")),
+    frames=(
+        IN_CLASS,
+        ("_ = {\n", "\n}"),
+        ("let ", "\n"),
+        ("interface _ {\n", "\n}"),
+        ("enum _ {\n", "\n}"),
+        ("class _ { constructor(\n", "\n) {} }"),
+    ),
 )
 
 LANGUAGE = Language(

@@ -149,7 +149,7 @@ _SYNTAX = Syntax(
     classes="class_body enum_class_body",
     binders="parameter>simple_identifier variable_declaration multi_variable_declaration catch_block>simple_identifier",
     patterns="variable_declaration>simple_identifier multi_variable_declaration.",
-    frames=(IN_CLASS,),
+    frames=(IN_CLASS, ("enum class _E {\n", "\n}"), ("class _C(\n", "\n)")),
 )
 
 LANGUAGE = Language(

@@ -20,6 +20,9 @@
 (object_literal (class_body) @scope.class @body)
 (enum_entry (class_body) @scope.class @body)
 
+(class_parameter (binding_pattern_kind) . (simple_identifier) @name) @definition.field
+(enum_entry (simple_identifier) @name) @definition.field
+
 ;;; graph
 
 [(control_structure_body) (for_statement) (catch_block) (when_expression) (try_expression)] @block

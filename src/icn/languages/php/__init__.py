@@ -40,7 +40,13 @@ _SYNTAX = Syntax(
     classes="declaration_list",
     wide_binders="variable_name",
     in_sight="whole scope",
-    frames=(("<?php\n", "\n"), ("<?php class _ {\n", "\n}"), ("<?php class _ { const\n", ";}")),
+    frames=(
+        ("<?php\n", "\n"),
+        ("<?php class _ {\n", "\n}"),
+        ("<?php class _ { const\n", ";}"),
+        ("<?php enum _ {\n", "\n}"),
+        ("<?php class _ { function __construct(\n", "\n) {} }"),
+    ),
 )
 
 LANGUAGE = Language(

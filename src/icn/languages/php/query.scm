@@ -17,6 +17,10 @@
 [(anonymous_function) (arrow_function)] @scope
 (anonymous_class body: (_) @scope.this)
 
+(property_declaration (property_element name: (variable_name (name) @name))) @definition.field
+(property_promotion_parameter name: (variable_name (name) @name)) @definition.field @constructed
+(enum_case name: (_) @name) @definition.field
+
 ;;; graph
 
 [(compound_statement) (colon_block) (case_statement) (default_statement)] @block

@@ -19,6 +19,10 @@
   (#match? @_it "^(it|specify|example|scenario|test|should)$"))
 ((call method: (_) @_group block: (_) @scope) (#match? @_group "^(describe|context|feature|shared_examples|shared_context)$"))
 
+(assignment left: (class_variable) @name) @definition.field
+(class body: (_ (assignment left: (instance_variable) @name) @definition.field))
+((method name: (_) @_init body: (_ (assignment left: (instance_variable) @name) @definition.field @constructed)) (#eq? @_init "initialize"))
+
 ;;; graph
 
 [(block) (do_block) (lambda) (then) (else) (when) (rescue) (while) (until) (if_modifier) (unless_modifier)] @block

@@ -171,7 +171,7 @@ _SYNTAX = Syntax(
     inner_names="block/function_item.name",
     patterns="tuple_pattern. tuple_struct_pattern. struct_pattern. field_pattern.name field_pattern.pattern "
     "slice_pattern. or_pattern. ref_pattern. mut_pattern. reference_pattern. captured_pattern.",
-    frames=(("trait _T {\n", "\n}"),),
+    frames=(("trait _T {\n", "\n}"), ("struct _S {\n", "\n}"), ("enum _E {\n", "\n}")),
 )
 
 LANGUAGE = Language(

@@ -18,6 +18,10 @@
 
 (closure_expression) @scope
 
+(struct_item body: (_ (field_declaration name: (_) @name) @definition.field))
+(union_item body: (_ (field_declaration name: (_) @name) @definition.field))
+(enum_variant name: (_) @name) @definition.field
+
 ;;; graph
 
 [(block) (if_expression) (while_expression) (for_expression) (match_arm)] @block

@@ -94,7 +94,7 @@ _SYNTAX = Syntax(
     classes="class_body enum_class_body protocol_body",
     binders="parameter.name lambda_parameter.name property_declaration.name for_statement.item",
     patterns="pattern. pattern.bound_identifier",
-    frames=(IN_CLASS, ("protocol _P {\n", "\n}")),
+    frames=(IN_CLASS, ("protocol _P {\n", "\n}"), ("enum _E {\n", "\n}")),
 )
 
 LANGUAGE = Language(

@@ -17,6 +17,11 @@
 
 (lambda_literal) @scope
 
+(class_body (property_declaration name: (_ bound_identifier: (_) @name)) @definition.field)
+(enum_class_body (property_declaration name: (_ bound_identifier: (_) @name)) @definition.field)
+(protocol_property_declaration name: (_ bound_identifier: (_) @name)) @definition.field
+(enum_entry name: (_) @name) @definition.field
+
 ;;; graph
 
 [(statements) (if_statement) (for_statement) (while_statement) (switch_entry) (catch_block)] @block

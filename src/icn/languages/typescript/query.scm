@@ -13,6 +13,14 @@
 
 [(function_type) (constructor_type) (function_signature) (method_signature) (call_signature)] @scope
 
+(public_field_definition name: (_) @name) @definition.field
+(interface_body (property_signature name: (_) @name) @definition.field)
+(type_alias_declaration value: (object_type (property_signature name: (_) @name) @definition.field))
+(enum_body name: (_) @name @definition.field)
+(enum_assignment name: (_) @name) @definition.field
+(required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name) @definition.field @constructed
+(optional_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name) @definition.field @constructed
+
 ;;; graph
 
 (extends_clause value: (_) @base)
