@@ -59,6 +59,7 @@ def _node(memory: Memory, code: CodeGraph, known: dict[str, Memory], history: li
         "context": memory.context if memory.parent_id in known else "",
         "unresolved": list(memory.unresolved),
         "anchors": [_anchor(anchor, code) for anchor in memory.anchors],
+        "applies_to": list(memory.applies_to),
         "history": history,
         "contracts": [],
     }

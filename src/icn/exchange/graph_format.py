@@ -66,6 +66,7 @@ class MemoryNode(TypedDict):
     context: str
     unresolved: list[str]
     anchors: list[AnchorEntry]
+    applies_to: list[str]
     history: list[HistoryStep]
     contracts: list[ContractEntry]
 

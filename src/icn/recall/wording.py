@@ -27,11 +27,21 @@ def labels(memory: Memory, reason: str = "") -> str:
     """`high warning, NEEDS_REVIEW (reason), human`: how much a memory weighs, and how far to trust it."""
     status = memory.anchor_status if memory.is_live else memory.status
     found = [f"{memory.severity} {memory.kind}", f"{status} ({one_line(reason, 90)})" if reason else status]
+    if memory.applies_to:
+        found[1:] = [*(found[1:] if status != "UNANCHORED" else ()), f"applies to {scope_text(memory)}"]
+    for name, then, now in memory.changed_packages:
+        found.append(one_line(f"recorded with {name} {then}, now {now}", 120))
+    if memory.other_branch:
+        found.append(f"from unmerged branch {one_line(memory.other_branch, 60)}")
     if memory.authority != "agent":
         found.append(f"{memory.authority} from {one_line(memory.origin, 60)}" if memory.origin else memory.authority)
     if memory.overrules:
         found.append(f"overrules a human's [{memory.overrules}]")
     return ", ".join(found)
+
+
+def scope_text(memory: Memory) -> str:
+    return one_line(" + ".join(memory.applies_to), 120)
 
 
 def memory_line(

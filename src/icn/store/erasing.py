@@ -13,7 +13,10 @@ from icn.repo import folders
 from icn.store import log
 from icn.store.connection import Store
 
-_TABLES_BY_MEMORY = ("placements", "anchors", "versions", "retirements", "history", "attempts", "contracts", "uses")
+_TABLES_BY_MEMORY = (
+    "placements", "anchors", "versions", "retirements", "history", "attempts", "contracts", "uses",
+    "scopings", "scope_keys", "scopes_here", "recorded_on", "unarrived",
+)  # fmt: skip
 
 
 def erase(store: Store, memory_id: str) -> None:

@@ -198,6 +198,14 @@ class Contract(Fact):
     kind: Word
 
 
+class Scoping(Fact):
+    """Where the memory is shown from now on. The latest one holds."""
+
+    applies_to: tuple[Text, ...] = ()
+    versions: dict[Text, Text] = {}  # of its packages, by entry
+    commit: Text = ""  # HEAD then, from which renames are followed
+
+
 _FACTS = TypeAdapter(list[Fact])
 
 
@@ -215,6 +223,7 @@ class Event(_Extensible):
     links: list[Link] = []
     retirements: list[Retirement] = []
     contracts: list[Contract] = []
+    scopings: list[Scoping] = []
     forms: dict[Id, StoredSnapshot] = {}  # the snapshots, under their stored name; once each, however often vouched
 
     @field_validator("forms")

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from icn.anchors.kinds import all_kinds
 from icn.code.words import split_words
 from icn.db import among
-from icn.store import history, shared
+from icn.store import history, scopes, shared
 from icn.store.compatibility import completed, fits_first_format
 from icn.store.connection import Store
 from icn.store.events import Correction, Event, NewMemory, form_id, vocabulary
@@ -119,6 +119,7 @@ def _project(store: Store, event: Event) -> None:
     """An event may be projected again, so doing it twice must change nothing."""
     _project_texts(store, event)
     _project_anchors(store, event)
+    _project_scopes(store, event)
     store.insert("links", [(fact.memory_id, fact.kind, fact.target) for fact in event.links])
     store.insert("contracts", [(fact.memory_id, fact.repo, fact.entity, fact.kind) for fact in event.contracts])
     for memory_id in {fact.memory_id for fact in (*event.memories, *event.corrections, *event.retirements)}:
@@ -158,6 +159,16 @@ def _project_anchors(store: Store, event: Event) -> None:
     for fact in event.unanchorings:
         store.run("UPDATE anchors SET retired = 1 WHERE id = :id", id=fact.anchor_id)
         store.run("DELETE FROM main.placements WHERE anchor_id = :id", id=fact.anchor_id)
+
+
+def _project_scopes(store: Store, event: Event) -> None:
+    for fact in event.scopings:
+        order = f"{event.at} {event.id}"
+        if order > (store.value("SELECT latest FROM scopings WHERE memory_id = :id", id=fact.memory_id) or ""):
+            row = (fact.memory_id, order, json.dumps(fact.applies_to), json.dumps(fact.versions), fact.commit)
+            store.insert("scopings", [row], replacing=True)
+            store.run("DELETE FROM scopes_here WHERE memory_id = :id", id=fact.memory_id)
+        scopes.add_keys(store, fact.memory_id, fact.applies_to)
 
 
 def _settle(store: Store, memory_id: str) -> None:

@@ -8,7 +8,7 @@ from icn.anchors.statuses import BEST_TO_WORST
 from icn.db import FullText, among
 from icn.errors import IcnError
 from icn.records import NamedTuple
-from icn.store import placements
+from icn.store import placements, scopes
 from icn.store.kinds import PASSING_KINDS, RULE_KINDS, SEVERITIES
 from icn.store.placements import Code, Placement
 
@@ -43,8 +43,11 @@ class Memory(NamedTuple):
     context: str  # the title of the summary that it was recorded under
     overrules: str  # the id of a human's memory that this one superseded without a human's authority
     seq: int  # the order in which they came to this store
+    other_branch: str  # the branch that it was recorded on, if that branch's work has not come here
     unresolved: tuple[str, ...]
     anchors: tuple[Placement, ...]
+    applies_to: tuple[str, ...]
+    changed_packages: tuple[tuple[str, str, str], ...]  # of its scopes: name, version then, version now
 
     @property
     def is_live(self) -> bool:
@@ -102,13 +105,25 @@ def load(store: Store, ids: Iterable[str]) -> list[Memory]:
     rows = store.run(
         f"""SELECT m.id, m.kind, m.title, m.body, m.severity, m.status, m.authority, m.origin, m.created_at,
                    m.updated_at, m.parent_id, coalesce(parent.title, ''), coalesce({_OVERRULED}, ''), m.seq,
+                   coalesce((SELECT branch FROM unarrived WHERE memory_id = m.id AND checkout_id = :checkout), ''),
                    m.unresolved
             FROM memories m LEFT JOIN memories parent ON parent.id = m.parent_id WHERE m.id {among(":ids")}""",
         ids=wanted,
     )
-    found = {
-        row[0]: Memory._make((*row[:-1], tuple(json.loads(row[-1])), tuple(anchors.get(row[0], ())))) for row in rows
-    }
+    scoped = scopes.of_memories(store, wanted)
+    found = {}
+    for *columns, unresolved in rows:
+        memory_id = columns[0]
+        scope = scoped.get(memory_id)
+        found[memory_id] = Memory._make(
+            (
+                *columns,
+                tuple(json.loads(unresolved)),
+                tuple(anchors.get(memory_id, ())),
+                scope.applies_to if scope else (),
+                scope.changed_packages if scope else (),
+            )
+        )
     return [found[memory_id] for memory_id in wanted if memory_id in found]
 
 

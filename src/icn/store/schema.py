@@ -150,10 +150,35 @@ _SYMBOL_HISTORY_TABLES = [
         checkout_id TEXT PRIMARY KEY, generation TEXT NOT NULL, vouching_seq INTEGER NOT NULL, head TEXT NOT NULL
     ) WITHOUT ROWID""",
 ]
-MIGRATIONS = [[*_KNOWLEDGE_TABLES, *_VERDICT_TABLES, *_SYMBOL_HISTORY_TABLES]]
+_SCOPE_TABLES = [
+    # Each memory's latest scopes; `latest` is the time and the id of their event.
+    """CREATE TABLE scopings (
+        memory_id TEXT PRIMARY KEY, latest TEXT NOT NULL, entries TEXT NOT NULL, versions TEXT NOT NULL,
+        head TEXT NOT NULL) WITHOUT ROWID""",
+    """CREATE TABLE scope_keys (
+        kind TEXT NOT NULL, key TEXT NOT NULL, memory_id TEXT NOT NULL, PRIMARY KEY (kind, key, memory_id)
+    ) WITHOUT ROWID""",
+    # What has become of them in a checkout; see `Scoped.now`.
+    """CREATE TABLE scopes_here (
+        checkout_id TEXT NOT NULL, memory_id TEXT NOT NULL, now TEXT NOT NULL, PRIMARY KEY (memory_id, checkout_id)
+    ) WITHOUT ROWID""",
+    # Private to this machine: the branch that a memory was recorded on, with digests of its uncommitted lines.
+    """CREATE TABLE recorded_on (
+        memory_id TEXT PRIMARY KEY, branch TEXT NOT NULL, head TEXT NOT NULL, lines TEXT NOT NULL) WITHOUT ROWID""",
+    # The memories whose branch's work has not come to a checkout.
+    """CREATE TABLE unarrived (
+        checkout_id TEXT NOT NULL, memory_id TEXT NOT NULL, branch TEXT NOT NULL, PRIMARY KEY (memory_id, checkout_id)
+    ) WITHOUT ROWID""",
+]
+MIGRATIONS = [
+    [*_KNOWLEDGE_TABLES, *_VERDICT_TABLES, *_SYMBOL_HISTORY_TABLES],
+    [
+        *_SCOPE_TABLES,
+    ],
+]
 
 # Those that have a checkout_id.
 CHECKOUT_TABLES = (
     "resume_points", "placements", "floors", "judged_files", "judged_checkouts",
-    "tombstones", "dated_edges", "past_marks",
+    "tombstones", "dated_edges", "past_marks", "scopes_here", "unarrived",
 )  # fmt: skip

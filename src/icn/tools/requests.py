@@ -81,6 +81,13 @@ class RecordRequest(Request):
     severity: Severity = ""
     symbols: list[str] = _about("name, Class.method, path::Class.method or path:line.", [])
     files: list[str] = _about("path or path:first-last.", [])
+    applies_to: list[str] = _about(
+        "Scopes: where to show it. Never flagged by edits. Use for a rule on many files or on how to work; use "
+        "symbols/files for a claim about what that code does now. Each is a .gitignore pattern (render/, **/*.go, "
+        "!vendor/; new files too), command:go mod tidy, package:requests (files importing it), repo (every briefing) "
+        "or user (a personal preference: all repositories, never shared).",
+        [],
+    )
     invariants: list[str] = _about("What must stay true.", [])
     warnings: list[str] = _about("Traps for whoever edits this.", [])
     failed_attempts: list[str] = _about("What was tried, and why it failed.", [])
@@ -104,6 +111,7 @@ class MemoryRequest(StoreRequest):
     reason: str = _about("What you checked, or why.")
     severity: Severity = ""
     symbol: str = _about("reanchor: the code to pin it to.")
+    applies_to: list[str] = _about("reanchor: scopes, as in record, in place of its anchors and scopes.", [])
     kind: str = ""
     status: Literal["", "ACTIVE", "SUPERSEDED", "RESOLVED"] = ""
     anchor_status: Literal["", "ACTIVE", "NEEDS_REVIEW", "DRIFTED", "ORPHANED", "UNANCHORED"] = ""

@@ -44,12 +44,21 @@ class Headline(TypedDict):
     title: str
     severity: str
     anchor_status: str
+    applies_to: Sequence[str]
+
+
+class ChangedPackage(TypedDict):
+    package: str
+    recorded: str
+    now: str
 
 
 class Remarks(TypedDict, total=False):
     context: str
     origin: str
     overrules: str
+    other_branch: str
+    changed_packages: list[ChangedPackage]
 
 
 class Memory(Headline, Remarks):
@@ -118,6 +127,8 @@ class Status(Summary):
 
 class Briefed(Headline):
     place: str
+    copies: NotRequired[list[str]]
+    other_branch: NotRequired[str]
 
 
 class KnownFile(TypedDict):
@@ -138,6 +149,7 @@ class ResumePoint(TypedDict):
 
 
 class Briefing(TypedDict):
+    everywhere: NotRequired[list[Briefed]]
     totals: Counts
     checkpoint_note: Briefed | None
     checkpoint: str | None
@@ -332,6 +344,7 @@ class Impact(TypedDict):
     symbols: list[Difference]
     memories: list[Memory]
     callee_rules: list[Memory]
+    in_scope: NotRequired[list[Memory]]
     tests: list[Test]
     problems: list[Problem]
     totals: Counts
@@ -463,7 +476,13 @@ class Queued(Anchor):
     memories: list[Doubt]
 
 
+class DeadScope(TypedDict):
+    memory: Memory
+    scopes: list[str]
+
+
 class Review(Memories):
+    dead_scopes: NotRequired[list[DeadScope]]
     queue: list[Queued]
     duplicates: list[list[Memory]]
     old_notes: list[Memory]

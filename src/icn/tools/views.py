@@ -25,6 +25,7 @@ def headline_json(memory: Memory) -> shapes.Headline:
         "title": memory.title,
         "severity": memory.severity,
         "anchor_status": memory.anchor_status,
+        "applies_to": memory.applies_to,
     }
 
 
@@ -36,6 +37,12 @@ def memory_json(memory: Memory) -> shapes.Memory:
         remarks["origin"] = memory.origin
     if memory.overrules:
         remarks["overrules"] = memory.overrules
+    if memory.other_branch:
+        remarks["other_branch"] = memory.other_branch
+    if memory.changed_packages:
+        remarks["changed_packages"] = [
+            {"package": name, "recorded": then, "now": now} for name, then, now in memory.changed_packages
+        ]
     return {
         **headline_json(memory),
         "status": memory.status,
