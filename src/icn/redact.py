@@ -55,6 +55,13 @@ _NAMED = re.compile(
 _PLACEHOLDER = re.compile(r"[\[$<{%(]|/[a-z]+\b|.*(?:[\[{]|://)")
 _CODE = re.compile(r".*\(.*|[a-z_]+\d{0,3}(?:\.[A-Za-z_]\w*)+[).:]*|(?:[a-z]+\d{0,3}_+)+[a-z]*\d{0,3}[).:]*")
 _HASH_NAME = re.compile(r"(?:sha-?\d+|md5|argon2|pbkdf2|base64|utf-?8)[-a-z]*\W*", re.IGNORECASE)
+_SETTING = (  # compiled at first use, which is never in a hook
+    r"""(?im)((?:passw(?:or)?d|passphrase|_pwd|_pass|secret|token|(?:api|access|private|secret)[_-]?key)["']?"""
+    r"""(?:=|>(?=[^<\n]{1,200}</)"""
+    r"""|[ \t]{0,8}(?:[:?]?=|:)[ \t]{0,8}(?=(?:["'].{1,200}["']|\S{1,200}),?(?:[ \t]+#|[ \t]*$)))"""
+    r"""(["'])?)(?![\[$<{%(=!*&/~`]|(?:true|false|null|none|required|string|write|read)\b)"""
+    r"""(?(2)(?:(?!\2).){4,200}|[^\s"'<(]{4,200}+(?!\())"""
+)
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
@@ -69,6 +76,14 @@ def redact(text: str, is_name: Callable[[str, int], bool] | None = None) -> str:
         text = place.sub(lambda found: found[1] + _mark("token") if _looks_random(found[2]) else found[0], text)
     lowered = text.lower()
     return _redact_named(text, is_name) if any(part in lowered for part in _IN_EVERY_NAME) else text
+
+
+def redact_settings(text: str) -> str:
+    """For scripts and settings, where a bare word is a value: whatever is given to a secret's name is one."""
+    text = redact(text)
+    if not any(map(text.lower().__contains__, _IN_EVERY_NAME)):
+        return text
+    return re.sub(_SETTING, lambda found: found[1] + _mark("secret"), text)
 
 
 def _redact_named(text: str, is_name: Callable[[str, int], bool] | None) -> str:

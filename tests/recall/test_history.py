@@ -115,3 +115,12 @@ def test_without_git_the_moves_of_its_memories_are_still_told(tmp_path):
     plain.remember("Never retry", "charge")
     plain.replace("shop/gateway.py", "def charge", "def bill")
     assert [move["from"] for move in history(plain, "bill")["moves"]] == ["shop/gateway.py::charge"]
+
+
+def test_a_long_message_keeps_its_reason_where_the_budget_allows(repo):
+    message = "Retry once\n\n" + "What was seen. " * 200 + "Because the bank charges twice."
+    repo.write({"a.py": "def charge():\n    return 1\n"}).commit(message)
+    assert "the bank charges twice" in repo.text("investigate", action="history", symbol="charge")
+    tight = repo.text("investigate", action="history", symbol="charge", budget=400)
+    assert "Retry once" in tight
+    assert "the bank charges twice" not in tight

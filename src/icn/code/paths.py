@@ -11,20 +11,31 @@ _TEST_FOLDER = re.compile(
     re.I,
 )
 _TEST_FILE = re.compile(
-    r"(?:^|/)(?:(?i:test_[^/]*|tests?|conftest|[^/]*[._-](?:tests?|spec|unittest))|[^/]*[a-z0-9](?:Tests?|Spec))\.\w+$"
+    r"(?:^|/)(?:(?i:test_[^/]*|tests?|conftest|[^/]*[._-](?:tests?|spec|unittest))|[^/]*[a-z0-9]Tests?)\.\w+$"
+    r"|[a-z0-9]Spec\.(?:groovy|scala|kt|swift|m|php|hs)$"  # elsewhere a `JobSpec` specifies a job
 )
+_MAIN_SOURCES = re.compile(r"(?:^|(?<=/))src/(?:main|\w+Main)/(?:java|kotlin|scala|groovy)/.*")
 _ASIDE = re.compile(
     r"(?:^|/)(?:docs?|examples?|samples?|benchmarks?|_?vendor(?:ed)?|third_?party|extern(?:al)?)/", re.I
 )
 _DOCUMENT_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
+_SETTINGS = re.compile(
+    r"\.(?:toml|json[c5]?|ya?ml|ini|cfg|conf|xml|properties|env|mod|in|s?css|mdc)$|(?:^|/)(?:\.[^/]*|[^./]*)$", re.I
+)
 
 
 def is_test_path(path: str) -> bool:
+    path = _MAIN_SOURCES.sub("", path)  # the build ships all that is there, whatever its name
     return bool(_TEST_FOLDER.search(path) or _TEST_FILE.search(path))
 
 
 def is_document_path(path: str) -> bool:
     return path.lower().endswith(_DOCUMENT_SUFFIXES)
+
+
+def is_settings_path(path: str) -> bool:
+    """Whether it is text that nobody would expect to have functions."""
+    return bool(_SETTINGS.search(path))
 
 
 @lru_cache(maxsize=50_000)

@@ -10,6 +10,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from icn.code.comment_lines import is_in_comment
 from icn.code.index import graph
 from icn.code.index.code_index import CodeIndex
 from icn.code.index.searching import IndexedFile, files_with_words_of
@@ -114,7 +115,7 @@ def _lines_with(text: str, pattern: re.Pattern[str], family: str) -> Iterator[in
     for match in pattern.finditer(text):
         number += text.count("\n", counted_to, match.start())
         counted_to = match.start()
-        if not text[text.rfind("\n", 0, counted_to) + 1 : counted_to].lstrip().startswith(comment):
+        if not is_in_comment(text, counted_to, comment):
             yield number
 
 

@@ -46,6 +46,11 @@ def language_name(path: str, data: bytes = b"") -> str | None:
     return SCRIPT_LANGUAGE if data and re.match(_SHEBANG, data) else None
 
 
+def may_have_bare_values(path: str, data: bytes = b"") -> bool:
+    """Whether a word with no quotes may be a value there, and not a name: in scripts, and in what has no grammar."""
+    return language_name(path, data) in (None, SCRIPT_LANGUAGE)
+
+
 def dialect_base(name: str) -> str:
     """The same for languages whose files can hold each other's code as it stands."""
     return _FILES[name].get("dialect_of", [name])[0]

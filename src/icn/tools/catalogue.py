@@ -14,8 +14,11 @@ from typing import Any
 
 from icn.errors import IcnError
 from icn.tools import requests
-from icn.tools.reply import Reply
+from icn.tools.json_reply import MOST_CHARACTERS, bounded_json
+from icn.tools.reply import DEFAULT_BUDGET, Reply
 from icn.tools.session import Call, Caller, explain
+
+_CHARACTERS_PER_ENTRY = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +50,9 @@ TOOLS = {
     ),
     "investigate": Tool(
         "Use before grep and before editing. search (default): the code for a task, with its callers, tests, "
-        "recorded rules and failed attempts; sees uncommitted edits. symbol: one symbol's callers, uses, callees, "
+        "recorded rules and failed attempts; sees uncommitted edits. It matches words: ask in those the code would use "
+        "(names, error text, a trace), not in paraphrase. Grep the files it calls not read. "
+        "symbol: one symbol's callers, uses, callees, "
         "tests and memories. why: how it came to be so. history: its moves and commits. expand: more of a search, with "
         "source. change: what your edits touched or made stale. verify: recheck all anchors. A memory that is not "
         "ACTIVE is a lead, not a fact: its code has changed.",
@@ -122,4 +127,11 @@ def call(name: str, arguments: Mapping[str, Any], caller: Caller | None = None) 
         raise explain(error, current) from error
     if request.format == "text":
         return reply.text
-    return json.dumps({"root": current.shown_root, "notes": current.notes, **reply.data})
+    data = {"root": current.shown_root, "notes": current.notes, **reply.data}
+    return bounded_json(data, _room(request)) if current.caller.is_server else json.dumps(data)
+
+
+def _room(request: requests.Request) -> int:
+    """For JSON. Whoever asks for more, by a budget or a number of entries, gets more."""
+    by_budget = MOST_CHARACTERS * getattr(request, "budget", 0) // DEFAULT_BUDGET
+    return max(MOST_CHARACTERS, by_budget, _CHARACTERS_PER_ENTRY * getattr(request, "limit", 0))

@@ -14,7 +14,7 @@ Counts = dict[str, int]
 
 
 class Rooted(TypedDict):
-    """In every reply. `catalogue.call` adds them to a tool's."""
+    """In every reply. `catalogue.call` adds them to a tool's, and `cut` if it had to shorten it."""
 
     root: str
     notes: list[str]
@@ -257,7 +257,13 @@ class Investigation(TypedDict):
     left_out: Counts
 
 
+class Unread(TypedDict):
+    path: str
+    reason: str
+
+
 class Search(Investigation):
+    unread: list[Unread]
     capsules: list[Capsule]
     corrections: dict[str, str]
     contracts: list[Contract]
@@ -270,6 +276,7 @@ class Expansion(Investigation):
 
 
 class Dossier(Definition):
+    unread: list[Unread]
     callees: list[Neighbour]
     bases: list[Neighbour]
     heirs: list[Neighbour]

@@ -33,6 +33,7 @@ class Listing:
     files: list[str] = field(default_factory=list)
     folders: dict[str, frozenset[str]] = field(default_factory=dict)  # "" or "a/b/" -> the names in it
     rule_files: list[str] = field(default_factory=list)  # absolute; some may not exist
+    nested_clones: list[str] = field(default_factory=list)  # as "a/b/"; their files are not listed
 
 
 def list_files(root: Path, exclude: tuple[str, ...]) -> Listing:
@@ -76,6 +77,7 @@ def _add_repository(listing: Listing, root: Path, prefix: str, excluded: GitIgno
                 if child[:-1] in paths and os.path.lexists(top / child / ".git"):
                     _add_repository(listing, root, prefix + child, excluded)
                 elif child in paths or child[:-1] in paths:  # someone else's repository, or a submodule not there yet
+                    listing.nested_clones.append(prefix + child)
                     _enter(listing, root, prefix + child)
                 elif child in holding_files:
                     pending.append(child)

@@ -158,6 +158,10 @@ class CodeIndex:
             tuple(row) for row in self._db.execute("SELECT path, skipped FROM files WHERE skipped != '' ORDER BY path")
         ]
 
+    def nested_clones(self) -> list[str]:
+        """Other repositories inside this one, and submodules that are not checked out."""
+        return self._indexer.scanner.nested_clones()
+
     def _open(self) -> sqlite3.Connection:
         try:
             return _checked(schema.connect(self._folder))

@@ -17,14 +17,16 @@ from typing import Any, NamedTuple
 from icn.code.facts import Interface
 from icn.code.index import fulltext
 from icn.code.index.rows import symbol_id
-from icn.code.index.skipping import reason_to_skip
+from icn.code.index.skipping import is_bulk_data, is_dump_name, reason_to_skip
 from icn.code.model import Symbol
-from icn.code.paths import is_test_path
-from icn.languages import language_name
+from icn.code.paths import is_document_path, is_test_path
+from icn.languages import language_name, language_named, may_have_bare_values
 from icn.limits import SOURCE_FILE_BYTES
-from icn.redact import redact
+from icn.redact import redact, redact_settings
 from icn.worktree.source import decode, is_binary
 from icn.worktree.stamps import UNSETTLED, settled_stamp
+
+_BULK_DATA = "data"
 
 
 class FileTask(NamedTuple):
@@ -50,6 +52,14 @@ class FileRows:
     declarations: list[str] = field(default_factory=list)
     topics: set[int] = field(default_factory=set)  # the entries of its interface that changed
     words: fulltext.FileWords | None = None
+    lack: str = ""  # why a file that was not skipped may have more than its symbols and calls show
+
+    def gap(self) -> tuple[str, bool, bool] | None:
+        """Its row of `gaps`, if it may hold code that the graph lacks."""
+        if self.lack:
+            return self.lack, self.lack != _BULK_DATA, True
+        is_source = self.skipped not in ("", "binary", "link", "vanished") and language_name(self.path)
+        return (self.skipped, False, bool(self.words)) if is_source else None
 
 
 def read_files(root: str, tasks: list[FileTask]) -> list[FileRows]:
@@ -78,12 +88,32 @@ def _read_file(root: str, task: FileTask) -> FileRows:
         return rows
     is_code = language_name(task.path, data) is not None
     rows.skipped = "binary" if is_binary(data) else reason_to_skip(task.path, data) if is_code else ""
-    if not rows.skipped:
-        text = decode(data)
-        rows.lines = text.count("\n") + (not text.endswith("\n"))
-        symbols = _analyse(task, data, rows) if is_code else []
-        rows.words = fulltext.words_of(task.file_id, task.path, text, symbols)
+    if rows.skipped == "binary":
+        return rows
+    text = decode(data)
+    if rows.skipped:
+        rows.words = fulltext.vocabulary_of(text)
+        return rows
+    rows.lines = text.count("\n") + (not text.endswith("\n"))
+    if is_code:
+        symbols = _analyse(task, data, rows)
+        text = redact_settings(text) if may_have_bare_values(task.path, data) else text
+        rows.words = fulltext.words_of_code(task.path, text, symbols, language_named(rows.family).line_comments)
+    else:
+        _read_text(task, data, text, rows)
     return rows
+
+
+def _read_text(task: FileTask, data: bytes, text: str, rows: FileRows) -> None:
+    """Any file is found by its path, and by its content unless that is data."""
+    if is_dump_name(task.path):
+        rows.words = fulltext.words_of_text(task.file_id, task.path, "")
+    elif is_bulk_data(task.path, data):
+        rows.lack = _BULK_DATA
+        rows.words = fulltext.words_of_text(task.file_id, task.path, "", unsearched=redact_settings(text))
+    else:
+        rows.lack = "" if is_document_path(task.path) else "no grammar"
+        rows.words = fulltext.words_of_text(task.file_id, task.path, redact_settings(text))
 
 
 def _load(location: str, rows: FileRows) -> bytes:
@@ -117,12 +147,14 @@ def _analyse(task: FileTask, data: bytes, rows: FileRows) -> list[Symbol]:
     for definition, slot in zip(parsed.definitions, facts.slots, strict=True):
         object.__setattr__(definition.symbol, "id", base + slot)  # nobody else has it, and a copy costs much
         symbols.append(definition.symbol)
+    hide = redact_settings if may_have_bare_values(task.path, data) else _redacted
     parents = [None, *(base + slot for slot in facts.parents)]
     rows.symbols = [
-        (s.id, task.file_id, parent, s.name, s.short_name, s.kind, s.line, s.end_line, _redacted(s.signature),
+        (s.id, task.file_id, parent, s.name, s.short_name, s.kind, s.line, s.end_line, hide(s.signature),
          int(s.is_test), int(s.deprecated))  # sqlite3 binds a bool several times slower
         for s, parent in zip(symbols, parents, strict=True)
     ]  # fmt: skip
+    rows.lack = "half-parsed" if parsed.has_errors else ""
     rows.family = parsed.language.family
     rows.interface, rows.sites = facts.interface.pack(), facts.sites.pack()
     rows.declarations = facts.declarations

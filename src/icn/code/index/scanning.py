@@ -34,6 +34,10 @@ class Scanner:
             self._scan()
             return sorted(self._present)
 
+    def nested_clones(self) -> list[str]:
+        """As of the last scan."""
+        return sorted(self._listing.nested_clones) if self._listing else []
+
     def differences(self, db: sqlite3.Connection) -> tuple[list[str], list[str]]:
         """The files to read, which are new or may have changed, and those that are gone."""
         with self._lock:

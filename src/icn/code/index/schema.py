@@ -26,6 +26,9 @@ TABLES = [
         stamp INTEGER NOT NULL, digest BLOB NOT NULL, skipped TEXT NOT NULL, lines INTEGER NOT NULL,
         symbols INTEGER NOT NULL)""",
     "CREATE INDEX files_by_name ON files (name)",
+    # Files whose symbols or calls may be missing. Search finds those that are `searched`; others may still have words.
+    """CREATE TABLE gaps (
+        file_id INTEGER PRIMARY KEY, reason TEXT NOT NULL, searched INTEGER NOT NULL, has_words INTEGER NOT NULL)""",
     # Each source file has a row with an empty name for its top level. `parent` gives the DEFINES edges.
     """CREATE TABLE symbols (
         id INTEGER PRIMARY KEY, file_id INTEGER NOT NULL, parent INTEGER, name TEXT NOT NULL,

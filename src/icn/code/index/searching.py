@@ -68,6 +68,21 @@ class IndexedFile(NamedTuple):
     is_test: bool
 
 
+class Gap(NamedTuple):
+    """A file whose symbols or calls may be missing."""
+
+    file_id: int
+    path: str
+    reason: str
+    is_searched: bool
+    has_words: bool
+
+
+def gaps(index: CodeIndex) -> list[Gap]:
+    query = "SELECT id, path, reason, searched, has_words FROM gaps CROSS JOIN files ON id = file_id"
+    return sorted(map(Gap._make, index._db.execute(query)), key=lambda gap: gap.path)
+
+
 def by_id(index: CodeIndex, ids: Iterable[int]) -> list[Symbol]:
     """A row of a file that is not code becomes a symbol with no name, of the kind "text"."""
     query = f"""SELECT {COLUMNS}, value, f.lines FROM json_each(?) CROSS JOIN files f ON f.id = value >> {SLOT_BITS}
@@ -86,13 +101,19 @@ def files_named(index: CodeIndex, name: str) -> list[str]:
     return StoredFacts(index._db).named(name)
 
 
-def files_with_words_of(index: CodeIndex, text: str) -> list[IndexedFile]:
+def match_of(text: str) -> str:
+    """The full-text match for a body that has all its words. Empty if it has none, or is too long for a name."""
     phrases = [f'"{" ".join(ways[0])}"' for ways in spellings(text)] if len(text) <= _LONGEST_NAME else []
-    if not phrases:
+    return f"body: ({' AND '.join(phrases)})" if phrases else ""
+
+
+def files_with_words_of(index: CodeIndex, text: str) -> list[IndexedFile]:
+    """Of source alone."""
+    if not (match := match_of(text)):
         return []
     query = f"""SELECT f.path, f.family, top.is_test FROM file_words CROSS JOIN files f ON f.id = file_words.rowid
         CROSS JOIN symbols top ON top.id = f.id << {SLOT_BITS} WHERE file_words MATCH ?"""
-    return [IndexedFile(*row) for row in index._db.execute(query, (f"body: ({' AND '.join(phrases)})",))]
+    return [IndexedFile(*row) for row in index._db.execute(query, (match,))]
 
 
 def short_names(index: CodeIndex) -> list[str]:

@@ -52,6 +52,8 @@ class FileWriter:
             db.execute("INSERT INTO sites VALUES (?, ?)", (file_id, rows.sites))
             db.executemany("INSERT INTO declarations VALUES (?, ?)", [(name, file_id) for name in rows.declarations])
         fulltext.store(db, file_id, rows.words)
+        if gap := rows.gap():
+            db.execute("INSERT INTO gaps VALUES (?, ?, ?, ?)", (file_id, *gap))
         self._topics |= rows.topics | {
             f.topic("declared", name) for name in declared.symmetric_difference(rows.declarations)
         }
@@ -95,7 +97,7 @@ class FileWriter:
         db.execute("DELETE FROM symbols WHERE id BETWEEN ? AND ?", ids)
         _delete_edges(db, file_id)
         db.execute("DELETE FROM files WHERE id = ?", (file_id,))
-        for table in ("interfaces", "sites", "declarations", "resolutions"):
+        for table in ("interfaces", "sites", "declarations", "resolutions", "gaps"):
             db.execute(f"DELETE FROM {table} WHERE file_id = ?", (file_id,))
         return symbols, declared
 

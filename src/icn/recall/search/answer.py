@@ -10,6 +10,7 @@ from pathlib import Path
 from icn import git
 from icn.code.index.searching import Words
 from icn.code.model import Symbol
+from icn.code.unread import Unread, unread_for_question
 from icn.languages.record import CLASS_KINDS
 from icn.recall.search import code, weights
 from icn.recall.search.capsules import Capsule, Surroundings, rules_on
@@ -46,6 +47,7 @@ class Answer:
     further: list[Hit] = field(default_factory=list)  # the next best code
     corrections: dict[str, str] = field(default_factory=dict)  # words with no hit, and what was searched instead
     strength: float = 0.0  # of the match, from 0 to 1; unlike the scores, it compares between repositories
+    unread: list[Unread] = field(default_factory=list)
 
 
 def answer(ws: Workspace, query: Query, depth: int, capsules: int = CAPSULES) -> Answer:
@@ -71,6 +73,7 @@ def answer(ws: Workspace, query: Query, depth: int, capsules: int = CAPSULES) ->
         [hit for hit in hits if hit not in chosen],
         {term.corrects: term.word for term in terms if term.corrects},
         best * len(found) / max(1, len(query.words)),
+        unread_for_question(ws.index, {it.match: it.importance for it in terms}, {hit.symbol.path for hit in chosen}),
     )
 
 

@@ -8,10 +8,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from icn.anchors.redaction import redact_source
+from icn.code.comment_lines import first_line_with_comment
 from icn.code.index import graph
 from icn.code.model import Symbol, Target
 from icn.code.references import symbols_of
 from icn.errors import IcnError
+from icn.languages import language_for, may_have_bare_values
 from icn.recall.search import investigations
 from icn.recall.search.answer import CAPSULES, Answer, answer
 from icn.recall.search.capsules import Surroundings
@@ -20,10 +22,12 @@ from icn.recall.search.investigations import FoundCode, Investigation
 from icn.recall.search.knowledge import recall
 from icn.recall.search.query import Query, read_query
 from icn.recall.wording import clip, one_line
+from icn.redact import redact_settings
 from icn.tools import shapes
 from icn.tools.investigate import capsules as view
 from icn.tools.investigate.capsules import AnswerView, ProblemLines
 from icn.tools.investigate.repositories import Crossings, open_asked, open_roots
+from icn.tools.investigate.unread import unread_json, write_unread
 from icn.tools.reply import Entry, Page, Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
@@ -66,6 +70,7 @@ def search(call: Call, request: InvestigateRequest) -> Reply[shapes.Search]:
         for capsule in found.capsules:
             written.write_capsule(capsule)
         written.write_loose_memories()
+        write_unread(page, found.unread, view.PROBLEM, written.title)
         if request.find_problems:
             problems.write(written.memories, [capsule.symbol for capsule in found.capsules], written.title)
     crossings = Crossings(call, page, query)
@@ -84,6 +89,7 @@ def search(call: Call, request: InvestigateRequest) -> Reply[shapes.Search]:
         "corrections": corrections,
         "capsules": [written.capsule_json(capsule) for written in views for capsule in written.shown_capsules()],
         "memories": [*{m["id"]: m for m in loose + [m for side in contracts for m in side["memories"]]}.values()],
+        "unread": unread_json([it for found in answers for it in found.unread]),
         "contracts": contracts,
         "problems": problems.json(),
         "left_out": page.left_out(),
@@ -195,19 +201,31 @@ def _write_source(
     page: Page, under: Entry, ws: Workspace, symbol: Symbol, most_lines: int, place: int
 ) -> list[tuple[str, Entry]]:
     """In short entries, so that a tight budget keeps the first lines."""
-    data = read_source(ws.checkout.root, symbol.path) or b""
-    source = "" if is_binary(data) else "\n".join(decode(data).split("\n")[symbol.line - 1 : symbol.end_line])
-    lines = [clip(line, _LINE_CHARACTERS) for line in redact_source(symbol.path, source).splitlines()]
+    first, source = _source(ws, symbol, most_lines)
+    lines = [clip(line, _LINE_CHARACTERS) for line in source.splitlines()]
     page.omit("source lines", len(lines) - most_lines)
     entries = []
     for start in range(0, min(len(lines), most_lines), _LINES_PER_ENTRY):
         part = lines[start : min(start + _LINES_PER_ENTRY, most_lines)]
-        numbered = "\n".join(f"{number:5}| {line}" for number, line in enumerate(part, symbol.line + start))
+        numbered = "\n".join(f"{number:5}| {line}" for number, line in enumerate(part, first + start))
         priority = view.MEMORY - 2 - 3 * place - start // _LINES_PER_ENTRY
         entries.append(
             ("\n".join(part), page.line(numbered, priority, noun="source lines", count=len(part), under=under))
         )
     return entries
+
+
+def _source(ws: Workspace, symbol: Symbol, most_lines: int) -> tuple[int, str]:
+    """Its first line and its text, redacted, with the comment above it as far as that leaves room for the code."""
+    data = read_source(ws.checkout.root, symbol.path) or b""
+    text = "" if is_binary(data) else decode(data)
+    # The whole file, since a passage may start in the middle of a key.
+    lines = (redact_settings(text) if may_have_bare_values(symbol.path, data) else text).split("\n")
+    first = symbol.line
+    if symbol.name and (language := language_for(symbol.path, data)):
+        room = max(most_lines // 2, most_lines - (symbol.end_line - symbol.line + 1))
+        first = max(first - room, first_line_with_comment(lines, first, language.line_comments))
+    return first, redact_source(symbol.path, "\n".join(lines[first - 1 : symbol.end_line]))
 
 
 def _shown_source(entries: list[tuple[str, Entry]]) -> str:

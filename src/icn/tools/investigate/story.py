@@ -29,7 +29,8 @@ from icn.workspace import Workspace
 _STORY_SHARE = 0.5  # of the budget
 _MOST_MISHAPS = 8
 _LONGEST_REASONING = 400
-_LONGEST_BODY = 300
+_LEAST_BODY = 300  # characters of a commit's body, however many commits share the budget
+_COMMIT_LINE = 160
 _MOST_MOVES = 20
 _TRAILER = re.compile(r"^(?:[\w-]+-(?:by|id|on)|cc): .*$", re.I | re.M)
 _MOST_PAST_CALLERS = 10
@@ -121,16 +122,16 @@ def history(call: Call, request: InvestigateRequest) -> Reply[shapes.History]:
     page = call.page(request.budget)
     about = _write_subject(page, subject)
     page.section("Its memories followed it:", [f"- from {old} to {new}" for old, new in unrecorded], noun="moves")
-    listed = page.section(
-        "Newest first:", [*map(_step_entry, timeline.steps)], noun="older commits", more="a larger budget", priority=1
-    )
+    room = _room_for_a_body(timeline.steps, page.budget)
+    entries = [_step_entry(step, room) for step in timeline.steps]
+    listed = page.section("Newest first:", entries, noun="older commits", more="a larger budget", priority=1)
     past_callers = _write_past_callers(page, ws, subject)
     if remark := _remark(ws, timeline):
         page.line(remark)
     text = page.render()
     data: shapes.History = {
         **about,
-        "commits": [_step_json(step) for step in timeline.steps[: listed.shown] if step.commit.id],
+        "commits": [_step_json(step, room) for step in timeline.steps[: listed.shown] if step.commit.id],
         "uncommitted": next((step.what for step in timeline.steps if not step.commit.id), None),
         "moves": [_move_json(*move) for move in (*((old, new, "") for old, new in unrecorded), *moves)],
         "past_callers": past_callers,
@@ -152,30 +153,41 @@ def _remark(ws: Workspace, timeline: Timeline) -> str:
     return "" if timeline.steps else "No commit on this branch has it."
 
 
-def _step_entry(step: Step) -> str:
+def _room_for_a_body(steps: list[Step], budget: int) -> int:
+    """A reason often comes last in a message, so only the longest bodies are cut, as far as the budget demands."""
+    left = budget * CHARACTERS_PER_TOKEN - _COMMIT_LINE * (len(steps) + 2)
+    lengths = sorted(len(step.commit.message) for step in steps if step.what != "reformatted")
+    for place, length in enumerate(lengths):
+        if length > (share := left // (len(lengths) - place)):
+            return max(_LEAST_BODY, share)
+        left -= length
+    return max([_LEAST_BODY, *lengths])
+
+
+def _step_entry(step: Step, room: int) -> str:
     what = "comments or formatting" if step.what == "reformatted" else step.what
     if step.formerly:
         what += f" from {step.formerly}" + (f", and changed ({step.likeness:.0%} alike)" if step.likeness < 1 else "")
     commit = step.commit
     if not commit.id:
         return f"- uncommitted: {what}"
-    subject, body = _message(commit)
+    subject, body = _message(commit, room)
     line = f"- {commit.id[:SHORT_COMMIT]} {commit.date} {one_line(commit.author, 40)}, {what}: {subject}"
     return f"{line}\n  {body}" if body and step.what != "reformatted" else line
 
 
-def _message(commit: Commit) -> tuple[str, str]:
+def _message(commit: Commit, room: int) -> tuple[str, str]:
     subject, _, body = commit.message.strip().partition("\n")
-    return one_line(subject, 160), one_line(_TRAILER.sub("", body), _LONGEST_BODY)
+    return one_line(subject, 160), one_line(_TRAILER.sub("", body), room)
 
 
-def _step_json(step: Step) -> shapes.Commit:
+def _step_json(step: Step, room: int) -> shapes.Commit:
     commit = step.commit
     return {
         "commit": commit.id,
         "date": commit.date,
         "author": commit.author,
-        "message": "\n\n".join(filter(None, _message(commit))),
+        "message": "\n\n".join(filter(None, _message(commit, room))),
         "change": step.what,
         "path": step.place.path,
         "symbol": step.place.symbol or None,

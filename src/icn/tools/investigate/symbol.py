@@ -1,7 +1,7 @@
 """`investigate` symbol: one symbol's dossier, to read before editing it.
 
 Callers are a lower bound, so it counts the calls that did not resolve, and never says that nothing calls a symbol
-while there are some.
+while there are some, nor without naming the unread files that may.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol, Target, Unresolved
 from icn.code.references import member_name
+from icn.code.unread import unread_for_name
 from icn.code.usages import TESTS_SHARE, Usage, Usages, usages_of, usages_of_text
 from icn.errors import IcnError
 from icn.knowledge import tombstones
@@ -23,6 +24,7 @@ from icn.recall.wording import counted, tally
 from icn.tools import shapes
 from icn.tools.investigate import capsules as view
 from icn.tools.investigate.repositories import Crossings, open_asked
+from icn.tools.investigate.unread import unread_json, unread_line, write_unread
 from icn.tools.reply import Entry, Page, Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call
@@ -63,8 +65,10 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply[shapes.Dossier]:
     known = {user.symbol for user in capsule.callers} | {heir.symbol for heir, _ in lists["heirs"]}
     usages = _write_usages(page, usages_of(ws.index, subject, known, most_files=limit), limit)
     page.omit("tests", sum(caller.symbol.kind == "test" for caller in capsule.callers) - _TESTS)
+    unread = unread_for_name(ws.index, subject.short_name) if subject.name else []
+    caveat = write_unread(page, unread, view.CAPSULE)
     if remark := ws.index.ready and _about_callers(capsule):
-        page.line(remark, view.CAPSULE)
+        page.line(remark, view.CAPSULE, under=caveat)
     problems = view.ProblemLines(page)
     if request.find_problems:
         problems.write(memories, [subject])
@@ -89,6 +93,7 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply[shapes.Dossier]:
         "usages": [usage_json(usage) for usage, entry in usages if entry.shown],
         "total_callers": len(capsule.callers),
         "unresolved_calls": capsule.unresolved_calls,
+        "unread": unread_json(unread),
         "contracts": crossings.json(),
         "problems": problems.json(),
         "left_out": page.left_out(),
@@ -186,6 +191,8 @@ def _no_symbol(ws: Workspace, target: Unresolved, limit: int) -> str:
             lines.append(f"Left out: {counts} (a larger budget gives more).")
     elif len(lines) == 1 and not target.candidates:
         lines[0] += ' investigate(query="…") searches by words.'
+    if unread := unread_for_name(ws.index, text):
+        lines.append(unread_line(unread))
     return "\n".join(lines)
 
 
