@@ -1,0 +1,114 @@
+"""Find a pattern's matches in a text. It runs as a process of its own, which `searching.py` starts.
+
+ast-grep cannot be interrupted, and matches nothing for a pattern that it misreads. So a watchdog ends this process
+when one search takes too long, and a pattern counts as valid only if it matches a sample made from itself.
+"""
+
+from __future__ import annotations
+
+import faulthandler
+import json
+import re
+import sys
+import zlib
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any
+
+from ast_grep_py import SgNode, SgRoot
+
+from icn.code.patterns.grammars import CONTEXTS, DATA_GRAMMARS, HOLE, MANY, ONE, PLAIN_TEXT
+
+# What stands for `$$$` and for `$A` in a sample. Each grammar takes one of these pairs.
+_FILLINGS = (("zz", "zz"), ("", "zz"), ("zz", "Zz"), ("", "Zz"), ("", "0"), ("", "$zz"))
+_LONGEST_LINE = 400
+
+
+def find(pattern: str, grammar: str, text: str) -> list[tuple[int, int, str]] | None:
+    """The first line, the last line and the mark of each match. None if the pattern cannot work in this grammar."""
+    if rules := _rules(pattern, grammar) if grammar != PLAIN_TEXT else []:
+        lines = text.split("\n")
+        found = ((node, node.range()) for node in _parsed(text, grammar).find_all(any=rules))
+        return [
+            (at.start.line + 1, at.end.line + 1, _mark(node.text(), lines[at.start.line], _owner(node)))
+            for node, at in found
+        ]
+    has_wildcard = re.search(MANY if grammar == PLAIN_TEXT else ONE + "|" + MANY, pattern)  # `$HOME` is text
+    return list(_find_text(pattern, text)) if grammar in DATA_GRAMMARS and not has_wildcard else None
+
+
+def _find_text(pattern: str, text: str) -> Iterator[tuple[int, int, str]]:
+    lines, line = text.split("\n"), 0
+    for before in text.split(pattern)[:-1]:
+        first = line + before.count("\n")
+        line = first + pattern.count("\n")
+        yield first + 1, line + 1, _mark(pattern, lines[first], "")
+
+
+def _mark(match: str, line: str, owner: str) -> str:
+    """What a match is known by wherever it moves and however it is formatted. Too short to give a secret away."""
+    texts = (re.sub(r"""[\s'",;]""", "", text) for text in (match, line[:_LONGEST_LINE], owner))
+    return " ".join(f"{zlib.crc32(text.encode()):08x}"[:5] for text in texts)
+
+
+def _owner(node: SgNode) -> str:
+    names = (outer.field("name") or outer.field("declarator") for outer in node.ancestors() if outer.field("body"))
+    return next((name.text() for name in names if name), "")
+
+
+@lru_cache(maxsize=1)
+def _parsed(text: str, grammar: str) -> SgNode:
+    return SgRoot(text, grammar).root()
+
+
+@cache
+def _rules(pattern: str, grammar: str) -> list[Any]:
+    """One for each kind of node that the pattern can be."""
+    rules: dict[str, Any] = {}
+    samples = dict.fromkeys(re.sub(ONE, one, re.sub(MANY, many, pattern)).strip() for many, one in _FILLINGS)
+    for context in (HOLE, *CONTEXTS[grammar]):
+        before, after = context.split(HOLE)
+        for sample in samples:
+            root, span = SgRoot(before + sample + after, grammar).root(), (len(before), len(before + sample))
+            node = _node_at(root, span, len(after))
+            if node and node.kind() not in rules:
+                rule: Any = {"pattern": {"context": before + pattern + after, "selector": node.kind()}}
+                if re.fullmatch(f"{MANY}|{ONE}", pattern):
+                    return []  # it would match everything
+                if _matches(node, rule):
+                    rules[node.kind()] = rule
+    return list(rules.values())
+
+
+def _node_at(root: SgNode, span: tuple[int, int], slack: int) -> SgNode | None:
+    """The innermost that is the sample, or the sample and the `;` that ends it. None if there is a syntax error."""
+    nodes, found = root.children(), None
+    for node in nodes:  # grows as it goes, outer before inner
+        at = node.range()
+        if node.kind() == "ERROR" or (at.start.index == at.end.index and not node.is_named() and node.kind() != "\n"):
+            return None
+        is_whole = at.end.index == span[1] or (slack and not node.text()[span[1] - span[0] :].strip(";\n"))
+        if at.start.index == span[0] and at.end.index >= span[1] and is_whole and node.is_named():
+            found = node
+        nodes += node.children()
+    return None if root.kind() == "ERROR" or not found or found.kind() == "text" else found
+
+
+def _matches(node: SgNode, rule: Any) -> bool:
+    try:
+        return node.matches(**rule)
+    except RuntimeError:
+        return False
+
+
+def main() -> None:
+    """Prints a line for each pattern of each file, as soon as it is known."""
+    seconds, files = json.loads(sys.stdin.buffer.read())
+    for grammar, text, patterns in files:
+        for pattern in patterns:
+            faulthandler.dump_traceback_later(seconds, exit=True)
+            print(json.dumps(find(pattern, grammar, text)), flush=True)
+
+
+if __name__ == "__main__":
+    main()

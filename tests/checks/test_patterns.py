@@ -1,0 +1,90 @@
+"""A pattern finds what its author meant in each of ast-grep's grammars, or is known not to work there."""
+
+import pytest
+
+from icn.code.patterns import searching
+from icn.code.patterns.grammars import CONTEXTS, grammar_of
+from icn.code.patterns.matching import find
+from icn.code.patterns.searching import Search, search
+
+# Each text has its one match on line 2.
+CASES = [
+    ("a.go", "json.Marshal($$$)", "package p // json.Marshal(a)\nfunc f() { b, _ := json.Marshal(v) }"),
+    ("a.go", "json.Marshal($V)", "package p\nfunc f() { return json.Marshal(v) }"),
+    ("a.go", '"encoding/json"', 'package p\nimport "encoding/json"'),
+    ("a.go", "panic($$$)", 'package p\nfunc f() { panic("no") }'),
+    ("a.go", "sync.Mutex", "package p\ntype T struct { mu sync.Mutex }"),
+    ("a.go", "defer $M.Unlock()", "package p\nfunc f() { defer c.mu.Unlock() }"),
+    ("a.go", "InsecureSkipVerify: true", "package p\nvar c = tls.Config{InsecureSkipVerify: true}"),
+    ("a.go", "func init() { $$$ }", "package p\nfunc init() { a(); b() }"),
+    ("a.py", "float($$$)", "'float(a)'  # float(b)\nx = float(c)"),
+    ("a.py", "shell=True", "run(a, shell=False)\nrun(a, shell=True)"),
+    ("a.py", "import json", "import os\nimport json"),
+    ("a.py", "from typing import $$$", "import typing\nfrom typing import Any, Self"),
+    ("a.py", "except: $$$", "try: a()\nexcept: pass"),
+    ("a.py", "@login_required", "\n@login_required\ndef f(): pass"),
+    ("a.py", 'größe("é", $A)', '"é"\ngröße("é", 1)'),
+    ("a.c", "free($P)", "/* free(a) */\nvoid f() { free(p); }"),
+    ("a.c", "strcpy($$$)", "\nvoid f() { if (strcpy(a, b)) g(); }"),
+    ("a.c", "goto $L", "\nvoid f() { goto out; }"),
+    ("a.c", "#include <stdio.h>", "#include <a.h>\n#include <stdio.h>\n"),
+    ("a.cpp", "std::move($A)", "\nvoid f() { g(std::move(a)); }"),
+    ("a.cs", "Console.WriteLine($$$)", '\nclass A { void F() { Console.WriteLine("a"); } }'),
+    ("a.cs", "DateTime.Now", "\nclass A { void F() { var a = DateTime.Now; } }"),
+    ("a.java", "System.out.println($$$)", '\nclass A { void f() { System.out.println("a"); } }'),
+    ("a.java", "new Date()", "\nclass A { Object d = new Date(); }"),
+    ("a.java", "import java.util.Date", "import java.util.List;\nimport java.util.Date;"),
+    ("a.js", "console.log($$$)", "// console.log(1)\nconsole.log(1, 2)"),
+    ("a.js", "debugger", "\nfunction f() { debugger; }"),
+    ("a.ts", "$A as any", "\nconst a = b as any;"),
+    ("a.tsx", "dangerouslySetInnerHTML={$A}", "\nconst a = <p dangerouslySetInnerHTML={b} />;"),
+    ("a.rs", "$A.unwrap()", "\nfn f() { let a = b().unwrap(); }"),
+    ("a.rs", "println!($$$)", '\nfn f() { println!("{}", a); }'),
+    ("a.rs", "unsafe { $$$ }", "\nfn f() { unsafe { a(); b() } }"),
+    ("a.rb", "eval($$$)", "# eval(a)\neval(b)"),
+    ("a.php", "eval($$$)", "<?php\n$a = eval($b);"),
+    ("a.php", "var_dump($A)", "<?php\nvar_dump($b);"),
+    ("a.kt", "println($$$)", "\nfun f() { println(1) }"),
+    ("a.swift", "print($$$)", "\nfunc f() { print(1) }"),
+    ("a.sh", "rm -rf $A", "# rm -rf a\nrm -rf build"),
+    ("a.lua", "loadstring($$$)", "\nlocal a = loadstring(b)"),
+    ("a.scala", "println($$$)", "\nobject A { def f() = println(1) }"),
+    ("a.ex", "IO.inspect($$$)", "\nIO.inspect(a)"),
+    ("a.dart", "print($$$)", "\nvoid f() { print(1); }"),
+    ("a.hs", "unsafePerformIO $A", "\nf = unsafePerformIO g"),
+    ("a.sol", "tx.origin", "\ncontract A { function f() { require(tx.origin == a); } }"),
+    ("a.nix", "doCheck = false", "{\n doCheck = false; }"),
+    ("a.tf", 'acl = "public-read"', 'resource "a" "b" {\n  acl = "public-read"\n}'),
+    ("a.css", "color: red", "/* color: red */\na { color: red; }"),
+    ("a.html", "<script>$$$</script>", "<p>a</p>\n<script>a()</script>"),
+    ("a.json", '"lodash": "$V"', '{"a": "lodash",\n"lodash": "4"}'),
+    ("a.yml", "privileged: true", "# privileged: true\nprivileged: true"),
+    ("Dockerfile", ":latest", "# base\nFROM python:latest"),
+]
+
+
+@pytest.mark.parametrize(("path", "pattern", "text"), CASES)
+def test_pattern_finds_its_match_and_no_other(path, pattern, text):
+    assert [line for line, *_ in find(pattern, grammar_of(path), text + "\n")] == [2]
+
+
+def test_every_grammar_has_a_case():
+    assert {grammar_of(path) for path, *_ in CASES} >= CONTEXTS.keys()
+
+
+@pytest.mark.parametrize("grammar", ["python", "go", "java", "c", "typescript", "rust"])
+@pytest.mark.parametrize("pattern", ["(((", "float(", "float($$$))", "$$$", "$A", "never use floats here"])
+def test_pattern_that_cannot_work_is_known(grammar, pattern):
+    assert find(pattern, grammar, "") is None
+
+
+def test_search_that_overruns_is_ended_and_costs_no_other_pattern(monkeypatch):
+    monkeypatch.setattr(searching, "SECONDS_A_SEARCH", 0.5)
+    nested = "x = " + "f(" * 30_000 + ")" * 30_000
+    slow, other = search([Search("python", nested, "f($$$)"), Search("", "a\nb", "b")], 60)
+    assert slow == searching.TOO_SLOW
+    assert other[0][0] == 2
+
+
+def test_search_with_no_time_left_finds_nothing_out():
+    assert search([Search("", "a", "a")], 0) == [searching.PUT_OFF]
