@@ -11,8 +11,9 @@ from icn.anchors.kinds import kind_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container
+    from collections.abc import Container, Sequence
 
+    from icn.store.checks import Check
     from icn.store.memories import Memory
     from icn.store.placements import Placement
 
@@ -33,11 +34,27 @@ def labels(memory: Memory, reason: str = "") -> str:
         found.append(one_line(f"recorded with {name} {then}, now {now}", 120))
     if memory.other_branch:
         found.append(f"from unmerged branch {one_line(memory.other_branch, 60)}")
+    if memory.check and memory.is_live:
+        found.append(check_label(memory.check))
     if memory.authority != "agent":
         found.append(f"{memory.authority} from {one_line(memory.origin, 60)}" if memory.origin else memory.authority)
     if memory.overrules:
         found.append(f"overrules a human's [{memory.overrules}]")
     return ", ".join(found)
+
+
+def check_label(check: Check) -> str:
+    """It never says that a check holds: a hook has looked only at the files in hand."""
+    patterns = (("forbids", check.forbid), ("requires", check.require))
+    label = " and ".join(f"{verb} `{one_line(pattern, 60)}`" for verb, pattern in patterns if pattern)
+    if check.violations:
+        return f"{label}, VIOLATED at {lines_text(check.violations)}"
+    return f"{label}, check UNKNOWN ({one_line(check.reason, 160)})" if check.reason else label
+
+
+def lines_text(places: Sequence[tuple[str, int]], most: int = 3) -> str:
+    named = ", ".join(f"{one_line(path, 120)}:{line}" for path, line in places[:most])
+    return named + (f" and {len(places) - most:,} more" if len(places) > most else "")
 
 
 def scope_text(memory: Memory) -> str:

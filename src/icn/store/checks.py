@@ -73,7 +73,8 @@ def any_exist(store: Store) -> bool:
 
 def of_memories(store: Store, memory_ids: Iterable[str]) -> dict[str, Check]:
     query = f"SELECT c.memory_id, forbid, require, verdict FROM {_WITH_VERDICT} WHERE c.memory_id {among(':ids')}"
-    return {row[0]: _read(*row[1:]) for row in store.run(query, ids=memory_ids)}
+    rows = store.rows(query, ids=memory_ids) if any_exist(store) else []  # a hook is spared compiling the join
+    return {row[0]: _read(*row[1:]) for row in rows}
 
 
 def _read(forbid: str, require: str, verdict: str | None) -> Check:

@@ -15,7 +15,7 @@ from icn.store.connection import Store
 
 _TABLES_BY_MEMORY = (
     "placements", "anchors", "versions", "retirements", "history", "attempts", "contracts", "uses",
-    "scopings", "scope_keys", "scopes_here", "recorded_on", "unarrived",
+    "scopings", "scope_keys", "scopes_here", "recorded_on", "unarrived", "checks", "check_verdicts",
 )  # fmt: skip
 
 

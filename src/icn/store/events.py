@@ -206,6 +206,14 @@ class Scoping(Fact):
     commit: Text = ""  # HEAD then, from which renames are followed
 
 
+class Checking(Fact):
+    """The patterns by which the memory checks itself from now on. The latest one holds."""
+
+    forbid: Text = ""
+    require: Text = ""
+    tolerated: tuple[tuple[Text, int, Text], ...] = ()  # the path, line and mark of each match of `forbid` then
+
+
 _FACTS = TypeAdapter(list[Fact])
 
 
@@ -224,6 +232,7 @@ class Event(_Extensible):
     retirements: list[Retirement] = []
     contracts: list[Contract] = []
     scopings: list[Scoping] = []
+    checks: list[Checking] = []
     forms: dict[Id, StoredSnapshot] = {}  # the snapshots, under their stored name; once each, however often vouched
 
     @field_validator("forms")

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from icn.anchors.kinds import all_kinds
 from icn.code.words import split_words
 from icn.db import among
-from icn.store import history, scopes, shared
+from icn.store import checks, history, scopes, shared
 from icn.store.compatibility import completed, fits_first_format
 from icn.store.connection import Store
 from icn.store.events import Correction, Event, NewMemory, form_id, vocabulary
@@ -120,6 +120,7 @@ def _project(store: Store, event: Event) -> None:
     _project_texts(store, event)
     _project_anchors(store, event)
     _project_scopes(store, event)
+    checks.project(store, event)
     store.insert("links", [(fact.memory_id, fact.kind, fact.target) for fact in event.links])
     store.insert("contracts", [(fact.memory_id, fact.repo, fact.entity, fact.kind) for fact in event.contracts])
     for memory_id in {fact.memory_id for fact in (*event.memories, *event.corrections, *event.retirements)}:

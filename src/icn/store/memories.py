@@ -8,7 +8,7 @@ from icn.anchors.statuses import BEST_TO_WORST
 from icn.db import FullText, among
 from icn.errors import IcnError
 from icn.records import NamedTuple
-from icn.store import placements, scopes
+from icn.store import checks, placements, scopes
 from icn.store.kinds import PASSING_KINDS, RULE_KINDS, SEVERITIES
 from icn.store.placements import Code, Placement
 
@@ -48,6 +48,7 @@ class Memory(NamedTuple):
     anchors: tuple[Placement, ...]
     applies_to: tuple[str, ...]
     changed_packages: tuple[tuple[str, str, str], ...]  # of its scopes: name, version then, version now
+    check: checks.Check | None
 
     @property
     def is_live(self) -> bool:
@@ -71,6 +72,11 @@ class Memory(NamedTuple):
     def is_stale(self) -> bool:
         """Some code that it is on has changed or gone since it was vouched for."""
         return any(anchor.status != "ACTIVE" for anchor in self.anchors)
+
+    @property
+    def violations(self) -> tuple[tuple[str, int], ...]:
+        """The paths and lines at which its check fails."""
+        return self.check.violations if self.check else ()
 
 
 class Claim(NamedTuple):
@@ -111,6 +117,7 @@ def load(store: Store, ids: Iterable[str]) -> list[Memory]:
         ids=wanted,
     )
     scoped = scopes.of_memories(store, wanted)
+    checked = checks.of_memories(store, wanted)
     found = {}
     for *columns, unresolved in rows:
         memory_id = columns[0]
@@ -122,6 +129,7 @@ def load(store: Store, ids: Iterable[str]) -> list[Memory]:
                 tuple(anchors.get(memory_id, ())),
                 scope.applies_to if scope else (),
                 scope.changed_packages if scope else (),
+                checked.get(memory_id),
             )
         )
     return [found[memory_id] for memory_id in wanted if memory_id in found]

@@ -170,10 +170,25 @@ _SCOPE_TABLES = [
         checkout_id TEXT NOT NULL, memory_id TEXT NOT NULL, branch TEXT NOT NULL, PRIMARY KEY (memory_id, checkout_id)
     ) WITHOUT ROWID""",
 ]
+_CHECK_TABLES = [
+    # Each memory's latest patterns; `version` is the time and the id of their event.
+    """CREATE TABLE checks (
+        memory_id TEXT PRIMARY KEY, version TEXT NOT NULL, forbid TEXT NOT NULL, require TEXT NOT NULL,
+        tolerated TEXT NOT NULL)""",
+    # `findings` is what each file gave, so that only a file that changes is searched again.
+    """CREATE TABLE check_verdicts (
+        checkout_id TEXT NOT NULL, memory_id TEXT NOT NULL, version TEXT NOT NULL, verdict TEXT NOT NULL,
+        findings TEXT NOT NULL, PRIMARY KEY (checkout_id, memory_id))""",
+    """CREATE TABLE checked_files (
+        checkout_id TEXT NOT NULL, path TEXT NOT NULL, stamp TEXT NOT NULL, PRIMARY KEY (checkout_id, path)
+    ) WITHOUT ROWID""",
+    "CREATE TABLE checked_checkouts (checkout_id TEXT PRIMARY KEY, revision INTEGER NOT NULL, state TEXT NOT NULL)",
+]
 MIGRATIONS = [
     [*_KNOWLEDGE_TABLES, *_VERDICT_TABLES, *_SYMBOL_HISTORY_TABLES],
     [
         *_SCOPE_TABLES,
+        *_CHECK_TABLES,
     ],
 ]
 
@@ -181,4 +196,5 @@ MIGRATIONS = [
 CHECKOUT_TABLES = (
     "resume_points", "placements", "floors", "judged_files", "judged_checkouts",
     "tombstones", "dated_edges", "past_marks", "scopes_here", "unarrived",
+    "check_verdicts", "checked_files", "checked_checkouts",
 )  # fmt: skip

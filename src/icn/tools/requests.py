@@ -88,6 +88,11 @@ class RecordRequest(Request):
         "or user (a personal preference: all repositories, never shared).",
         [],
     )
+    forbid: str = _about(
+        "Makes the summary check itself: an ast-grep pattern, such as float($$$), that must gain no match in its "
+        "applies_to and symbols/files (with neither: anywhere)."
+    )
+    require: str = _about("An ast-grep pattern that each of its symbols, and each file in applies_to, must contain.")
     invariants: list[str] = _about("What must stay true.", [])
     warnings: list[str] = _about("Traps for whoever edits this.", [])
     failed_attempts: list[str] = _about("What was tried, and why it failed.", [])

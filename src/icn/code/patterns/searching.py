@@ -54,7 +54,10 @@ def _run(searches: Sequence[Search], seconds: float) -> tuple[list[list[Match] |
     command = [sys.executable, "-I", "-S", "-c", _START, *filter(os.path.isabs, sys.path)]
     request = json.dumps([SECONDS_A_SEARCH, files]).encode()
     try:
-        output, is_cut_short = subprocess.run(command, input=request, capture_output=True, timeout=seconds).stdout, False
+        output, is_cut_short = (
+            subprocess.run(command, input=request, capture_output=True, timeout=seconds).stdout,
+            False,
+        )
     except subprocess.TimeoutExpired as expired:
         output, is_cut_short = expired.stdout or b"", True
     return [*map(json.loads, output.split(b"\n")[:-1])], is_cut_short
