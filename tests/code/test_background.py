@@ -14,7 +14,8 @@ from filelock import FileLock
 
 from icn.code.index import graph, schema, updating
 from icn.code.index.code_index import CodeIndex
-from icn.code.index.workers import Pool, WorkerDied
+from icn.code.index.workers import Pool
+from icn.code.worker import WorkerDied
 from icn.tools.session import Caller
 from support.graphs import content, fresh_content
 

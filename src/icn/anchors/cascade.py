@@ -21,8 +21,11 @@ def judge(snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: Wo
     last = seen or snapshots[0]
     if not all(map(_is_understood, snapshots)):
         return verdicts.too_new()
-    if tree.file(last.path) is None and tree.exists(last.path):
+    file = tree.file(last.path)
+    if file is None and tree.exists(last.path):
         return verdicts.unreadable(last.path)
+    if file and file.is_refused:
+        return verdicts.refused(last.path)
     return kind_of(last.scope).locate(snapshots, seen, tree)
 
 

@@ -16,6 +16,7 @@ from icn.anchors.fingerprints import Fingerprint, digest
 from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.redaction import redact_source
 from icn.code.parsing import parse
+from icn.languages import language_name
 from icn.languages.record import FIELD, FUNCTION_KINDS, VALUE_KINDS
 from icn.redact import redact
 from icn.worktree.source import decode, is_binary
@@ -38,6 +39,11 @@ class SourceFile:
     @cached_property
     def parsed(self) -> ParsedFile | None:
         return None if is_binary(self.data) else parse(self.path, self.data)
+
+    @property
+    def is_refused(self) -> bool:
+        """It has a grammar, which crashes on it or goes past its bounds."""
+        return self.parsed is None and not is_binary(self.data) and language_name(self.path, self.data) is not None
 
     @property
     def has_errors(self) -> bool:

@@ -47,6 +47,11 @@ def unreadable(path: str) -> Verdict:
     return Verdict("NEEDS_REVIEW", CHANGED, reason, provisional=True)
 
 
+def refused(path: str) -> Verdict:
+    reason = f"{path} is skipped until it changes: its parser crashes on it, or needs too much time or memory"
+    return Verdict("NEEDS_REVIEW", CHANGED, reason, provisional=True)
+
+
 def too_new() -> Verdict:
     reason = "a newer version of ICN made this anchor, and this one cannot judge it; upgrade ICN"
     return Verdict("NEEDS_REVIEW", CHANGED, reason, provisional=True, put_off=True)

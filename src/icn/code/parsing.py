@@ -15,6 +15,7 @@ from functools import cache
 from tree_sitter import Language as Grammar
 from tree_sitter import Node, Parser, Query, QueryCursor, Tree
 
+from icn.code import bounded, worker
 from icn.code.model import Symbol
 from icn.code.paths import is_test_path
 from icn.languages import FOLDER, SUFFIXES, language_for, language_named
@@ -81,10 +82,30 @@ class _Enclosing:
 
 
 def parse(path: str, data: bytes, *, graph: bool = False) -> ParsedFile | None:
-    """None if the path is in no known language. With `graph`, `matches` has the calls, imports and bindings too."""
+    """None if the path is in no known language, or the file is refused as too hard to parse.
+
+    With `graph`, `matches` has the calls, imports and bindings too.
+    """
     language = language_for(path, data)
     if language is None:
         return None
+    content = bounded.parse_input(language.name, data)
+    if worker.is_inside:
+        return None if bounded.is_refused(content) else _parse(language, path, data, graph)
+    load_query(language, graph=graph)  # first, so that a forked worker need not compile it again
+    try:
+        # A tree cannot leave its process, so a worker only proves that making it here is safe.
+        bounded.run(_rehearse, language.name, path, data, graph, content=content)
+    except bounded.Overrun:
+        return None
+    return _parse(language, path, data, graph)
+
+
+def _rehearse(language: str, path: str, data: bytes, graph: bool) -> None:
+    _parse(language_named(language), path, data, graph)
+
+
+def _parse(language: Language, path: str, data: bytes, graph: bool) -> ParsedFile:
     source = decode(data).encode()
     tree = Parser(load_grammar(language.grammar)).parse(language.mask(source) if language.mask else source)
     cursor = QueryCursor(load_query(language, graph=graph))

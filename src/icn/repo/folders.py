@@ -46,5 +46,10 @@ def cache_folder(repo_id: str, checkout_id: str = "") -> str:
     return os.path.normpath(os.path.join(data_home(), "cache", "repos", repo_id, checkout_id))
 
 
+def refusals_folder() -> str:
+    """An empty file for each content that could not be parsed within bounds."""
+    return os.path.join(data_home(), "cache", "refused")
+
+
 def trash_folder() -> str:
     return os.path.join(data_home(), "trash")

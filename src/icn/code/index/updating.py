@@ -22,10 +22,11 @@ from icn.code.index.scanning import Scanner
 from icn.code.index.schema import read_status
 from icn.code.index.stored_facts import StoredFacts
 from icn.code.index.storing import FileWriter, ResolvedFile, write_resolution
-from icn.code.index.workers import Pool, WorkerDied
+from icn.code.index.workers import Pool
 from icn.code.resolution.edges import Resolver
 from icn.db import transaction
 from icn.languages import language_name
+from icn.limits import MB
 
 Item = TypeVar("Item")
 
@@ -33,6 +34,7 @@ _POOL_FROM_FILES = 150  # of source; for fewer, starting workers takes longer th
 _GIT_INDEX_OF_MANY_BYTES = 50_000
 _FILES_READ_TOGETHER = 24
 _FILES_RESOLVED_TOGETHER = 64  # neighbours share most of their answers
+_BYTES_READ_TO_RESOLVE = 10 * MB  # sets a batch's allowance: it may read the facts of the whole project
 _COMMIT_EVERY_S = 2.0
 _PAGE_CACHE_KB = 48_000
 
@@ -104,17 +106,8 @@ def _read(root: str, tasks: list[FileTask], pool: Pool | None) -> Iterator[FileR
     for batch, future in zip(batches, pool.map(partial(read_files, root), batches), strict=True):
         if future.exception() is None:
             yield from future.result()
-        else:
-            yield from (_read_alone(root, task, pool) for task in batch)
-
-
-def _read_alone(root: str, task: FileTask, pool: Pool) -> FileRows:
-    """After a batch failed: find the file that did it."""
-    future = pool.submit(partial(read_files, root), [task])
-    error = future.exception()
-    if isinstance(error, WorkerDied) and pool.submit(partial(read_files, root), []).exception() is None:
-        return skipped_file(root, task, "unparsable")
-    return _read_here(root, task) if error else future.result()[0]
+        else:  # each file now gets an allowance of its own
+            yield from (_read_here(root, task) for task in batch)
 
 
 def _read_here(root: str, task: FileTask) -> FileRows:
@@ -133,7 +126,8 @@ def _resolve(db: sqlite3.Connection, root: Path, pending: list[int], pool: Pool 
         return
     location = db.execute("PRAGMA database_list").fetchone()["file"]
     batches = _batches(pending, _FILES_RESOLVED_TOGETHER)
-    for batch, future in zip(batches, pool.map(partial(_resolve_in_worker, location, root), batches), strict=True):
+    futures = pool.map(partial(_resolve_in_worker, location, root), batches, _BYTES_READ_TO_RESOLVE)
+    for batch, future in zip(batches, futures, strict=True):
         yield from _resolve_here(db, root, batch) if future.exception() else future.result()
 
 
