@@ -19,7 +19,7 @@ from icn.errors import IcnError
 from icn.knowledge.claims import headline
 from icn.limits import IMPORT_BYTES, KB, MB, TEXT_FIELD_BYTES
 from icn.redact import redact
-from icn.store.compatibility import fits_first_format
+from icn.store.compatibility import opens_in_first_release
 from icn.store.events import Correction, Event, NewMemory
 from icn.worktree.source import decode
 
@@ -87,7 +87,7 @@ def parse_json(text: str) -> Any:
 
 def header(name: str, events: Iterable[Json]) -> Header:
     """The first release knows no `readable_by` and keeps nothing, so version 2 makes it ask for an upgrade."""
-    if all(map(fits_first_format, events)):
+    if all(map(opens_in_first_release, events)):
         return {"format": name, "version": 1}
     return {"format": name, "version": 2, "readable_by": 1}
 

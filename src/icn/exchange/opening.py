@@ -13,6 +13,7 @@ from icn.exchange import team
 from icn.repo.checkout import Checkout
 from icn.repo.identity import resolve_checkout
 from icn.store.connection import Store
+from icn.trust import dependencies
 from icn.trust.refresh import refresh
 from icn.workspace import Workspace
 
@@ -42,4 +43,5 @@ def open_workspace(
             if refresh_index:
                 refresh_index(index)
             refresh(ws)
+            dependencies.catch_up(ws)
         yield ws

@@ -29,6 +29,7 @@ from icn.store.events import (
     timestamp,
 )
 from icn.store.memories import Memory
+from icn.trust import dependencies
 from icn.trust.refresh import refresh
 from icn.trust.vouching import capture, present_snapshots
 from icn.workspace import Workspace
@@ -46,6 +47,7 @@ def verify(ws: Workspace, checked: Sequence[Memory], reason: str, authority: Aut
             )
         for anchor_id, snapshot in present_snapshots(ws, memory.id).items():
             event.vouch(memory.id, snapshot, anchor_id)
+    dependencies.note(ws, event, {memory.id: memory.kind for memory in checked})
     log.append(ws.store, event)
     refresh(ws)
 
@@ -88,6 +90,7 @@ def supersede(ws: Workspace, old: Memory, body: str, severity: str, reason: str,
     )
     for snapshot in _snapshots_for_successor(ws, old):
         event.vouch(memory_id, snapshot)
+    dependencies.note(ws, event, {memory_id: old.kind})
     log.append(ws.store, event)
     refresh(ws)
     return memory_id
@@ -131,6 +134,8 @@ def pin(ws: Workspace, memory: Memory, target: Target, reason: str, authority: A
         unanchorings=[Unanchoring(memory_id=memory.id, anchor_id=anchor.anchor_id) for anchor in replaced],
     )
     event.vouch(memory.id, there if is_vouched else replace(there, source="", content="", skeleton="", logic=""))
+    if is_vouched:
+        dependencies.carry_over(ws, event, (anchor.anchor_id for anchor in replaced))
     log.append(ws.store, event)
     refresh(ws)
 

@@ -21,6 +21,7 @@ from icn.redact import redact
 from icn.store import kinds, links, log, memories
 from icn.store.events import Authority, Contract, ContractKind, Event, Link, NewMemory, new_id
 from icn.store.memories import Memory
+from icn.trust import dependencies
 from icn.trust.refresh import refresh
 from icn.trust.vouching import capture
 from icn.workspace import Workspace
@@ -73,6 +74,7 @@ def record(ws: Workspace, draft: Draft) -> Recorded:
             else:
                 _add_memory(event, claim, claims[0], draft)
         _add_relations(ws, event, claims, causes, draft)
+        dependencies.note(ws, event, {claim.id: claim.kind for claim in claims})
         log.append(ws.store, event)
     refresh(ws)
     return Recorded(memories.load(ws.store, [claim.id for claim in claims]), repeated, unresolved)

@@ -36,6 +36,9 @@ def labels(memory: Memory, reason: str = "") -> str:
         found.append(f"from unmerged branch {one_line(memory.other_branch, 60)}")
     if memory.check and memory.is_live:
         found.append(check_label(memory.check))
+    if changed := memory.changed_dependencies:
+        others = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
+        found.append(f"but its dependency {one_line(changed[0].symbol, 60)}{others} changed")
     if memory.authority != "agent":
         found.append(f"{memory.authority} from {one_line(memory.origin, 60)}" if memory.origin else memory.authority)
     if memory.overrules:

@@ -51,7 +51,8 @@ class NotedUpTo(NamedTuple):
 def tombstones(store: Store, *, with_orphans: bool = True) -> list[Tombstone]:
     """Only an orphaned anchor remembers a symbol that went before this checkout was made."""
     orphans = f"""SELECT path, symbol, 'symbol', line, end_line, '' FROM placements
-                 WHERE checkout_id = :checkout AND status = 'ORPHANED' AND {_IS_SYMBOL} UNION ALL """
+                 WHERE checkout_id = :checkout AND status = 'ORPHANED' AND {_IS_SYMBOL}
+                 AND memory_id != '' UNION ALL """
     query = "SELECT path, symbol, kind, line, end_line, alive_at FROM tombstones WHERE checkout_id = :checkout"
     rows = store.run(orphans * with_orphans + query, kinds=_SYMBOL_KINDS)
     by_place = {row[:2]: Tombstone._make(row) for row in rows}  # a real tombstone replaces an orphan's

@@ -41,6 +41,10 @@ _FIRST_KINDS = {
     "contracts": _words("PROVIDES_CONTRACT CONSUMES_CONTRACT MIRRORS RELATED_TO"),
 }
 
+# What ICN notes by itself, and without which the first release is no worse than it ever was.
+_HARMLESS_FIELDS = _words("dependencies")
+_HARMLESS_SNAPSHOT_FIELDS = _words("")
+
 
 def fits_first_format(event: Mapping[str, Any]) -> bool:
     """`event` is the JSON data of a valid event."""
@@ -54,6 +58,15 @@ def fits_first_format(event: Mapping[str, Any]) -> bool:
             for snapshot in event.get("forms", {}).values()
         )
     )
+
+
+def opens_in_first_release(event: Mapping[str, Any]) -> bool:
+    """Whether it gives every memory the right status, though it drops what is harmless."""
+    forms = {
+        key: {name: value for name, value in snapshot.items() if name not in _HARMLESS_SNAPSHOT_FIELDS}
+        for key, snapshot in event.get("forms", {}).items()
+    }
+    return fits_first_format({name: event[name] for name in event.keys() - _HARMLESS_FIELDS} | {"forms": forms})
 
 
 def completed(stored: Event, copy: Event) -> Event:

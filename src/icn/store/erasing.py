@@ -12,6 +12,7 @@ from icn.errors import IcnError
 from icn.repo import folders
 from icn.store import log
 from icn.store.connection import Store
+from icn.store.placements import NO_MEMORY
 
 _TABLES_BY_MEMORY = (
     "placements", "anchors", "versions", "retirements", "history", "attempts", "contracts", "uses",
@@ -59,6 +60,10 @@ def _erase_rows(store: Store, memory_id: str) -> None:
         )
     for table in _TABLES_BY_MEMORY:
         store.run(f"DELETE FROM main.{table} WHERE memory_id = :id", id=memory_id)
+    store.run("DELETE FROM dependencies WHERE memory_id = :id", id=memory_id)
+    unused = "SELECT id FROM anchors WHERE memory_id = :none AND id NOT IN (SELECT dependency_id FROM dependencies)"
+    for table, column in (("vouchings", "anchor_id"), ("main.placements", "anchor_id"), ("anchors", "id")):
+        store.run(f"DELETE FROM {table} WHERE {column} IN ({unused})", none=NO_MEMORY)
     store.run("DELETE FROM forms WHERE id NOT IN (SELECT form_id FROM vouchings)")
     store.run("DELETE FROM links WHERE source = :id OR target = :id", id=memory_id)
     store.run("DELETE FROM memory_text WHERE rowid = (SELECT seq FROM memories WHERE id = :id)", id=memory_id)

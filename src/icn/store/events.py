@@ -75,6 +75,11 @@ def form_id(snapshot: CodeSnapshot) -> str:
     return new_id("f", json.dumps(snapshot.to_data(), sort_keys=True))
 
 
+def dependency_id(snapshot: CodeSnapshot) -> str:
+    """One for each version of a piece of code, whenever it was seen and whatever stood around it."""
+    return "d" + form_id(replace(snapshot, line=1, end_line=1, neighbours=(), twins=(), commit="", errors="none"))[1:]
+
+
 def _one_of(*allowed: str) -> AfterValidator:
     def check(value: str) -> str:
         if value not in allowed:
@@ -173,6 +178,13 @@ class Vouching(Fact):
     form_id: Id
 
 
+class Dependency(Fact):
+    """Code that an anchor leaned on when this event vouched for it."""
+
+    anchor_id: Id
+    form_id: Id | Literal[""] = ""  # empty to say that it leaned on nothing
+
+
 class Unanchoring(Fact):
     anchor_id: Id
 
@@ -233,6 +245,7 @@ class Event(_Extensible):
     contracts: list[Contract] = []
     scopings: list[Scoping] = []
     checks: list[Checking] = []
+    dependencies: list[Dependency] = []
     forms: dict[Id, StoredSnapshot] = {}  # the snapshots, under their stored name; once each, however often vouched
 
     @field_validator("forms")
@@ -250,7 +263,7 @@ class Event(_Extensible):
 
     @model_validator(mode="after")
     def _check_vouchings(self) -> Event:
-        if missing := {vouching.form_id for vouching in self.vouchings} - self.forms.keys():
+        if missing := {it.form_id for it in self.vouchings + self.dependencies} - {"", *self.forms}:
             raise ValueError(f"the snapshot {min(missing)} is vouched for but missing")
         return self
 
@@ -282,6 +295,15 @@ class Event(_Extensible):
         self.forms[key] = snapshot
         anchor_id = anchor_id or new_id("a", f"{self.id} {memory_id} {key}")
         self.vouchings.append(Vouching(memory_id=memory_id, anchor_id=anchor_id, form_id=key))
+
+    def lean(self, vouching: Vouching, snapshots: Collection[CodeSnapshot]) -> None:
+        """Note all the code that one of its vouchings leans on."""
+        keyed = {form_id(snapshot): snapshot for snapshot in snapshots}
+        self.forms.update(keyed)
+        for key in keyed or [""]:
+            self.dependencies.append(
+                Dependency(memory_id=vouching.memory_id, anchor_id=vouching.anchor_id, form_id=key)
+            )
 
     def vouching_for(self, vouching: Vouching, snapshot: CodeSnapshot) -> Vouching:
         """The same fact for another snapshot, which this event then holds."""

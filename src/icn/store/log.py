@@ -9,15 +9,17 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from icn.anchors.kinds import all_kinds
+from icn.anchors.model import CodeSnapshot
 from icn.code.words import split_words
 from icn.db import among
 from icn.store import checks, history, scopes, shared
 from icn.store.compatibility import completed, fits_first_format
 from icn.store.connection import Store
-from icn.store.events import Correction, Event, NewMemory, form_id, vocabulary
+from icn.store.events import Correction, Event, NewMemory, dependency_id, form_id, vocabulary
+from icn.store.placements import NO_MEMORY
 
 _READER = "reader"  # in `meta`: a digest of all that the ICN which last caught up understands
 
@@ -98,6 +100,18 @@ def claim_key(kind: str, title: str, body: str) -> str:
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:20]
 
 
+def project_dependencies(
+    store: Store, memory_id: str, anchor_id: str, at: str, content: str, snapshots: Sequence[CodeSnapshot]
+) -> None:
+    """Those of the vouching at this time, for the code with this fingerprint."""
+    by_id = {dependency_id(snapshot): snapshot for snapshot in snapshots}
+    for id_, snapshot in by_id.items():
+        if store.run("INSERT OR IGNORE INTO anchors VALUES (:id, :memory, '', 0)", id=id_, memory=NO_MEMORY).rowcount:
+            store.insert("forms", [(form_id(snapshot), snapshot.to_json())])
+            store.insert("vouchings", [(None, id_, form_id(snapshot), "", at)])
+    store.insert("dependencies", [(memory_id, anchor_id, at, id_, content) for id_ in by_id or [""]])
+
+
 def _stored(store: Store, event_id: str) -> Event | None:
     data = store.value("SELECT data FROM events WHERE id = :id", id=event_id)
     return Event.model_validate_json(data) if data else None
@@ -119,6 +133,7 @@ def _project(store: Store, event: Event) -> None:
     """An event may be projected again, so doing it twice must change nothing."""
     _project_texts(store, event)
     _project_anchors(store, event)
+    _project_leanings(store, event)
     _project_scopes(store, event)
     checks.project(store, event)
     store.insert("links", [(fact.memory_id, fact.kind, fact.target) for fact in event.links])
@@ -151,8 +166,8 @@ def _add_version(store: Store, event: Event, text: NewMemory | Correction) -> No
 
 def _project_anchors(store: Store, event: Event) -> None:
     # Keyed by what they hold, not by what the event calls them: a file from outside cannot swap a known snapshot.
-    stored_ids = {key: form_id(snapshot) for key, snapshot in event.forms.items()}
-    store.insert("forms", [(stored_ids[key], snapshot.to_json()) for key, snapshot in event.forms.items()])
+    stored_ids = {it.form_id: form_id(event.forms[it.form_id]) for it in event.vouchings}
+    store.insert("forms", [(stored_id, event.forms[key].to_json()) for key, stored_id in stored_ids.items()])
     store.insert("anchors", [(it.anchor_id, it.memory_id, event.id, 0) for it in event.vouchings + event.unanchorings])
     store.insert(
         "vouchings", [(None, it.anchor_id, stored_ids[it.form_id], event.id, event.at) for it in event.vouchings]
@@ -170,6 +185,17 @@ def _project_scopes(store: Store, event: Event) -> None:
             store.insert("scopings", [row], replacing=True)
             store.run("DELETE FROM scopes_here WHERE memory_id = :id", id=fact.memory_id)
         scopes.add_keys(store, fact.memory_id, fact.applies_to)
+
+
+def _project_leanings(store: Store, event: Event) -> None:
+    keys: dict[str, list[str]] = {}
+    for fact in event.dependencies:
+        keys.setdefault(fact.anchor_id, []).append(fact.form_id)
+    for it in event.vouchings:
+        if it.anchor_id in keys:
+            snapshots = [event.forms[key] for key in keys[it.anchor_id] if key]
+            content = event.forms[it.form_id].content
+            project_dependencies(store, it.memory_id, it.anchor_id, event.at, content, snapshots)
 
 
 def _settle(store: Store, memory_id: str) -> None:

@@ -8,7 +8,7 @@ from icn.anchors.statuses import BEST_TO_WORST
 from icn.db import FullText, among
 from icn.errors import IcnError
 from icn.records import NamedTuple
-from icn.store import checks, placements, scopes
+from icn.store import checks, dependencies, placements, scopes
 from icn.store.kinds import PASSING_KINDS, RULE_KINDS, SEVERITIES
 from icn.store.placements import Code, Placement
 
@@ -46,6 +46,7 @@ class Memory(NamedTuple):
     other_branch: str  # the branch that it was recorded on, if that branch's work has not come here
     unresolved: tuple[str, ...]
     anchors: tuple[Placement, ...]
+    changed_dependencies: tuple[Placement, ...]  # code that it leans on, and where that is now
     applies_to: tuple[str, ...]
     changed_packages: tuple[tuple[str, str, str], ...]  # of its scopes: name, version then, version now
     check: checks.Check | None
@@ -118,6 +119,7 @@ def load(store: Store, ids: Iterable[str]) -> list[Memory]:
     )
     scoped = scopes.of_memories(store, wanted)
     checked = checks.of_memories(store, wanted)
+    changed = dependencies.changed(store, wanted)
     found = {}
     for *columns, unresolved in rows:
         memory_id = columns[0]
@@ -127,6 +129,7 @@ def load(store: Store, ids: Iterable[str]) -> list[Memory]:
                 *columns,
                 tuple(json.loads(unresolved)),
                 tuple(anchors.get(memory_id, ())),
+                tuple(changed.get(memory_id, ())) if columns[5] == "ACTIVE" else (),
                 scope.applies_to if scope else (),
                 scope.changed_packages if scope else (),
                 checked.get(memory_id),

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from icn.code.model import Symbol
     from icn.store.connection import Store
 
+NO_MEMORY = ""  # the `memory_id` of a dependency, which many memories share; see `dependencies.py`
+
 _LIVE = """FROM placements p CROSS JOIN memories m ON m.id = p.memory_id
            WHERE p.checkout_id = :checkout AND m.status = 'ACTIVE'"""
 _IS_WHOLE_FILE = f"p.scope {among(':whole_files')}"
@@ -167,7 +169,8 @@ def paths(store: Store) -> set[str]:
 
 
 def stale_anchor_ids(store: Store) -> list[str]:
-    return store.column("SELECT anchor_id FROM placements WHERE checkout_id = :checkout AND status != 'ACTIVE'")
+    query = "SELECT anchor_id FROM placements WHERE checkout_id = :checkout AND status != 'ACTIVE'"
+    return store.column(f"{query} AND memory_id != :none", none=NO_MEMORY)
 
 
 def candidates(store: Store, anchor_id: str) -> list[Candidate]:

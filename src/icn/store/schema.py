@@ -184,10 +184,20 @@ _CHECK_TABLES = [
     ) WITHOUT ROWID""",
     "CREATE TABLE checked_checkouts (checkout_id TEXT PRIMARY KEY, revision INTEGER NOT NULL, state TEXT NOT NULL)",
 ]
+_DEPENDENCY_TABLES = [
+    # What an anchor leaned on at each vouching, when its own code had this `content`. A dependency is a row of
+    # `anchors` too, with its snapshot and its verdict; an empty id says that there was none.
+    """CREATE TABLE dependencies (
+        memory_id TEXT NOT NULL, anchor_id TEXT NOT NULL, at TEXT NOT NULL, dependency_id TEXT NOT NULL,
+        content TEXT NOT NULL, PRIMARY KEY (memory_id, anchor_id, at, dependency_id)) WITHOUT ROWID""",
+    "CREATE INDEX dependencies_by_id ON dependencies (dependency_id)",
+    "ALTER TABLE placements ADD COLUMN matched TEXT NOT NULL DEFAULT ''",
+]
 MIGRATIONS = [
     [*_KNOWLEDGE_TABLES, *_VERDICT_TABLES, *_SYMBOL_HISTORY_TABLES],
     [
         *_SCOPE_TABLES,
+        *_DEPENDENCY_TABLES,
         *_CHECK_TABLES,
     ],
 ]

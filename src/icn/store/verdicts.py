@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from icn.anchors.statuses import AnchorStatus
     from icn.store.connection import Store
 
-_COLUMNS = "anchor_id, scope, path, symbol, line, end_line, status, confidence, reason, memory_id, home, candidates"
+_COLUMNS = """anchor_id, scope, path, symbol, line, end_line, status, confidence, reason, memory_id, home, candidates,
+              matched"""
 
 
 class Progress(NamedTuple):
@@ -39,6 +40,7 @@ class Judged(NamedTuple):
     memory_id: str
     home: str  # the path where it was last vouched for, to which it may come back
     candidates: list[Candidate]
+    matched: str  # the `content` of each vouched snapshot that the code equals
 
 
 class StoredFloor(NamedTuple):
@@ -96,7 +98,9 @@ def anchors_watching(store: Store, paths: Iterable[str]) -> list[str]:
 def saved(store: Store, anchor_ids: Iterable[str]) -> dict[str, Judged]:
     query = f"SELECT {_COLUMNS} FROM main.placements WHERE checkout_id = :checkout AND anchor_id {among(':ids')}"
     return {
-        row[0]: Judged(Placement._make(row[:9]), row[9], row[10], [Candidate(**it) for it in json.loads(row[11])])
+        row[0]: Judged(
+            Placement._make(row[:9]), row[9], row[10], [Candidate(**it) for it in json.loads(row[11])], row[12]
+        )
         for row in store.run(query, ids=anchor_ids)
     }
 
@@ -108,7 +112,14 @@ def standing_anchors(store: Store, anchor_ids: Iterable[str]) -> set[str]:
 
 def save(store: Store, verdicts: Iterable[Judged], table: str = "main.placements") -> None:
     rows = [
-        (store.checkout_id, *it.placement, it.memory_id, it.home, json.dumps([c._asdict() for c in it.candidates]))
+        (
+            store.checkout_id,
+            *it.placement,
+            it.memory_id,
+            it.home,
+            json.dumps([c._asdict() for c in it.candidates]),
+            it.matched,
+        )
         for it in verdicts
     ]
     store.insert(f"{table} (checkout_id, {_COLUMNS})", rows, replacing=True)

@@ -62,7 +62,8 @@ def with_skeletons(store: Store, skeletons: Iterable[str], most: int) -> list[tu
     """Skeleton, memory id and anchor id of the code with these skeletons that was ever vouched for."""
     return store.rows(
         f"""SELECT DISTINCT json_extract(data, '$.skeleton') AS skeleton, memory_id, anchor_id
-            FROM {_FORMS} CROSS JOIN anchors a ON a.id = anchor_id WHERE skeleton {among(":skeletons")} LIMIT :most""",
+            FROM {_FORMS} CROSS JOIN anchors a ON a.id = anchor_id
+            WHERE memory_id != '' AND skeleton {among(":skeletons")} LIMIT :most""",
         skeletons=skeletons,
         most=most,
     )

@@ -44,6 +44,7 @@ class Headline(TypedDict):
     title: str
     severity: str
     anchor_status: str
+    changed_dependencies: list[Code]
     applies_to: Sequence[str]
 
 

@@ -25,6 +25,7 @@ def headline_json(memory: Memory) -> shapes.Headline:
         "title": memory.title,
         "severity": memory.severity,
         "anchor_status": memory.anchor_status,
+        "changed_dependencies": [{"path": it.path, "symbol": it.symbol} for it in memory.changed_dependencies],
         "applies_to": memory.applies_to,
     }
 

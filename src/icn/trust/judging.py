@@ -13,7 +13,7 @@ from icn.anchors.statuses import AnchorStatus
 from icn.anchors.verdicts import Verdict, not_yet_sought
 from icn.store import verdicts, vouchings
 from icn.store.connection import Store
-from icn.store.placements import Candidate, Placement
+from icn.store.placements import NO_MEMORY, Candidate, Placement
 from icn.store.verdicts import Judged
 from icn.trust import ratchet
 from icn.trust.ratchet import NO_FLOOR, Floor
@@ -114,12 +114,16 @@ class Judging:
             for it in self.outcomes
             if (before := it.anchor.saved.placement.status if it.anchor.saved else "")
             != (now := it.judged.placement).status
+            and it.anchor.memory_id != NO_MEMORY
         ]
 
     def _judge(self, anchor: Anchor) -> Outcome:
         verdict = self._verdict(anchor)
-        verdict, floor = ratchet.apply(anchor.floor, verdict, anchor.vouchings, self._awaited(anchor, verdict))
-        placement = _placement(anchor, verdict)
+        if anchor.memory_id == NO_MEMORY:  # no ratchet: undoing the edit ends the doubt
+            placement, floor = _dependency_placement(anchor, verdict), NO_FLOOR
+        else:
+            verdict, floor = ratchet.apply(anchor.floor, verdict, anchor.vouchings, self._awaited(anchor, verdict))
+            placement = _placement(anchor, verdict)
         path, home = kind_of(placement.scope).watched(placement, anchor.snapshots[0])
         self.files.watch(path)
         self.files.watch(home)
@@ -129,7 +133,8 @@ class Judging:
             Candidate(near.place.path, near.place.symbol, near.lines[0], round(share, 2))
             for near, share in verdict.candidates
         ]
-        return Outcome(anchor, Judged(placement, anchor.memory_id, home, candidates), floor)
+        matched = " ".join(sorted({snapshot.content for snapshot in verdict.matched}))
+        return Outcome(anchor, Judged(placement, anchor.memory_id, home, candidates, matched), floor)
 
     def _awaited(self, anchor: Anchor, verdict: Verdict) -> str:
         is_lowered_now = anchor.floor.status == "ACTIVE" != verdict.status
@@ -147,6 +152,13 @@ class Judging:
             except TooSlow:
                 self._verdicts[key] = not_yet_sought()
         return self._verdicts[key]
+
+
+def _dependency_placement(anchor: Anchor, verdict: Verdict) -> Placement:
+    """A file that is half written casts no doubt on all that leans on it."""
+    if not verdict.provisional:
+        return _placement(anchor, verdict)
+    return anchor.saved.placement if anchor.saved else _placement(anchor, verdict)._replace(status="ACTIVE")
 
 
 def _placement(anchor: Anchor, verdict: Verdict) -> Placement:

@@ -32,13 +32,13 @@ _FILES_READ: WeakKeyDictionary[Workspace, WorktreeView] = WeakKeyDictionary()  #
 
 
 def capture(ws: Workspace, target: Target) -> CodeSnapshot:
-    file = _files_for_vouching(ws).file(target.path)
+    file = files_for_vouching(ws).file(target.path)
     if file is None:
         raise IcnError(
             f"{target.path} cannot carry an anchor: it cannot be read, or is over {SOURCE_FILE_BYTES // MB} MB. "
             "Leave it out, or name the code that uses it."
         )
-    return _snapshot_of(ws, kind_of(target.scope).capture(file, target))
+    return snapshot_of(ws, kind_of(target.scope).capture(file, target))
 
 
 def present_snapshots(ws: Workspace, memory_id: str) -> dict[str, CodeSnapshot]:
@@ -56,7 +56,7 @@ def present_snapshots(ws: Workspace, memory_id: str) -> dict[str, CodeSnapshot]:
                 f"{memory_id} is ORPHANED, so there is no code to verify it against: {verdict.reason}. Pin it with "
                 f'{pin}, or retire it with action="resolve". Nothing changed.'
             )
-        snapshots[anchor.id] = _snapshot_of(ws, verdict.region)
+        snapshots[anchor.id] = snapshot_of(ws, verdict.region)
     return snapshots
 
 
@@ -74,20 +74,20 @@ def diff_since_vouched(ws: Workspace, anchor_id: str) -> str:
 def _judge_now(ws: Workspace, anchor_ids: list[str]) -> list[tuple[Anchor, Verdict]]:
     if not ws.checkout.reachable:
         return []
-    files = _files_for_vouching(ws)
+    files = files_for_vouching(ws)
     anchors = Judging(ws.store, ws.checkout.branch, files).load(anchor_ids)
     return [(anchor, judge(anchor.snapshots, anchor.floor.seen, files)) for anchor in anchors]
 
 
-def _files_for_vouching(ws: Workspace) -> WorktreeView:
+def files_for_vouching(ws: Workspace) -> WorktreeView:
     """One view for the whole call, which may vouch for hundreds of symbols."""
     if ws not in _FILES_READ:
         _FILES_READ[ws] = files_of(ws)
     return _FILES_READ[ws]
 
 
-def _snapshot_of(ws: Workspace, region: Region) -> CodeSnapshot:
-    files = _files_for_vouching(ws)
+def snapshot_of(ws: Workspace, region: Region) -> CodeSnapshot:
+    files = files_for_vouching(ws)
     snapshot = replace(region.snapshot(), commit=files.history.head)
     changes = list(files.uncommitted(snapshot.path).files.values())
     kind, name = kind_of(snapshot.scope), snapshot.place.short_name
@@ -110,5 +110,5 @@ def _symbols_sharing_name(ws: Workspace, snapshot: CodeSnapshot) -> list[Symbol]
     name = snapshot.place.short_name
     if ws.index.ready:
         return graph.find(ws.index, name, fields=snapshot.kind == FIELD)
-    parsed = filter(None, (file.parsed for file in _files_for_vouching(ws).holding_name(snapshot)))
+    parsed = filter(None, (file.parsed for file in files_for_vouching(ws).holding_name(snapshot)))
     return [it.symbol for file in parsed for it in file.definitions if graph.is_named(it.symbol, name)]

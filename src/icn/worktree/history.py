@@ -33,7 +33,7 @@ class History:
 
         `commit`, where it was vouched for, may be missing from this clone, after a squash or a shallow fetch.
         """
-        if _COMMIT_ID.fullmatch(commit) and self._commit(commit):
+        if self.has(commit):
             return commit
         if not self.head:
             return None
@@ -50,6 +50,14 @@ class History:
             self._ask("log", f"-{_MOST_EDITS}", "--format=%P", self.head, "--", path).splitlines() if self.head else []
         )
         return [line.split()[0] for line in lines if line]
+
+    def has(self, commit: str) -> bool:
+        return bool(_COMMIT_ID.fullmatch(commit) and self._commit(commit))
+
+    def next_edit(self, commit: str, path: str) -> str:
+        """The first commit after this one, on the way to HEAD, that changed the file; empty if there is none."""
+        later = self._ask("rev-list", f"{commit}..{self.head}", "--", path).split() if self.head else []
+        return later[-1] if later else ""
 
     def differences(self, commit: str) -> set[str]:
         """The paths where the working tree may differ from the commit."""
