@@ -151,6 +151,14 @@ class CallSite(NamedTuple):
     number: int
 
 
+class UseSite(NamedTuple):
+    """A name that is used and not called."""
+
+    slot: int  # of the symbol that it is in
+    used: Chains
+    line: int
+
+
 class ImportSite(NamedTuple):
     line: int
     imported: Chain
@@ -161,14 +169,17 @@ class Sites(NamedTuple):
 
     calls: list[CallSite]
     imports: list[ImportSite]
+    passed: list[UseSite]  # what may be a function that is passed on
 
     def pack(self) -> bytes:
         return _pack([list(map(tuple, sites)) for sites in self])
 
     @classmethod
     def unpack(cls, data: bytes) -> Sites:
-        calls, imports = _unpack(data)
-        return cls(list(map(CallSite._make, calls)), list(map(ImportSite._make, imports)))
+        calls, imports, passed = _unpack(data)
+        return cls(
+            list(map(CallSite._make, calls)), list(map(ImportSite._make, imports)), list(map(UseSite._make, passed))
+        )
 
 
 def topic(*parts: str) -> int:

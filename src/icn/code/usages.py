@@ -1,7 +1,7 @@
 """Find where source code writes a name.
 
-The graph has calls only. Without this, a constant, a type, a field or a function passed as a value would look unused.
-It matches text, so it may find a namesake, and it reads only the files whose indexed words have the name.
+Without this, a constant, a type, a field or a function passed as a value would look unused. It matches text, in the
+files whose indexed words have the name, and leaves out a namesake only where a REFERENCES edge shows it to be one.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from icn.code.comment_lines import is_in_comment
 from icn.code.index import graph
 from icn.code.index.code_index import CodeIndex
 from icn.code.index.searching import IndexedFile, files_with_words_of
+from icn.code.index.uses import Uses
 from icn.code.model import Symbol
 from icn.languages import language_named
 from icn.languages.record import FUNCTION_KINDS
@@ -51,7 +52,27 @@ def usages_of(index: CodeIndex, symbol: Symbol, known: Collection[Symbol], most_
     if "." in symbol.name and not is_distinctive(name):
         after = f"(?<=[.:>]{re.escape(name)}){after}"  # as a member, not a variable
     usages = _search(index, _files_in_reach(index, symbol), _whole(name) + after, most_files, with_imports=False)
-    return replace(usages, found=[it for it in usages.found if it.symbol != symbol and it.symbol not in known])
+    known = {symbol, *known}.difference(it.symbol for it in graph.passers(index, symbol))
+    found = _by_edges(index, symbol, usages.found, bare_too=bool(after))
+    return replace(usages, found=[it for it in found if it.symbol not in known])
+
+
+def _by_edges(index: CodeIndex, symbol: Symbol, found: Sequence[Usage], *, bare_too: bool) -> list[Usage]:
+    """Without the lines that mean a namesake. With `bare_too`, also its own file's uses that the text did not show."""
+    lines: dict[str, set[int]] = {symbol.path: set()}
+    for usage in found:
+        lines.setdefault(usage.symbol.path, set()).update(usage.lines)
+    uses = Uses(index)
+    has_namesakes = any(it.reference != symbol.reference for it in graph.find(index, symbol.short_name, fields=True))
+    for path, numbers in lines.items() if has_namesakes else ():
+        meant = [it for it in uses.on_lines(path, numbers) if it.symbol.short_name == symbol.short_name]
+        own = {it.site_line for it in meant if it.symbol.reference == symbol.reference}
+        numbers -= {it.site_line for it in meant if it.certain} - own
+    if bare_too and "." in symbol.name:
+        text = read_text(index.root, symbol.path)
+        naming = {number for number, line in enumerate(text.split("\n"), 1) if symbol.short_name in line}
+        lines[symbol.path].update(it.site_line for it in uses.on_lines(symbol.path, naming) if it.symbol == symbol)
+    return [usage for path, numbers in lines.items() for usage in _by_symbol(index, path, sorted(numbers))]
 
 
 def is_distinctive(name: str) -> bool:

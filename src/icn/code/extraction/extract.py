@@ -14,6 +14,7 @@ from icn.code.extraction.bindings import BoundFile
 from icn.code.extraction.calls import call_sites
 from icn.code.extraction.scopes import Scope
 from icn.code.extraction.signatures import argument_range, parameter_groups, publish_method
+from icn.code.extraction.uses import every_use, passed_on
 from icn.code.parsing import Definition, ParsedFile, plain_name
 from icn.languages.record import FIELD
 
@@ -65,9 +66,16 @@ def extract(parsed: ParsedFile, previous: f.Interface) -> Facts:
     position = {id(definition): number for number, definition in enumerate(parsed.definitions + fields)}
     order = [position[id(definition)] for definition in written]
     slots, parents = [all_slots[number] for number in order], [parents[number] for number in order]
-    sites = f.Sites(call_sites(file), list(dict.fromkeys(file.imports)))
+    sites = f.Sites(call_sites(file), list(dict.fromkeys(file.imports)), passed_on(file))
     file.scopes.release()
     return Facts(slots, parents, interface, sites, declarations)
+
+
+def use_sites(parsed: ParsedFile) -> list[f.UseSite]:
+    """All of them, which `extract` does not keep. Their slots are not those of the index."""
+    parsed = replace(parsed, definitions=[it for it in parsed.definitions if it.symbol.kind != FIELD])
+    keys = _keys(parsed.definitions)
+    return every_use(BoundFile(parsed, keys, _slots(keys, f.Interface())))
 
 
 def _keys(definitions: list[Definition]) -> list[f.Key]:

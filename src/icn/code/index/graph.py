@@ -81,6 +81,11 @@ def callers(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
     return _merged(_callers(index, symbol) + [Neighbour(item.symbol, False, item.symbol.line) for item in wrappers])
 
 
+def passers(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
+    """Those that use this function as a value, and so may have it called."""
+    return _linked(index, _id(index, symbol), "REFERENCES", inward=True)
+
+
 def callees(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
     """Certain ones first. Making an instance calls both the class and its constructor."""
     own = _id(index, symbol)
@@ -121,7 +126,7 @@ def overrides_of_callees(index: CodeIndex, symbol: Symbol) -> list[Symbol]:
 def ways_in(index: CodeIndex, symbol: Symbol, limit: int) -> list[Symbol]:
     """All that cannot be ruled out: what calls it or its name, what inherits from it, and what it overrides."""
     query = f"""SELECT {COLUMNS} FROM (
-        SELECT source AS way FROM edges WHERE target = :id AND kind IN ('CALLS', 'INHERITS')
+        SELECT source AS way FROM edges WHERE target = :id AND kind IN ('CALLS', 'INHERITS', 'REFERENCES')
         UNION ALL SELECT target FROM edges WHERE source = :id AND kind = 'OVERRIDES'
         UNION ALL SELECT source FROM open_calls WHERE name = :name LIMIT :limit)
         CROSS JOIN {SYMBOLS} WHERE s.id = way"""
@@ -254,6 +259,7 @@ def _callers(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
     own = _id(index, symbol)
     return [
         *_linked(index, own, "CALLS", inward=True),
+        *(Neighbour(it.symbol, False, it.site_line) for it in passers(index, symbol)),
         *_callers_of_overridden(index, own),
         *_callers_by_name(index, symbol, own),
         *_through_wrappers(index, own, inward=True),

@@ -20,13 +20,14 @@ from icn.code.chains import Chain, Chains
 from icn.code.resolution.callees import OPEN, CalleeFinder, Callees
 from icn.code.resolution.lookups import EVALUATORS
 from icn.code.resolution.project import Address, Cycle, FactSource, Project, Value
+from icn.code.resolution.uses import passed_functions, used_definitions
 from icn.languages import SCRIPT_LANGUAGE, language_for, language_named
 from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, Language
 
 _MOST_ANSWERS = 300_000  # remembered at once, which bounds the memory of a large repository
 _GIVE_UP = (Cycle, RecursionError)
 
-EdgeKind = Literal["CALLS", "IMPORTS", "INHERITS", "OVERRIDES", "WRAPPED_BY"]
+EdgeKind = Literal["CALLS", "IMPORTS", "INHERITS", "OVERRIDES", "REFERENCES", "WRAPPED_BY"]
 
 
 @dataclass(slots=True)
@@ -67,16 +68,28 @@ class Resolver:
         if project.size > _MOST_ANSWERS:
             project.clear()
         path, sites = self._stored.sites(file_id)
-        language = language_for(path) or language_named(SCRIPT_LANGUAGE)
-        if language not in self._finders:
-            self._finders[language] = CalleeFinder(EVALUATORS[language.lookup](project, language))
         project.topics = []
-        file = _FileEdges(self._finders[language], path, partial(self._stored.symbol_id, file_id))
+        file = _FileEdges(self._finder(path), path, partial(self._stored.symbol_id, file_id))
         file.add_calls(sites.calls)
+        file.add_passed(sites.passed)
         file.add_inheritance()
         file.add_wrappers()
         file.add_imports(sites.imports)  # last: it asks which files the other edges lead to
         return Resolution(list(file.edges.values()), list(file.open_calls.values()), set(project.topics))
+
+    def used(self, path: str, site: f.UseSite) -> list[int]:
+        """The ids of the symbols that it may mean."""
+        self._project.topics = []
+        try:
+            return [*map(self._project.id_of, used_definitions(self._finder(path).evaluator, path, site.used))]
+        except _GIVE_UP:
+            return []
+
+    def _finder(self, path: str) -> CalleeFinder:
+        language = language_for(path) or language_named(SCRIPT_LANGUAGE)
+        if language not in self._finders:
+            self._finders[language] = CalleeFinder(EVALUATORS[language.lookup](self._project, language))
+        return self._finders[language]
 
 
 class _FileEdges:
@@ -107,6 +120,17 @@ class _FileEdges:
             # Calling a parameter or a local says nothing about functions that happen to share its name.
             if callees.is_open and c.is_name(site.name) and (site.on_receiver or _is_global(site.callee)):
                 self._add_open(site)
+
+    def add_passed(self, sites: list[f.UseSite]) -> None:
+        known: dict[Chains, list[int]] = {}
+        for slot, used, line in sites:
+            if used not in known:
+                known[used] = []
+                with suppress(*_GIVE_UP):
+                    known[used] = [*map(self._id, passed_functions(self._evaluator, self._path, used))]
+            for target in known[used]:
+                if target != (source := self._id_in_file(slot)):
+                    self._add(source, "REFERENCES", target, len(known[used]) == 1, line)
 
     def add_imports(self, sites: list[f.ImportSite]) -> None:
         for site in sites:

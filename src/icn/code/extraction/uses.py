@@ -1,0 +1,117 @@
+"""Where a file uses a name without calling it: a constant, a field, a type, or a function as a value.
+
+Names are found in the text and only then looked up in the tree. That needs nothing of a language's query, and is
+several times cheaper than capturing every identifier.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from icn.code import chains as c
+from icn.code.chains import Chains
+from icn.code.extraction.bindings import BoundFile
+from icn.code.extraction.expressions import select
+from icn.code.extraction.scopes import Scope
+from icn.code.facts import UseSite
+
+_NAME = rb"[A-Za-z_$@\x80-\xff][\w$\x80-\xff]*+"
+_ANY_NAME = re.compile(_NAME)
+# A name that is all of an argument, an item or a value, as a function is when it is passed on.
+_PASSED = re.compile(rb"(?:[(,=:\[{&>]|return )\s*+(%b(?:(?:\.|::|->)%b)*+)(?= *+[,)\]};\r\n])" % (_NAME, _NAME))
+_LOOKED_UP = (c.DEFINED, c.IMPORT, c.FREE, c.WITHIN)
+_MEMBER_NAMES = ("property_identifier", "field_identifier")  # with no object, such a node is a key
+_DECLARING = ("receiver", "parameter", "type_parameter", "declare", "bind", "assign", "field")
+
+
+def every_use(file: BoundFile) -> list[UseSite]:
+    uses = _Uses(file)
+    return [site for name in _ANY_NAME.finditer(file.parsed.source) for site in uses.ending_at(name.end())]
+
+
+def passed_on(file: BoundFile) -> list[UseSite]:
+    """The first use in each symbol of what may be a function. Most such names are locals, told by the text alone."""
+    uses, scopes, builtins = _Uses(file), file.scopes, file.parsed.language.builtins
+    settled: set[tuple[Scope, bytes]] = set()
+    sites: dict[tuple[int, Chains], UseSite] = {}
+    for found in _PASSED.finditer(file.parsed.source):
+        text, (start, end) = found[1], found.span(1)
+        scope = scopes.at(start)
+        if (scope, text) in settled or text.isupper():
+            continue
+        if text.isalnum() or text.replace(b"_", b"").isalnum():
+            name = text.decode()
+            if name in builtins or not _named(scopes.bind(((name,),), scope, start)):
+                settled.add((scope, text))
+                continue
+        for site in uses.ending_at(end):
+            settled.add((scope, text))
+            sites.setdefault((site.slot, site.used), site)
+    return list(sites.values())
+
+
+def _named(chains: Chains) -> Chains:
+    """Those that may end at a definition, unlike a parameter, a result or an item."""
+    return tuple([chain for chain in chains if chain[0] in _LOOKED_UP and c.is_name(chain[-1])])
+
+
+class _Uses:
+    def __init__(self, file: BoundFile) -> None:
+        self._file = file
+        self._root = file.parsed.tree.root_node
+        language = file.parsed.language
+        self._shapes = {**language.types, **language.values}
+        self._readable = {*self._shapes, *language.readers}
+        self._not_uses = {definition.name_node.end_byte for definition in file.parsed.definitions}
+        self._not_uses.update(it[label][0].end_byte for label in ("call", *_DECLARING) for it in file.matches[label])
+        self._import_lines = {site.line for site in file.imports}
+
+    def ending_at(self, end: int) -> Iterator[UseSite]:
+        """None if no name ends there: in a comment or a string, or where it is defined, called or imported."""
+        leaf = None if end in self._not_uses else self._root.named_descendant_for_byte_range(end - 1, end)
+        if leaf is None or leaf.end_byte != end or (node := self._expression(leaf)) is None:
+            return
+        file, start, line = self._file, node.start_byte, leaf.start_point[0] + 1
+        scope = file.scopes.at(start)
+        if scope.slot == 0 and self._is_imported(node):
+            return
+        read = file.reader.value if node.type in file.parsed.language.values else file.reader.type
+        if used := _named(file.scopes.bind(read(node), scope, start)):
+            yield UseSite(scope.slot, used, line)
+
+    def _expression(self, leaf: Node) -> Node | None:
+        """The name with what it is a member of."""
+        node = leaf
+        for _ in range(3):  # a grammar may wrap a member's name once or twice
+            parent = node.parent
+            if parent is None or parent.end_byte != leaf.end_byte:
+                break
+            shape = self._shapes.get(parent.type, ("",))
+            if shape[0] in ("member", "path", "name") or (
+                parent.type in self._readable and _is_qualified(parent, leaf)
+            ):
+                return parent
+            if parent.type in self._readable:
+                break
+            node = parent
+        parent = leaf.parent
+        if leaf.type not in self._readable or leaf.type in _MEMBER_NAMES or parent is None:
+            return None
+        around = self._shapes.get(parent.type)
+        if around and around[0] == "method" and len(around) > 2 and select(parent, around[2]) == leaf:
+            return None
+        is_label = parent.type not in self._readable and parent.child_by_field_name("name") == leaf
+        return None if is_label else leaf  # as in `timeout=3`
+
+    def _is_imported(self, node: Node) -> bool:
+        statement = node
+        while (parent := statement.parent) is not None and parent.parent is not None:
+            statement = parent
+        return statement.start_point[0] + 1 in self._import_lines
+
+
+def _is_qualified(parent: Node, leaf: Node) -> bool:
+    return (parent.text or b"")[: leaf.start_byte - parent.start_byte].endswith((b".", b"::", b"->", b"\\"))
