@@ -2,10 +2,11 @@
 
 import pytest
 
+from icn import limits
 from icn.code.patterns import searching
 from icn.code.patterns.grammars import CONTEXTS, grammar_of
 from icn.code.patterns.matching import find
-from icn.code.patterns.searching import Search, search
+from icn.code.patterns.searching import Searcher
 
 # Each text has its one match on line 2.
 CASES = [
@@ -79,12 +80,11 @@ def test_pattern_that_cannot_work_is_known(grammar, pattern):
 
 
 def test_search_that_overruns_is_ended_and_costs_no_other_pattern(monkeypatch):
-    monkeypatch.setattr(searching, "SECONDS_A_SEARCH", 0.5)
-    nested = "x = " + "f(" * 30_000 + ")" * 30_000
-    slow, other = search([Search("python", nested, "f($$$)"), Search("", "a\nb", "b")], 60)
-    assert slow == searching.TOO_SLOW
-    assert other[0][0] == 2
+    monkeypatch.setattr(limits, "PARSE_CPU_S", 0.3)
+    searcher, nested = Searcher(600), "x = " + "f(" * 20_000 + ")" * 20_000
+    assert searcher.search("f($$$)", "python", nested) == searching.TOO_SLOW
+    assert [line for line, *_ in searcher.search("g()", "python", "f()\ng()")] == [2]
 
 
 def test_search_with_no_time_left_finds_nothing_out():
-    assert search([Search("", "a", "a")], 0) == [searching.PUT_OFF]
+    assert Searcher(0).search("a", "python", "a") == searching.PUT_OFF

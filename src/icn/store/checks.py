@@ -1,4 +1,4 @@
-"""The patterns that rules forbid or require, and what this checkout made of them. `trust/checking.py` judges them.
+"""The patterns that rules forbid or require, and what this checkout made of them. `trust/checks/` judges them.
 
 A check that has no verdict here, or one on an earlier version of it, reads UNKNOWN: it never holds by default.
 """
@@ -91,6 +91,19 @@ def not_holding(store: Store) -> dict[str, Check]:
             WHERE json_extract(verdict, '$[0]') IS NOT '{HOLDS}' AND {_IS_LIVE}"""
     )
     return {row[0]: _read(*row[1:]) for row in rows}
+
+
+def violated_in(store: Store, paths: Iterable[str]) -> dict[str, int]:
+    """The live memories with a violation in these files, each with a number that rises when it gains one."""
+    query = f"""SELECT c.memory_id, json_extract(findings, '$.breaches') FROM {_WITH_VERDICT} WHERE {_IS_LIVE}
+                AND EXISTS (SELECT 1 FROM json_each(verdict, '$[2]')
+                            WHERE json_extract(value, '$[0]') {among(":paths")})"""
+    return dict(store.run(query, paths=paths)) if any_violated(store) else {}
+
+
+def any_violated(store: Store) -> bool:
+    query = f"SELECT 1 FROM check_verdicts WHERE checkout_id = :checkout AND verdict LIKE '[\"{VIOLATED}%' LIMIT 1"
+    return store.value(query) is not None
 
 
 def live(store: Store) -> list[Stored]:

@@ -1,15 +1,12 @@
-"""Find a pattern's matches in a text. It runs as a process of its own, which `searching.py` starts.
+"""Find a pattern's matches in a text. `searching.py` runs this in a worker, since ast-grep cannot be interrupted.
 
-ast-grep cannot be interrupted, and matches nothing for a pattern that it misreads. So a watchdog ends this process
-when one search takes too long, and a pattern counts as valid only if it matches a sample made from itself.
+ast-grep matches nothing, in silence, for a pattern that it misreads. So a pattern counts as valid only if it matches a
+sample that is made from itself and has no syntax error.
 """
 
 from __future__ import annotations
 
-import faulthandler
-import json
 import re
-import sys
 import zlib
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -64,6 +61,8 @@ def _parsed(text: str, grammar: str) -> SgNode:
 @cache
 def _rules(pattern: str, grammar: str) -> list[Any]:
     """One for each kind of node that the pattern can be."""
+    if re.fullmatch(f"{MANY}|{ONE}", pattern):
+        return []  # it would match everything
     rules: dict[str, Any] = {}
     samples = dict.fromkeys(re.sub(ONE, one, re.sub(MANY, many, pattern)).strip() for many, one in _FILLINGS)
     for context in (HOLE, *CONTEXTS[grammar]):
@@ -73,8 +72,6 @@ def _rules(pattern: str, grammar: str) -> list[Any]:
             node = _node_at(root, span, len(after))
             if node and node.kind() not in rules:
                 rule: Any = {"pattern": {"context": before + pattern + after, "selector": node.kind()}}
-                if re.fullmatch(f"{MANY}|{ONE}", pattern):
-                    return []  # it would match everything
                 if _matches(node, rule):
                     rules[node.kind()] = rule
     return list(rules.values())
@@ -99,16 +96,3 @@ def _matches(node: SgNode, rule: Any) -> bool:
         return node.matches(**rule)
     except RuntimeError:
         return False
-
-
-def main() -> None:
-    """Prints a line for each pattern of each file, as soon as it is known."""
-    seconds, files = json.loads(sys.stdin.buffer.read())
-    for grammar, text, patterns in files:
-        for pattern in patterns:
-            faulthandler.dump_traceback_later(seconds, exit=True)
-            print(json.dumps(find(pattern, grammar, text)), flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,63 +1,63 @@
-"""Search many files for many patterns, within a time limit that no pattern and no file can break.
+"""Search files for patterns, within a time limit that no pattern and no file can break.
 
-A pattern may come from a teammate's file. It runs in another process, and what was not searched is reported as such,
-never as free of matches.
+A pattern may come from a teammate's file. It runs in a worker, and what was not searched is reported as such, never
+as free of matches. Most files lack a word of the pattern, and cost neither a worker nor the import of ast-grep.
 """
 
 from __future__ import annotations
 
-import json
-import os
-import subprocess
-import sys
 import time
-from collections.abc import Sequence
-from itertools import groupby
 
-from icn.records import NamedTuple
+from icn.code.patterns.grammars import literal_words
 
-SECONDS_A_SEARCH = 4.0  # for one pattern in one file; the largest file that is read takes about one
 INVALID, TOO_SLOW, PUT_OFF = "invalid", "too slow", "put off"
-
-# Isolated, so that no module is taken from the folder that it runs in; it finds its own where this process does.
-_START = "import sys; sys.path[:] = sys.argv[1:]; from icn.code.patterns.matching import main; main()"
+_SHARE_OF_A_PATTERN = 0.5  # of the time, so that one slow pattern cannot starve the rest
 
 Match = tuple[int, int, str]  # the first line, the last line, and the mark that it is known by
 
 
-class Search(NamedTuple):
-    grammar: str
-    text: str
-    pattern: str
+class Searcher:
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._spent: dict[str, float] = {}
+        self._overran: set[str] = set()
+        self._words: dict[str, list[str]] = {}
+        self._lowered = "", ""
+
+    def is_valid(self, pattern: str, grammar: str) -> bool | None:
+        """None if there was no time to tell."""
+        found = self._run(pattern, grammar, "")
+        return None if found == PUT_OFF else not isinstance(found, str)
+
+    def search(self, pattern: str, grammar: str, text: str) -> list[Match] | str:
+        """The matches of a valid pattern, or why they are not known."""
+        if self._lowered[0] is not text:
+            self._lowered = text, text.lower()
+        if pattern not in self._words:
+            self._words[pattern] = literal_words(pattern)
+        may_match = all(word in self._lowered[1] for word in self._words[pattern])
+        return self._run(pattern, grammar, text) if may_match else []
+
+    def _run(self, pattern: str, grammar: str, text: str) -> list[Match] | str:
+        from icn.code import bounded
+
+        spent, start = self._spent.get(pattern, 0.0), time.monotonic()
+        if pattern in self._overran:
+            return TOO_SLOW
+        if sum(self._spent.values()) >= self._seconds or spent >= _SHARE_OF_A_PATTERN * self._seconds:
+            return PUT_OFF
+        try:
+            content = f"{pattern}\0{grammar}\0{text}".encode(errors="replace")
+            found = bounded.run(_find, pattern, grammar, text, content=content)
+        except bounded.Overrun:
+            self._overran.add(pattern)
+            return TOO_SLOW
+        finally:
+            self._spent[pattern] = spent + time.monotonic() - start
+        return INVALID if found is None else found
 
 
-def search(searches: Sequence[Search], seconds: float) -> list[list[Match] | str]:
-    """For each, its matches or why they are not known. Those in one text should stand together."""
-    deadline = time.monotonic() + seconds
-    results: list[list[Match] | str] = [PUT_OFF] * len(searches)
-    waiting = list(range(len(searches)))
-    while waiting and (left := deadline - time.monotonic()) > 0:
-        answers, is_cut_short = _run([searches[number] for number in waiting], left)
-        for number, answer in zip(waiting, answers, strict=False):
-            results[number] = INVALID if answer is None else answer
-        waiting = waiting[len(answers) :]
-        if waiting and not is_cut_short:  # the process ended over this pattern, which gets no second try
-            culprit = searches[waiting[0]].pattern
-            for number in waiting:
-                results[number] = TOO_SLOW if searches[number].pattern == culprit else PUT_OFF
-            waiting = [number for number in waiting if results[number] == PUT_OFF]
-    return results
+def _find(pattern: str, grammar: str, text: str) -> list[Match] | None:
+    from icn.code.patterns.matching import find  # only the worker needs ast-grep
 
-
-def _run(searches: Sequence[Search], seconds: float) -> tuple[list[list[Match] | None], bool]:
-    files = [(*file, [it.pattern for it in group]) for file, group in groupby(searches, key=lambda it: it[:2])]
-    command = [sys.executable, "-I", "-S", "-c", _START, *filter(os.path.isabs, sys.path)]
-    request = json.dumps([SECONDS_A_SEARCH, files]).encode()
-    try:
-        output, is_cut_short = (
-            subprocess.run(command, input=request, capture_output=True, timeout=seconds).stdout,
-            False,
-        )
-    except subprocess.TimeoutExpired as expired:
-        output, is_cut_short = expired.stdout or b"", True
-    return [*map(json.loads, output.split(b"\n")[:-1])], is_cut_short
+    return find(pattern, grammar, text)

@@ -1,0 +1,1 @@
+"""Keep the verdict of every `forbid` and `require` true of the working tree."""
