@@ -10,9 +10,10 @@ import os
 
 from icn.hooks.session_state import SessionState
 from icn.repo import catalog, folders, gitdir
-from icn.store import placements, verdicts, vouchings
+from icn.store import checks, placements, verdicts, vouchings
 from icn.store.connection import Store
 from icn.trust import edits
+from icn.trust.checks.refresh import refresh_checks_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,8 +39,10 @@ class OpenCheckout:
         return real[len(top) :].replace(os.sep, "/") if real.startswith(top) else ""
 
     def refresh(self, paths: Iterable[str], orphans: Iterable[str] = ()) -> set[str]:
-        """Judge the anchors in these files if they have changed. Returns the memories that this made stale."""
-        changes = edits.refresh_paths(self.store, self.root, self.branch, sorted(paths), sorted(orphans))
+        """Judge the anchors and checks in these files if they have changed. Returns the memories made stale."""
+        paths = sorted(paths)
+        changes = edits.refresh_paths(self.store, self.root, self.branch, paths, sorted(orphans))
+        refresh_checks_in(self.store, self.root, paths)
         return {change.memory_id for change in changes if change.before == "ACTIVE"}
 
     def orphans_named_in(self, paths: Iterable[str]) -> set[str]:
@@ -67,7 +70,8 @@ class OpenCheckout:
 
         ids = list(ids)
         anchors = placements.of_memories(self.store, ids).values()
-        self.refresh({anchor.path for each in anchors for anchor in each}.difference(near))
+        violating = {path for it in checks.of_memories(self.store, ids).values() for path, _ in it.violations}
+        self.refresh(violating.union(anchor.path for each in anchors for anchor in each).difference(near))
         found = load_live(self.store, ids)
         return sorted(found, key=lambda it: (it.weight, it.authority != "harvested", it.seq), reverse=True)
 

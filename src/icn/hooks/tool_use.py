@@ -9,10 +9,12 @@ import os
 import re
 
 from icn.clients.adapter import Answer
-from icn.hooks.checkouts import OpenCheckout, OpenCheckouts, runs_of_lines
+from icn.hooks.checkouts import MOST_FILES_JUDGED, OpenCheckout, OpenCheckouts, runs_of_lines
 from icn.hooks.message import Message
+from icn.store import checks
 from icn.store.kinds import RULE_KINDS
 from icn.store.placements import Code, on_code
+from icn.trust.checks.refresh import changed_files
 from icn.trust.edits import has_switched_branch
 
 TYPE_CHECKING = False
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 _TOLD_AT_A_READ = (*RULE_KINDS, "failed_attempt")
 _VERIFY = 'If one still holds, memory(action="verify", memory_id=…, reason=…); if not, correct or supersede it.'
+_VIOLATED = "violated_rule: the code now breaks these rules. Mend it, or ask the user before you make an exception:"
 _MOST_IDS_NOTED = 200
 
 
@@ -91,6 +94,7 @@ def _tell_of_reads(message: Message, checkout: OpenCheckout, event: HookEvent, s
         checkout.refresh({*paths, *checkout.changed_files()}, checkout.orphans_named_in(written))
     else:
         checkout.refresh(paths)
+    _tell_of_violations(message, checkout, paths)
     code = [run for path, stages in inside for run in _code_read(checkout, path, stages)]
     if ids := {it.memory_id for it in on_code(checkout.store, code, kinds=_TOLD_AT_A_READ)}:
         heading = "Rules and failed attempts on the code that was read:"
@@ -117,9 +121,12 @@ def _tell_of_edits(
         state.of_session.claim("ran")
         # After a switch of branch every file may differ, and the agent changed none of them.
         paths.update([] if has_switched_branch(checkout.store, checkout.branch) else checkout.changed_files())
-    if not paths:
+    is_own_doing = ran_anything and not has_switched_branch(checkout.store, checkout.branch)
+    searched = set(changed_files(checkout.store, checkout.root)[:MOST_FILES_JUDGED] if is_own_doing else ())
+    if not (paths or searched):
         return
-    stale = checkout.refresh(paths, checkout.orphans_named_in(paths))
+    stale = checkout.refresh(paths | searched, checkout.orphans_named_in(paths))
+    _tell_of_violations(message, checkout, paths | searched)
     if stale or not event.command:
         state.of_session.claim(f"edited-{checkout.store.checkout_id}")
     # A tool call may have judged the edit first.
@@ -137,6 +144,16 @@ def _tell_of_edits(
         found = [memory for memory in checkout.memories(stale, paths) if memory.is_stale]
         heading = "The code under these memories has just changed, so they are stale:"
         message.add(heading, checkout.store, found, paths, advice=_VERIFY)
+
+
+def _tell_of_violations(message: Message, checkout: OpenCheckout, paths: set[str]) -> None:
+    """Each rule again whenever it gains a violation, and not while an old one only shifts."""
+    breaches = checks.violated_in(checkout.store, paths) if paths and checks.any_exist(checkout.store) else {}
+    for memory in checkout.memories(breaches, paths) if breaches else ():
+        in_hand_first = sorted(memory.violations, key=lambda place: place[0] not in paths)
+        if memory.check and in_hand_first:
+            shown = memory._replace(check=memory.check._replace(violations=tuple(in_hand_first)))
+            message.add(_VIOLATED, checkout.store, [shown], paths, topic=f"violated-{breaches[memory.id]}")
 
 
 def _note_own_reply(event: HookEvent, state: SessionState) -> None:

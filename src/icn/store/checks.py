@@ -98,12 +98,7 @@ def violated_in(store: Store, paths: Iterable[str]) -> dict[str, int]:
     query = f"""SELECT c.memory_id, json_extract(findings, '$.breaches') FROM {_WITH_VERDICT} WHERE {_IS_LIVE}
                 AND EXISTS (SELECT 1 FROM json_each(verdict, '$[2]')
                             WHERE json_extract(value, '$[0]') {among(":paths")})"""
-    return dict(store.run(query, paths=paths)) if any_violated(store) else {}
-
-
-def any_violated(store: Store) -> bool:
-    query = f"SELECT 1 FROM check_verdicts WHERE checkout_id = :checkout AND verdict LIKE '[\"{VIOLATED}%' LIMIT 1"
-    return store.value(query) is not None
+    return dict(store.run(query, paths=paths))
 
 
 def live(store: Store) -> list[Stored]:

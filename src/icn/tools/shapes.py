@@ -54,7 +54,22 @@ class ChangedPackage(TypedDict):
     now: str
 
 
+class Line(TypedDict):
+    path: str
+    line: int
+
+
+class RuleCheck(TypedDict):
+    status: str
+    violations: list[Line]
+    tolerated: list[Line]
+    forbid: str | None
+    require: str | None
+    reason: str  # why it does not hold
+
+
 class Remarks(TypedDict, total=False):
+    check: RuleCheck
     context: str
     origin: str
     overrules: str
@@ -382,6 +397,8 @@ class Check(Rooted, Impact):
     added: list[Added]
     fail_on: str | None
     failing: list[str]
+    evidence: dict[str, str]  # by id, what lets an unverified rule pass
+    unexplained: list[str]  # ids of those that the change verifies with no reason
     passed: bool
 
 
@@ -478,6 +495,7 @@ class Changed(TypedDict):
 class Doubt(TypedDict):
     id: str
     diff: str
+    evidence: NotRequired[str]
 
 
 class Queued(Anchor):
@@ -490,6 +508,7 @@ class DeadScope(TypedDict):
 
 
 class Review(Memories):
+    checks: NotRequired[list[Memory]]  # those that are violated or cannot work
     dead_scopes: NotRequired[list[DeadScope]]
     queue: list[Queued]
     duplicates: list[list[Memory]]

@@ -9,6 +9,7 @@ from icn.recall.wording import one_line
 if TYPE_CHECKING:
     from icn.code.model import Symbol
     from icn.code.usages import Usage
+    from icn.store.checks import Check
     from icn.store.memories import Memory
     from icn.store.placements import Placement
     from icn.tools import shapes
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 SHORT_COMMIT = 10
 _MOST_ANCHORS = 200
 _MOST_LINES = 5
+_MOST_MATCHES = 50
 
 
 def headline_json(memory: Memory) -> shapes.Headline:
@@ -36,6 +38,8 @@ def memory_json(memory: Memory) -> shapes.Memory:
         remarks["context"] = memory.context
     if memory.origin:
         remarks["origin"] = memory.origin
+    if memory.check:
+        remarks["check"] = check_json(memory.check)
     if memory.overrules:
         remarks["overrules"] = memory.overrules
     if memory.other_branch:
@@ -51,6 +55,17 @@ def memory_json(memory: Memory) -> shapes.Memory:
         "anchors": [*map(anchor_json, memory.anchors[:_MOST_ANCHORS])],
         "created_at": memory.created_at,
         **remarks,
+    }
+
+
+def check_json(check: Check) -> shapes.RuleCheck:
+    return {
+        "status": check.status,
+        "violations": [{"path": path, "line": line} for path, line in check.violations[:_MOST_MATCHES]],
+        "tolerated": [{"path": path, "line": line} for path, line in check.tolerated[:_MOST_MATCHES]],
+        "forbid": check.forbid or None,
+        "require": check.require or None,
+        "reason": check.reason,
     }
 
 

@@ -53,6 +53,8 @@ def as_json(check: Check) -> str:
         "added": [{**memory_json(it.memory), "events": it.verbs} for it in check.added],
         "fail_on": check.fail_on or None,
         "failing": [memory.id for memory in check.failing],
+        "evidence": {},
+        "unexplained": [],
         "passed": not check.failing,
     }
     return json.dumps(data)

@@ -196,7 +196,9 @@ class Findings:
 
 def _is_on(anchor: Placement, path: str, line: int) -> bool:
     kind = kind_of(anchor.scope)
-    return anchor.path == path and anchor.status != "ORPHANED" and (kind.is_whole_file or kind.covers(anchor, line, line))
+    return (
+        anchor.path == path and anchor.status != "ORPHANED" and (kind.is_whole_file or kind.covers(anchor, line, line))
+    )
 
 
 def _not_among(matches: Sequence[Sighting], tolerated: Sequence[Sighting]) -> list[Sighting]:

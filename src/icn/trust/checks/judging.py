@@ -31,11 +31,12 @@ class CheckPass:
         self._searcher = Searcher(seconds)
         self._stored = checks.live(store)
         ids = [it.memory_id for it in self._stored]
-        anchors, scoped = placements.of_memories(store, ids), scopes.of_memories(store, ids)
+        anchors = placements.of_memories(store, ids)
+        applies_to = {id_: it.applies_to for id_, it in scopes.of_memories(store, ids).items()}
         self._findings = [
-            Findings(it.forbid, it.require, scoped[id_].applies_to if id_ in scoped else (), anchors.get(id_, ()), it.findings)
+            Findings(it.forbid, it.require, applies_to.get(id_, ()), anchors.get(id_, ()), it.findings)
             for id_, it in zip(ids, self._stored, strict=True)
-        ]  # fmt: skip
+        ]
 
     def over_all_files(self, state: str) -> None:
         """`state` names the tree and the knowledge that this pass sees."""
