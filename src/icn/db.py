@@ -1,7 +1,8 @@
 """The one way to open, transact and migrate SQLite.
 
 It prevents half-applied writes and migrations, "database is locked" between servers, and an old ICN writing
-to a newer file. Hooks import it, so it imports next to nothing.
+to a newer file. A file that cannot be written is read through a copy in memory. Hooks import it, so it imports
+next to nothing.
 """
 
 from __future__ import annotations
@@ -14,31 +15,144 @@ from icn.errors import IcnError
 
 TYPE_CHECKING = False  # `typing` costs a hook several milliseconds
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
+    from typing import TypeVar
 
     Path = str | os.PathLike[str]
     Migrations = Sequence[Sequence[str]]
+    Result = TypeVar("Result")
 
+OLDEST_SQLITE = (3, 35)  # for RETURNING and MATERIALIZED
 BUSY_TIMEOUT_S = 60.0
 WAL_LIMIT_BYTES = 4 * 1024 * 1024
+_COPY_ATTEMPTS = 5  # of a file that another process is writing
 
 
 class NewerFormatError(IcnError):
     """The file was written by a later version of ICN."""
 
 
+class Copy(sqlite3.Connection):
+    """A database in memory that stands in for its file. It refuses any write that must last, and says why."""
+
+    cause: Exception
+    is_deriving = False
+
+
+class Database:
+    """An open file, which gives way to a copy when a read has something to note and cannot write it."""
+
+    connection: sqlite3.Connection
+
+    def derive(self, write: Callable[[], Result]) -> Result:
+        """Write what can be worked out again: to the file if possible, or else for this object alone."""
+        try:
+            return self._deriving(write)
+        except (sqlite3.Error, OSError) as error:
+            if not is_unwritable(error) or self.connection.in_transaction:
+                raise
+            self.leave_file(error)
+        return self._deriving(write)
+
+    def leave_file(self, cause: Exception) -> None:
+        """Go on with a copy. From here on, a write that must last raises `cause`."""
+        if not isinstance(file := self.connection, Copy):
+            self.connection = copy_of(file, cause)
+            file.close()
+
+    def _deriving(self, write: Callable[[], Result]) -> Result:
+        if not isinstance(copy := self.connection, Copy):
+            return write()
+        before, copy.is_deriving = copy.is_deriving, True
+        try:
+            return write()
+        finally:
+            copy.is_deriving = before
+
+
 def connect(path: Path, migrations: Migrations, *, durable: bool) -> sqlite3.Connection:
     """Open a database at the current format, in autocommit mode, with rows that have names.
 
     `migrations[n]` holds the statements that lead from version n to n + 1. A durable database syncs each
-    commit to disk and is backed up before it is migrated.
+    commit to disk and is backed up before it is migrated. Where opening the file takes a write that fails, this
+    gives a `Copy`.
     """
+    require_recent_sqlite()
+    try:
+        return _connect_to_file(path, migrations, durable)
+    except (sqlite3.Error, OSError) as error:
+        if not is_unwritable(error):
+            raise
+        copy = _copy_of_file(os.fspath(path), error)
+    if _version(copy, path, migrations) < len(migrations):
+        copy.is_deriving = True
+        _migrate(copy, path, migrations)
+        copy.is_deriving = False
+    return copy
+
+
+def copy_of(source: sqlite3.Connection | None, cause: Exception) -> Copy:
+    copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False, factory=Copy)
+    copy.row_factory, copy.cause = sqlite3.Row, cause
+    copy.execute("PRAGMA temp_store = MEMORY")
+    if source:
+        source.backup(copy)
+    return copy
+
+
+def vanished_mark(path: Path) -> str:
+    """A file that is there when the database had been made, was then missing, and was made anew."""
+    return f"{os.fspath(path)}.vanished"
+
+
+def has_vanished(path: Path) -> bool:
+    return os.path.exists(vanished_mark(path)) or (os.path.exists(_made_mark(path)) and not os.path.exists(path))
+
+
+def _made_mark(path: Path) -> str:
+    """Tells a database that was emptied or deleted from one that is being made."""
+    return f"{os.fspath(path)}.made"
+
+
+def _copy_of_file(path: str, cause: Exception) -> Copy:
+    """A reader of a write-ahead log usually makes files beside it. These two ways of opening make none."""
+    from pathlib import Path
+
+    def state() -> list[tuple[int, int]]:
+        found = (os.stat(name) if os.path.exists(name) else None for name in (path, f"{path}-wal"))
+        return [(it.st_size, it.st_mtime_ns) if it else (0, 0) for it in found]
+
+    if not os.path.exists(path):
+        return copy_of(None, cause)
+    for _ in range(_COPY_ATTEMPTS):
+        before = state()
+        (size, _), (logged, _) = before
+        if not size and os.path.exists(_made_mark(path)):
+            raise _damage("the file is empty")
+        way = "readonly_shm=1" if logged else "immutable=1"
+        source = sqlite3.connect(f"{Path(path).absolute().as_uri()}?mode=ro&{way}", uri=True, timeout=BUSY_TIMEOUT_S)
+        try:
+            copy = copy_of(source, cause)
+            if logged or state() == before:  # an immutable file is read under no lock
+                return copy
+            copy.close()
+        except sqlite3.Error:
+            if state() == before:
+                raise
+        finally:
+            source.close()
+    raise cause
+
+
+def _connect_to_file(path: Path, migrations: Migrations, durable: bool) -> sqlite3.Connection:
     os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
     # SQLite takes an empty file for a new database, and gives the -wal and -shm files the same mode.
     # Never open a file that exists: closing any descriptor drops this process's POSIX locks on it.
-    made = f"{os.fspath(path)}.made"  # tells a database that was emptied from one that is being made
+    made = _made_mark(path)
     if not os.path.exists(path):
-        _remove(made)
+        if os.path.exists(made):
+            _create_private(vanished_mark(path))
+            _remove(made)
         _create_private(path)
     elif os.path.exists(made) and not os.path.getsize(path):
         raise _damage("the file is empty")
@@ -72,6 +186,8 @@ class transaction:
         self._nested = False
 
     def __enter__(self) -> sqlite3.Connection:
+        if isinstance(self._connection, Copy) and not self._connection.is_deriving:
+            raise self._connection.cause
         self._nested = self._connection.in_transaction
         if self._nested:
             self._connection.execute("SAVEPOINT nested")
@@ -147,6 +263,14 @@ def check(connection: sqlite3.Connection, *, thoroughly: bool = False) -> None:
         raise _damage(verdict.splitlines()[-1])
 
 
+def require_recent_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise IcnError(
+            "This Python has SQLite {}, and ICN needs {}.{} or later. Install ICN with a newer Python, such as "
+            "python.org's or uv's.".format(sqlite3.sqlite_version, *OLDEST_SQLITE)
+        )
+
+
 def probe_features() -> None:
     """Raises an `sqlite3.Error` if this Python's SQLite lacks FTS5 or JSON."""
     by_stem([])
@@ -165,8 +289,12 @@ def is_damaged(error: sqlite3.Error) -> bool:
     return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
-def is_unwritable(error: sqlite3.Error) -> bool:
+def is_unwritable(error: sqlite3.Error | OSError) -> bool:
     """The disk is full or read-only."""
+    if isinstance(error, OSError):
+        import errno
+
+        return error.errno in (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     return _code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
 
 

@@ -8,14 +8,17 @@ another repository, and reading never writes to the user's `.git`.
 from __future__ import annotations
 
 import os
+import re
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from icn.errors import IcnError
 
 TIMEOUT_S = 120.0
+OLDEST = (2, 31)  # it takes settings from the environment, which is how a repository's own are overridden
 
 if os.name == "nt":  # which would otherwise prefer a git.exe in the working directory, the repository
     os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
@@ -36,10 +39,29 @@ _SETTINGS = (
 _INHERITED = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
 _READS_WORKING_FILES = ("status", "diff", "blame")
 _SHOWS_DIFFS = ("diff", "diff-tree", "log", "show", "blame")
+_LFS_POINTER = rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\nsize (\d+)\s*"
 
 
 class GitError(IcnError):
     """Git is missing, timed out or failed."""
+
+
+class NotFetched(GitError):
+    """A partial clone lacks an object, and ICN fetches nothing."""
+
+    output = b""  # what git had printed until then
+
+
+@cache
+def version() -> str:
+    """As git words it. Raises for one so old that it would ignore the settings above, in silence."""
+    said = _execute(["git", "version"], b"", _environment({}), TIMEOUT_S).stdout.decode(errors="replace").strip()
+    if (numbers := tuple(map(int, re.findall(r"\d+", said)[:2]))) and numbers < OLDEST:
+        raise IcnError(
+            "This is {}, and ICN needs {}.{} or later to keep a repository from running its own programs. Upgrade "
+            "git.".format(said, *OLDEST)
+        )
+    return said
 
 
 def run(
@@ -57,22 +79,32 @@ def run(
         settings |= _filters_off(folder, env)
     if command in _SHOWS_DIFFS:
         rest = ["--no-ext-diff", "--no-textconv", *rest]
+    version()
     try:
-        done = subprocess.run(
-            ["git", "-C", str(folder), command, *rest],
-            input=stdin,
-            capture_output=True,
-            env=_environment(settings) | dict(env or {}),
-            timeout=timeout,
-            check=False,
+        done = _execute(
+            ["git", "-C", str(folder), command, *rest], stdin, _environment(settings) | dict(env or {}), timeout
         )
-    except FileNotFoundError as error:
-        raise GitError("git was not found on PATH. Install git and try again.") from error
     except subprocess.TimeoutExpired as error:
         raise GitError(f"git {command} took more than {timeout:.0f} s in {folder}. Try again.") from error
-    if done.returncode not in ok:
-        raise GitError(f"git {command} failed in {folder}: {done.stderr.decode(errors='replace').strip()}")
-    return done.stdout
+    if done.returncode in ok:
+        return done.stdout
+    if b"promisor remote" in done.stderr or b"lazy fetching disabled" in done.stderr:
+        lack = NotFetched(
+            f"{folder} is a partial clone that lacks what git {command} needs, and ICN fetches nothing. Run "
+            "`git fetch --refetch --no-filter`, or clone without --filter."
+        )
+        lack.output = done.stdout
+        raise lack
+    raise GitError(f"git {command} failed in {folder}: {done.stderr.decode(errors='replace').strip()}")
+
+
+def _execute(
+    command: list[str], stdin: bytes, env: dict[str, str], timeout: float
+) -> subprocess.CompletedProcess[bytes]:
+    try:
+        return subprocess.run(command, input=stdin, capture_output=True, env=env, timeout=timeout, check=False)
+    except FileNotFoundError as error:
+        raise GitError("git was not found on PATH. Install git and try again.") from error
 
 
 def text(folder: Path, *args: str, **options: Any) -> str:
@@ -103,18 +135,36 @@ def read_files(root: Path, commit: str, paths: list[str]) -> dict[str, bytes]:
 
 
 def read_objects(root: Path, names: list[str]) -> dict[str, bytes]:
-    """The contents of those `revision:path` names that are files."""
-    names = [name for name in names if "\n" not in name]
-    output = run(root, "cat-file", "--batch", stdin=b"".join(os.fsencode(f"{name}\n") for name in names))
-    contents, position = {}, 0
-    for name in names:
-        start = output.index(b"\n", position) + 1
-        header, position = output[position:start].split(), start
-        if header[-1].isdigit():
-            position += int(header[-1]) + 1
-            if header[-2] == b"blob":
-                contents[name] = output[start : position - 1]
+    """The contents of those `revision:path` names that are files, less those that a partial clone lacks."""
+    waiting = [name for name in names if "\n" not in name]
+    contents = {}
+    while waiting:
+        try:
+            output = run(root, "cat-file", "--batch", stdin=b"".join(os.fsencode(f"{name}\n") for name in waiting))
+        except NotFetched as lack:  # git stops at such an object, so ask again for those after it
+            output = lack.output
+        position = answered = 0
+        while position < len(output):
+            start = output.index(b"\n", position) + 1
+            header, position = output[position:start].split(), start
+            if header[-1].isdigit():
+                position += int(header[-1]) + 1
+                if header[-2] == b"blob":
+                    contents[waiting[answered]] = output[start : position - 1]
+            answered += 1
+        waiting = waiting[answered + 1 :]
     return contents
+
+
+def is_lfs_pointer_to(committed: bytes, file: Path) -> bool:
+    """Filters are off, so git itself takes a large file that was only touched for one that differs from its pointer."""
+    from hashlib import file_digest
+
+    pointer = re.fullmatch(_LFS_POINTER, committed)
+    if not pointer or not file.is_file() or file.stat().st_size != int(pointer[2]):
+        return False
+    with open(file, "rb") as content:
+        return file_digest(content, "sha256").hexdigest() == pointer[1].decode()
 
 
 def working_paths(root: Path) -> set[str]:
@@ -125,7 +175,16 @@ def working_paths(root: Path) -> set[str]:
 def uncommitted_paths(root: Path) -> list[str]:
     """Files that differ from HEAD or are new, staged or not. A rename counts as both of its names."""
     options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all")
-    return sorted({entry[3:] for entry in fields(root, "status", *options)})
+    entries = fields(root, "status", *options)
+    staged = read_files(root, ":0", _in_lfs(root, [entry[3:] for entry in entries if entry.startswith(" M")]))
+    touched = {path for path, pointer in staged.items() if is_lfs_pointer_to(pointer, root / path)}
+    return sorted({entry[3:] for entry in entries} - touched)
+
+
+def _in_lfs(root: Path, paths: list[str]) -> list[str]:
+    asked = b"".join(os.fsencode(f"{path}\0") for path in paths)
+    said = run(root, "check-attr", "-z", "--stdin", "filter", stdin=asked).split(b"\0") if paths else []
+    return [path for path, value in zip(paths, said[2::3], strict=True) if value == b"lfs"]
 
 
 def line_origins(root: Path, path: str, first: int, last: int) -> dict[str, int]:
@@ -136,7 +195,8 @@ def line_origins(root: Path, path: str, first: int, last: int) -> dict[str, int]
         """GitPython reads the output, but its own runner cannot drop inherited variables."""
 
         def execute(self, command: Any, *_: Any, **__: Any) -> Any:
-            return run(root, *command[1:])
+            # It takes every id for 40 digits long, where SHA-256 has 64. Only the paths are used.
+            return re.sub(rb"(?m)^([0-9a-f]{40})[0-9a-f]{24} ", rb"\1 ", run(root, *command[1:]))
 
     class SafeRepo(gitpython.Repo):
         GitCommandWrapperType = SafeGit
@@ -156,11 +216,22 @@ def _filters_off(folder: Path, env: Mapping[str, str] | None) -> dict[str, str]:
     return {key: "false" if key.endswith(".required") else "" for key in keys}
 
 
+def _trusted_folders() -> Iterator[str]:
+    """Of the settings in the environment only `safe.directory` is kept: containers need it, and it runs nothing."""
+    count = os.environ.get("GIT_CONFIG_COUNT", "")
+    for number in range(min(int(count), len(os.environ)) if count.isdecimal() else 0):
+        if os.environ.get(f"GIT_CONFIG_KEY_{number}", "").lower() == "safe.directory":
+            yield os.environ.get(f"GIT_CONFIG_VALUE_{number}", "")
+    # What `git -c` hands to its hooks and aliases.
+    yield from re.findall(r"(?i)(?:^| )'safe\.directory(?:'='|=)([^']*)'", os.environ.get("GIT_CONFIG_PARAMETERS", ""))
+
+
 def _environment(settings: dict[str, str]) -> dict[str, str]:
+    pairs = [*(("safe.directory", folder) for folder in _trusted_folders()), *settings.items()]
     env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_") or name in _INHERITED}
     env |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
-    env |= {"GIT_LITERAL_PATHSPECS": "1", "GIT_CONFIG_COUNT": str(len(settings))}
+    env |= {"GIT_LITERAL_PATHSPECS": "1", "GIT_CONFIG_COUNT": str(len(pairs))}
     # Not `-c`: it cannot carry a filter whose name contains "=".
-    for number, (key, value) in enumerate(settings.items()):
+    for number, (key, value) in enumerate(pairs):
         env |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
     return env

@@ -37,6 +37,8 @@ def command(base: str, form: str, fail_on: str | None, root: str, wants_json: bo
     """Report the knowledge that a change touches, makes stale or adds. Exits 2 when it cannot check."""
     try:
         with terminal_call(root) as call:
+            # pre-commit sets unstaged edits aside, and CI may check out any commit: no memory has changed for that.
+            call.leaves_no_trace = True
             check = run_check(call, base, fail_on or "")
     except EXPECTED_FAILURES as error:
         raise _NotChecked(printable(str(explain(error)))) from error

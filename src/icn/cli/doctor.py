@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import json
 import os
-import re
 import shutil
 import sqlite3
 import sys
@@ -27,7 +26,6 @@ from icn.repo import folders
 from icn.repo.identity import find_root
 from icn.tools.catalogue import TOOLS
 
-_OLDEST_GIT = (2, 31)  # it takes settings from the environment, which is how a repository's own are overridden
 _REINSTALL = "Reinstall ICN into this environment: `pip install --force-reinstall <the ICN clone or its git URL>`."
 _SERVER = "infinite-code-next"
 _REPLY_TIMEOUT_S = 300
@@ -67,20 +65,24 @@ def _top(folder: Path) -> Path:
 
 
 def _check_git() -> Finding:
-    fix = "Install git {}.{} or later, and put it on PATH.".format(*_OLDEST_GIT)
+    fix = "Install git {}.{} or later, and put it on PATH.".format(*git.OLDEST)
     try:
-        version = git.text(Path(sys.prefix), "version")
+        version = git.version()
     except IcnError as error:
         return Finding(False, "git", str(error), fix)
-    return Finding(tuple(map(int, re.findall(r"\d+", version)[:2])) >= _OLDEST_GIT, "git", version, fix)
+    return Finding(True, "git", version, fix)
 
 
 def _check_sqlite() -> Finding:
     try:
+        db.require_recent_sqlite()
         db.probe_features()
-    except sqlite3.Error as error:
+    except (IcnError, sqlite3.Error) as error:
         return Finding(
-            False, "SQLite", str(error), "Use a Python whose SQLite has FTS5 and JSON, such as python.org's."
+            False,
+            "SQLite",
+            str(error),
+            "Use a Python whose SQLite is recent and has FTS5 and JSON, such as python.org's.",
         )
     return Finding(True, "SQLite", f"{sqlite3.sqlite_version}, with FTS5")
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from icn.code.index.code_index import CodeIndex
+from icn.errors import IcnError
 from icn.exchange import team
 from icn.repo.checkout import Checkout
 from icn.repo.identity import resolve_checkout
@@ -25,10 +26,12 @@ def open_workspace(
     notes: list[str] | None = None,
     *,
     check: bool = False,
+    leave_no_trace: bool = False,
 ) -> Iterator[Workspace]:
     """Without `refresh_index`, the index is left exactly as it is: a hook would exit in the middle of indexing.
 
-    What team sync has to say is added to `notes`. With `check`, the whole store is first read for damage.
+    What team sync has to say is added to `notes`. With `check`, the whole store is first read for damage. With
+    `leave_no_trace`, what is found in the working tree goes to a copy of the store.
     """
     checkout = where if isinstance(where, Checkout) else resolve_checkout(where)
     index = CodeIndex(checkout.root, checkout.cache, checkout.settings.exclude)
@@ -40,6 +43,8 @@ def open_workspace(
             synced = team.sync(ws)
             if notes is not None:
                 notes += synced
+            if leave_no_trace:
+                store.leave_file(IcnError("This command only reads."))
             if refresh_index:
                 refresh_index(index)
             refresh(ws)

@@ -56,11 +56,11 @@ def share_if_always(ws: Workspace) -> list[str]:
     public = shared.memory_ids(ws.store) | {memory.memory_id for event in events for memory in event.memories}
     try:
         write(ws, [event.about(public) for event in events if event.memory_ids & public])
-    except (IcnError, OSError) as error:
+        with ws.store.transaction():
+            if is_always(ws.store):  # another process may have turned it off meanwhile
+                shared.set_state(ws.store, _ALWAYS, str(max(by_seq)))
+    except (IcnError, OSError, sqlite3.OperationalError) as error:
         return [f"Recorded, but not shared: {error}"]
-    with ws.store.transaction():
-        if is_always(ws.store):  # another process may have turned it off meanwhile
-            shared.set_state(ws.store, _ALWAYS, str(max(by_seq)))
     return []
 
 
@@ -117,7 +117,7 @@ def _pick_up(ws: Workspace) -> list[str]:
             arrived[name] = _read(root, name)
         except Refusal as refusal:
             skipped.append(f"{FOLDER}/{name} was skipped: it {refusal}.")
-    news = _take_in(store, arrived) if arrived else set()
+    news = store.derive(lambda: _take_in(store, arrived)) if arrived else set()
     # Mending a bad file in place leaves its folder's stamp as it was.
     if stamp != UNKNOWN and not skipped:
         store.write_if_free(lambda: shared.set_state(store, key, f"{reader} {stamp}"))  # it only saves time

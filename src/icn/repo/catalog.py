@@ -73,15 +73,21 @@ def checkouts_at(paths: Iterable[str]) -> dict[str, tuple[str, str]]:
     """
     if not os.path.exists(folders.catalog_path()):
         return {}
+    wanted = f"path {db.among('?')}", json.dumps(list(paths))
     connection = sqlite3.connect(folders.catalog_path(), timeout=db.BUSY_TIMEOUT_S)
     try:
-        known = _checkouts(connection, f"path {db.among('?')}", json.dumps(list(paths)))
+        known = _checkouts(connection, *wanted)
+    except sqlite3.OperationalError as error:
+        if not db.is_unwritable(error):
+            raise
+        with Catalog() as catalog:
+            known = _checkouts(catalog.connection, *wanted)
     finally:
         connection.close()
     return {it.path: (it.id, it.repo_id) for it in known if it.birthmark == gitdir.birthmark(it.path)}
 
 
-class Catalog:
+class Catalog(db.Database):
     def __enter__(self) -> Catalog:
         try:
             self._open()
@@ -93,16 +99,16 @@ class Catalog:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._db.close()
+        self.connection.close()
 
     def transaction(self) -> db.transaction:
-        return db.transaction(self._db)
+        return db.transaction(self.connection)
 
     def repositories(self) -> list[Repository]:
-        return [*map(Repository._make, self._db.execute("SELECT * FROM repositories ORDER BY name, created_at"))]
+        return [*map(Repository._make, self.connection.execute("SELECT * FROM repositories ORDER BY name, created_at"))]
 
     def repository(self, repo_id: str) -> Repository:
-        row = self._db.execute("SELECT * FROM repositories WHERE repo_id = ?", (repo_id,)).fetchone()
+        row = self.connection.execute("SELECT * FROM repositories WHERE repo_id = ?", (repo_id,)).fetchone()
         if row is None:
             raise IcnError(f'No repository has the id {repo_id!r}. workspace(action="list") shows the known ones.')
         return Repository._make(row)
@@ -111,7 +117,7 @@ class Catalog:
         """The repositories that an id, a name, a project id, a remote or a checkout's path may mean, oldest first."""
         from icn.repo.evidence import normalise_remote
 
-        rows = self._db.execute(
+        rows = self.connection.execute(
             """SELECT repo_id FROM repositories WHERE repo_id = :name OR lower(name) = :name
                OR repo_id IN (SELECT repo_id FROM aliases WHERE value IN (:name, :remote)
                               OR (kind = 'remote' AND substr(value, -length(:name) - 1) = '/' || :name))
@@ -125,31 +131,31 @@ class Catalog:
         query = (
             "SELECT repo_id, value FROM aliases JOIN repositories USING (repo_id) WHERE kind = ? ORDER BY created_at"
         )
-        return [repo_id for repo_id, value in self._db.execute(query, (kind,)) if value in values]
+        return [repo_id for repo_id, value in self.connection.execute(query, (kind,)) if value in values]
 
     def aliases(self, repo_id: str, kind: str) -> set[str]:
-        """`kind` is "project", "root" or "remote"."""
-        rows = self._db.execute("SELECT value FROM aliases WHERE repo_id = ? AND kind = ?", (repo_id, kind))
+        """`kind` is "project", "root" or "remote"; or "guessed", for checkouts that only a root commit ties to it."""
+        rows = self.connection.execute("SELECT value FROM aliases WHERE repo_id = ? AND kind = ?", (repo_id, kind))
         return {row[0] for row in rows}
 
     def checkouts(self, repo_id: str) -> list[KnownCheckout]:
         """The most recently registered first."""
-        return _checkouts(self._db, "repo_id = ? ORDER BY registered_at DESC", repo_id)
+        return _checkouts(self.connection, "repo_id = ? ORDER BY registered_at DESC", repo_id)
 
     def checkout_at(self, path: str | os.PathLike[str]) -> KnownCheckout | None:
-        return next(iter(_checkouts(self._db, "path = ?", str(path))), None)
+        return next(iter(_checkouts(self.connection, "path = ?", str(path))), None)
 
     def checkouts_in_any_case(self, path: str) -> list[KnownCheckout]:
-        return _checkouts(self._db, "lower(path) = lower(?)", path)
+        return _checkouts(self.connection, "lower(path) = lower(?)", path)
 
     def checkouts_with_birthmark(self, birthmark: str) -> list[KnownCheckout]:
-        return _checkouts(self._db, "birthmark = ?", birthmark)
+        return _checkouts(self.connection, "birthmark = ?", birthmark)
 
     def contracts_of_others(self, repo_id: str) -> list[tuple[str, str, str, str, str, str]]:
         """Memory id, kind, entity, the name and id of the repository that recorded it, and its name for the other."""
         query = """SELECT memory_id, kind, entity, name, repo_id, other FROM contracts JOIN repositories USING (repo_id)
                    WHERE repo_id != ?"""
-        return [*map(tuple, self._db.execute(query, (repo_id,)))]
+        return [*map(tuple, self.connection.execute(query, (repo_id,)))]
 
     def register(self, checkout: KnownCheckout, name: str, note: str, aliases: Mapping[str, Iterable[str]]) -> None:
         """The name and note count only for a repository that is new."""
@@ -171,36 +177,40 @@ class Catalog:
     def set_contracts(self, repo_id: str, contracts: set[tuple[str, str, str, str]]) -> None:
         """Each is a memory id, the other repository, the entity and the kind."""
         query = "SELECT memory_id, other, entity, kind FROM contracts WHERE repo_id = ?"
-        if contracts != set(map(tuple, self._db.execute(query, (repo_id,)))):
+        if contracts != set(map(tuple, self.connection.execute(query, (repo_id,)))):
             inserts = (("INSERT INTO contracts VALUES (?, ?, ?, ?, ?)", (repo_id, *it)) for it in contracts)
-            self._change(repo_id, ("DELETE FROM contracts WHERE repo_id = ?", (repo_id,)), *inserts)
+            statements = [("DELETE FROM contracts WHERE repo_id = ?", (repo_id,)), *inserts]
+            self.derive(lambda: self._change(repo_id, *statements))
 
     def remove_repository(self, repo_id: str) -> None:
         with self.transaction():
             for table in _TABLES:
-                self._db.execute(f"DELETE FROM {table} WHERE repo_id = ?", (repo_id,))
+                self.connection.execute(f"DELETE FROM {table} WHERE repo_id = ?", (repo_id,))
 
     def adopt_stores(self) -> list[str]:
         """Enter each store that the catalog lacks, such as one restored from a backup. Returns their ids."""
         from pathlib import Path
 
-        known = {it.repo_id for it in self.repositories()}
-        strays = [folder for folder in Path(folders.stores_folder()).glob("*/") if folder.name not in known]
-        for folder in strays:
-            try:
-                self._adopt(folder.name, json.loads((folder / CARD_NAME).read_bytes()))
-            except (OSError, ValueError, KeyError):  # it is still listed, and can be opened and exported by its id
-                self._adopt(folder.name, dict.fromkeys(_TABLES, ()))
+        with self.transaction():
+            known = {it.repo_id for it in self.repositories()}
+            strays = [folder for folder in Path(folders.stores_folder()).glob("*/") if folder.name not in known]
+            for folder in strays:
+                try:
+                    self._adopt(folder.name, json.loads((folder / CARD_NAME).read_bytes()))
+                except (OSError, ValueError, KeyError):  # it is still listed, and can be opened and exported by its id
+                    self._adopt(folder.name, dict.fromkeys(_TABLES, ()))
         return [folder.name for folder in strays]
 
     def _adopt(self, repo_id: str, card: Mapping[str, Iterable[dict[str, object]]]) -> None:
         with self.transaction():
             for table in _TABLES:
-                columns = [column["name"] for column in self._db.execute(f"PRAGMA table_info({table})")]
+                columns = [column["name"] for column in self.connection.execute(f"PRAGMA table_info({table})")]
                 insert = f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(columns))})"
                 rows = ({**row, "repo_id": repo_id} for row in card[table])
-                self._db.executemany(insert, ([row[column] for column in columns] for row in rows))
-            self._db.execute("INSERT OR IGNORE INTO repositories VALUES (?1, ?1, ?2, 0, '')", (repo_id, time.time()))
+                self.connection.executemany(insert, ([row[column] for column in columns] for row in rows))
+            self.connection.execute(
+                "INSERT OR IGNORE INTO repositories VALUES (?1, ?1, ?2, 0, '')", (repo_id, time.time())
+            )
 
     def _change(self, repo_id: str, *statements: tuple[str, tuple[object, ...]]) -> None:
         """A transaction on one repository's rows, which keeps its card in step."""
@@ -210,9 +220,11 @@ class Catalog:
 
         with self.transaction():
             for statement in statements:
-                self._db.execute(*statement)
+                self.connection.execute(*statement)
+            if isinstance(self.connection, db.Copy):
+                return
             card = {
-                table: [*map(dict, self._db.execute(f"SELECT * FROM {table} WHERE repo_id = ?", (repo_id,)))]
+                table: [*map(dict, self.connection.execute(f"SELECT * FROM {table} WHERE repo_id = ?", (repo_id,)))]
                 for table in _TABLES
             }
             folder = Path(folders.store_folder(repo_id))
@@ -220,15 +232,16 @@ class Catalog:
             write_whole(folder / CARD_NAME, json.dumps(card, indent=1).encode())
 
     def _open(self) -> None:
-        self._db = db.connect(folders.catalog_path(), MIGRATIONS, durable=True)
+        self.connection = db.connect(folders.catalog_path(), MIGRATIONS, durable=True)
         try:
-            db.check(self._db)  # so small a file is soon read, and damage shows here, not in the middle of a call
-            self._db.execute("PRAGMA secure_delete = ON")  # it holds the words of contracts, which can be erased
-            if self._db.execute("SELECT 1 FROM repositories").fetchone() is None:
-                with self.transaction():
-                    self.adopt_stores()
+            db.check(
+                self.connection
+            )  # so small a file is soon read, and damage shows here, not in the middle of a call
+            self.connection.execute("PRAGMA secure_delete = ON")  # it holds the words of contracts, which can be erased
+            if self.connection.execute("SELECT 1 FROM repositories").fetchone() is None:
+                self.derive(self.adopt_stores)
         except BaseException:
-            self._db.close()
+            self.connection.close()
             raise
 
 

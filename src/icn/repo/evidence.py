@@ -27,6 +27,7 @@ class Evidence:
     remotes: frozenset[str] = frozenset()  # on the network, normalised
     origin: str = ""  # if it is on the network
     sources: tuple[str, ...] = ()  # local checkouts that this one is a clone or a worktree of
+    top: str = ""  # its own place, spelt as in `sources`
 
 
 def gather(root: Path, project_id: str, hops: int = _MOST_HOPS) -> Evidence:
@@ -46,9 +47,8 @@ def gather(root: Path, project_id: str, hops: int = _MOST_HOPS) -> Evidence:
     is_shallow = os.path.exists(os.path.join(common, "shallow"))
     roots = inherited.roots if is_shallow else _root_commits(root)
     origin = remotes.get("origin", inherited.origin)
-    return Evidence(
-        project_id, roots, frozenset(remotes.values()) | ({origin} - {""}), origin, (*sources, *inherited.sources)
-    )
+    named = frozenset(remotes.values()) | ({origin} - {""})
+    return Evidence(project_id, roots, named, origin, (*sources, *inherited.sources), _top(str(root)))
 
 
 def stamp(root: Path, project_id: str) -> str:

@@ -14,6 +14,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from icn import db
 from icn.errors import IcnError
 from icn.repo import folders, gitdir
 from icn.repo.catalog import Catalog, KnownCheckout
@@ -92,23 +93,31 @@ def _current_row(catalog: Catalog, root: Path, project_id: str) -> KnownCheckout
     evidence = gather(root, project_id)
     if row and unchanged and not evidence.roots:
         return row
-    with catalog.transaction():
-        catalog.adopt_stores()
-        _register(catalog, root, evidence, *marks)
+
+    def enter() -> None:
+        with catalog.transaction():
+            catalog.adopt_stores()
+            _register(catalog, root, evidence, *marks)
+
+    catalog.derive(enter)
     return _current_row(catalog, root, project_id)
 
 
 def _register(catalog: Catalog, root: Path, evidence: Evidence, birthmark: str, stamped: str) -> None:
     occupant = catalog.checkout_at(root)
     same = _same_checkout(catalog, occupant, evidence, birthmark)
-    found = Match(same.repo_id) if same else match(catalog, evidence)
+    if same and _has_declared_itself_apart(catalog, same, evidence.project_id):
+        catalog.forget_checkout(same.repo_id, same.id)
+        found, same = separate_from(catalog, same.repo_id, "has the same root commit but another project id"), None
+    else:
+        found = Match(same.repo_id) if same else match(catalog, evidence)
     if occupant and (not same or same.id != occupant.id):
         catalog.forget_checkout(occupant.repo_id, occupant.id)
         if found == Match():
             found = separate_from(catalog, occupant.repo_id, "was at this path before")
     if found == Match():
         found = _relative_inside(catalog, root)
-    if Path(folders.data_home()).resolve().is_relative_to(root):
+    if Path(folders.data_home()).resolve().is_relative_to(root) and not isinstance(catalog.connection, db.Copy):
         _hide_from_git(Path(folders.data_home()))
 
     repo_id = found.repo_id or _new_repo_id(evidence)
@@ -117,7 +126,40 @@ def _register(catalog: Catalog, root: Path, evidence: Evidence, birthmark: str, 
     named_by = {"project": {evidence.project_id} - {""}, "root": evidence.roots, "remote": evidence.remotes}
     checkout_id = same.id if same else secrets.token_hex(6)
     checkout = KnownCheckout(checkout_id, repo_id, str(root), str(mount), birthmark, stamped, time.time())
-    catalog.register(checkout, name, found.note, named_by)
+    catalog.register(checkout, name, found.note, named_by | {"guessed": {checkout_id} if found.is_guess else set()})
+
+
+def _sharing_by_guess(catalog: Catalog, row: KnownCheckout) -> list[KnownCheckout]:
+    """The other checkouts that are present, if only a root commit ties this one to them, as a template's would."""
+    if row.id not in catalog.aliases(row.repo_id, "guessed"):
+        return []
+    others = (it for it in catalog.checkouts(row.repo_id) if it.id != row.id and it.state == "PRESENT")
+    own = gitdir.common_folder(gitdir.git_folder(row.path) or row.path)
+    return [it for it in others if gitdir.common_folder(gitdir.git_folder(it.path) or it.path) != own]
+
+
+def _has_declared_itself_apart(catalog: Catalog, row: KnownCheckout, project_id: str) -> bool:
+    if not project_id or project_id in catalog.aliases(row.repo_id, "project"):
+        return False
+    others = _sharing_by_guess(catalog, row)
+    return bool(others) and all(read_settings(Path(it.path)).project_id != project_id for it in others)
+
+
+def _loss_of_store(catalog: Catalog, repo_id: str) -> list[str]:
+    """An empty store must not pass for a repository of which nothing was ever known."""
+    path = folders.store_path(repo_id)
+    mark = Path(db.vanished_mark(path))
+    # Entering a repository in the catalog's file makes its folder.
+    if not mark.parent.exists() and not isinstance(catalog.connection, db.Copy):
+        with suppress(OSError):
+            mark.parent.mkdir(mode=0o700, parents=True)
+            mark.touch()
+    if not db.has_vanished(path):
+        return []
+    return [
+        f"The knowledge store {path} vanished, and a new one was started. Put a backup in its place if there is one. "
+        f"Deleting {mark.name} beside it ends this note."
+    ]
 
 
 def _relative_inside(catalog: Catalog, root: Path) -> Match:
@@ -160,6 +202,13 @@ def _new_repo_id(evidence: Evidence) -> str:
 def _checkout(catalog: Catalog, row: KnownCheckout, settings: Settings) -> Checkout:
     repository, state, root = catalog.repository(row.repo_id), row.state, row.path
     notes = [f"{FILE_NAME}: the setting {key!r} is unknown and was ignored." for key in settings.unknown]
+    notes += _loss_of_store(catalog, row.repo_id)
+    if state == "PRESENT" and not settings.project_id and (others := _sharing_by_guess(catalog, row)):
+        notes.append(
+            f"This checkout shares memories with {others[0].path} only because both have the same root commit, as "
+            f"projects from one template do. Set project_id in {FILE_NAME}: a new one here to part them, "
+            "or the same in both."
+        )
     if state != "PRESENT":
         notes.append(f"This checkout is {state}. What follows was last known, and is not checked against the code.")
     return Checkout(

@@ -6,6 +6,7 @@ another project's rules.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ from icn.repo.evidence import Evidence, gather
 class Match:
     repo_id: str = ""  # empty: a repository of its own
     note: str = ""  # why it is separate from a relative
+    is_guess: bool = False  # nothing but a root commit speaks for it
 
 
 def match(catalog: Catalog, evidence: Evidence) -> Match:
@@ -33,13 +35,15 @@ def match(catalog: Catalog, evidence: Evidence) -> Match:
     by_remote = catalog.repositories_with_alias("remote", {evidence.origin} if evidence.origin else evidence.remotes)
     by_root = catalog.repositories_with_alias("root", evidence.roots)
     candidates = [*by_source, *by_project, *by_remote]
+    named = set(candidates)
     if evidence.origin:
         candidates += [repo_id for repo_id in by_root if _has_remote_now(catalog, repo_id, evidence.origin)]
     else:
         candidates += by_root
 
     if repo_id := next(filter(related, candidates), ""):
-        return Match(repo_id)
+        is_guess = not (repo_id in named or evidence.origin or _has_clone_of(catalog, repo_id, evidence))
+        return Match(repo_id, is_guess=is_guess)
     if by_root:
         return separate_from(catalog, by_root[0], "has the same root commit but another origin or project id")
     if by_project:
@@ -63,10 +67,18 @@ def separate_from(catalog: Catalog, relative: str, because: str) -> Match:
     )
 
 
+def _has_clone_of(catalog: Catalog, repo_id: str, evidence: Evidence) -> bool:
+    """Whether a known checkout was made from this one, or from where this one was."""
+    return any({evidence.top, *evidence.sources} & set(it.sources) for it in _evidence_now(catalog, repo_id))
+
+
 def _has_remote_now(catalog: Catalog, repo_id: str, remote: str) -> bool:
     """A known checkout may have been given this remote since ICN last looked at it."""
+    return any(remote in it.remotes for it in _evidence_now(catalog, repo_id))
+
+
+def _evidence_now(catalog: Catalog, repo_id: str) -> Iterator[Evidence]:
     for row in catalog.checkouts(repo_id):
         with suppress(GitError):  # a checkout that git cannot read must not keep another from opening
-            if gitdir.birthmark(row.path) == row.birthmark and remote in gather(Path(row.path), "").remotes:
-                return True
-    return False
+            if gitdir.birthmark(row.path) == row.birthmark:
+                yield gather(Path(row.path), "")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class Store:
+class Store(db.Database):
     def __init__(self, repo_id: str, checkout_id: str = "") -> None:
         """Without a checkout, no anchor has a verdict."""
         self.repo_id = repo_id
@@ -47,9 +47,13 @@ class Store:
 
     def write_if_free(self, write: Callable[[], object], *, wait_s: float = 0) -> bool:
         """For what a read notes on its way: it is left undone if another process writes, or the disk is full."""
-        try:
+
+        def attempt() -> None:
             with self.transaction(wait_s=wait_s):
                 write()
+
+        try:
+            self._deriving(attempt)
         except sqlite3.OperationalError as error:
             if not (db.is_busy(error) or db.is_unwritable(error)):
                 raise

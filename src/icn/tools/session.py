@@ -5,6 +5,7 @@ An action gets its workspace from `Call.open`, so none can answer from yesterday
 
 from __future__ import annotations
 
+import errno
 import os
 import sqlite3
 import zlib
@@ -44,6 +45,7 @@ class Caller:
     is_server: bool = False
     index_wait_s: float | None = None  # None: until the index is ready
     progress: Callable[[int, int], None] | None = None  # files done, of how many
+    has_cancelled: Callable[[], bool] = lambda: False
 
 
 class Call(ExitStack):
@@ -55,6 +57,7 @@ class Call(ExitStack):
         self.repo_id = repo_id
         self.caller = caller or Caller()
         self.notes: list[str] = []
+        self.leaves_no_trace = False  # set before `open`: verdicts are then for this call alone
         self._indexes: set[CodeIndex] = set()
 
     @cached_property
@@ -84,7 +87,9 @@ class Call(ExitStack):
         Without `wait`, a first index is not waited for. With `check`, the whole store is first read for damage.
         """
         refresh_index = partial(self._refresh_index, wait=wait, rebuild=rebuild)
-        ws = self.enter_context(open_workspace(self.checkout, refresh_index, self.notes, check=check))
+        ws = self.enter_context(
+            open_workspace(self.checkout, refresh_index, self.notes, check=check, leave_no_trace=self.leaves_no_trace)
+        )
         self._indexes.add(ws.index)
         symbol_history.update(ws)
         self._publish_at_end(ws)
@@ -148,18 +153,37 @@ def explain(error: Exception, call: Call | None = None) -> IcnError:
     if not isinstance(error, sqlite3.Error | OSError):
         return IcnError(f"ICN failed unexpectedly ({type(error).__name__}: {error}). Try again, then run `icn doctor`.")
     home = folders.data_home()
-    if isinstance(error, OSError):
+    if isinstance(error, OSError) and not (db.is_unwritable(error) and str(error.filename).startswith(home)):
         return IcnError(
             f"Cannot use {error.filename or home}: {error.strerror or error}. Nothing was damaged. Check that the disk "
             f"has room and that the folder is writable, then try again. INFINITE_CODE_HOME moves ICN's data ({home})."
         )
     if db.is_unwritable(error):
-        return IcnError(
-            f"Cannot write to {home}: {error}. The disk is full or the folder is read-only. Nothing was damaged. "
-            "Free some room or make it writable, then try again."
-        )
+        return IcnError(f"Cannot write to {home}: {error}. {_why_unwritable(home)} Nothing was damaged.")
+    assert isinstance(error, sqlite3.Error)
     if db.is_busy(error):
         return IcnError(f"Another process has held {home} for over {db.BUSY_TIMEOUT_S:.0f} s. End it and try again.")
     if db.is_damaged(error) and call:
         return damaged_store(call.checkout.repo_id, error)
     return IcnError(f"SQLite failed: {error}. Run `icn doctor` to find out why.")
+
+
+def _why_unwritable(home: str) -> str:
+    """SQLite has one error for several causes, and modes say nothing of a sandbox, so a write is tried."""
+    from tempfile import TemporaryFile
+
+    folder = home
+    while not os.path.isdir(folder) and folder != os.path.dirname(folder):
+        folder = os.path.dirname(folder)
+    try:
+        with TemporaryFile(dir=folder, buffering=0) as trial:
+            trial.write(bytes(db.WAL_LIMIT_BYTES))
+            trial.write(b"\0")  # the first may have been cut short with no error
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            return "The disk is full, or a quota is used up. Reading still works. Free some room, then try again."
+        return (
+            "The folder is read-only for this process, as in a sandbox. Reading still works. Allow writing to it (in "
+            "Codex, add it to writable_roots), or use ICN's MCP tools, which run outside the sandbox."
+        )
+    return "The folder takes new files, so one of ICN's own is read-only or another user's. Check their permissions."

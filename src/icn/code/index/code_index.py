@@ -17,7 +17,7 @@ from pathlib import Path
 from icn.code.index import schema
 from icn.code.index.indexer import indexer_for
 from icn.code.model import IndexState, Symbol, SymbolChanges
-from icn.db import NewerFormatError, is_busy, is_damaged, is_unwritable
+from icn.db import Copy, NewerFormatError, is_busy, is_damaged, is_unwritable
 from icn.errors import IcnError
 
 Progress = Callable[[int, int], None]
@@ -70,24 +70,36 @@ class CodeIndex:
             try:
                 self.close()
                 self._opened = self._open()
+                if isinstance(self._opened, Copy):
+                    return self._refresh_in_memory(self._opened.cause)
                 self._behind = not self._indexer.catch_up(self._opened)
                 if not self._behind or not self._await(self._indexer.start(), deadline, progress):
                     break
                 self._behind = False
             except (sqlite3.Error, zlib.error, OSError) as error:
+                if not isinstance(error, zlib.error) and is_unwritable(error):
+                    return self._refresh_in_memory(error)
                 if round_ == _ROUNDS:
-                    full = isinstance(error, OSError) or (isinstance(error, sqlite3.Error) and is_unwritable(error))
-                    advice = "Check that the disk has room and the folder is writable." if full else "Try again."
                     raise IcnError(
-                        f"The code index in {self._folder} could not be updated: {error}. {advice}"
+                        f"The code index in {self._folder} could not be updated: {error}. Try again."
                     ) from error
                 if isinstance(error, zlib.error) or (isinstance(error, sqlite3.Error) and not _is_passing(error)):
                     self.rebuild()
         return self.state()
 
+    def _refresh_in_memory(self, cause: Exception) -> IndexState:
+        """Where the file cannot be written, the answer is still that of today's code."""
+        stored = self._db
+        self._opened, self._behind = self._indexer.current_copy(stored, cause), False
+        stored.close()
+        return self.state()
+
     def rebuild(self) -> None:
         """Forget everything. The next `refresh` builds it again."""
+        from icn.code import bounded
+
         self.close()
+        bounded.forget_refusals()
         try:
             self._indexer.discard()
         except OSError as error:

@@ -16,6 +16,7 @@ from pathlib import Path
 from icn.code.index import schema
 from icn.code.index.scanning import Scanner
 from icn.code.model import IndexState
+from icn.db import Copy, copy_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,6 +46,8 @@ class Indexer:
         self._folder = folder
         self._job: Future[None] | None = None
         self._job_lock = threading.Lock()
+        self._copy: Copy | None = None
+        self._copy_lock = threading.Lock()
 
     def catch_up(self, db: sqlite3.Connection) -> bool:
         """Make the index current, if that takes little work. False if it takes much."""
@@ -72,6 +75,18 @@ class Indexer:
                 self._job = Future()
                 threading.Thread(target=self._run, args=(self._job,), daemon=True, name="icn-index").start()
             return self._job
+
+    def current_copy(self, stored: sqlite3.Connection, cause: Exception) -> Copy:
+        """The index brought up to date in memory. That work is kept for this process's later calls."""
+        from icn.code.index.updating import apply_many
+
+        with self._copy_lock:
+            if self._copy is None:
+                self._copy = copy_of(stored, cause)
+                self._copy.is_deriving = True
+                self._copy.execute("UPDATE status SET epoch = lower(hex(randomblob(6)))")  # it parts from the file here
+            apply_many(self._copy, self.scanner)
+            return copy_of(self._copy, cause)
 
     def discard(self) -> None:
         """Delete the index. Whoever has it open reads on in the old one, and a writer's work is lost harmlessly."""

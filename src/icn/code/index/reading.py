@@ -1,4 +1,4 @@
-"""Read one file into the rows that the index stores for it. Runs in a worker, or in place for a few files.
+"""Read one file into the rows that the index stores for it. Its content is always read in a worker.
 
 No file can stop the index: one that cannot be used is recorded with the reason.
 """
@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from icn.code import bounded
 from icn.code.facts import Interface
 from icn.code.index import fulltext
 from icn.code.index.rows import symbol_id
@@ -86,10 +87,20 @@ def _read_file(root: str, task: FileTask) -> FileRows:
     rows.unchanged = rows.digest == task.digest
     if rows.unchanged or rows.skipped:
         return rows
-    is_code = language_name(task.path, data) is not None
-    rows.skipped = "binary" if is_binary(data) else reason_to_skip(task.path, data) if is_code else ""
-    if rows.skipped == "binary":
+    if is_binary(data):
+        rows.skipped = "binary"
         return rows
+    content = bounded.parse_input(language_name(task.path, data) or "", data)
+    try:
+        return bounded.run(_read_content, task, data, rows, content=content)
+    except bounded.Overrun:
+        rows.skipped = "unparsable"
+        return rows
+
+
+def _read_content(task: FileTask, data: bytes, rows: FileRows) -> FileRows:
+    is_code = language_name(task.path, data) is not None
+    rows.skipped = reason_to_skip(task.path, data) if is_code else ""
     text = decode(data)
     if rows.skipped:
         rows.words = fulltext.vocabulary_of(text)

@@ -121,10 +121,10 @@ def _read_here(root: str, task: FileTask) -> FileRows:
 
 
 def _resolve(db: sqlite3.Connection, root: Path, pending: list[int], pool: Pool | None) -> Iterator[ResolvedFile]:
-    if pool is None:
+    location = db.execute("PRAGMA database_list").fetchone()["file"]
+    if pool is None or not location:  # workers cannot read an index that is in memory
         yield from _resolve_here(db, root, pending)
         return
-    location = db.execute("PRAGMA database_list").fetchone()["file"]
     batches = _batches(pending, _FILES_RESOLVED_TOGETHER)
     futures = pool.map(partial(_resolve_in_worker, location, root), batches, _BYTES_READ_TO_RESOLVE)
     for batch, future in zip(batches, futures, strict=True):
