@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from icn.anchors.locals import LOCAL
-from icn.anchors.tokens import CLOSE, OPEN, Tokens, flatten
+from icn.anchors.tokens import OPEN, Tokens, flatten, is_structure
 from icn.code.parsing import parse
 from icn.languages import SCRIPT_LANGUAGE, SUFFIXES, language_name
 
@@ -56,6 +56,20 @@ class Fingerprint:
     @cached_property
     def logic(self) -> str:
         return digest(self.nameless)
+
+    @cached_property
+    def details(self) -> str:
+        """Of what counts although `content` leaves it out, as it must to stay equal to the first release's."""
+        return self.details_without("")
+
+    def details_without(self, word: str) -> str:
+        return digest(f"{at} {detail}" for at, detail in self.tokens.details if detail != word)[:12]
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        """For each function with several, a short digest of each name."""
+        lists = (names for names in self.tokens.parameters if len(names) > 1)
+        return tuple(" ".join(digest([name])[:4] for name in names) for names in lists)
 
     @cached_property
     def skeleton(self) -> str:
@@ -120,10 +134,6 @@ class Fingerprint:
 
 def words_of(text: str) -> frozenset[str]:
     return frozenset(word.lower() for word in _WORD.findall(text)) - {"self", "this"}
-
-
-def is_structure(token: str) -> bool:
-    return token.startswith((OPEN, CLOSE))
 
 
 def version_of(parsed: ParsedFile | None) -> str:

@@ -18,6 +18,13 @@ class Scope:
     in_sight_from: dict[str, int] = field(default_factory=dict)  # each local's byte
     borrowed: set[str] = field(default_factory=set)  # names that are assigned here and belong further out
 
+    @property
+    def is_in_function(self) -> bool:
+        scope: Scope | None = self
+        while scope and scope.kind != "functions":
+            scope = scope.parent
+        return scope is not None
+
 
 @dataclass(slots=True)
 class Name:

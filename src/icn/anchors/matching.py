@@ -1,6 +1,6 @@
 """Is this region of code the one that was vouched for, give or take a rename? And which of its namesakes is it?
 
-`match` is the only test that leads to ACTIVE, so it goes by equality alone: however small, any other difference fails.
+`match` and `fits_context` are the tests that lead to ACTIVE, so they go by equality alone: any difference fails.
 """
 
 from __future__ import annotations
@@ -13,10 +13,13 @@ from icn.anchors import fingerprints
 from icn.anchors.changes import Worktree
 from icn.anchors.fingerprints import Fingerprint
 from icn.anchors.model import CodeSnapshot
-from icn.anchors.regions import Region, SourceFile
+from icn.anchors.regions import CONTEXT_RULES, Region, SourceFile
 from icn.anchors.similarity import BAR, body_likeness, overload_likeness
+from icn.languages.details import EXPORT
 
 Match = Literal["same", "renamed"]
+
+_HTTP_METHODS = frozenset(("get", "head", "post", "put", "patch", "delete", "options"))
 
 
 def match(snapshot: CodeSnapshot, region: Region, *, owner_renamed: bool = False) -> Match | None:
@@ -25,6 +28,39 @@ def match(snapshot: CodeSnapshot, region: Region, *, owner_renamed: bool = False
         return None
     if snapshot.source and snapshot.source == region.text:
         return "same"
+    found = _match_tokens(snapshot, region, owner_renamed)
+    return found if found and _has_same_details(snapshot, region) else None
+
+
+def has_context(snapshot: CodeSnapshot, region: Region) -> bool:
+    """Whether its details and its context were noted by the rules and the grammar that read the region."""
+    return snapshot.context.startswith(CONTEXT_RULES) and snapshot.version == region.file.version
+
+
+def fits_context(snapshot: CodeSnapshot, region: Region) -> bool:
+    return not has_context(snapshot, region) or snapshot.context == region.context
+
+
+def _has_same_details(snapshot: CodeSnapshot, region: Region) -> bool:
+    vouched: CodeSnapshot | Fingerprint = snapshot
+    if not has_context(snapshot, region):
+        if not snapshot.source:
+            return True
+        vouched = recompute(snapshot, region.place.path)
+    now = region.fingerprint
+    has_left = snapshot.symbol and snapshot.path != region.place.path  # and must be exported to stay in use
+    if vouched.details != now.details and not (has_left and vouched.details == now.details_without(EXPORT)):
+        return False
+    return not any(map(_is_swapped, vouched.parameters, now.parameters))
+
+
+def _is_swapped(before: str, after: str) -> bool:
+    """A parameter has taken another's name, so a caller that goes by names now means the other."""
+    names = before.split()
+    return any(new != old and new in names for old, new in zip(names, after.split(), strict=False))
+
+
+def _match_tokens(snapshot: CodeSnapshot, region: Region, owner_renamed: bool) -> Match | None:
     vouched: CodeSnapshot | Fingerprint = snapshot
     if snapshot.source and snapshot.version != region.file.version:
         vouched = recompute(snapshot, region.place.path)
@@ -76,6 +112,8 @@ def _name_spellings(snapshot: CodeSnapshot, region: Region) -> list[dict[int, st
     old, new, now = snapshot.place.short_name, region.place.short_name, region.fingerprint
     if old == new:
         return [{}]
+    if {old.lower(), new.lower()} <= _HTTP_METHODS:
+        return []
     is_method = region.kind in ("method", "test") and bool(region.place.owner)
     recursion = dict.fromkeys(now.mentions(new, is_method=is_method), old)
     if now.has_implicit_self:

@@ -40,6 +40,10 @@ class CodeSnapshot:
     commit: str = ""  # HEAD at the time
     errors: Literal["none", "in its file", "in it"] = "none"  # of syntax; grammars have gaps, so some never go
     unknown: str = ""  # the fields that a later ICN gave it, as a JSON object; they are stored beside the others
+    details: str = ""  # fingerprint of what counts in its text although `content` leaves it out
+    context: str = ""  # fingerprint of what counts outside its text
+    parameters: tuple[str, ...] = ()  # digests of the names of each function's, by which a swap is seen
+    hidden: str = ""  # keyed digest of what redaction took out
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> CodeSnapshot:

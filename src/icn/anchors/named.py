@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from icn.anchors import verdicts
 from icn.anchors.changes import Worktree
-from icn.anchors.matching import is_alike, is_doubtful, match_elsewhere, pick
+from icn.anchors.matching import fits_context, is_alike, is_doubtful, match_elsewhere, pick
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import Region
 from icn.anchors.relocation import Relocation
@@ -48,6 +48,10 @@ def _intact(snapshots: Sequence[CodeSnapshot], region: Region, tree: Worktree) -
     matches = [(snapshot, found) for snapshot in snapshots if (found := match_elsewhere(snapshot, region, tree))]
     if not matches:
         return None
+    matches = [(snapshot, found) for snapshot, found in matches if fits_context(snapshot, region)]
+    if not matches:  # an error elsewhere can change what seems to hold it
+        is_misread = region.file.has_errors and snapshots[0].errors == "none"
+        return verdicts.unparsable(region.place.path, region) if is_misread else None
     snapshot, found = max(matches, key=lambda match: (match[1] == "same", match[0].place == region.place))
     if snapshot.errors != "in it" and region.is_broken:
         return verdicts.unparsable(region.place.path, region)
@@ -67,7 +71,8 @@ def _intact(snapshots: Sequence[CodeSnapshot], region: Region, tree: Worktree) -
 def _gone(snapshots: Sequence[CodeSnapshot], last: CodeSnapshot, tree: Worktree) -> Verdict:
     relocation = Relocation(last, snapshots, tree)
     region = relocation.home()
-    verdict = _intact(snapshots, region, tree) if region and not relocation.is_usurper(region) else None
+    region = region and relocation.original_of(region)
+    verdict = _intact(snapshots, region, tree) if region and not relocation.is_impostor(region) else None
     file = tree.file(last.path)
     if file and file.has_errors:
         named = last.place.short_name.encode(errors="replace") in file.data

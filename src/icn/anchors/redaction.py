@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,9 @@ from icn.redact import redact
 
 if TYPE_CHECKING:
     from icn.code.parsing import ParsedFile
+
+_MARK = re.compile(r"\[REDACTED:(\w+)\]")
+_GUESSED = ("password", "secret", "token")  # by their look alone; the other marks name an issuer
 
 
 def redact_source(path: str, text: str) -> str:
@@ -24,6 +28,22 @@ def redact_source(path: str, text: str) -> str:
         return node.type.endswith("identifier") or node.type in parsed.language.syntax.other_names
 
     return redact(text, is_name)
+
+
+def hidden_values(text: str, redacted: str) -> list[str]:
+    """What redaction took out of the text, but for the tokens of known issuers, which may be rotated freely."""
+    first, *rest = _MARK.split(redacted)
+    values, at = [], len(first)
+    for number, (kind, kept) in enumerate(zip(rest[::2], rest[1::2], strict=True), 1):
+        kept = kept.lstrip("\n") if kind == "private_key" else kept
+        end = len(text) - len(kept) if 2 * number == len(rest) else text.find(kept, at + 1)
+        if end < 0:
+            return [text]
+        is_aws_secret = end - at == 40 and "aws_key" in rest[: 2 * number : 2][-2:]
+        if kind in _GUESSED and not is_aws_secret:
+            values.append(text[at:end])
+        at = end + len(kept)
+    return values
 
 
 @lru_cache(maxsize=1)

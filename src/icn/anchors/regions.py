@@ -11,10 +11,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from icn.anchors import fingerprints
+from icn.anchors import fingerprints, plain_text
+from icn.anchors.context import Context, Outline, touches_conflict
 from icn.anchors.fingerprints import Fingerprint, digest
 from icn.anchors.model import CodeSnapshot, Place
-from icn.anchors.redaction import redact_source
+from icn.anchors.redaction import hidden_values, redact_source
 from icn.code.parsing import parse
 from icn.languages import language_name
 from icn.languages.record import FIELD, FUNCTION_KINDS, VALUE_KINDS
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
     from icn.code.parsing import Definition, ParsedFile
 
+CONTEXT_RULES = "1:"  # raise it whenever the same code would get other details or another context
 _NEIGHBOURS_EACH_SIDE = 3
 _LONGEST_SETTING = 200
 _TRAILING_COMMENT = re.compile(r" (?:#|//) .*")
@@ -52,6 +54,11 @@ class SourceFile:
     @cached_property
     def version(self) -> str:
         return fingerprints.version_of(self.parsed)
+
+    @cached_property
+    def outline(self) -> Outline:
+        assert self.parsed
+        return Outline(self.parsed)
 
     @cached_property
     def whole(self) -> Region:
@@ -127,6 +134,16 @@ class Region:
             return fingerprints.of_source(self.file.path, self.text)
         return fingerprints.of_nodes(parsed, [parsed.tree.root_node], range(0))
 
+    @cached_property
+    def context(self) -> str:
+        """A digest of all that counts for it and is not in its tokens."""
+        return CONTEXT_RULES + digest(self._context_words())[:12]
+
+    @cached_property
+    def hidden(self) -> list[str]:
+        """What redaction takes out of it and its context. These are secrets."""
+        return (hidden_values(decode(self.data), self.text) if self._is_redacted else []) + self._hidden_around
+
     @property
     def is_broken(self) -> bool:
         """It has a syntax error."""
@@ -140,6 +157,13 @@ class Region:
     @property
     def neighbours(self) -> tuple[str, ...]:
         return ()
+
+    def differs_from(self, other: Region) -> bool:
+        """In anything that counts, a rename too."""
+        if (self.context, self.hidden) != (other.context, other.hidden):
+            return True
+        ours, theirs = self.fingerprint, other.fingerprint
+        return (ours.content, ours.details) != (theirs.content, theirs.details)
 
     def is_in(self, file: SourceFile) -> bool:
         """Whether another version of its file has the same text for it."""
@@ -159,7 +183,24 @@ class Region:
             logic=fingerprint.logic,
             version=self.file.version,
             errors=self._errors,
+            details=fingerprint.details,
+            context=self.context,
+            parameters=fingerprint.parameters if self.place.symbol else (),
         )
+
+    @property
+    def _around(self) -> Context | None:
+        return None
+
+    def _context_words(self) -> list[str]:
+        if self._around:
+            return list(self._around.words)
+        return [] if self.file.parsed else plain_text.meaningful_space(self.file.path, self.text)
+
+    @property
+    def _hidden_around(self) -> list[str]:
+        texts = self._around.secret_lines if self._around else ()
+        return [value for text in texts for value in hidden_values(text, redact_source(self.file.path, text))]
 
     @property
     def _errors(self) -> Literal["none", "in its file", "in it"]:
@@ -219,7 +260,8 @@ class SymbolRegion(Region):
             return False
         first, after = self._nodes[0], self._outermost.next_sibling
         spills = after is not None and after.is_error and after.start_point.column > first.start_point.column
-        return spills or any(node.has_error for node in self._nodes)
+        in_conflict = touches_conflict(self._parsed.source, first.start_byte, self._nodes[-1].end_byte)
+        return spills or in_conflict or any(node.has_error for node in self._nodes)
 
     @property
     def is_near_error(self) -> bool:
@@ -246,6 +288,24 @@ class SymbolRegion(Region):
             namesakes=tuple(region.signature for region in namesakes),
             ordinal=namesakes.index(self),
         )
+
+    @cached_property
+    def _around(self) -> Context:
+        context = Context(self.file.outline)
+        context.add_definition(self._definition, self._nodes[-1])
+        if context.is_called_by_name(self._definition):
+            context.words += (name for names in self.fingerprint.tokens.parameters for name in names)
+        for accessor in self._accessors:
+            context.words.append(accessor.fingerprint.logic)
+            context.secret_lines.append(decode(accessor.data))
+        return context
+
+    @property
+    def _accessors(self) -> list[Region]:
+        """The setter and the like of a property, which share its name."""
+        namesakes, pattern = self.file.by_name.get(self.place.symbol, []), self._parsed.language.syntax.accessors
+        found = [it for it in namesakes if re.match(pattern, it.text)] if len(namesakes) > 1 else []
+        return [] if self in found else found
 
     @cached_property
     def _nodes(self) -> list[Node]:

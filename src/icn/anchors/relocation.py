@@ -6,6 +6,7 @@ chooses only a clear winner. Whether what it finds can be trusted is for `matchi
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -29,6 +30,9 @@ _SHORTLIST = 30
 _CONSIDERED = 4
 _RIVAL_WORDS = 0.4  # share of words, below which a rival of another name is not worth scoring
 _MOST_TWINS = 40
+_COPY_SHARE = 0.6  # of their lines, for one file to be a copy of another rather than a part split off
+_SHORT_BODY = 12  # operands
+_BACKUP = re.compile(r"(?i)(?:^|[/_. -])(?:backup|bak|orig|copy|old)(?: ?\d+)?(?:$|[/.])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,9 +81,50 @@ class Relocation:
             return traced[0]
         return best.region if best.intact and best.score - close[0].score > similarity.CLEAR_LEAD / 10 else None
 
-    def is_usurper(self, region: Region) -> bool:
-        """It has another name, and one that was in use: equal code there may be that symbol's own new body."""
-        return region.place.short_name != self._last.place.short_name and region in self._usurpers
+    def original_of(self, region: Region) -> Region:
+        """Where a file was copied and then edited, the edited one is in use, and the copy only keeps the old code."""
+        rivals = (pick(self._last, file, self._tree) for file in self._files_like(region.file))
+        edited = next((rival for rival in rivals if rival and not self._is_intact(rival)), None)
+        return edited if edited and self._is_intact(region) else region
+
+    def is_impostor(self, region: Region) -> bool:
+        """Whether equal code there may well be other code."""
+        last = self._last
+        if region.place.short_name != last.place.short_name and region in self._usurpers:
+            return True  # the name was in use, and this may be that symbol's own new body
+        if region.place.path != last.path and self._is_backup(region.file):
+            return True
+        if not (last.place.owner and region.place.owner) or last.place.owner == region.place.owner:
+            return False
+        is_related = not set(last.neighbours).isdisjoint(region.neighbours) or last.neighbours == region.neighbours
+        is_short = len(region.fingerprint.tokens.operands) <= _SHORT_BODY
+        is_exact = any(match_elsewhere(it, region, self._tree) == "same" for it in self._snapshots)
+        return is_short and not (is_related or is_exact)
+
+    def _is_backup(self, file: SourceFile) -> bool:
+        """By its name, or as an exact copy of the old file while that lives on without the symbol."""
+        own = self._tree.changes(self._last).files.get(self._last.path)
+        if own and own.before and own.after and own.before.data == file.data and own.after in self._files_like(file):
+            return len(file.symbols) > 1
+        return bool(_BACKUP.search(file.path)) and not _BACKUP.search(self._last.path) and self._is_old_file(file)
+
+    def _is_old_file(self, file: SourceFile) -> bool:
+        own = self._tree.changes(self._last).files.get(self._last.path)
+        return bool(own and own.before and similarity.shared(own.before.line_set, file.line_set) >= _COPY_SHARE)
+
+    def _files_like(self, file: SourceFile) -> list[SourceFile]:
+        """If it is a copy of the old file: the others that are new or at the old path, and have most of its lines."""
+        if file.path == self._last.path or not self._is_old_file(file):
+            return []
+        changes = self._tree.changes(self._last).files.values()
+        others = (it.after for it in changes if it.after and (it.before is None or it.path == self._last.path))
+        return [
+            other
+            for other in others
+            if other.path != file.path
+            if f"{other.path}::{self._last.symbol}".removesuffix("::") not in self._last.twins
+            if similarity.shared(file.line_set, other.line_set) >= _COPY_SHARE
+        ]
 
     def nearest(self) -> list[tuple[Region, float]]:
         near = (candidate.region for candidate in self._ranked if candidate.score >= similarity.WORTH_NAMING)
@@ -137,6 +182,8 @@ class Relocation:
         if heirs:  # its class or file lives on under another name; old code under a new name is then an extract
             name = self._last.place.short_name
             moved = self._unclaimed(c for c in candidates if c.intact and c.region.place.short_name == name)
+            if self._last.place.owner and any(heir.region.place.owner == self._last.place.owner for heir in heirs):
+                moved = [candidate for candidate in moved if candidate.region.place.owner == self._last.place.owner]
             return [candidate for candidate in candidates if candidate in heirs or candidate in moved]
         return self._unclaimed(candidate for candidate in candidates if candidate.score >= similarity.WORTH_NAMING)
 

@@ -7,19 +7,24 @@ lines around each copy of the text tell the copies apart, so a copy that remains
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
-from icn.anchors import verdicts
+from icn.anchors import plain_text, verdicts
 from icn.anchors.changes import Worktree
-from icn.anchors.fingerprints import digest, is_structure, words_of
+from icn.anchors.context import Context
+from icn.anchors.fingerprints import digest, words_of
+from icn.anchors.matching import fits_context
 from icn.anchors.model import CodeSnapshot
+from icn.anchors.redaction import hidden_values
 from icn.anchors.regions import Region, SourceFile
 from icn.anchors.similarity import shared
-from icn.anchors.tokens import TEXT
+from icn.anchors.tokens import TEXT, is_structure
 from icn.anchors.verdicts import Verdict
+from icn.languages.record import FUNCTION_KINDS
+from icn.worktree.source import decode
 
 _ALIKE = 0.6  # share of words, for lines to count as the span rewritten
 _CONTEXT_BONUS = 0.25  # for the line before, and for the line after
@@ -47,6 +52,27 @@ class Span(Region):
         parts = (layout.filled_line(first - 1, -1), layout.filled_line(last + 1, 1), inside[-1] if inside else "")
         return " ".join(map(_line_digest, parts))
 
+    @cached_property
+    def hidden(self) -> list[str]:
+        lines = decode(self.file.data).split("\n")[self.lines[0] - 1 : self.lines[1]] if self._is_redacted else []
+        return hidden_values("\n".join(lines), self.text) + self._hidden_around
+
+    @cached_property
+    def _around(self) -> Context | None:
+        parsed = self.file.parsed
+        if parsed is None:
+            return None
+        context, start = Context(self.file.outline), self._layout.first_byte(*self.lines)
+        if node := parsed.tree.root_node.descendant_for_byte_range(start, start + 1):
+            context.add_holders(node, start)
+        return context
+
+    def _context_words(self) -> list[str]:
+        words = super()._context_words()
+        if self.file.parsed is None:
+            return words + plain_text.holders(self._layout.lines, self.lines[0])
+        return words + self._layout.details(*self.lines)
+
     @property
     def is_near_error(self) -> bool:
         return self.file.has_errors
@@ -62,10 +88,36 @@ class Span(Region):
         copies = _copies(snapshot, self.file)
         own = [index for index, copy in enumerate(copies) if copy.lines[1] >= self.lines[0]]
         namesakes = tuple(copy.signature for copy in copies)
-        return replace(snapshot, namesakes=namesakes, ordinal=own[0] if own else 0, errors=self._errors)
+        return replace(
+            snapshot, namesakes=namesakes, ordinal=own[0] if own else 0, errors=self._errors, context=self.context
+        )
 
 
 def locate(snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: Worktree) -> Verdict:
+    verdict = _find(snapshots, seen, tree)
+    span = verdict.region
+    if verdict.status != "ACTIVE" or span is None:
+        return verdict
+    if matched := tuple(it for it in verdict.matched if fits_context(it, span) and not _has_left(it, span, tree)):
+        return replace(verdict, matched=matched)
+    if span.file.has_errors and snapshots[0].errors == "none":
+        return verdicts.unparsable(span.place.path)
+    return verdicts.changed(snapshots[0], span)
+
+
+def _has_left(snapshot: CodeSnapshot, span: Region, tree: Worktree) -> bool:
+    """Whether the symbol that held it lives on without it, or it has gone from the top of a file into a function."""
+    holder, file = snapshot.signature.split()[-1:], tree.file(snapshot.path)
+    around = [it for it in span.file.symbols if it.lines[0] <= span.lines[0] <= it.lines[1]]
+    if holder == [_line_digest("")]:
+        is_known = snapshot.version == span.file.version  # else its file may have had no symbols then
+        return is_known and any(it.kind in FUNCTION_KINDS and it.lines[0] < span.lines[0] for it in around)
+    if any([_line_digest(it.place.symbol)] == holder for it in around):
+        return False
+    return file is not None and any([_line_digest(it.place.symbol)] == holder for it in file.symbols)
+
+
+def _find(snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: Worktree) -> Verdict:
     last = seen or snapshots[0]
     for path in dict.fromkeys(snapshot.path for snapshot in (*snapshots, last)):
         if (file := tree.file(path)) and (verdict := _intact(snapshots, file)):
@@ -195,6 +247,22 @@ class _Layout:
         while 1 <= number <= len(self.lines) and not self.lines[number - 1].strip():
             number += step
         return self.lines[number - 1] if 1 <= number <= len(self.lines) else ""
+
+    def first_byte(self, first: int, last: int) -> int:
+        """Of the first text on these lines, in the parsed source."""
+        assert self._file.parsed
+        lines = self._file.parsed.source.split(b"\n")
+        text = b"\n".join(lines[first - 1 : last])
+        return sum(map(len, lines[: first - 1])) + first - 1 + len(text) - len(text.lstrip())
+
+    def details(self, first: int, last: int) -> list[str]:
+        """The file's details on these lines."""
+        inside = [index for index, line in self._leaves if first <= line <= last]
+        if not inside:
+            return []
+        tokens = self._file.whole.fingerprint.tokens
+        low, high = bisect_left(tokens.operands, inside[0]), bisect_right(tokens.operands, inside[-1])
+        return [f"{at - low} {detail}" for at, detail in tokens.details if low <= at < high]
 
     def run(self, first: int, last: int) -> tuple[int, str]:
         """How many tokens these lines hold, and their digest. The count is 0 where tokens cannot stand for them."""

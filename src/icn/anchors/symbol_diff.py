@@ -66,6 +66,14 @@ class SymbolDiff:
         """Of the regions at this place that differ."""
         return self._lines.get(Place(path, symbol), [])
 
+    def changes_context(self, path: str, symbol: str) -> bool:
+        """Whether the code at this place differs by what is around it. Asking this of every symbol would be dear."""
+        change = self.by_path.get(path)
+        if not (change and change.after) or path in self._unparsed:
+            return False
+        regions = (region for region in change.after.by_name.get(symbol, ()) if region in change.earlier)
+        return any(region.differs_from(change.earlier[region]) for region in regions)
+
     def removes_place(self, path: str, symbol: str) -> bool:
         return Place(path, symbol) in self._gone_places
 
@@ -151,7 +159,7 @@ def _compare(change: FileChange) -> Iterator[Difference]:
         name = region.place.symbol
         if name in holders:
             changed.append(Difference("changed", region, is_own=_own_text(region) != _own_text(earlier)))
-        elif region.fingerprint.content != earlier.fingerprint.content:
+        elif region.differs_from(earlier):
             changed.append(Difference("changed", region))
         else:
             continue

@@ -38,6 +38,8 @@ class Tokens:
     starts: list[int] = field(default_factory=list)  # the byte of each
     references: set[int] = field(default_factory=set)  # the indexes of names that stand by themselves
     operands: list[int] = field(default_factory=list)  # the indexes of names and literals
+    details: list[tuple[int, str]] = field(default_factory=list)  # what else counts, after how many operands
+    parameters: list[list[str]] = field(default_factory=list)  # of each function that is in no other
 
 
 @dataclass(slots=True)
@@ -54,6 +56,11 @@ class _Frame:
     first: int = 0  # index of the first token inside
     commas: int = 0
     last_comma: int = -1
+    in_parameters: bool = False
+
+
+def is_structure(token: str) -> bool:
+    return token.startswith((OPEN, CLOSE))
 
 
 def flatten(source: bytes, nodes: Sequence[Node], syntax: Syntax) -> Tokens:
@@ -72,6 +79,7 @@ class _Walk:
         self._locals = Locals(hoisted=syntax.in_sight == "whole scope")
         self._labels: set[int] = set()
         self._inner_names: list[str] = []
+        self._parameters: dict[Scope, list[str]] = {}
         self._never_local = re.compile(syntax.never_local)
         self._string_text = re.compile(syntax.string_text)
         self._done = 0  # bytes accounted for
@@ -100,6 +108,7 @@ class _Walk:
         if self._inner_names:  # a function that nothing mentions is found by its name, as a route is
             times = Counter(spelt)
             self._locals.pinned.update(name for name in self._inner_names if times[name] == 1)
+        self._tokens.parameters = list(self._parameters.values())
         self._tokens.numbered = spelt if self._is_reflective() else self._locals.number(spelt)
         return self._tokens
 
@@ -120,6 +129,8 @@ class _Walk:
         elif node.start_byte > self._done:
             self._catch_up(node.start_byte, parent)
         roles = self._syntax.roles(parent.parent_type, parent.type, field_name, node_type)
+        if node_type in self._syntax.details or "comment" in node_type:
+            self._note_details(node)
         if "noise" in roles or (roles and self._is_excused(node, roles)):
             self._done = node.end_byte
             return None
@@ -138,12 +149,22 @@ class _Walk:
         frame = _Frame(node, node_type, parent.type, roles, parent.scope, binding)
         for kind in roles & _SCOPES:
             frame.scope = Scope(kind, parent.scope)
+            if kind == "functions" and not (parent.scope and parent.scope.is_in_function):
+                self._parameters[frame.scope] = []
+        frame.in_parameters = frame.scope is parent.scope and (parent.in_parameters or "parameter" in node_type)
         if "strings" in roles:
             self._open_string(node, frame, parent)
         elif "transparent" not in roles:
             self._emit(OPEN + self._syntax.aliases.get(node_type, node_type), node.start_byte)
         frame.first = len(self._spelt)
         return frame
+
+    def _note_details(self, node: Node) -> None:
+        if reader := self._syntax.details.get(node.type):
+            found = [reader(node, self._source)]
+        else:
+            found = self._syntax.obeyed(self._text(node.start_byte, node.end_byte), in_file=True)
+        self._tokens.details += ((len(self._tokens.operands), detail) for detail in found if detail)
 
     def _is_excused(self, node: Node, roles: frozenset[str]) -> bool:
         """Whether the node needs no walk: it means nothing, or has just been emitted in another spelling."""
@@ -205,6 +226,8 @@ class _Walk:
             parent.roles |= {"pinning"}
         if "variables" in roles and "members" not in roles and not self._never_local.match(word):
             self._variable(index, roles, parent.scope, binding)
+            if binding and parent.in_parameters and parent.scope in self._parameters:
+                self._parameters[parent.scope].append(word)
 
     def _variable(
         self, index: int, roles: frozenset[str], scope: Scope | None, binding: tuple[str, int] | None

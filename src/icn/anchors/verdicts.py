@@ -33,6 +33,10 @@ def changed(snapshot: CodeSnapshot, region: Region) -> Verdict:
     return Verdict("NEEDS_REVIEW", CHANGED, f"the code changed since it was vouched for{origin}", region)
 
 
+def corrected(region: Region) -> Verdict:
+    return Verdict("NEEDS_REVIEW", CHANGED, "its text was corrected for other code than this", region)
+
+
 def drifted(snapshot: CodeSnapshot, region: Region, likeness: float) -> Verdict:
     likeness = min(round(likeness, 2), _BELOW_CERTAIN)
     return Verdict("DRIFTED", likeness, f"{snapshot.place} is gone; this is the most like it ({likeness:.0%})", region)

@@ -31,7 +31,7 @@ from icn.store.events import (
 from icn.store.memories import Memory
 from icn.trust import dependencies
 from icn.trust.refresh import refresh
-from icn.trust.vouching import capture, present_snapshots
+from icn.trust.vouching import capture, other_code, present_snapshots
 from icn.workspace import Workspace
 
 
@@ -60,7 +60,13 @@ def correct(ws: Workspace, memory: Memory, body: str, severity: str, reason: str
     title = headline(redact(body)) if body and memory.kind not in kinds.DOCUMENT_KINDS else memory.title
     # Later than the version that it corrects, even if that came from a machine whose clock runs ahead.
     just_after = timestamp(datetime.fromisoformat(memory.updated_at) + timedelta(microseconds=1))
-    text = Correction(memory_id=memory.id, title=title, body=body or memory.body, severity=severity or memory.severity)
+    text = Correction(
+        memory_id=memory.id,
+        title=title,
+        body=body or memory.body,
+        severity=severity or memory.severity,
+        outdates=other_code(ws, memory.id) if body and redact(body) != memory.body else (),
+    )
     at = max(timestamp(), just_after)
     log.append(ws.store, Event(type="correct", at=at, authority=authority, reason=reason, corrections=[text]))
 

@@ -109,9 +109,9 @@ def _claims(ws: Workspace, draft: Draft) -> tuple[list[_Claim], list[Unresolved]
             about = tests if any(test.targets for test in tests) else [*tests, *subjects_of(entry, subjects)]
             claims.append(claim(kind, entry, entry, about))
 
-    distinct: dict[str, _Claim] = {}
+    distinct: dict[tuple[str, ...], _Claim] = {}
     for candidate in claims:
-        distinct.setdefault(log.claim_key(candidate.kind, candidate.title, candidate.body), candidate)
+        distinct.setdefault(_wording(candidate), candidate)
     missed = [*_unresolved(subjects), *(miss for candidate in claims for miss in candidate.unresolved)]
     return list(distinct.values()), list(dict.fromkeys(missed))
 
@@ -135,12 +135,20 @@ def _unresolved(subjects: Iterable[Subject]) -> list[Unresolved]:
     return [subject.unresolved for subject in subjects if subject.unresolved]
 
 
+def _wording(claim: _Claim | Memory) -> tuple[str, ...]:
+    """Letter case counts, as in `-d` and `-D`, but for the capital that opens a sentence."""
+    texts = (" ".join(text.split()).rstrip(".") for text in (claim.title, claim.body))
+    return claim.kind, *(text[:1].lower() + text[1:] for text in texts)
+
+
 def _already_stored(ws: Workspace, claim: _Claim) -> Memory | None:
     key = log.claim_key(claim.kind, claim.title, claim.body)
     places = {(snapshot.scope, snapshot.path, snapshot.symbol, snapshot.line) for snapshot in claim.snapshots}
     missed = {redact(miss.reference) for miss in claim.unresolved}
     for memory in memories.live_with_key(ws.store, key):
         held = {(at.scope, at.path, at.symbol, at.line) for at in memory.anchors if at.status != "ORPHANED"}
+        if _wording(memory) != _wording(claim):
+            continue
         if places <= held and missed <= set(memory.unresolved) and (places or not memory.anchors):
             return memory
     return None

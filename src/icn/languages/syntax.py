@@ -9,17 +9,41 @@ Facts name *slots*, separated by spaces. A slot is a node's `type`, `.field`, `p
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from icn.languages.details import Reader
+
 PARENTHESES = "parenthesized_expression>( parenthesized_expression>)"
 IN_CLASS = ("class _ {\n", "\n}")
 STRING_TEXT = "content|fragment|escape|start|end|text|quote|delimiter"
+NEVER = "(?!)"
+PROTOCOL_NAMES = (
+    r"__\w+__|operator\b.*|[Mm]ain|[Tt]oString|[Ee]quals|hashCode|GetHashCode|[Cc]ompareTo|Dispose(?:Async)?|finalize"
+    r"|(?:read|write)(?:Object|Resolve|Replace)|setUp(?:Class)?|tearDown(?:Class)?|do_?(?i:get|post|put|delete|head)"
+)
+REGISTERED = (
+    r"(?:@|\[)(?:[\w.:]+[.:])?(?:route|get|post|put|patch|delete|websocket|fixture|command|group|\w*task|tool"
+    r"|register\w*|template_\w+|Bean|Http[A-Z]\w+|DllImport|\w*Export|no_mangle|pyfunction|wasm_bindgen|objc)\b"
+    r"|\b(?:operator|native|external|override) "
+)
+INJECTED = r"[(,]\s*(?:@(?!\w*[Nn]ull|SuppressW|Suppress\b|escaping|autoclosure|Sendable|MainActor)\w|\[From)"
 
 _NOT_SLOTS = (
+    "directives",
+    "file_directives",
+    "leading",
+    "accessors",
+    "sections",
+    "named_modifiers",
+    "protocol_names",
+    "visibility_names",
+    "registered",
+    "injected",
     "string_text",
     "counter",
     "attached",
@@ -65,6 +89,20 @@ class Syntax:
     attached: str = ""  # types of node that follow a definition and belong to it
     counted: str = ""  # types of definition that, with no value or with the `counter`, depend on those before them
     counter: str = ""
+
+    # What counts although the tokens or the definition's node leave it out. The texts are regular expressions.
+    details: dict[str, Reader] = field(default_factory=dict)  # by type of node
+    directives: str = NEVER  # finds in a comment what a compiler or a framework obeys
+    file_directives: str = ""  # a comment that governs all of its file
+    preprocessed: bool = False  # it has `#if`
+    leading: str = r"@\w|#\["  # how a node begins that belongs to the definition after it
+    accessors: str = NEVER  # how a definition begins that belongs to another of its name
+    sections: str = ""  # a label that governs what follows it; the group is empty for the default
+    named_modifiers: str = NEVER  # a statement whose group modifies the definition NAME
+    protocol_names: str = PROTOCOL_NAMES  # of functions that the language or a framework calls by name
+    visibility_names: str = NEVER  # how a name begins that has another visibility for it
+    registered: str = REGISTERED  # before a function's name, makes that name and its parameters' count
+    injected: str = INJECTED  # in a function's header, makes its parameters' names count
 
     # Names.
     variables: str = "identifier"  # names that may be locals
@@ -119,6 +157,12 @@ class Syntax:
                 found.add("noise")
             known = self._known[key] = frozenset(found)
         return known
+
+    def obeyed(self, comment: str, *, in_file: bool) -> list[str]:
+        """The words of a comment that are no mere remark. Only with `in_file`, those that are about the whole file."""
+        if in_file and re.match(f"#!/|#! /|{self.file_directives or NEVER}", comment):
+            return comment.split()
+        return [word for found in re.finditer(self.directives, comment) for word in found[0].split()]
 
     def is_docstring(self, string: Node) -> bool:
         """Whether it is a string, and stands where one is only documentation."""

@@ -43,7 +43,7 @@ _FIRST_KINDS = {
 
 # What ICN notes by itself, and without which the first release is no worse than it ever was.
 _HARMLESS_FIELDS = _words("dependencies")
-_HARMLESS_SNAPSHOT_FIELDS = _words("")
+_HARMLESS_SNAPSHOT_FIELDS = _words("details context parameters hidden")
 
 
 def fits_first_format(event: Mapping[str, Any]) -> bool:
@@ -66,7 +66,9 @@ def opens_in_first_release(event: Mapping[str, Any]) -> bool:
         key: {name: value for name, value in snapshot.items() if name not in _HARMLESS_SNAPSHOT_FIELDS}
         for key, snapshot in event.get("forms", {}).items()
     }
-    return fits_first_format({name: event[name] for name in event.keys() - _HARMLESS_FIELDS} | {"forms": forms})
+    corrections = [{name: fact[name] for name in fact.keys() - {"outdates"}} for fact in event.get("corrections", ())]
+    kept = {name: event[name] for name in event.keys() - _HARMLESS_FIELDS}
+    return fits_first_format(kept | {"forms": forms, "corrections": corrections})
 
 
 def completed(stored: Event, copy: Event) -> Event:

@@ -193,6 +193,7 @@ class Correction(Fact):
     title: Text
     body: Text
     severity: Severity
+    outdates: tuple[Text, ...] = ()  # keys of vouched code that the new text is not about
 
 
 class Link(Fact):

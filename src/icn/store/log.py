@@ -21,6 +21,7 @@ from icn.store.connection import Store
 from icn.store.events import Correction, Event, NewMemory, dependency_id, form_id, vocabulary
 from icn.store.placements import NO_MEMORY
 
+_JUDGE_AGAIN = "UPDATE judged_checkouts SET vouching_seq = 0, revision = revision + 1"
 _READER = "reader"  # in `meta`: a digest of all that the ICN which last caught up understands
 
 
@@ -66,7 +67,7 @@ def catch_up(store: Store) -> str:
         for data in later:
             _project(store, Event.model_validate_json(data))
         if later:
-            store.run("UPDATE judged_checkouts SET vouching_seq = 0, revision = revision + 1")
+            store.run(_JUDGE_AGAIN)
         shared.set_unsure_files(store, shared.file_names(store))
         shared.set_state(store, _READER, reader)
 
@@ -152,6 +153,8 @@ def _project_texts(store: Store, event: Event) -> None:
             _add_version(store, event, memory)
     for correction in event.corrections:
         _add_version(store, event, correction)
+        if correction.outdates:
+            store.run(_JUDGE_AGAIN)
     store.insert("attempts", [(memory.memory_id, memory.diff) for memory in event.memories if memory.diff])
     store.insert("retirements", [(fact.memory_id, fact.status) for fact in event.retirements])
     entry = (event.id, event.type, event.at, event.authority, event.origin, event.reason)

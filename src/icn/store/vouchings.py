@@ -43,6 +43,18 @@ def of_anchors(store: Store, anchor_ids: Iterable[str]) -> list[Vouched]:
     return [*map(Vouched._make, store.run(query, ids=sorted(anchor_ids)))]
 
 
+def outdated(store: Store, memory_ids: Iterable[str]) -> dict[str, dict[str, str]]:
+    """By memory, the code that a correction of its text was not about, with the time of the last such correction."""
+    query = f"""SELECT h.memory_id, code.value, e.at FROM history h CROSS JOIN events e ON e.id = h.event_id,
+                json_each(e.data, '$.corrections') fact, json_each(fact.value, '$.outdates') code
+                WHERE h.memory_id {among(":ids")} AND e.type = 'correct'
+                AND json_extract(fact.value, '$.memory_id') = h.memory_id ORDER BY e.at"""
+    found: dict[str, dict[str, str]] = {}
+    for memory_id, code, at in store.run(query, ids=sorted(memory_ids)):
+        found.setdefault(memory_id, {})[code] = at
+    return found
+
+
 def latest_seq(store: Store, anchor_ids: Iterable[str] | None = None) -> int:
     """Among all, or those of these anchors; 0 if there is none."""
     where = "" if anchor_ids is None else f"WHERE anchor_id {among(':ids')}"

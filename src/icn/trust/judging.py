@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from icn.anchors.cascade import judge
@@ -16,6 +16,7 @@ from icn.store.connection import Store
 from icn.store.placements import NO_MEMORY, Candidate, Placement
 from icn.store.verdicts import Judged
 from icn.trust import ratchet
+from icn.trust.confirming import confirm
 from icn.trust.ratchet import NO_FLOOR, Floor
 from icn.trust.worktree_view import TooSlow, WorktreeView
 from icn.worktree import stamps
@@ -28,6 +29,8 @@ class Anchor:
     vouchings: dict[CodeSnapshot, int]  # the latest `seq` of each snapshot, newest snapshot first
     floor: Floor = NO_FLOOR
     saved: Judged | None = None  # its last verdict here
+    vouched_at: dict[CodeSnapshot, str] = field(default_factory=dict)  # the latest time for each snapshot
+    outdated_at: dict[str, str] = field(default_factory=dict)  # see `confirm`
 
     @property
     def snapshots(self) -> list[CodeSnapshot]:
@@ -90,6 +93,10 @@ class Judging:
             seqs = anchors.setdefault(it.anchor_id, Anchor(it.anchor_id, it.memory_id, {})).vouchings
             snapshot = read_snapshot(it.data)
             seqs[snapshot] = max(it.seq, seqs.get(snapshot, 0))
+            anchors[it.anchor_id].vouched_at.setdefault(snapshot, it.at)
+        outdated = vouchings.outdated(self.store, {anchor.memory_id for anchor in anchors.values()})
+        for anchor in anchors.values():
+            anchor.outdated_at = outdated.get(anchor.memory_id, {})
         for branch in reversed((self.branch, *self.switch.donors)):
             for anchor_id, floor in verdicts.floors(self.store, branch, anchors).items():
                 anchors[anchor_id].floor = Floor(*floor[:-1], read_snapshot(floor.seen) if floor.seen else None)
@@ -118,7 +125,7 @@ class Judging:
         ]
 
     def _judge(self, anchor: Anchor) -> Outcome:
-        verdict = self._verdict(anchor)
+        verdict = confirm(self._verdict(anchor), anchor.vouched_at, anchor.outdated_at, self.files)
         if anchor.memory_id == NO_MEMORY:  # no ratchet: undoing the edit ends the doubt
             placement, floor = _dependency_placement(anchor, verdict), NO_FLOOR
         else:

@@ -6,6 +6,8 @@ no memory is ever shown ACTIVE unchecked.
 
 from __future__ import annotations
 
+import os
+
 from icn import git
 from icn.anchors.kinds import kind_of
 from icn.store import dependencies, placements, verdicts, vouchings
@@ -55,7 +57,9 @@ def _judge(ws: Workspace, everything: bool, index_is_stale: bool) -> Judging | N
         # A file that was just judged may have changed again since the index saw it, so the next call looks once more.
         unindexed = None
     elif generation and not (same_tree and unindexed is not None):
-        unindexed = sorted(set(verdicts.judged_files(ws.store)).difference(ws.index.files()))
+        indexed, root = set(ws.index.files()), ws.checkout.root
+        judged = verdicts.judged_files(ws.store)  # the index sees a link change, but not what it leads to
+        unindexed = sorted(path for path in judged if path not in indexed or os.path.islink(f"{root}/{path}"))
     judging.progress = judging.progress._replace(vouching_seq=latest, unindexed=unindexed)
     return judging
 

@@ -20,6 +20,8 @@ from icn.errors import IcnError
 from icn.languages.record import FIELD
 from icn.limits import MB, SOURCE_FILE_BYTES
 from icn.store import vouchings
+from icn.trust import hidden
+from icn.trust.confirming import code_key, confirm
 from icn.trust.judging import Anchor, Judging
 from icn.trust.refresh import files_of
 from icn.trust.worktree_view import WorktreeView
@@ -60,6 +62,16 @@ def present_snapshots(ws: Workspace, memory_id: str) -> dict[str, CodeSnapshot]:
     return snapshots
 
 
+def other_code(ws: Workspace, memory_id: str) -> tuple[str, ...]:
+    """The keys of what was vouched for and is not the code here now, so that a text written now is not about it."""
+    files, keys = files_for_vouching(ws), set[str]()
+    for anchor, verdict in _judge_now(ws, vouchings.anchor_ids(ws.store, memory_id)):
+        if not verdict.provisional:
+            present = confirm(verdict, anchor.vouched_at, {}, files).matched
+            keys |= set(map(code_key, anchor.snapshots)) - set(map(code_key, present))
+    return tuple(sorted(keys))
+
+
 def diff_since_vouched(ws: Workspace, anchor_id: str) -> str:
     """Unified, without file headers. Empty if the code is gone or the same, or no source was kept."""
     for anchor, verdict in _judge_now(ws, [anchor_id]):
@@ -88,7 +100,7 @@ def files_for_vouching(ws: Workspace) -> WorktreeView:
 
 def snapshot_of(ws: Workspace, region: Region) -> CodeSnapshot:
     files = files_for_vouching(ws)
-    snapshot = replace(region.snapshot(), commit=files.history.head)
+    snapshot = replace(region.snapshot(), commit=files.history.head, hidden=hidden.seal(region))
     changes = list(files.uncommitted(snapshot.path).files.values())
     kind, name = kind_of(snapshot.scope), snapshot.place.short_name
     if kind.is_named:

@@ -41,7 +41,7 @@ class WorktreeView:
         self._changes: dict[tuple[str | None, frozenset[str], str], TreeChanges] = {}
         self._baselines: dict[tuple[str, str, str, bool], str | None] = {}
         self._old_files: dict[tuple[str, bytes], SourceFile] = {}
-        self._at_forks: dict[tuple[str, str], SourceFile | None] = {}
+        self._committed: dict[tuple[str, str], SourceFile | None] = {}
         self._confirmations = _MOST_CONFIRMATIONS if files else 0
 
     @cached_property
@@ -85,12 +85,14 @@ class WorktreeView:
 
     def is_behind(self, snapshot: CodeSnapshot, region: Region) -> bool:
         """Whether the region is as it was where this branch parted from the one that vouched for the snapshot."""
-        key = (self.history.fork_from(snapshot.commit), region.place.path)
-        if key not in self._at_forks:
-            data = self.history.read(key[0], [key[1]]).get(key[1]) if key[0] else None
-            self._at_forks[key] = None if data is None else SourceFile(key[1], data)
-        old = self._at_forks[key]
+        old = self.committed(self.history.fork_from(snapshot.commit), region.place.path)
         return old is not None and region.is_in(old)
+
+    def committed(self, commit: str, path: str) -> SourceFile | None:
+        if (commit, path) not in self._committed:
+            data = self.history.read(commit, [path]).get(path) if self.history.has(commit) else None
+            self._committed[commit, path] = None if data is None else SourceFile(path, data)
+        return self._committed[commit, path]
 
     def successor(self, snapshot: CodeSnapshot) -> SourceFile | None:
         if self.file(snapshot.path):

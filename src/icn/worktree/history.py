@@ -44,6 +44,11 @@ class History:
         parents = self._ask("log", "-1", "--format=%P", *pickaxe, self.head, "--", path).split()
         return parents[0] if parents else None
 
+    def next_edit_with(self, commit: str, path: str, folder: str) -> str:
+        """The first commit after this one to change the file, if it changed something in the folder too."""
+        later = self._ask("rev-list", "--reverse", f"{commit}..{self.head}", "--", path).split()
+        return later[0] if later and self._ask("diff-tree", "--name-only", "-r", later[0], "--", folder) else ""
+
     def before_edits(self, path: str) -> list[str]:
         """The commit before each of the file's last few changes, newest first."""
         lines = (

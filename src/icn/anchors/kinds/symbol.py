@@ -47,7 +47,8 @@ class SymbolKind(AnchorKind):
             # A fresh clone knows only where it was vouched for, and it may have moved before the change.
             return was_here or (bool(diff.gone) and diff.removes_code(vouched()))
         overlaps = (self.covers(at, *lines) for lines in diff.lines_at(at.path, at.symbol))
-        return any(overlaps) or (status != "ACTIVE" and was_here)  # a syntax error hides it without orphaning it
+        # A syntax error hides it without orphaning it.
+        return any(overlaps) or (status != "ACTIVE" and (was_here or diff.changes_context(at.path, at.symbol)))
 
 
 KIND = SymbolKind("symbol")

@@ -3,7 +3,7 @@
 import re
 
 from icn.languages.record import ByCount, Language, names
-from icn.languages.syntax import Syntax
+from icn.languages.syntax import NEVER, Syntax
 
 _COMMANDS = """. : [ alias awk basename break cat cd chmod command continue cp cut date dirname echo eval exec exit
     false find getopts grep head kill ln ls mkdir mktemp mv popd printf pushd pwd read return rm sed set shift shopt
@@ -29,6 +29,8 @@ _SYNTAX = Syntax(
     wide_binders="declaration_command.",
     keywords={"declaration_command": ("local",)},
     patterns="variable_assignment.name",
+    file_directives=r"#(?:SBATCH|PBS) ",
+    leading=NEVER,
 )
 
 LANGUAGE = Language(

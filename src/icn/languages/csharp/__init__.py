@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from icn.code import chains as c
 from icn.languages import readers
+from icn.languages.details import around
 from icn.languages.record import ByTypes, Language, names
 from icn.languages.syntax import IN_CLASS, PARENTHESES, Syntax
 
@@ -86,6 +87,16 @@ _SYNTAX = Syntax(
     inner_names="local_function_statement.name",
     in_sight="from its name",
     frames=(IN_CLASS, ("enum _E {\n", "\n}"), ("record _R(\n", "\n);")),
+    details={
+        "parenthesized_expression": around(
+            "conditional_access_expression",
+            "member_access_expression",
+            "element_access_expression",
+            "invocation_expression",
+        )
+    },
+    preprocessed=True,
+    leading=r"\[",
 )
 
 LANGUAGE = Language(

@@ -1,7 +1,8 @@
 """JavaScript, with JSX. TypeScript and TSX extend this record and the query `ecmascript.scm`."""
 
+from icn.languages.details import around, bare_after, keyword
 from icn.languages.record import Language, names
-from icn.languages.syntax import IN_CLASS, PARENTHESES, Syntax
+from icn.languages.syntax import IN_CLASS, PARENTHESES, PROTOCOL_NAMES, Syntax
 
 _NAMES = "identifier this super property_identifier shorthand_property_identifier"
 _LITERALS = "string template_string number regex true false array"
@@ -52,6 +53,19 @@ _SYNTAX = Syntax(
         ("enum _ {\n", "\n}"),
         ("class _ { constructor(\n", "\n) {} }"),
     ),
+    details={
+        "export": keyword,
+        "default": keyword,
+        "object": bare_after(b"=>"),  # a block, to the compiler
+        "parenthesized_expression": around("string", "expression_statement"),  # no longer "use strict"
+    },
+    directives=r"webpack[A-Z]\w+:[^*]*|@vite-ignore|[#@]__(?:PURE|NO_SIDE_EFFECTS)__|@ngInject",
+    file_directives=r"/// *<reference |/[/*\s]*@jsx",
+    accessors=r"\s*(?:\w+ )*set\s+[\w#$]",
+    protocol_names=rf"{PROTOCOL_NAMES}|GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|constructor|toJSON|valueOf|then|\[.*"
+    r"|component(?:Did|Will)\w+|shouldComponentUpdate|ng(?:On|After|Do)[A-Z]\w+|(?:dis)?connectedCallback|middleware"
+    r"|get(?:ServerSide|Static|Initial)(?:Props|Paths)|generate(?:Metadata|StaticParams)|loader|action",
+    visibility_names="#",
 )
 
 LANGUAGE = Language(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from icn.code import chains as c
 from icn.languages import java, readers
+from icn.languages.details import starts_line
 from icn.languages.record import ByTypes, Language, names
 from icn.languages.syntax import IN_CLASS, PARENTHESES, Syntax
 
@@ -150,6 +151,7 @@ _SYNTAX = Syntax(
     binders="parameter>simple_identifier variable_declaration multi_variable_declaration catch_block>simple_identifier",
     patterns="variable_declaration>simple_identifier multi_variable_declaration.",
     frames=(IN_CLASS, ("enum class _E {\n", "\n}"), ("class _C(\n", "\n)")),
+    details=dict.fromkeys(("+", "-", "*", "/", "%", "call_suffix", "indexing_suffix"), starts_line),
 )
 
 LANGUAGE = Language(

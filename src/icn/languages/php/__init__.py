@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from icn.code.chains import UNKNOWN, Chains
 from icn.languages.readers import rooted, rooted_path
 from icn.languages.record import Language, names
-from icn.languages.syntax import PARENTHESES, STRING_TEXT, Syntax
+from icn.languages.syntax import PARENTHESES, PROTOCOL_NAMES, STRING_TEXT, Syntax
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -47,6 +47,8 @@ _SYNTAX = Syntax(
         ("<?php enum _ {\n", "\n}"),
         ("<?php class _ { function __construct(\n", "\n) {} }"),
     ),
+    directives=r"@(?:[A-Z][\w\\]*(?:\((?s:.*?)\))?|(?:dataProvider|depends) +\S+|test\b)",
+    protocol_names=rf"{PROTOCOL_NAMES}|__\w+|jsonSerialize|offset[A-Z]\w+|getIterator|[gs]et\w+Attribute|scope[A-Z]\w*",
 )
 
 LANGUAGE = Language(

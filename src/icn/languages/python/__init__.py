@@ -4,7 +4,7 @@ import builtins
 import re
 
 from icn.languages.record import Language, names
-from icn.languages.syntax import Syntax
+from icn.languages.syntax import PROTOCOL_NAMES, Syntax
 
 _LITERALS = """string concatenated_string integer float true false list tuple set dictionary list_comprehension
     set_comprehension dictionary_comprehension generator_expression comparison_operator not_operator"""
@@ -55,6 +55,11 @@ _SYNTAX = Syntax(
     in_sight="whole scope",
     eager="default_parameter.value typed_default_parameter.value type for_in_clause.right",
     frames=(("class _:\n", "\n"),),
+    file_directives=r"#\s*(?:cython|distutils):|#.*coding[:=]\s*(?!(?i:utf-?8))\w+(?:-\w+)*\s*(?:-\*-)?$",
+    accessors=r"(?:\s*@.*\n)*?\s*@[\w.]+\.(?:setter|deleter)\b",
+    protocol_names=rf"{PROTOCOL_NAMES}|(?:pytest|visit|do|clean)_\w+|(?:setup|teardown)_(?:method|class|module)",
+    visibility_names="__",
+    injected=r"\bdef test|\b(?:Depends|Query|Header|Cookie|Form|Body)\(",
 )
 
 LANGUAGE = Language(

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from icn.code import chains as c
+from icn.languages.details import around
 from icn.languages.readers import UNKNOWN, tuple_of
 from icn.languages.record import ByCount, Language, names
 from icn.languages.syntax import PARENTHESES, Syntax
@@ -172,6 +173,7 @@ _SYNTAX = Syntax(
     patterns="tuple_pattern. tuple_struct_pattern. struct_pattern. field_pattern.name field_pattern.pattern "
     "slice_pattern. or_pattern. ref_pattern. mut_pattern. reference_pattern. captured_pattern.",
     frames=(("trait _T {\n", "\n}"), ("struct _S {\n", "\n}"), ("enum _E {\n", "\n}")),
+    details={"parenthesized_expression": around("field_expression", "call_expression")},  # a field, not a method
 )
 
 LANGUAGE = Language(

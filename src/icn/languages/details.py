@@ -1,0 +1,68 @@
+"""Readers for `Syntax.details`: each says what a node means beyond its tokens, or "" if nothing.
+
+They cover the places where a grammar gives two different programs one tree.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from tree_sitter import Node
+
+    Reader = Callable[[Node, bytes], str]
+
+EXPORT = "export"
+
+
+def keyword(node: Node, source: bytes) -> str:
+    return "" if node.is_named else node.type
+
+
+def directly_in(*holders: str) -> Reader:
+    """For parentheses that do more than group where they stand."""
+    return lambda node, _: "(" if node.parent and node.parent.type in holders else ""
+
+
+def around(inner: str, *holders: str) -> Reader:
+    """For parentheses that do more than group when they hold `inner` and open one of the `holders`."""
+
+    def read(node: Node, _: bytes) -> str:
+        holder = node.parent
+        is_head = holder is not None and holder.type in holders and holder.start_byte == node.start_byte
+        return "(" if is_head and any(child.type == inner for child in node.children) else ""
+
+    return read
+
+
+def bare_after(opening: bytes) -> Reader:
+    """For what the compiler reads otherwise when it directly follows `opening`."""
+
+    def read(node: Node, source: bytes) -> str:
+        before = node.prev_sibling
+        while before and before.is_extra:
+            before = before.prev_sibling
+        return "bare" if before and source[before.start_byte : before.end_byte] == opening else ""
+
+    return read
+
+
+def starts_line(node: Node, source: bytes) -> str:
+    """For what begins a new statement at the start of a line, although the grammar joins it to the last."""
+    before = node.prev_sibling
+    while before and before.is_extra:
+        before = before.prev_sibling
+    if before is None or b"\n" not in source[before.end_byte : node.start_byte]:
+        return ""
+    holder = node.parent
+    while holder and holder.type.endswith(("_expression", "_suffix")) and "parenthesized" not in holder.type:
+        holder = holder.parent
+    in_brackets = holder is not None and holder.type in ("parenthesized_expression", "value_argument")
+    return "" if in_brackets else "line"
+
+
+def lopsided(node: Node, source: bytes) -> str:
+    """For an operator that is a prefix or a suffix when it has space on one side only."""
+    before, after = source[node.start_byte - 1 : node.start_byte], source[node.end_byte : node.end_byte + 1]
+    return "lopsided" if before.isspace() != after.isspace() else ""
