@@ -68,6 +68,8 @@ class ParsedFile:
 
     def name(self, node: Node) -> str:
         text, prefix = self.text(node), self.language.name_prefix
+        if suffix := self.language.name_suffix:
+            text = re.sub(f"(?:{suffix})$", "", text)
         return (re.sub(f"^(?:{prefix})", "", text) if prefix else text).strip("\"'`")
 
 
@@ -106,7 +108,7 @@ def _rehearse(language: str, path: str, data: bytes, graph: bool) -> None:
 
 
 def _parse(language: Language, path: str, data: bytes, graph: bool) -> ParsedFile:
-    source = decode(data).encode()
+    source = (language.unwrap(decode(data)) if language.unwrap else decode(data)).encode()
     tree = Parser(load_grammar(language.grammar)).parse(language.mask(source) if language.mask else source)
     cursor = QueryCursor(load_query(language, graph=graph))
     cursor.set_max_start_depth(MAX_TREE_DEPTH)
@@ -268,7 +270,7 @@ def _definition(
 
     end_row, end_column = whole.end_point
     line = first.start_point[0] + 1
-    signature = _signature(source, whole, name_node, body_start)
+    signature = _signature(source, whole if whole.start_byte <= name_node.start_byte else first, name_node, body_start)
     is_test = in_test_file or kind == "test" or "test_code" in marks
     symbol = Symbol(
         parsed.path, name, kind, line, max(line, end_row + bool(end_column)), signature, is_test, deprecated

@@ -101,6 +101,7 @@ class Language:
     queries: tuple[str, ...]  # the .scm files, from the folder of all languages
     syntax: Syntax  # what fingerprints need
     line_comments: tuple[str, ...] = ("//", "/*", "* ", "# ")  # how a line that is only comment starts
+    unwrap: Callable[[str], str] | None = None  # takes the code out of a file that `embeds` it, on the same lines
     # Rewrites, byte for byte, what the grammar cannot parse. Names and fingerprints still read the true source.
     mask: Callable[[bytes], bytes] | None = None
     refine: Callable[[Source, Captures], Captures] | None = None  # mends a match, or drops it by returning none
@@ -114,6 +115,8 @@ class Language:
     # A capture with the name of a mark listed here sets it too.
     marks: Mapping[str, str] = field(default_factory=dict)
     name_prefix: str = ""  # pattern for what the grammar joins to a name: the colon of `:save`
+    name_suffix: str = ""  # and after it: the colon of `size:`
+    accessors: Callable[[Node], list[str]] | None = None  # the methods that a compiler makes for an `@accessed` field
     test_names: str = ""  # pattern for the functions of a test file that are test cases
     deprecated_body: str = ""  # pattern for the start of a body that announces its deprecation
 

@@ -16,10 +16,12 @@ from icn.limits import TEXT_FIELD_BYTES
 
 FILE_NAME = ".icn.toml"
 _PROJECT_ID = re.compile(r"\w[\w.-]{0,99}")
+_SUFFIX = re.compile(r"(?:\*?\.)?([\w+-]+(?:\.[\w+-]+)*)")
 _EXPECTED = {
     "project_id": 'a name of letters, digits, ".", "_" and "-", such as "billing-api"',
     "exclude": 'a list of patterns, such as ["vendor/"]',
     "guard": "true or false",
+    "languages": 'a table that gives each suffix, in quotes, a language, such as ".module" = "php"',
 }
 
 
@@ -28,6 +30,7 @@ class Settings:
     project_id: str = ""
     exclude: tuple[str, ...] = ()  # patterns as in .gitignore
     guard: bool = False
+    languages: tuple[tuple[str, str], ...] = ()  # a suffix without its dot, and what it is to be read as
     unknown: tuple[str, ...] = ()  # misspelt, or meant for a later version
 
 
@@ -46,12 +49,16 @@ def read_settings(root: Path) -> Settings:
 
     project_id, exclude, guard = values.get("project_id", ""), values.get("exclude", []), values.get("guard", False)
     exclude = [exclude] if isinstance(exclude, str) else exclude
+    languages = values.get("languages", {})
     valid = {
         "project_id": isinstance(project_id, str) and (not project_id or _PROJECT_ID.fullmatch(project_id)),
         "exclude": isinstance(exclude, list) and all(isinstance(pattern, str) for pattern in exclude),
         "guard": isinstance(guard, bool),
+        "languages": isinstance(languages, dict)
+        and all(_SUFFIX.fullmatch(suffix) and isinstance(name, str) for suffix, name in languages.items()),
     }
     for key, is_valid in valid.items():
         if not is_valid:
             raise IcnError(f"{path}: {key} must be {_EXPECTED[key]}, not {values[key]!r}.")
-    return Settings(project_id.lower(), tuple(exclude), guard, tuple(sorted(values.keys() - _EXPECTED.keys())))
+    chosen = tuple(sorted((suffix.lstrip("*.").lower(), name.lower()) for suffix, name in languages.items()))
+    return Settings(project_id.lower(), tuple(exclude), guard, chosen, tuple(sorted(values.keys() - _EXPECTED.keys())))

@@ -54,6 +54,8 @@ class BoundFile:
         for captures in self.matches["module"]:
             self._bind_import(captures)
         self._bind_variables()
+        for captures in self.matches["accessed"]:
+            self._bind_accessors(captures["accessed"][0], captures)
         for captures in self.matches["export"]:
             self._export(captures, self.reader.value(captures["value"][0]), captures["value"][0])
 
@@ -225,6 +227,13 @@ class BoundFile:
             name = self._text(captures, "prefix") + (self._text(captures, "name") or self._text(captures, "field"))
             _add(holder.members, name, binding)
 
+    def _bind_accessors(self, name: Node, captures: Captures) -> None:
+        """Calling one gives what the field holds. A method that is written out stands in its place."""
+        binding, accessors = self._binding(name, captures), self.parsed.language.accessors
+        members = binding.scope.nearest("class").members
+        for accessor in accessors(name) if accessors else ():
+            members.setdefault(accessor, [binding])
+
     @staticmethod
     def _constructor_function(scope: Scope) -> Scope | None:
         return next((around for around in scope.outward() if around.has_own_this), None)
@@ -278,6 +287,7 @@ _LABELS = (
     "return",
     "returns",
     "namespace",
+    "accessed",
 )
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from icn.code import chains as c
 from icn.languages import readers
+from icn.languages.java import lombok
 from icn.languages.record import ByTypes, Language, names
 from icn.languages.syntax import IN_CLASS, PARENTHESES, Syntax
 
@@ -84,6 +85,7 @@ LANGUAGE = Language(
     queries=("java/query.scm",),
     syntax=_SYNTAX,
     marks={"test": TEST_ANNOTATION, "deprecated": r"^[^(]*@(?:java\.lang\.)?Deprecated\b|(?m:^\s*@Deprecated\b)"},
+    accessors=lombok.getters,
     test_names=r"test(?![a-z])",
     values={
         **dict.fromkeys(("identifier", "this", "super"), ("name",)),

@@ -51,6 +51,11 @@
 (inferred_parameters (identifier) @parameter)
 
 (field_declaration type: (_) @type declarator: (variable_declarator name: (_) @field))
+(field_declaration (modifiers [(marker_annotation) (annotation)]) type: (_) @type declarator: (_ name: (_) @accessed))
+((class_declaration (modifiers) @_lombok body: (_ (field_declaration type: (_) @type declarator: (_ name: (_) @accessed))))
+  (#match? @_lombok "[@.](Data|Value|Getter|Setter)\\b"))
+((enum_declaration (modifiers) @_lombok body: (_ (_ (field_declaration type: (_) @type declarator: (_ name: (_) @accessed)))))
+  (#match? @_lombok "[@.]Getter\\b"))
 (constant_declaration type: (_) @type declarator: (variable_declarator name: (_) @field))
 (enum_constant name: (_) @field) @type
 ((local_variable_declaration type: (_) @type declarator: (variable_declarator name: (_) @declare)) (#not-eq? @type "var"))

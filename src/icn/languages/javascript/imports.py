@@ -12,6 +12,7 @@ from icn.code.resolution.imports import LOST, Module
 from icn.code.resolution.project import Project
 
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts")
+_COMPONENTS = (".vue", ".svelte", ".astro")
 _COMPILED_SUFFIX = re.compile(r"(?:\.d\.[cm]?ts|\.[cm]?jsx?)$")
 _BUILD_FOLDER = re.compile(r"^(?:\./)?(?:dist|build|lib|out)/(?:(?:esm?|cjs|types|src)/)?")
 _COMMENT_OR_LAST_COMMA = (
@@ -47,6 +48,8 @@ def _candidates(project: Project, folder: str, spec: str) -> Iterator[str]:
             yield _join(aliases.base_url, spec)
     if spec.startswith("#") and (manifest := _nearest(project, folder, ("package.json",))):
         yield from _sources(posixpath.dirname(manifest), _mapped(_settings(project, manifest).get("imports"), spec))
+    if spec.partition("/")[0] == "$lib" and (manifest := _nearest(project, folder, ("package.json",))):
+        yield _join(posixpath.dirname(manifest), f"src/{spec[1:]}")  # SvelteKit keeps this alias in a generated file
     parts = spec.split("/")
     length = 2 if spec.startswith("@") else 1
     for package in project.remember(_workspaces, project).get("/".join(parts[:length]), ()):
@@ -55,11 +58,12 @@ def _candidates(project: Project, folder: str, spec: str) -> Iterator[str]:
 
 def _file(project: Project, path: str, *, as_package: bool = True) -> Module | None:
     stem = _COMPILED_SUFFIX.sub("", path)  # TypeScript imports "./store.js" to mean store.ts
-    exact = [path] if path.endswith(_SUFFIXES) and not path.endswith(".d.ts") else []
+    exact = [path] if path.endswith(_SUFFIXES + _COMPONENTS) and not path.endswith(".d.ts") else []
     for candidate in (
         *exact,
         *(stem + suffix for suffix in _SUFFIXES),
         *(_join(path, "index" + suffix) for suffix in _SUFFIXES),
+        path + ".vue",
     ):
         if project.exists(candidate):
             return Module(candidate)

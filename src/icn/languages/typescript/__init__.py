@@ -1,14 +1,26 @@
 """TypeScript: JavaScript with declared types."""
 
+import re
 from dataclasses import replace
 
 from icn.languages import javascript
 from icn.languages.record import names
 
+_IMPORT_TYPE = re.compile(rb"""(<\s*)((?:typeof\s+)?import\(\s*["'][^"'\n]*["']\s*\))(?=\s*>\s*\(\s*\))""")
+
+
+def _mask(source: bytes) -> bytes:
+    """The grammar takes `f<typeof import("x")>()` for a comparison, and then loses the functions after it."""
+    if b"import(" not in source:
+        return source
+    return _IMPORT_TYPE.sub(lambda found: found[1] + re.sub(rb".", b"_", found[2]), source)
+
+
 LANGUAGE = replace(
     javascript.LANGUAGE,
     name="typescript",
     grammar="typescript",
+    mask=_mask,
     queries=("typescript/query.scm", "javascript/ecmascript.scm"),
     values={
         **javascript.LANGUAGE.values,
