@@ -124,7 +124,7 @@ def _events(ws: Workspace, note: Note, source: str) -> Iterator[Event]:
 
     versions = history.texts(ws.store, memory_id)
     if versions and (memory.title, memory.body) not in versions:  # edited there since the last import
-        correction = Correction(memory_id=memory_id, **text)
+        correction = Correction(memory_id=memory_id, title=memory.title, body=memory.body, severity=memory.severity)
         yield event("correct", f"{memory.title} {memory.body}", datetime.now(UTC), corrections=[correction])
     if note.supersedes:
         older = new_id("m", note.supersedes)
