@@ -10,7 +10,7 @@ import os
 
 from icn.hooks.session_state import SessionState
 from icn.repo import catalog, folders, gitdir
-from icn.store import checks, placements, verdicts, vouchings
+from icn.store import checks, dependencies, placements, verdicts, vouchings
 from icn.store.connection import Store
 from icn.trust import edits
 from icn.trust.checks.refresh import refresh_checks_in
@@ -47,12 +47,14 @@ class OpenCheckout:
 
     def orphans_named_in(self, paths: Iterable[str]) -> set[str]:
         """The anchors that may have been pasted into these files: a cut and its paste are two edits."""
-        if not (orphans := placements.live(self.store, only_orphans=True)):
+        lost = placements.live(self.store, only_orphans=True)
+        orphans = [*((it.anchor_id, it.path, it.symbol) for it in lost), *dependencies.orphans(self.store)]
+        if not orphans:
             return set()
         from icn.worktree.source import read_text
 
         text = "\n".join(f"{path}\n{read_text(self.root, path)}" for path in paths)
-        return {it.anchor_id for it in orphans if (it.symbol.rpartition(".")[2] or it.path.rpartition("/")[2]) in text}
+        return {id_ for id_, path, symbol in orphans if (symbol.rpartition(".")[2] or path.rpartition("/")[2]) in text}
 
     def is_newly_written(self, path: str, session: SessionState) -> bool:
         """Whether code may have moved into this file unseen. True once for each version of it."""

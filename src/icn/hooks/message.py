@@ -49,7 +49,7 @@ class Message:
 
             line = f"- {quoted_line(memory, near)}"
             lines = [line] if heading in self._lines else [heading, line]
-            closing = self._closing or (advice if memory.is_stale else "")
+            closing = self._closing or (advice if memory.is_in_doubt else "")
             if len("\n".join([FRAME, *self._lines, *lines, _LEFT_OUT.format(99999), closing])) > MOST_CHARACTERS:
                 self._left_out.add(memory.id)
             elif self._state.claim(mark):
@@ -67,7 +67,9 @@ class Message:
 
 def _news(store: Store, memory: Memory) -> str:
     """Its mark. That it has gone stale is news to an agent that knows it, and news again after it was verified."""
-    if not memory.is_stale:
+    if not memory.is_in_doubt:
         return memory.id
     vouched = vouchings.latest_seq(store, [anchor.anchor_id for anchor in memory.anchors])
+    if not memory.is_stale:
+        return f"leaning-{memory.id}-{vouched}-{max(it.anchor_id for it in memory.changed_dependencies)}"
     return f"{'lost' if memory.anchor_status == 'ORPHANED' else 'stale'}-{memory.id}-{vouched}"

@@ -11,7 +11,7 @@ import re
 from icn.clients.adapter import Answer
 from icn.hooks.checkouts import MOST_FILES_JUDGED, OpenCheckout, OpenCheckouts, runs_of_lines
 from icn.hooks.message import Message
-from icn.store import checks
+from icn.store import checks, dependencies
 from icn.store.kinds import RULE_KINDS
 from icn.store.placements import Code, on_code
 from icn.trust.checks.refresh import changed_files
@@ -143,6 +143,12 @@ def _tell_of_edits(
     if stale:
         found = [memory for memory in checkout.memories(stale, paths) if memory.is_stale]
         heading = "The code under these memories has just changed, so they are stale:"
+        message.add(heading, checkout.store, found, paths, advice=_VERIFY)
+    if suspects := dependencies.suspects(checkout.store, paths):
+        found = [
+            it for it in checkout.memories(suspects, paths) if any(at.path in paths for at in it.changed_dependencies)
+        ]
+        heading = "These memories lean on code that has changed here, so they may no longer hold:"
         message.add(heading, checkout.store, found, paths, advice=_VERIFY)
 
 

@@ -36,6 +36,11 @@ class Impact:
     callee_rules: list[Memory]  # on what the changed code calls
     tests: list[coverage.Test]
     problems: list[Problem]
+    dependents: list[Memory]  # they lean on code that it changed, and are not unverified themselves
+
+    @property
+    def concerned(self) -> list[Memory]:
+        return list({memory.id: memory for memory in (*self.memories, *self.dependents)}.values())
 
 
 def impact_of(ws: Workspace, base: str, *, with_problems: bool = True) -> Impact:
@@ -55,20 +60,32 @@ def impact_of(ws: Workspace, base: str, *, with_problems: bool = True) -> Impact
         edit = Edit(differences.base.commit or "HEAD", paths, regions, Nearby(callees, list(nearby.values())))
         problems = find_problems(ws, symbols, touched, edit)
     tests = coverage.tests_for(ws, symbols, touched)
-    return Impact(differences, touched, [memory for memory in on_callees if memory.is_rule], tests, problems)
+    unverified = {memory.id for memory in touched if is_unverified(memory)}
+    dependents = [
+        memory
+        for memory in memories.with_changed_dependencies(ws.store)
+        if memory.id not in unverified and _reaches(ws, differences, memory.changed_dependencies)
+    ]
+    return Impact(
+        differences, touched, [memory for memory in on_callees if memory.is_rule], tests, problems, dependents
+    )
 
 
 def is_unverified(memory: Memory) -> bool:
     return memory.is_live and memory.is_stale
 
 
-def _reached(ws: Workspace, differences: Differences, candidates: Iterable[Memory]) -> list[Memory]:
+def _reaches(ws: Workspace, differences: Differences, anchors: Iterable[Placement]) -> bool:
     def is_reached(anchor: Placement) -> bool:
         return kind_of(anchor.scope).is_reached(
             anchor, anchor.status, lambda: vouchings.last(ws.store, anchor.anchor_id).snapshot, differences
         )
 
-    reached = {memory.id: memory for memory in candidates if any(map(is_reached, memory.anchors))}
+    return any(map(is_reached, anchors))
+
+
+def _reached(ws: Workspace, differences: Differences, candidates: Iterable[Memory]) -> list[Memory]:
+    reached = {memory.id: memory for memory in candidates if _reaches(ws, differences, memory.anchors)}
     return sorted(reached.values(), key=lambda it: (is_unverified(it), it.weight, it.is_rule), reverse=True)
 
 

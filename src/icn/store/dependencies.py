@@ -85,9 +85,9 @@ def suspects(store: Store, paths: Iterable[str] | None = None) -> list[str]:
     return store.column(f"SELECT m.id {_LEANING} {where} GROUP BY m.seq ORDER BY m.seq", paths=paths)
 
 
-def orphans(store: Store) -> list[tuple[str, str]]:
-    """Id and name of the dependencies of live memories that are gone, and may turn up elsewhere."""
-    return store.rows(f"SELECT DISTINCT p.anchor_id, p.symbol {_LEANING} AND p.status = 'ORPHANED'")
+def orphans(store: Store) -> list[tuple[str, str, str]]:
+    """Id, path and name of the dependencies of live memories that are gone, and may turn up elsewhere."""
+    return store.rows(f"SELECT DISTINCT p.anchor_id, p.path, p.symbol {_LEANING} AND p.status = 'ORPHANED'")
 
 
 def paths(store: Store, memory_ids: Iterable[str]) -> list[str]:

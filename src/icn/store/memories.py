@@ -75,6 +75,11 @@ class Memory(NamedTuple):
         return any(anchor.status != "ACTIVE" for anchor in self.anchors)
 
     @property
+    def is_in_doubt(self) -> bool:
+        """It is stale, or some code that it leans on has changed."""
+        return self.is_stale or bool(self.changed_dependencies)
+
+    @property
     def violations(self) -> tuple[tuple[str, int], ...]:
         """The paths and lines at which its check fails."""
         return self.check.violations if self.check else ()
@@ -170,6 +175,11 @@ def live_on(store: Store, *code: Code | Symbol) -> list[Memory]:
 def live_in_files(store: Store, paths: Iterable[str]) -> list[Memory]:
     """Those with an anchor in any of these files, be it an orphan, weightiest first."""
     return load_live(store, (it.memory_id for it in placements.on_code(store, [*map(Code, paths)], orphans=True)))
+
+
+def with_changed_dependencies(store: Store, paths: Iterable[str] | None = None) -> list[Memory]:
+    """The live ones, weightiest first; with `paths`, only those that leaned on code in these files."""
+    return [it for it in load_live(store, dependencies.suspects(store, paths)) if it.changed_dependencies]
 
 
 def live_with_key(store: Store, claim_key: str) -> list[Memory]:

@@ -500,6 +500,7 @@ class Doubt(TypedDict):
 
 class Queued(Anchor):
     memories: list[Doubt]
+    dependency: bool  # they lean on this code, and are not on it
 
 
 class DeadScope(TypedDict):

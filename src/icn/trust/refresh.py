@@ -66,7 +66,7 @@ def _judge(ws: Workspace, everything: bool, index_is_stale: bool) -> Judging | N
 
 def _orphans_to_seek(judging: Judging, touched: set[str] | None) -> list[str]:
     orphan_ids = [it.anchor_id for it in placements.live(judging.store, only_orphans=True)]
-    orphan_ids += [anchor_id for anchor_id, _ in dependencies.orphans(judging.store)]
+    orphan_ids += [anchor_id for anchor_id, *_ in dependencies.orphans(judging.store)]
     if touched is None or len(touched) > _MOST_FILES_SIFTED:
         return orphan_ids
     return [it.id for it in judging.load(orphan_ids) if _may_concern(it, touched, judging.files)] if touched else []

@@ -31,7 +31,7 @@ def change(call: Call, request: InvestigateRequest) -> Reply[shapes.Change]:
     lines = [f"- {name}: {usage_text(usage)}" for name, usage in left]
     title = "Old names still written (by text alone):"
     written = page.section(title, lines, noun="old names", more="a larger budget", limit=_limit(page) // 2, priority=3)
-    if any(map(is_unverified, impact.memories)):
+    if impact.dependents or any(map(is_unverified, impact.memories)):
         page.line(_NEXT_STEP, priority=4)
     text = page.render()
     shown: list[shapes.Leftover] = [{"name": name, **usage_json(usage)} for name, usage in left[: written.shown]]
@@ -43,37 +43,40 @@ def write_change(page: Page, impact: Impact, more: str = "a larger budget") -> C
     limit = _limit(page)
     differences = impact.differences.listed
     stale = [memory for memory in impact.memories if is_unverified(memory)]
-    holding = [memory for memory in impact.memories if not is_unverified(memory)]
+    holding = [memory for memory in impact.memories if not is_unverified(memory) and memory not in impact.dependents]
+    callee_rules = [memory for memory in impact.callee_rules if memory not in impact.dependents]
 
     page.line(summary(impact))
     lines = [f"- {difference_line(it)}" for it in differences[:limit]]
     listed = page.section("", lines, noun="changes", more=more, total=len(differences), priority=1)
-    stale_list, holding_list, callee_list = (
+    stale_list, dependent_list, holding_list, callee_list = (
         page.section(title, [f"- {memory_line(it)}" for it in found], noun=noun, more=more, limit=most, priority=rank)
         for title, found, noun, most, rank in (
             ("Unverified after this change:", stale, "unverified memories", limit, 5),
+            ("Leaning on the changed code:", impact.dependents, "memories that lean on it", limit, 4),
             ("On the changed code, and still trusted:", holding, "trusted memories", limit // 2, 2),
-            ("Rules on what it calls:", impact.callee_rules, "rules on callees", limit // 4, 2),
+            ("Rules on what it calls:", callee_rules, "rules on callees", limit // 4, 2),
         )
     )
     problem_list = write_problems(page, impact.problems, more=more, limit=limit // 2, priority=3)
     test_list = write_tests(page, impact.tests, more=more, limit=limit // 3)
 
     def as_json() -> shapes.Impact:
-        shown = [*stale[: stale_list.shown], *holding[: holding_list.shown]]
+        shown = [*stale[: stale_list.shown], *impact.dependents[: dependent_list.shown], *holding[: holding_list.shown]]
         return {
             "base": impact.differences.base.commit or None,
             "files": [it.path for it in impact.differences.files[:limit]],
             "symbols": [difference_json(it) for it in differences[: listed.shown] if it.region.place.symbol],
             "memories": [*map(memory_json, shown)],
-            "callee_rules": [*map(memory_json, impact.callee_rules[: callee_list.shown])],
+            "callee_rules": [*map(memory_json, callee_rules[: callee_list.shown])],
             "tests": [*map(test_json, impact.tests[: test_list.shown])],
             "problems": problem_list.json({memory.id for memory in shown}),
             "totals": {
                 "files": len(impact.differences.files),
                 "symbols": sum(bool(it.region.place.symbol) for it in differences),
-                "memories": len(impact.memories),
+                "memories": len(impact.concerned),
                 "unverified": len(stale),
+                "dependents": len(impact.dependents),
             },
         }
 
@@ -93,7 +96,7 @@ def summary(impact: Impact) -> str:
     symbols = sum(it.is_own and bool(it.region.place.symbol) for it in impact.differences.regions)
     if not impact.differences.regions:
         return f"{since}: only comments or formatting changed, in {counted(len(files), 'file')}."
-    knowledge = counted(len(impact.memories), "memory", "memories") if impact.memories else "no memory"
+    knowledge = counted(len(impact.concerned), "memory", "memories") if impact.concerned else "no memory"
     return f"{since}: {counted(symbols, 'symbol')} changed in {counted(len(files), 'file')}, touching {knowledge}."
 
 

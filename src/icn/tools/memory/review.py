@@ -43,13 +43,17 @@ class _Group:
 
     place: Placement
     members: list[tuple[Memory, Placement]] = field(default_factory=list)
+    is_dependency: bool = False  # they are not on it, but lean on it
 
 
 def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
     ws = call.open(wait=False)
     unverified = memories.load(ws.store, placements.unverified(ws.store))
     binding = [memory for memory in unverified if memory.kind in GOVERNING_KINDS]
-    groups = _by_code(binding)[request.offset :]
+    others = len(unverified) - len(binding)
+    leaning = memories.with_changed_dependencies(ws.store)
+    groups = [*_by_code(binding), *_by_dependency(leaning)][request.offset :]
+    binding += [memory for memory in leaning if not memory.is_stale]
     queue = [_with_diffs(ws, group) for group in groups[: min(request.limit, _MOST_GROUPS)]]
     duplicates = _duplicates(ws)
     old_ids = memories.old_notes(ws.store, timestamp(datetime.now(UTC) - _OLD_AFTER))
@@ -67,7 +71,7 @@ def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
     )
     if binding:
         page.line(_NEXT_STEP)
-    if others := len(unverified) - len(binding):
+    if others:
         page.line(
             f'Also unverified: {counted(others, "other memory", "other memories")} (investigate(action="verify")).'
         )
@@ -102,22 +106,34 @@ def _by_code(worst_first: list[Memory]) -> list[_Group]:
     return list(groups.values())
 
 
+def _by_dependency(weightiest_first: list[Memory]) -> list[_Group]:
+    groups: dict[tuple[str, str], _Group] = {}
+    for memory in weightiest_first:
+        for it in memory.changed_dependencies:
+            groups.setdefault((it.path, it.symbol), _Group(it, is_dependency=True)).members.append((memory, it))
+    return list(groups.values())
+
+
 def _with_diffs(ws: Workspace, group: _Group) -> tuple[str, shapes.Queued]:
     """As text and as JSON. Memories that were verified on the same code share one diff."""
     by_diff: dict[str, list[Memory]] = {}
     for memory, anchor in group.members[:_MOST_IN_GROUP]:
         diff = "" if anchor.status == "ORPHANED" else diff_since_vouched(ws, anchor.anchor_id)
         by_diff.setdefault(_bounded(diff), []).append(memory)
-    lines = [f"{anchor_place(group.place)} {group.place.status}: {one_line(group.place.reason, 400)}"]
+    status = "is a dependency of these" if group.is_dependency else group.place.status
+    lines = [f"{anchor_place(group.place)} {status}: {one_line(group.place.reason, 400)}"]
     for diff, sharing in by_diff.items():
-        lines += [f"- {memory_line(memory, place=False)}" for memory in sharing]
+        lines += [f"- {memory_line(memory, place=group.is_dependency)}" for memory in sharing]
         lines += [f"    {line}" for line in diff.splitlines()]
     if len(group.members) > _MOST_IN_GROUP:
         lines.append(f"- and {len(group.members) - _MOST_IN_GROUP} more, shown once these are settled")
     entries: list[shapes.Doubt] = [
         {"id": memory.id, "diff": diff} for diff, sharing in by_diff.items() for memory in sharing
     ]
-    return "\n".join(lines), {**anchor_json(group.place), "memories": entries}
+    if group.is_dependency:
+        ids = ",".join(entry["id"] for entry in entries)
+        lines.append(f'  If they all still hold: memory(action="verify", memory_id="{ids}", reason=…)')
+    return "\n".join(lines), {**anchor_json(group.place), "memories": entries, "dependency": group.is_dependency}
 
 
 def _bounded(diff: str) -> str:
