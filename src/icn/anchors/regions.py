@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from icn.anchors import fingerprints, plain_text
 from icn.anchors.context import Context, Outline, touches_conflict
@@ -37,6 +37,7 @@ class SourceFile:
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
         self.data = data
+        self.outlines: dict[type, Any] = {}  # what `anchors/parts/` has read of it
 
     @cached_property
     def parsed(self) -> ParsedFile | None:

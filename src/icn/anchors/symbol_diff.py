@@ -7,7 +7,7 @@ cascade to say, so that a report of a change never disagrees with the anchors on
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -17,6 +17,7 @@ from icn.anchors.changes import FileChange, TreeChanges, Worktree, pair_namesake
 from icn.anchors.matching import match_elsewhere
 from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.regions import Region, SourceFile
+from icn.anchors.verdicts import Verdict
 from icn.languages.record import FIELD
 
 
@@ -114,9 +115,9 @@ class SymbolDiff:
                 yield move
 
 
-def follow(region: Region, tree: Worktree) -> Difference | None:
+def follow(region: Region, tree: Worktree, locate: Callable[..., Verdict] = named.locate) -> Difference | None:
     """Where a region went that is gone from its place, as an anchor on it would say."""
-    verdict = named.locate([region.snapshot()], None, tree)
+    verdict = locate([region.snapshot()], None, tree)
     if verdict.region is None or verdict.region.place == region.place:
         return None
     return _move(region, verdict.region, 1.0 if verdict.status == "ACTIVE" else verdict.confidence)

@@ -11,22 +11,20 @@ import os
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import replace
 
 from icn.code.index import graph, searching
 from icn.code.index.code_index import CodeIndex
 from icn.code.index.skipping import reason_to_skip
 from icn.code.model import Symbol, Target, Unresolved
+from icn.code.near_misses import MOST_CANDIDATES, nearest
 from icn.languages import language_name, module_steps
 from icn.languages.record import CLASS_KINDS, FIELD
 from icn.limits import MB, SOURCE_FILE_BYTES
 from icn.worktree.source import decode, is_binary, read_source
 
-MOST_CANDIDATES = 8
 _LINES = re.compile(r"(?P<path>.+?)(?::L?|#L)(?P<first>\d{1,9})(?:-L?(?P<last>\d{1,9})|:\d+)?")
 _SIGILS = re.compile(r"(?<=\.)[@$#]+")
-_NEAR_MISS = 72  # out of 100
 
 
 def resolve_reference(index: CodeIndex, text: str) -> Target | Unresolved:
@@ -57,7 +55,9 @@ def _resolve(index: CodeIndex, reference: str) -> Target | Unresolved:
     path = _find_file(index, lines["path"] if lines else reference, suggest=False)
     if isinstance(path, str) and lines:
         return _at_lines(index, path, int(lines["first"]), int(lines["last"]) if lines["last"] else None)
-    if isinstance(path, str) and (_is_like_path(reference) or all(it.kind == FIELD for it in _named(index, reference))):
+    if isinstance(path, str) and (
+        _is_like_path(reference) or all(it.kind == FIELD for it in symbols_named(index, reference))
+    ):
         return _at_lines(index, path, None, None)
     symbol = _anywhere(index, reference)
     if isinstance(symbol, Target) or symbol.is_ambiguous:
@@ -107,7 +107,7 @@ def _find_file(index: CodeIndex, given: str, *, suggest: bool = True) -> str | U
         return Unresolved(given, "is ignored by git or excluded in .icn.toml, so it is not indexed")
     parts = path.count("/") + 1
     tails = {file: "/".join(file.split("/")[-parts:]) for file in files} if suggest else {}
-    return Unresolved(given, "names no file in the repository", tuple(_nearest(path, tails)))
+    return Unresolved(given, "names no file in the repository", tuple(nearest(path, tails)))
 
 
 def _at_lines(index: CodeIndex, path: str, first: int | None, last: int | None) -> Target | Unresolved:
@@ -133,23 +133,23 @@ def _in_file(index: CodeIndex, path: str, name: str) -> Target | Unresolved:
     if matches := _fields_named(symbols, name):
         return _only(index, name, matches)
     dotted = "." in name
-    near = _nearest(name, {symbol.reference: symbol.name if dotted else symbol.short_name for symbol in symbols})
-    elsewhere = [symbol.reference for symbol in _named(index, name)]
+    near = nearest(name, {symbol.reference: symbol.name if dotted else symbol.short_name for symbol in symbols})
+    elsewhere = [symbol.reference for symbol in symbols_named(index, name)]
     return Unresolved(name, f"names no symbol in {path}", tuple(dict.fromkeys(near + elsewhere))[:MOST_CANDIDATES])
 
 
 def _anywhere(index: CodeIndex, name: str) -> Target | Unresolved:
-    if matches := _named(index, name):
+    if matches := symbols_named(index, name):
         return _only(index, name, matches)
     short = member_name(name)
-    types = _named(index, owner) if (owner := _spellings(name)[-1].rpartition(".")[0]) else []
+    types = symbols_named(index, owner) if (owner := _spellings(name)[-1].rpartition(".")[0]) else []
     beside = [
         symbol for path in sorted({it.path for it in types})[:MOST_CANDIDATES] for symbol in symbols_of(index, path)
     ]
     if matches := _fields_named(beside, name):
         return _only(index, name, matches)
     known = {other: other for other in searching.short_names(index)}
-    near = [symbol for other in _nearest(short, known) for symbol in graph.find(index, other, fields=True)]
+    near = [symbol for other in nearest(short, known) for symbol in graph.find(index, other, fields=True)]
     from rapidfuzz import fuzz
 
     near.sort(key=lambda symbol: (-fuzz.ratio(name, symbol.name if "." in name else symbol.short_name), symbol.is_test))
@@ -171,7 +171,7 @@ def _at_line(symbols: list[Symbol], line: int) -> Symbol | None:
     return fields[0] if len(fields) == 1 and holder and holder.kind in CLASS_KINDS and holder.line < line else holder
 
 
-def _named(index: CodeIndex, name: str) -> list[Symbol]:
+def symbols_named(index: CodeIndex, name: str) -> list[Symbol]:
     """By dotted name, or by module and dotted name: `billing.invoice.Invoice.total`."""
     spellings = _spellings(name)
     short = spellings[-1].rpartition(".")[2]
@@ -239,14 +239,6 @@ def _ambiguous(reference: str, candidates: list[str]) -> Unresolved:
 
 def _target(symbol: Symbol) -> Target:
     return Target("symbol", symbol.path, symbol.line, symbol.end_line, symbol)
-
-
-def _nearest(wanted: str, choices: Mapping[str, str]) -> list[str]:
-    """The keys whose values are spelt most like it."""
-    from rapidfuzz import fuzz, process
-
-    best = process.extract(wanted[:200], choices, scorer=fuzz.ratio, processor=str.lower, score_cutoff=_NEAR_MISS)
-    return [key for _, _, key in best]
 
 
 def _parse_if_it_has(index: CodeIndex, path: str, name: bytes) -> list[Symbol]:

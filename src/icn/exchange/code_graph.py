@@ -8,6 +8,7 @@ from __future__ import annotations
 import posixpath
 from collections import defaultdict
 
+from icn.anchors.kinds import kind_of
 from icn.anchors.model import Place
 from icn.code.index import graph
 from icn.code.model import Symbol
@@ -46,6 +47,11 @@ class CodeGraph:
         namesakes = [node for node in self._by_name[anchor.path, anchor.symbol] if ("deleted" in node) == is_lost]
         if namesakes:
             return min(namesakes, key=lambda node: abs(node["line"] - anchor.line))["id"]
+        if anchor.symbol and not is_lost and anchor.path in self._present and not kind_of(anchor.scope).is_symbol:
+            # The index has no keys or sections, so only those that carry a memory are drawn.
+            part = self._symbol(Symbol(anchor.path, anchor.symbol, anchor.scope, anchor.line, anchor.end_line))
+            self.edges.append(Edge(kind="DEFINES", source=self._place("file", anchor.path), target=part))
+            return part
         return self._place("file", anchor.path) if anchor.path in self._present else None
 
     def _symbol(self, symbol: Symbol) -> str:

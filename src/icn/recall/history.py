@@ -14,9 +14,10 @@ from pathlib import Path
 
 from icn import git
 from icn.anchors.changes import FileChange, TreeChanges
+from icn.anchors.kinds import kind_of
 from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.regions import Region, SourceFile
-from icn.anchors.symbol_diff import counterpart, follow
+from icn.anchors.symbol_diff import follow
 from icn.languages import language_name
 from icn.limits import SOURCE_FILE_BYTES
 from icn.recall.subject import Subject
@@ -91,7 +92,8 @@ class _Walk:
             elif revision := subject.tombstone.alive_at:  # on another branch
                 region = self._pick(self._read(revision, place.path), place)
         else:
-            namesakes = SourceFile(place.path, read_source(self._root, place.path) or b"").by_name.get(place.symbol, [])
+            file = SourceFile(place.path, read_source(self._root, place.path) or b"")
+            namesakes = kind_of(subject.scope).regions_named(file, place.symbol)
             now = min(namesakes, key=lambda it: abs(it.lines[0] - subject.symbol.line), default=None)
             revision, region = "HEAD", None
             if now:
@@ -108,7 +110,7 @@ class _Walk:
         """Down to the commit that put it there."""
         place, unchanged = region.place, _excerpts(region)
         for commit, old, new in self._revisions(revision, place.path):
-            if place.symbol and all(text in old and text in new for text in unchanged):
+            if kind_of(region.scope).is_symbol and all(text in old and text in new for text in unchanged):
                 continue  # most commits to a file leave the symbol alone, and are not worth parsing
             if now := self._pick(new, place, region):
                 step, earlier = self._compare(commit, now, old)
@@ -134,7 +136,7 @@ class _Walk:
                 return None, earlier
             is_same = earlier.fingerprint.content == now.fingerprint.content
             return Step(commit, "reformatted" if is_same else "changed", place), earlier
-        if move := follow(now, _Backwards(self._root, commit.id)):
+        if move := follow(now, _Backwards(self._root, commit.id), kind_of(now.scope).locate):
             return Step(commit, move.what, place, move.region.place, move.likeness), move.region
         return Step(commit, "added", place), None
 
@@ -142,7 +144,9 @@ class _Walk:
         if not 0 < len(data) <= SOURCE_FILE_BYTES:
             return None
         file = self._file(place.path, data)
-        return counterpart(like, file) if like else next(iter(file.by_name.get(place.symbol, [])), None)
+        if like:
+            return kind_of(like.scope).counterpart(like, file)
+        return next(iter(file.by_name.get(place.symbol, [])), None)
 
     def _read(self, revision: str, path: str) -> bytes:
         return git.read_files(self._root, revision, [path]).get(path, b"")

@@ -12,7 +12,8 @@ from icn.anchors.model import Place
 from icn.anchors.regions import SourceFile
 from icn.code.index import graph
 from icn.code.model import Symbol, Target, Unresolved
-from icn.code.references import MOST_CANDIDATES, symbols_of
+from icn.code.near_misses import MOST_CANDIDATES
+from icn.code.references import symbols_of
 from icn.errors import IcnError
 from icn.knowledge import tombstones
 from icn.store.code_history import Tombstone, moved_to
@@ -27,6 +28,7 @@ class Subject:
     tombstone: Tombstone | None = None
     removed_in: str = ""  # a commit
     formerly: Place | None = None  # the place that was asked about, if the symbol has left it
+    scope: str = "symbol"  # the kind of anchor that finds it by its name
 
     @property
     def place(self) -> Place:
@@ -38,7 +40,7 @@ def find_subject(ws: Workspace, reference: str) -> Subject:
         raise IcnError("Give symbol: name, Class.method, path::Class.method, path:line or path.")
     target = find_target(ws.index, reference)
     if isinstance(target, Target):
-        return Subject(target.symbol or _around(ws, target))
+        return Subject(target.symbol, scope=target.scope) if target.symbol else Subject(_around(ws, target))
     stones = [] if target.is_ambiguous else tombstones.named(ws, reference)
     found = {subject.place: subject for subject in (_followed(ws, stone) for stone in stones)}
     if len(found) > 1:

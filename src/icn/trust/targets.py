@@ -6,27 +6,42 @@ The code graph knows symbols, files and lines, and a kind of anchor may read mor
 
 from __future__ import annotations
 
+import re
+from dataclasses import replace
+
 from icn.anchors.kinds import all_kinds
 from icn.anchors.regions import SourceFile
-from icn.code.index import graph
 from icn.code.index.code_index import CodeIndex
 from icn.code.model import Target, Unresolved
-from icn.code.references import MOST_CANDIDATES, resolve_reference
+from icn.code.near_misses import MOST_CANDIDATES
+from icn.code.references import resolve_reference, symbols_named
 from icn.worktree.source import read_source
+
+_MOST_STEPS = 8  # of a name, among which its symbol is sought
+_MOST_FILES = 50
 
 
 def find_target(index: CodeIndex, reference: str) -> Target | Unresolved:
-    found = resolve_reference(index, reference)
-    if isinstance(found, Target) or found.is_ambiguous:
+    found, written = resolve_reference(index, reference), reference.strip().strip("`")
+    has_subscript = written.endswith(('"]', "']"))  # the graph takes it for the parameters of a test
+    if found.is_ambiguous if isinstance(found, Unresolved) else not has_subscript:
         return found
-    head, separator, name = reference.strip().strip("`").partition("::")
-    if separator:
-        paths = [file.path] if isinstance(file := resolve_reference(index, head), Target) else []
-    else:  # it may name something inside a symbol
-        name, paths = head, sorted({symbol.path for symbol in graph.find(index, head.partition(".")[0])})
-    files = [SourceFile(path, read_source(index.root, path) or b"") for path in paths]
-    targets = [it for file in files for kind in all_kinds().values() if (it := kind.read_reference(file, name))]
+    places = [(SourceFile(path, read_source(index.root, path) or b""), name) for path, name in _places(index, written)]
+    answers = [it for place in places for kind in all_kinds().values() if (it := kind.read_reference(*place))]
+    targets = [it for it in answers if isinstance(it, Target)]
     if len(targets) > 1:
-        choices = tuple(f"{target.path}::{name}" for target in targets[:MOST_CANDIDATES])
+        choices = tuple(it.symbol.reference if it.symbol else it.path for it in targets[:MOST_CANDIDATES])
         return Unresolved(reference, f"is ambiguous: it has {len(targets)} matches", choices)
-    return targets[0] if targets else found
+    miss = next((replace(it, reference=reference) for it in answers if isinstance(it, Unresolved)), None)
+    return targets[0] if targets else miss or found
+
+
+def _places(index: CodeIndex, reference: str) -> list[tuple[str, str]]:
+    """The files to look in, each with the whole name there. With no path, it names something inside a symbol."""
+    head, separator, name = reference.partition("::")
+    if separator and isinstance(file := resolve_reference(index, head), Target) and file.symbol is None:
+        return [(file.path, name)]
+    for step in reversed(list(re.finditer(r"[.\[]", reference))[:_MOST_STEPS]):
+        if holders := step.start() and symbols_named(index, reference[: step.start()]):
+            return sorted({(it.path, it.name + reference[step.start() :]) for it in holders})[:_MOST_FILES]
+    return []

@@ -110,7 +110,7 @@ def snapshot_of(ws: Workspace, region: Region) -> CodeSnapshot:
 
 def _files_sharing_name(ws: Workspace, snapshot: CodeSnapshot) -> list[str]:
     """A clone that lacks the commit goes by name, so it must be told of the committed twins that share the name."""
-    found = _symbols_sharing_name(ws, snapshot) if snapshot.symbol else []
+    found = _symbols_sharing_name(ws, snapshot) if kind_of(snapshot.scope).is_symbol else []
     own = {symbol.signature for symbol in found if (symbol.path, symbol.name) == (snapshot.path, snapshot.symbol)}
     others = [symbol for symbol in found if symbol.path != snapshot.path and symbol.signature in own]
     others.sort(key=lambda symbol: abs((symbol.end_line - symbol.line) - (snapshot.end_line - snapshot.line)))

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from icn.anchors.changes import FileChange, TreeChanges
+from icn.anchors.kinds import kind_of
 from icn.anchors.matching import is_exported
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import Region, SourceFile
@@ -123,7 +124,9 @@ class WorktreeView:
     def _held(self, commit: str | None, snapshot: CodeSnapshot) -> bool:
         data = self.history.read(commit, [snapshot.path]).get(snapshot.path) if commit else None
         old = self._change(snapshot.path, data).before
-        return old is not None and (not snapshot.symbol or snapshot.symbol in old.by_name)
+        return old is not None and (
+            not snapshot.symbol or bool(kind_of(snapshot.scope).regions_named(old, snapshot.symbol))
+        )
 
     def _since(self, commit: str | None, like: str, module: str = "") -> TreeChanges:
         family = _family(like)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from icn.anchors.statuses import AnchorStatus
     from icn.anchors.symbol_diff import SymbolDiff
     from icn.anchors.verdicts import Verdict
-    from icn.code.model import Target
+    from icn.code.model import Target, Unresolved
 
     class Located(Protocol):
         """A placement or a snapshot."""
@@ -60,13 +60,31 @@ class AnchorKind:
         """The files whose change calls for a new verdict: where it is, and where it may come back to."""
         return at.path, vouched.path
 
-    def read_reference(self, file: SourceFile, name: str) -> Target | None:
+    def read_reference(self, file: SourceFile, name: str) -> Target | Unresolved | None:
         """What `path::name` means to this kind. It is asked only about what the code graph has no symbol for."""
         return None
 
     def capture(self, file: SourceFile, target: Target) -> Region:
         """The region that a target of this kind names."""
-        raise NotImplementedError
+        from icn.errors import IcnError
+
+        regions = self.regions_named(file, target.symbol.name if target.symbol else "")
+        if not regions:
+            raise IcnError(f"{target.path} changed while it was being read. Try again.")
+        return min(regions, key=lambda region: abs(region.lines[0] - target.line))
+
+    def regions_in(self, file: SourceFile) -> Sequence[Region]:
+        """All that a reference of this kind could name in the file."""
+        return file.symbols if self.is_symbol else ()
+
+    def regions_named(self, file: SourceFile, name: str) -> Sequence[Region]:
+        return file.by_name.get(name, [])
+
+    def counterpart(self, region: Region, other: SourceFile) -> Region | None:
+        """The region of the same name in another version of its file. Namesakes are told apart."""
+        from icn.anchors.symbol_diff import counterpart
+
+        return counterpart(region, other)
 
     def twins(self, snapshot: CodeSnapshot, changes: Iterable[FileChange], tree: Worktree) -> tuple[str, ...]:
         """References to whatever in these files could one day be taken for it."""

@@ -11,23 +11,13 @@ if TYPE_CHECKING:
     from icn.anchors.changes import FileChange, Worktree
     from icn.anchors.kinds import Located
     from icn.anchors.model import CodeSnapshot
-    from icn.anchors.regions import Region, SourceFile
     from icn.anchors.statuses import AnchorStatus
     from icn.anchors.symbol_diff import SymbolDiff
     from icn.anchors.verdicts import Verdict
-    from icn.code.model import Target
 
 
 class SymbolKind(AnchorKind):
     is_symbol = True
-
-    def capture(self, file: SourceFile, target: Target) -> Region:
-        from icn.errors import IcnError
-
-        regions = file.by_name.get(target.symbol.name if target.symbol else "")
-        if not regions:
-            raise IcnError(f"{target.path} changed while it was being read. Try again.")
-        return min(regions, key=lambda region: abs(region.lines[0] - target.line))
 
     def twins(self, snapshot: CodeSnapshot, changes: Iterable[FileChange], tree: Worktree) -> tuple[str, ...]:
         from icn.anchors.relocation import Relocation

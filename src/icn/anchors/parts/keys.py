@@ -1,0 +1,65 @@
+"""The keys of a settings file. Each is stored and compared as its value in one spelling, with keys in order."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from icn.anchors.fingerprints import Fingerprint
+from icn.anchors.parts.outline import Outline, Part, Steps, fingerprint_of
+from icn.anchors.parts.settings import reader_for
+from icn.anchors.regions import SourceFile
+from icn.redact import redact
+from icn.worktree.source import decode
+
+
+class Key(Part):
+    scope = kind = "key"
+
+    def __init__(self, file: SourceFile, steps: Steps, lines: tuple[int, int], value: Any) -> None:
+        super().__init__(file, steps, lines)
+        self._value = value
+
+    @cached_property
+    def text(self) -> str:
+        """With its name, by which a password is known."""
+        value = json.dumps(_by_lines(self._value), indent=2, sort_keys=True, ensure_ascii=False, default=str)
+        return redact(f'"{self.own_name}": {value}'.encode(errors="backslashreplace").decode())
+
+    @cached_property
+    def fingerprint(self) -> Fingerprint:
+        return fingerprint_of(self.text.partition('": ')[2])
+
+
+class Keys(Outline):
+    @staticmethod
+    def reads(path: str) -> bool:
+        return reader_for(path) is not None
+
+    def read(self) -> list[Part]:
+        lines: dict[Steps, tuple[int, int]] = {}
+
+        def inside(value: Any, steps: Steps, around: tuple[int, int]) -> Iterator[Part]:
+            items = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+            for step, item in items:
+                key = Key(self.file, (*steps, step), lines.get((*steps, step), around), item)
+                yield key
+                yield from inside(item, key.steps, key.lines)
+
+        try:
+            reader = reader_for(self.file.path)
+            return list(inside(reader(decode(self.file.data), lines), (), (1, 1))) if reader else []
+        except (ValueError, RecursionError) as error:
+            self.error = redact(" ".join(str(error).split()))[:200]
+            return []
+
+
+def _by_lines(value: Any) -> Any:
+    """So that a diff shows the one line of a script that changed."""
+    if isinstance(value, dict):
+        return {key: _by_lines(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [*map(_by_lines, value)]
+    return {"|": value.split("\n")} if isinstance(value, str) and "\n" in value else value

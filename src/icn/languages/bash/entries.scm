@@ -1,0 +1,1 @@
+((array (concatenation . (word) . (_) @key) @value) @map (#match? @value "^\\[[^]]+\\]="))

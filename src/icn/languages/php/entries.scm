@@ -1,0 +1,1 @@
+(array_creation_expression (array_element_initializer (_) @key . "=>" . (_) @value)) @map

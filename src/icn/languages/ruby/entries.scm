@@ -1,0 +1,1 @@
+(hash (pair key: (_) @key value: (_) @value)) @map

@@ -1,0 +1,1 @@
+(dictionary_literal key: (_) @key . ":" . value: (_) @value) @map

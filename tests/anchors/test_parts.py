@@ -1,0 +1,214 @@
+"""Keys, entries and sections carry anchors, and go through the cascade as symbols do."""
+
+import json
+
+import pytest
+
+from icn.anchors.cascade import judge
+from icn.anchors.changes import FileChange, TreeChanges
+from icn.anchors.kinds import all_kinds
+from icn.anchors.regions import SourceFile
+from icn.code.model import Target
+
+# Each name's value holds `11`, and something else in its file holds `22`.
+PARTS = [
+    ("a.py", 'class C:\n    m = Frozen({\n        "a": {"x": 11},\n        "b": 22,\n    })\n', "C.m.a.x", 3),
+    ("b.py", "config = {\n    'a': dict(x=11),\n    'b': 22,\n}\n", "config.a.x", 2),
+    ("a.js", "module.exports = {\n  a: { x: 11 },\n  b: 22,\n};\n", "a.x", 2),
+    ("a.ts", 'const M = new Map([\n  ["a", 11],\n  ["b", 22],\n]);\n', "M.a", 2),
+    ("a.tsx", "const M = {\n  a: 11,\n  b() { return 22; },\n} as const;\n", "M.a", 2),
+    ("a.go", 'package p\nvar M = map[string]T{\n\t"a": {X: 11},\n\t"b": {X: 22},\n}\n', "M.a.X", 3),
+    ("A.java", 'class C {\n Map m = Map.of(\n  "a", 11,\n  "b", 22);\n}\n', "C.m.a", 3),
+    ("B.java", 'class C {\n Map m = Map.ofEntries(\n  entry("a", 11),\n  entry("b", 22));\n}\n', "C.m.a", 3),
+    ("A.cs", 'class C {\n D m = new() {\n  ["a"] = 11,\n  ["b"] = 22 };\n}\n', "C.m.a", 3),
+    ("B.cs", 'class C {\n D m = new D {\n  {"a", 11},\n  {"b", 22} };\n}\n', "C.m.a", 3),
+    ("a.kt", 'val M = mapOf(\n "a" to 11,\n "b" to 22\n)\n', "M.a", 2),
+    ("a.php", "<?php\nreturn [\n 'a' => ['x' => 11],\n 'b' => 22,\n];\n", "a.x", 3),
+    ("a.rb", "M = {\n  a: 11,\n  :b => 22\n}.freeze\n", "M.a", 2),
+    ("a.rs", 'static M: T = HashMap::from([\n ("a", 11),\n ("b", 22),\n]);\n', "M.a", 2),
+    ("a.swift", 'let M = [\n "a": 11,\n "b": 22\n]\n', "M.a", 2),
+    ("a.c", "const struct S M = {\n .a = 11,\n .b = 22,\n};\n", "M.a", 2),
+    ("a.cpp", 'const T M = {\n {"a", 11},\n {"b", 22},\n};\n', "M.a", 2),
+    ("a.sh", "declare -A M=(\n [a]=11\n [b]=22\n)\n", "M.a", 2),
+    ("a.toml", '[t."u.v"]\nb = 22\na = [11]\n', "t.u.v.a", 3),
+    ("b.toml", "[[t]]\nb = 22\n[[t]]\nb = 1\na = 11\n", "t[1].a", 5),
+    ("a.json", '// note\n{"t": {\n "a.b": "http://11",\n /* c */ "b": 22,\n}}\n', 't."a.b"', 3),
+    ("a.yaml", "on:\n  a: !Ref 11\n  b: 22\n", "on.a", 2),
+    ("b.yml", "b: 22\n---\nt:\n  a: 11\n  c: 1\n", "t.a", 4),
+    ("setup.cfg", "[tool:pytest]\nb = 22\na = 11\n", "tool:pytest.a", 3),
+]
+DOCUMENTS = {
+    "a.md": "---\nx: 1\n---\n# Top\n\n## Releasing\n\n"
+    "Tag it, then\npush 11.\n```\n# no\n```\n### Inner\nin\n\nOther\n-----\n22\n",
+    "a.rst": "===\nTop\n===\n\n\nReleasing\n---------\n\n"
+    "Tag it, then\npush 11.\n\nInner\n~~~~~\nin\n\nOther\n-----\n22\n",
+}
+
+
+def captured(file, name):
+    found = [(kind, kind.read_reference(file, name)) for kind in all_kinds().values()]
+    ((kind, target),) = [(kind, target) for kind, target in found if isinstance(target, Target)]
+    return kind.capture(file, target)
+
+
+def verdict(path, before, name, after):
+    old = SourceFile(path, before.encode())
+    tree = TreeChanges({path: FileChange(path, old, SourceFile(path, after.encode()))})
+    return judge([captured(old, name).snapshot()], None, tree)
+
+
+def status(*arguments):
+    return verdict(*arguments).status
+
+
+@pytest.mark.parametrize(("path", "source", "name", "line"), PARTS, ids=[part[0] for part in PARTS])
+def test_a_part_is_flagged_by_its_own_change_alone(path, source, name, line):
+    assert captured(SourceFile(path, source.encode()), name).lines == (line, line)
+    assert status(path, source, name, source.replace("22", "23")) == "ACTIVE"
+    assert status(path, source, name, "\ufeff" + source.replace("\n", "\r\n")) == "ACTIVE"
+    assert status(path, source, name, source.replace("11", "12")) == "NEEDS_REVIEW"
+    assert status(path, source, name, "\n".join(it for it in source.split("\n") if "11" not in it)) == "ORPHANED"
+
+
+@pytest.mark.parametrize("path", DOCUMENTS)
+def test_a_section_holds_its_subsections_and_ignores_wrapping(path):
+    text = DOCUMENTS[path]
+    assert captured(SourceFile(path, text.encode()), "releasing").lines == (6, 14)
+    assert status(path, text, "Releasing", text.replace("22", "23").replace("then\n", "then ")) == "ACTIVE"
+    assert status(path, text, "Releasing", text.replace("\nin\n", "\nout\n")) == "NEEDS_REVIEW"
+    renamed = verdict(path, text, "Releasing", text.replace("Releasing", "Shipping"))
+    assert (renamed.status, renamed.region.place.symbol) == ("ACTIVE", "Shipping")
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("a.toml", "[t]\na = {x = 1, y = 'z'}\n", '[t.a] # note\ny = "z"\nx = 0x1\n'),
+        ("a.json", '{"t": {"a": {"x": 1, "y": "z"}}}', '{"t": {"a": {\n"y": "\\u007a", // note\n"x": 1,}}}'),
+        ("a.yaml", "t: {a: {x: 1, y: z}}\n", "base: &b\n  x: 1\nt:\n  a:\n    y: 'z' # note\n    <<: *b\n"),
+        ("tox.ini", "[t]\na = x\n  y\nb = 1\n", "[t]\nb: 1\n; note\na =\n    x  # note\n\n    y\n"),
+    ],
+)
+def test_layout_comments_and_order_change_nothing(path, before, after):
+    assert status(path, before, "t.a", after) == "ACTIVE"
+
+
+COMPOSE = "db:\n  image: postgres\n  restart: always\nweb:\n  image: nginx\n  restart: always\n"
+STEPS = "steps:\n- name: a\n  retries: 1\n- name: b\n  retries: 2\n"
+USAGE = "# A\n## Usage\nRun it once a day.\n# B\n## Usage\nRun it once a day.\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "name", "after", "expected"),
+    [
+        ("a.yml", COMPOSE, "db.restart", COMPOSE.replace("db:", "store:"), "ACTIVE store.restart"),
+        (
+            "a.yml",
+            COMPOSE,
+            "db.restart",
+            COMPOSE.replace("db:\n  image: postgres", "kv:\n  image: redis"),
+            "DRIFTED kv.restart",
+        ),
+        ("a.yml", COMPOSE, "db.restart", COMPOSE.replace("  restart: always\n", "", 1), "ORPHANED"),
+        ("a.yml", "a: true\n", "a", "verbose: true\n", "ORPHANED"),
+        ("a.yml", "timeout: 30\n", "timeout", "timeout_ms: 30\n", "DRIFTED timeout_ms"),
+        ("a.yml", "test: vitest run --coverage\n", "test", "unit: vitest run --coverage\n", "ACTIVE unit"),
+        ("a.yml", "deps: {x: 1.2.3}\ndev: {}\n", "deps.x", "deps: {}\ndev: {x: 1.2.3}\n", "DRIFTED dev.x"),
+        (
+            "a.yml",
+            STEPS,
+            "steps.1.retries",
+            STEPS.replace("steps:\n", "steps:\n- retries: 3\n"),
+            "ACTIVE steps.2.retries",
+        ),
+        ("a.yml", STEPS, "steps.1.retries", STEPS.translate({49: 50, 50: 49}), "NEEDS_REVIEW steps.1.retries"),
+        ("a.yml", STEPS, "steps.0.retries", "steps:\n- name: b\n  retries: 1\n", "ORPHANED"),
+        ("a.md", USAGE, "A.Usage", "# A\n" + USAGE[USAGE.index("# B") :], "ORPHANED"),
+        ("a.md", USAGE, "B > Usage", USAGE[USAGE.index("# B") :], "ACTIVE Usage"),
+        ("a.py", 'M = {"a": 1}\n', "M.a", 'M = {"a": 1, "a": 2}\n', "NEEDS_REVIEW M.a"),
+        ("a.py", 'M = {"a": 1, "b": 2}\n', "M.a", 'N = {"a": 1, "b": 2}\n', "ACTIVE N.a"),
+    ],
+)
+def test_it_is_followed_and_a_twin_is_not_trusted(path, before, name, after, expected):
+    found = verdict(path, before, name, after)
+    assert f"{found.status} {found.region.place.symbol if found.region else ''}".strip() == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("a.toml", "[M]\na = 1\n", "[M\na = 1\n"),
+        ("a.json", '{"M": {"a": 1}}', "[" * 100_000),
+        ("a.yml", "M: {a: 1}\n", "M: &loop {a: *loop}\n"),
+        ("a.ini", "[M]\na = 1\n", "[M]\n= 1\n"),
+        ("a.py", 'M = {"a": 1}\n', 'M = {"a" 1\n'),
+    ],
+    ids=lambda text: text[:12],
+)
+def test_a_file_that_does_not_parse_is_provisional(path, before, after):
+    assert verdict(path, before, "M.a", after).provisional
+
+
+PROJECT = {
+    "app.py": 'class App:\n    name = "x"\n    config = {\n        "SECURE": False,\n        "DEBUG": 1,\n    }\n',
+    "package.json": '{\n"name": "x",\n"scripts": {\n"test": "vitest run",\n"lint": "eslint"\n}\n}\n',
+    "CONTRIBUTING.md": "# Helping\n\nBe kind.\n\n## Releasing\n\nTag, then push.\n\n## Style\n\nShort.\n",
+}
+EDITS = [
+    ("App.name", "app.py", '"x"', "1"),
+    ("App.config.SECURE", "app.py", "False", "1"),
+    ('config["SECURE"]', "app.py", "False", "1"),
+    ("package.json::scripts.test", "package.json", "vitest", "eslint"),
+    ("CONTRIBUTING.md::Releasing", "CONTRIBUTING.md", "push", "Short"),
+]
+
+
+@pytest.mark.parametrize(("reference", "path", "own", "other"), EDITS)
+def test_a_finer_reference_works_in_every_tool(repo, reference, path, own, other):
+    repo.write(PROJECT).commit("Start")
+    memory = repo.remember("It must hold", reference, kind="invariant")
+    for action in ("symbol", "why"):
+        assert "It must hold" in str(repo.call("investigate", action=action, symbol=reference))
+    repo.replace(path, other, "22")
+    assert memory not in json.dumps(repo.call("investigate", action="change"))
+    repo.commit("Elsewhere")
+    repo.write({path: None, f"moved/{path}": (repo.root / path).read_text()}).commit("Move")
+    (anchor,) = repo.memory(memory)["anchors"]
+    assert (anchor["status"], anchor["path"]) == ("ACTIVE", f"moved/{path}")
+    repo.replace(f"moved/{path}", own, "33")
+    assert memory in json.dumps(repo.call("investigate", action="change"))
+    assert "33" in repo.call("memory", action="review")["queue"][0]["memories"][0]["diff"]
+    repo.commit("Its own")
+    history = json.dumps(repo.call("investigate", action="history", symbol=reference))
+    assert "Its own" in history
+    assert "Start" in history
+    assert "Elsewhere" not in history
+    repo.call("memory", action="verify", memory_id=memory, reason="Read it again")
+    assert repo.memory(memory)["anchor_status"] == "ACTIVE"
+
+
+@pytest.mark.parametrize(
+    ("reference", "near"),
+    [
+        ("package.json::scripts.tset", "package.json::scripts.test"),
+        ("package.json::lint", "package.json::scripts.lint"),
+        ("CONTRIBUTING.md::Releasng", "CONTRIBUTING.md::Releasing"),
+        ("App.config.SECUR", "app.py::App.config.SECURE"),
+    ],
+)
+def test_a_bad_name_gets_its_near_misses_and_the_memory_is_kept(repo, reference, near):
+    repo.write(PROJECT).commit()
+    reply = repo.call("record", summary="It must hold", symbols=[reference])
+    (miss,) = reply["unresolved"]
+    assert (miss["reference"], miss["candidates"][0]) == (reference, near)
+    assert repo.memory(reply["primary_memory"])["anchors"] == []
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [("a.yml", "M:\n  password: Xk9vQ2mLp7wZ\n"), ("a.py", 'M = {"password": "Xk9vQ2mLp7wZ"}\n')],
+)
+def test_a_secret_is_redacted(path, source):
+    snapshot = captured(SourceFile(path, source.encode()), "M.password").snapshot()
+    assert "[REDACTED:password]" in snapshot.source
+    assert "Xk9vQ2mLp7wZ" not in snapshot.to_json()
