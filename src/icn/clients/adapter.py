@@ -48,6 +48,8 @@ class HookEvent:
         self.content: str | None = None  # or its whole new text
         self.patch = ""  # in the format that starts with "*** Begin Patch"
         self.command = ""
+        self.commands: list[list[str]] = []  # the words of each one in it, with and without wrappers
+        self.searched: list[str] = []  # by a search: the files named, and the folders that its printed paths start from
         self.own_tool = ""  # which of ICN's tools was called
         self.output = ""
         self.failed = False  # known to have failed

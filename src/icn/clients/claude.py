@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _EDIT_TOOLS = "Edit|MultiEdit|Write|apply_patch"
 _MATCHERS = {
     "PreToolUse": f"^(Read|Bash|{_EDIT_TOOLS})$",
-    "PostToolUse": f"^(Bash|{_EDIT_TOOLS}|mcp__.*icn__.*)$",
+    "PostToolUse": f"^(Bash|Grep|{_EDIT_TOOLS}|mcp__.*icn__.*)$",
     "PostToolUseFailure": "Bash",
 }
 
@@ -68,7 +68,7 @@ class ClaudeFormat(Client):
         event.prompt = text_at(payload, "prompt")
         event.failed = name == "PostToolUseFailure"
         _read_tool(event, text_at(payload, "tool_name"), payload.get("tool_input"))
-        if event.command or event.own_tool or event.failed:
+        if event.command or event.searched or event.own_tool or event.failed:
             event.output = text_at(payload, "error") or _output(payload.get("tool_response") or "")
         return event
 
@@ -132,6 +132,8 @@ def _read_tool(event: HookEvent, tool: str, arguments: object) -> None:
         event.reads = [(file, [[slice(start, start + limit if limit else None)]] if start or limit else [])]
     elif tool == "Bash":
         event.command = text_at(arguments, "command")
+    elif tool == "Grep":
+        event.searched = [event.cwd, os.path.join(event.cwd, text_at(arguments, "path"))]
     elif tool == "apply_patch":
         event.patch = text_at(arguments, "command")
     elif tool == "Write":
@@ -150,7 +152,7 @@ def _read_tool(event: HookEvent, tool: str, arguments: object) -> None:
 def _output(response: object) -> str:
     if isinstance(response, dict) and ("stdout" in response or "stderr" in response):
         return f"{text_at(response, 'stdout')}\n{text_at(response, 'stderr')}"
-    return response if isinstance(response, str) else json.dumps(response)
+    return response if isinstance(response, str) else text_at(response, "content") or json.dumps(response)
 
 
 def _number(value: object) -> int:

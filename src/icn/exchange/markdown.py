@@ -84,6 +84,8 @@ def _facts(memory: MemoryNode, links: list[tuple[str, MemoryNode]]) -> Iterator[
         place = _code(f"{anchor['path']}:{anchor['line']}")
         reason = f" ({_inline(anchor['reason'])})" if anchor["status"] != "ACTIVE" and anchor["reason"] else ""
         yield f"On {_code(anchor['symbol']) + ' in ' if anchor['symbol'] else ''}{place}: {anchor['status']}{reason}"
+    if memory["applies_to"]:
+        yield f"Applies to: {', '.join(map(_code, memory['applies_to']))}"
     if memory["unresolved"]:
         yield f"Not found in the code: {', '.join(map(_code, memory['unresolved']))}"
     for contract in memory["contracts"]:

@@ -13,10 +13,14 @@ from icn.errors import IcnError
 from icn.exchange import team
 from icn.repo.checkout import Checkout
 from icn.repo.identity import resolve_checkout
+from icn.store import scopes
 from icn.store.connection import Store
 from icn.trust import dependencies
+from icn.trust.branches import judge_arrivals
 from icn.trust.refresh import refresh
+from icn.trust.scopes import follow_scopes
 from icn.workspace import Workspace
+from icn.worktree.listing import list_files
 
 
 @contextmanager
@@ -49,4 +53,8 @@ def open_workspace(
                 refresh_index(index)
             refresh(ws)
             dependencies.catch_up(ws)
+            judge_arrivals(ws)
+            if scopes.any_exist(store):
+                paths = index.files() if refresh_index else list_files(checkout.root, checkout.settings.exclude).files
+                follow_scopes(store, str(checkout.root), sorted(paths))
         yield ws

@@ -1,4 +1,5 @@
-"""`guard = true`: refuse an edit, once, when it touches a critical rule that the agent has not been shown.
+"""`guard = true`: refuse an edit, once, when it touches a critical rule that the agent has not been shown;
+and a command, once, that a critical memory has as its scope.
 
 A refusal is the only way to put a rule in front of the model before the edit is made. It is never repeated, so it
 cannot trap an agent.
@@ -11,6 +12,8 @@ import re
 
 from icn.hooks.checkouts import runs_of_lines
 from icn.hooks.message import Message
+from icn.hooks.scoped import at_commands, at_files
+from icn.store import scopes
 from icn.store.kinds import RULE_KINDS
 from icn.store.placements import Code, on_code
 
@@ -19,19 +22,25 @@ if TYPE_CHECKING:
     from icn.clients.adapter import HookEvent
     from icn.hooks.checkouts import OpenCheckout
     from icn.hooks.session_state import SessionState
+    from icn.scopes.kinds import Occasion
+    from icn.store.memories import Memory
 
 _HEADING = "This edit was refused once, as it touches critical rules. If it keeps to them, make it again:"
+_COMMAND_HEADING = "This command was refused once, as critical rules apply to it. If it keeps to them, run it again:"
 
 
 def refusal(checkout: OpenCheckout, event: HookEvent, state: SessionState) -> str:
     if not os.path.exists(f"{checkout.root}/.icn.toml"):
         return ""
     files = {path: absolute for absolute in event.writes if (path := checkout.relative(absolute))}
-    if not _unseen(checkout, state, [*map(Code, files)]) or not _is_on(checkout.root):
+    scoped = {it.id for it in _critical_at(checkout, at_files(checkout, event.writes)) if it.is_rule}
+    if not _unseen(checkout, state, [*map(Code, files)], scoped) or not _is_on(checkout.root):
         return ""
     checkout.refresh(files)
     changing = {path: _lines_to_change(event, absolute, checkout.root) for path, absolute in files.items()}
-    ids = _unseen(checkout, state, [run for path, lines in changing.items() for run in runs_of_lines(path, lines)])
+    ids = _unseen(
+        checkout, state, [run for path, lines in changing.items() for run in runs_of_lines(path, lines)], scoped
+    )
     message = Message(state)
     message.add(_HEADING, checkout.store, checkout.memories(ids, files), files, topic="guard")
     for memory_id in ids:  # also those that did not fit
@@ -39,8 +48,27 @@ def refusal(checkout: OpenCheckout, event: HookEvent, state: SessionState) -> st
     return message.text
 
 
-def _unseen(checkout: OpenCheckout, state: SessionState, code: list[Code]) -> set[str]:
-    critical = {it.memory_id for it in on_code(checkout.store, code, kinds=RULE_KINDS) if it.severity == "critical"}
+def command_refusal(checkout: OpenCheckout, event: HookEvent, state: SessionState) -> str:
+    """Even if the agent has seen the rule: a command, unlike an edit, often cannot be undone."""
+    critical = _critical_at(checkout, at_commands(event))
+    if not critical or not _is_on(checkout.root):
+        return ""
+    message = Message(state)
+    message.add(_COMMAND_HEADING, checkout.store, critical, topic="refused")
+    for memory in critical:  # also those that did not fit
+        state.claim(f"refused-{memory.id}")
+    return message.text
+
+
+def _critical_at(checkout: OpenCheckout, occasions: list[Occasion]) -> list[Memory]:
+    ids = scopes.applying(checkout.store, occasions)
+    return [memory for memory in checkout.memories(ids) if memory.severity == "critical"] if ids else []
+
+
+def _unseen(checkout: OpenCheckout, state: SessionState, code: list[Code], scoped: set[str]) -> set[str]:
+    critical = scoped | {
+        it.memory_id for it in on_code(checkout.store, code, kinds=RULE_KINDS) if it.severity == "critical"
+    }
     return {memory_id for memory_id in critical if memory_id not in state and f"guard-{memory_id}" not in state}
 
 

@@ -1,4 +1,4 @@
-"""Tell from a shell command which lines of which files it prints, and which files it plainly writes.
+"""Tell from a shell command which lines of which files it prints, and which it plainly writes, and what it runs.
 
 Codex has no read tool, and every agent edits with `sed -i` now and then. This only reads the command's words:
 nothing is run, and a command that it cannot follow counts as one that may have changed anything.
@@ -16,10 +16,44 @@ _MOST_CHARACTERS = 20_000
 _MOST_GLOB_MATCHES = 50
 _PRINT_WHOLE = {"cat", "nl", "less", "more", "bat", "batcat", "tac", "type", "get-content", "gc"}
 _PRINT_PART = {"head", "tail", "sed", "awk"}
-_SEARCH = {"grep", "egrep", "rg", "ls", "wc", "pwd", "echo", "printf", "cut", "tr", "uniq", "tree", "diff", "cd"}
+_GREPS = {"grep", "egrep", "fgrep", "rg", "ag", "ack"}
+_SEARCH = {"ls", "wc", "pwd", "echo", "printf", "cut", "tr", "uniq", "tree", "diff", "cd"}
 _GIT_QUERIES = {"diff", "log", "show", "status", "blame", "grep", "ls-files"}
-_WRITE_OPERANDS = {"tee", "rm", "mv", "truncate"}
+_WRITE_OPERANDS = {"tee", "rm", "mv", "truncate", "touch"}
 _WRAPPERS = {"sudo", "env", "time", "command", "exec", "nice", "do", "then", "else", "{", "!"}
+# These run the command that follows them, or that follows one of their `_RUNNING_VERBS`.
+_RUNNERS = {
+    *_WRAPPERS,
+    "if",
+    "while",
+    "until",
+    "nohup",
+    "timeout",
+    "xargs",
+    "watch",
+    "npx",
+    "bunx",
+    "uvx",
+    "yarn",
+    "pnpm",
+}
+_RUNNING_VERBS = {"run", "exec", "dlx", "-m"}
+_WITH_A_VERB = {
+    "uv",
+    "poetry",
+    "pipenv",
+    "pdm",
+    "hatch",
+    "pipx",
+    "pixi",
+    "rye",
+    "conda",
+    "bundle",
+    "npm",
+    "pnpm",
+    "yarn",
+}
+_MOST_UNWRAPPED = 12
 _PUNCTUATION = "();<>|&\n"
 
 
@@ -29,6 +63,8 @@ class Effects:
     def __init__(self, command: str, cwd: str) -> None:
         self.reads: list[tuple[str, Stages]] = []
         self.writes: list[str] = []
+        self.commands: list[list[str]] = []
+        self.searched: list[str] = []
         self.only_looks = True
         self._cwd = cwd
         self._follow(command)
@@ -54,6 +90,7 @@ class Effects:
     def _run(self, words: list[str], piped: list[tuple[str, Stages]]) -> list[tuple[str, Stages]]:
         """Follow one simple command, and return what it prints."""
         words, prints = self._redirect(words)
+        self.commands += _unwrapped(words)
         while words and (words[0] in _WRAPPERS or "=" in words[0]):
             words = words[1:]
         if not words:
@@ -72,9 +109,28 @@ class Effects:
             sources: list[tuple[str, Stages]] = [(path, []) for path in self._files(operands)] or piped
             kept = _slices(program, arguments)
             return [(path, [*stages, kept] if kept else stages) for path, stages in sources] if prints else []
-        elif program not in _SEARCH and not (program == "git" and _GIT_QUERIES.intersection(arguments[:1])):
+        elif program == "git":
+            self._run_git(arguments, prints)
+        elif program in _GREPS:
+            self.searched += [self._cwd, *self._files(operands), *(path for path, _ in piped)] if prints else []
+        elif program not in _SEARCH:
             self.only_looks = False
+            if prints and program in ("xargs", "find") and _GREPS.intersection(arguments):
+                self.searched.append(self._cwd)
         return []
+
+    def _run_git(self, arguments: list[str], prints: bool) -> None:
+        verb, *rest = _without_git_options(arguments) or [""]
+        self.only_looks = self.only_looks and verb in _GIT_QUERIES
+        if prints and verb in ("grep", "show"):
+            from icn.hooks.checkouts import above, project_root
+
+            folder = self._absolute(arguments[1]) if arguments[0] == "-C" else self._cwd
+            top = project_root(above(folder)) or folder
+            self.searched += [folder, top] if verb == "grep" else [top]
+            named = (word.partition(":")[2] for word in rest if verb == "show" and ":" in word)
+            self.searched += [os.path.join(folder if path.startswith(".") else top, path) for path in named]
+            self.searched += self._files(rest) if verb == "grep" else []
 
     def _redirect(self, words: list[str]) -> tuple[list[str], bool]:
         """The words without their redirections, and whether the output still reaches the agent."""
@@ -111,6 +167,45 @@ def selected_lines(stages: Stages, line_count: int) -> list[int]:
     for slices in stages:
         lines = sorted({line for kept in slices for line in lines[kept]})
     return lines
+
+
+def _unwrapped(words: list[str]) -> list[list[str]]:
+    """The command, and each that it may run in turn. Whether a wrapper's option takes a value is not known."""
+    found = [words] if words else []
+    for first, *rest in found:  # grows as it goes
+        program = os.path.basename(first)
+        if program == "git":
+            inner = [[first, *_without_git_options(rest)]]
+        elif rest[:1] and rest[0] in _RUNNING_VERBS and (program in _WITH_A_VERB or program.startswith("python")):
+            inner = _past_options(rest[1:])
+        elif program in _RUNNERS or "=" in first:
+            inner = _past_options(rest)
+            inner = [each[1:] if program == "timeout" else each for each in inner]
+        else:
+            inner = []
+        found += [each for each in inner if each and each not in found and len(found) < _MOST_UNWRAPPED]
+    return found
+
+
+def _past_options(words: list[str]) -> list[list[str]]:
+    found = []
+    for number, word in enumerate(words):
+        if not word.startswith("-"):
+            found.append(words[number:])
+            if (
+                not number
+                or not words[number - 1].startswith("-")
+                or words[number - 1] == "--"
+                or "=" in words[number - 1]
+            ):
+                break
+    return found
+
+
+def _without_git_options(arguments: list[str]) -> list[str]:
+    while arguments and arguments[0].startswith("-"):
+        arguments = arguments[2 if arguments[0] in ("-C", "-c") else 1 :]
+    return arguments
 
 
 def _tokens(command: str) -> list[str]:

@@ -78,6 +78,12 @@ def relation(first: str, second: str) -> Relation | None:
     return "duplicate" if a.overlap(b) >= _DUPLICATE_OVERLAP else None
 
 
+def is_near_copy(first: str, second: str) -> bool:
+    """A duplicate that may stand for the other: it has no word in the place of another, such as another subject."""
+    a, b = _read(first)[1].words, _read(second)[1].words
+    return (a <= b or b <= a) and relation(first, second) == "duplicate"
+
+
 def share_a_word(first: str, second: str) -> bool:
     """One that says something, unlike "must" or "the"."""
     return bool(_read(first)[1].words & _read(second)[1].words)

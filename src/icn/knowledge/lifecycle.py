@@ -13,9 +13,10 @@ from icn.anchors.model import CodeSnapshot
 from icn.code.model import Target
 from icn.errors import IcnError
 from icn.knowledge.claims import headline
+from icn.knowledge.scoping import scopings
 from icn.redact import redact
 from icn.repo.catalog import Catalog
-from icn.store import erasing, kinds, links, log, vouchings
+from icn.store import branches, erasing, kinds, links, log, vouchings
 from icn.store.events import (
     Authority,
     Contract,
@@ -30,6 +31,7 @@ from icn.store.events import (
 )
 from icn.store.memories import Memory
 from icn.trust import dependencies
+from icn.trust.branches import work_in_hand
 from icn.trust.refresh import refresh
 from icn.trust.vouching import capture, other_code, present_snapshots
 from icn.workspace import Workspace
@@ -40,7 +42,9 @@ def verify(ws: Workspace, checked: Sequence[Memory], reason: str, authority: Aut
     event = Event(type="verify", authority=authority, reason=reason)
     for memory in checked:
         require_live(memory, "verified")
-        if not memory.anchors:
+        if memory.applies_to:  # with the versions that its packages have now
+            event.scopings += scopings(ws, [memory.id], memory.applies_to)
+        elif not memory.anchors:
             raise IcnError(
                 f"{memory.id} has no anchor, so there is no code to verify it against. "
                 f'Pin it first: memory(action="reanchor", memory_id="{memory.id}", symbol=…).'
@@ -94,10 +98,14 @@ def supersede(ws: Workspace, old: Memory, body: str, severity: str, reason: str,
         retirements=[Retirement(memory_id=old.id, status="SUPERSEDED")],
         contracts=[Contract(memory_id=memory_id, repo=it.repo, entity=it.entity, kind=it.kind) for it in contracts],
     )
+    if old.applies_to:
+        event.scopings += scopings(ws, [memory_id], old.applies_to)
     for snapshot in _snapshots_for_successor(ws, old):
         event.vouch(memory_id, snapshot)
     dependencies.note(ws, event, {memory_id: old.kind})
     log.append(ws.store, event)
+    if work := work_in_hand(ws):
+        branches.note(ws.store, [memory_id], work)
     refresh(ws)
     return memory_id
 

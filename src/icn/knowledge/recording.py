@@ -16,12 +16,14 @@ from icn.errors import IcnError
 from icn.knowledge.claims import headline
 from icn.knowledge.lifecycle import raise_severity
 from icn.knowledge.mentions import Subject, resolve_subjects, subjects_of, tests_named
+from icn.knowledge.scoping import scopings
 from icn.limits import CLAIMS_PER_CALL
 from icn.redact import redact
-from icn.store import kinds, links, log, memories
+from icn.store import branches, kinds, links, log, memories
 from icn.store.events import Authority, Contract, ContractKind, Event, Link, NewMemory, new_id
 from icn.store.memories import Memory
 from icn.trust import dependencies
+from icn.trust.branches import work_in_hand
 from icn.trust.refresh import refresh
 from icn.trust.vouching import capture
 from icn.workspace import Workspace
@@ -35,6 +37,7 @@ class Draft:
     severity: str = ""  # empty: each kind's default
     references: Sequence[str] = ()  # symbols and files
     targets: Sequence[Target] = ()  # code that the caller has already found
+    applies_to: Sequence[str] = ()  # of all its claims, as `scoping.read_scopes` spells them
     claims: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by kind
     caused_by: Sequence[str] = ()
     contracts_with: Sequence[tuple[str, str, ContractKind]] = ()  # repository, entity, kind
@@ -63,17 +66,24 @@ def record(ws: Workspace, draft: Draft) -> Recorded:
     _check(draft)
     causes = [memories.get(ws.store, cause).id for cause in draft.caused_by]
     claims, unresolved = _claims(ws, draft)
+    is_of_branch = draft.authority in ("agent", "human") and "user" not in draft.applies_to
+    work = work_in_hand(ws) if is_of_branch else None
     with ws.store.transaction():
         event = Event(type="record", authority=draft.authority)
         repeated = set()
         for claim in claims:
-            if known := _already_stored(ws, claim):
+            if known := _already_stored(ws, claim, draft.applies_to):
                 claim.id = known.id
                 repeated.add(known.id)
                 raise_severity(ws, known, draft.severity, draft.authority)
             else:
                 _add_memory(event, claim, claims[0], draft)
         _add_relations(ws, event, claims, causes, draft)
+        new_ids = [memory.memory_id for memory in event.memories]
+        if draft.applies_to:
+            event.scopings += scopings(ws, new_ids, draft.applies_to)
+        if work:
+            branches.note(ws.store, new_ids, work)
         dependencies.note(ws, event, {claim.id: claim.kind for claim in claims})
         log.append(ws.store, event)
     refresh(ws)
@@ -141,15 +151,17 @@ def _wording(claim: _Claim | Memory) -> tuple[str, ...]:
     return claim.kind, *(text[:1].lower() + text[1:] for text in texts)
 
 
-def _already_stored(ws: Workspace, claim: _Claim) -> Memory | None:
+def _already_stored(ws: Workspace, claim: _Claim, applies_to: Sequence[str]) -> Memory | None:
     key = log.claim_key(claim.kind, claim.title, claim.body)
     places = {(snapshot.scope, snapshot.path, snapshot.symbol, snapshot.line) for snapshot in claim.snapshots}
     missed = {redact(miss.reference) for miss in claim.unresolved}
     for memory in memories.live_with_key(ws.store, key):
+        if not set(applies_to) <= set(memory.applies_to):
+            continue
         held = {(at.scope, at.path, at.symbol, at.line) for at in memory.anchors if at.status != "ORPHANED"}
         if _wording(memory) != _wording(claim):
             continue
-        if places <= held and missed <= set(memory.unresolved) and (places or not memory.anchors):
+        if places <= held and missed <= set(memory.unresolved) and (places or applies_to or not memory.anchors):
             return memory
     return None
 

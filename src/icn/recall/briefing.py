@@ -1,28 +1,38 @@
 """What an agent should know before it starts: headlines only, and a map when nothing is known yet.
 
-It prevents a cold start in which a rejected fix is proposed again.
+It prevents a cold start in which a rejected fix is proposed again. What applies everywhere or is critical comes
+first, as nothing else will bring it in time.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from icn import git
 from icn.agit.checkpoints import last_checkpoint
 from icn.anchors.statuses import BEST_TO_WORST
+from icn.knowledge.claims import is_near_copy
 from icn.languages import language_name
-from icn.store import memories, placements
+from icn.scopes.kinds import REPO, USER
+from icn.store import branches, memories, personal, placements, scopes
 from icn.store.activity import ResumePoint, last_resume_point
-from icn.store.kinds import DOCUMENT_KINDS, RULE_KINDS
+from icn.store.kinds import DOCUMENT_KINDS, KINDS, RULE_KINDS
 from icn.store.listing import Filter, select
 from icn.store.memories import Memory
 from icn.workspace import Workspace
 
 _UNVERIFIED = BEST_TO_WORST[1:]
+# How soon a headline is cut: the lowest first.
+ESSENTIAL, NOT_BROUGHT, BROUGHT_BY_A_HOOK, FROM_ELSEWHERE, HARVESTED = 4, 3, 2, 1, 0
+_LISTED_KINDS = (*RULE_KINDS, *DOCUMENT_KINDS, "failed_attempt", "decision", "convention", "checkpoint")
+_UNLISTED_KINDS = tuple(kind for kind in KINDS if kind not in _LISTED_KINDS)
+_MOST_CRITICAL = 20
 _MOST_HARVESTED = 2  # in a list: they matter at their code, and nobody chose them to govern the repository
+_MOST_EVERYWHERE = 30
+_MOST_COMPARED = 60  # in a list, so that copies of one leave room for others
 _MOST_PLACES = 5
 _MOST_FOLDERS = 10
 _DOMINANT_SHARE = 0.2  # a folder with more of the source than this is shown by its parts
@@ -31,12 +41,15 @@ _DOMINANT_SHARE = 0.2  # a folder with more of the source than this is shown by 
 @dataclass(frozen=True, slots=True)
 class Headlines:
     memories: list[Memory]
-    total: int
+    total: int  # without the copies
+    copies: dict[str, list[str]]  # ids of the near copies that each stands for
 
 
 @dataclass(frozen=True, slots=True)
 class Briefing:
     live: int
+    everywhere: Headlines
+    critical: Headlines  # of the kinds that have no list of their own
     rules: Headlines
     rejected: Headlines
     decisions: Headlines
@@ -52,15 +65,21 @@ class Briefing:
 
 def brief(ws: Workspace) -> Briefing:
     def headlines(most: int, kinds: tuple[str, ...] = (), statuses: tuple[str, ...] = ()) -> Headlines:
-        found, total = select(ws.store, Filter(kinds, "ACTIVE", statuses), most, by_weight=True)
-        surplus = [memory for memory in found if memory.authority == "harvested"][0 if statuses else _MOST_HARVESTED :]
-        return Headlines([memory for memory in found if memory not in surplus], total)
+        found, total = select(ws.store, Filter(kinds, "ACTIVE", statuses), _MOST_COMPARED, by_weight=True)
+        harvested = [memory.id for memory in found if memory.authority == "harvested"]
+        surplus = harvested[0 if statuses else _MOST_HARVESTED :]
+        return _folded([memory for memory in found if memory.id not in surplus], total, most)
 
     checkout, live = ws.checkout, memories.count(ws.store, live=True)
-    notes, _ = select(ws.store, Filter(["checkpoint"], "ACTIVE"), 1)
+    notes = memories.load(ws.store, branches.last_note(ws.store, checkout.branch))
+    everywhere = _everywhere(ws)
+    others, _ = select(ws.store, Filter(_UNLISTED_KINDS, "ACTIVE"), _MOST_CRITICAL, by_weight=True)
+    critical = [memory for memory in others if standing(memory) == ESSENTIAL and memory.severity == "critical"]
     checkpoint = last_checkpoint(checkout.root, checkout.is_git) if checkout.reachable else None
     return Briefing(
         live=live,
+        everywhere=_folded(everywhere, len(everywhere), _MOST_EVERYWHERE),
+        critical=_folded(critical, len(critical), _MOST_CRITICAL),
         rules=headlines(8, RULE_KINDS),
         rejected=headlines(5, ("failed_attempt",)),
         decisions=headlines(3, ("decision", "convention")),
@@ -69,10 +88,49 @@ def brief(ws: Workspace) -> Briefing:
         concentrated=placements.busiest_files(ws.store, _MOST_PLACES),
         note=next(iter(notes), None),
         checkpoint=f"{checkpoint.short_id} {checkpoint.message}" if checkpoint else "",
-        resume_point=last_resume_point(ws.store),
+        resume_point=last_resume_point(ws.store, checkout.branch),
         uncommitted=_uncommitted(ws),
         folders=_folders(ws.index.files()) if not live and checkout.reachable else [],
     )
+
+
+def standing(memory: Memory) -> int:
+    if memory.authority == "harvested":
+        return HARVESTED
+    if memory.other_branch:
+        return FROM_ELSEWHERE
+    if memory.severity == "critical" or _applies_everywhere(memory):
+        return ESSENTIAL
+    return BROUGHT_BY_A_HOOK if memory.anchors or memory.applies_to else NOT_BROUGHT
+
+
+def _applies_everywhere(memory: Memory) -> bool:
+    is_unplaced = not (memory.anchors or memory.applies_to)
+    return bool({REPO.name, USER.name}.intersection(memory.applies_to)) or (
+        memory.kind == "instructions" and is_unplaced
+    )
+
+
+def _everywhere(ws: Workspace) -> list[Memory]:
+    instructions = [claim.id for claim in memories.live_claims(ws.store, ["instructions"])]
+    found = memories.load_live(ws.store, [*scopes.with_scope(ws.store, REPO.name), *instructions])
+    if personal.exists():
+        with closing(personal.open_store()) as store:
+            found = memories.load_live(store, scopes.with_scope(store, USER.name)) + found
+    standing_ones = (memory for memory in found if _applies_everywhere(memory) and memory.kind != "checkpoint")
+    return sorted(standing_ones, key=lambda memory: (-standing(memory), -memory.weight))
+
+
+def _folded(found: list[Memory], total: int, most: int) -> Headlines:
+    """The first `most`, and critical ones beyond that, each standing for its near copies."""
+    kept: list[Memory] = []
+    copies: dict[str, list[str]] = {}
+    for memory in found:
+        if original := next((it for it in kept if is_near_copy(it.title, memory.title)), None):
+            copies.setdefault(original.id, []).append(memory.id)
+        elif len(kept) < (max(most, _MOST_CRITICAL) if standing(memory) == ESSENTIAL else most):
+            kept.append(memory)
+    return Headlines(kept, total - sum(map(len, copies.values())), copies)
 
 
 def _uncommitted(ws: Workspace) -> list[str]:

@@ -7,6 +7,8 @@ Hooks import this module, so it speaks in plain strings and imports next to noth
 import os
 import sys
 
+PERSONAL = "personal"  # stands for a repository's id where the personal store is meant
+
 # Spelt out, since importing platformdirs would double a hook's time.
 _HOMES = {
     "linux": ("XDG_DATA_HOME", "~/.local/share", "infinite-code"),
@@ -34,7 +36,7 @@ def stores_folder() -> str:
 
 
 def store_folder(repo_id: str) -> str:
-    return os.path.join(stores_folder(), repo_id)
+    return os.path.join(os.path.dirname(stores_folder()) if repo_id == PERSONAL else stores_folder(), repo_id)
 
 
 def store_path(repo_id: str) -> str:

@@ -23,10 +23,11 @@ MAX_LIFT = 0.5
 HALF_LIFE_S = 45 * 24 * 3600
 _SHARE_PER_OPENING = 0.3  # of what is left below the maximum
 _MOST_RESUME_ENTRIES = 50
+_MOST_BRANCHES = 20
 
 
 class ResumePoint(NamedTuple):
-    """Where the last session in a checkout left off. Never a transcript."""
+    """Where the last session on a branch of a checkout left off. Never a transcript."""
 
     branch: str
     files: list[str]  # uncommitted
@@ -62,9 +63,17 @@ def lifts(store: Store, memory_ids: Iterable[str], now: float | None = None) -> 
 def save_resume_point(store: Store, branch: str, files: list[str], symbols: list[str]) -> None:
     point = ResumePoint(branch, files[:_MOST_RESUME_ENTRIES], symbols[:_MOST_RESUME_ENTRIES], time.time())
     with store.transaction(wait_s=1):
-        store.insert("resume_points", [(store.checkout_id, json.dumps(point._asdict()))], replacing=True)
+        points = [point, *(other for other in _resume_points(store) if other.branch != branch)][:_MOST_BRANCHES]
+        store.insert(
+            "resume_points", [(store.checkout_id, json.dumps([it._asdict() for it in points]))], replacing=True
+        )
 
 
-def last_resume_point(store: Store) -> ResumePoint | None:
-    data = store.value("SELECT data FROM resume_points WHERE checkout_id = :checkout")
-    return ResumePoint(**json.loads(data)) if data else None
+def last_resume_point(store: Store, branch: str) -> ResumePoint | None:
+    return next((point for point in _resume_points(store) if point.branch == branch), None)
+
+
+def _resume_points(store: Store) -> list[ResumePoint]:
+    """One for each branch, newest first. Format 1 kept just one."""
+    data = json.loads(store.value("SELECT data FROM resume_points WHERE checkout_id = :checkout") or "[]")
+    return [ResumePoint(**it) for it in (data if isinstance(data, list) else [data])]

@@ -28,6 +28,11 @@ def erase(store: Store, memory_id: str) -> None:
         store.insert("erased", [(memory_id,)])
 
 
+def readmit(store: Store, memory_id: str) -> None:
+    """For one that left for another store, and now comes back."""
+    store.run("DELETE FROM erased WHERE memory_id = :id", id=memory_id)
+
+
 def scrub(store: Store, memory_id: str) -> None:
     store.run("VACUUM")
     # A backup may have an older format, which this code cannot edit; so the store as it is now replaces it.

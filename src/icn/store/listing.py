@@ -24,7 +24,11 @@ _WORST_ANCHOR = f"""(
     WHERE a.memory_id = m.id AND NOT a.retired)"""
 _ANCHOR_STATUSES = (*BEST_TO_WORST, "UNANCHORED")
 _NEWEST_FIRST = "m.status != 'ACTIVE', m.created_at DESC, m.seq"
-_WEIGHTIEST_FIRST = f"{_rank('m.severity', SEVERITIES)} DESC, m.authority = 'harvested', {_NEWEST_FIRST}"
+# What a hook will bring at its code or its scope yields to what only a briefing can.
+_WEIGHTIEST_FIRST = f"""m.authority = 'harvested',
+    m.id IN (SELECT memory_id FROM unarrived WHERE checkout_id = :checkout), m.severity != 'critical',
+    EXISTS (SELECT 1 FROM anchors WHERE memory_id = m.id AND NOT retired) OR m.id IN (SELECT memory_id FROM scopings),
+    {_rank("m.severity", SEVERITIES)} DESC, {_NEWEST_FIRST}"""
 _MOST_QUERY_WORDS = 64
 
 

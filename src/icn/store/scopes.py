@@ -10,6 +10,7 @@ import json
 
 from icn.db import among
 from icn.records import NamedTuple
+from icn.repo import gitdir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +36,16 @@ class Scoped(NamedTuple):
         """Name, version then, version now."""
         changed = (entry for entry in self.versions if entry in self.now)
         return tuple((entry.partition(":")[2], self.versions[entry], self.now[entry]) for entry in changed)
+
+
+class Followed(NamedTuple):
+    """What a checkout's scopes were last brought up to date with."""
+
+    seen: str  # the log and the list of files
+    manifests: dict[str, int]  # when each was modified
+
+    def has_same_manifests(self, root: str) -> bool:
+        return all(gitdir.modified(f"{root}/{path}") == modified for path, modified in self.manifests.items())
 
 
 def of_memories(store: Store, memory_ids: Iterable[str] | None = None) -> dict[str, Scoped]:
@@ -79,11 +90,20 @@ def with_scope(store: Store, name: str) -> list[str]:
     return [id_ for id_, it in of_memories(store, _with_keys(store, name, [""])).items() if name in it.recorded]
 
 
-def save_here(store: Store, memory_id: str, now: dict[str, str]) -> None:
+def last_followed(store: Store) -> Followed:
+    return Followed._make(
+        json.loads(store.value("SELECT value FROM meta WHERE key = 'scopes ' || :checkout") or '["", {}]')
+    )
+
+
+def save_followed(store: Store, changed: dict[str, dict[str, str]], followed: Followed) -> None:
+    """`changed` has the new `Scoped.now` of some memories."""
     from icn.scopes.kinds import PATTERN, kind_of
 
-    store.insert("scopes_here", [(store.checkout_id, memory_id, json.dumps(now))], replacing=True)
-    add_keys(store, memory_id, [renamed for entry, renamed in now.items() if kind_of(entry) is PATTERN])
+    for memory_id, now in changed.items():
+        store.insert("scopes_here", [(store.checkout_id, memory_id, json.dumps(now))], replacing=True)
+        add_keys(store, memory_id, [renamed for entry, renamed in now.items() if kind_of(entry) is PATTERN])
+    store.insert("meta", [(f"scopes {store.checkout_id}", json.dumps(followed))], replacing=True)
 
 
 def add_keys(store: Store, memory_id: str, entries: Iterable[str]) -> None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from icn.knowledge import recording
+from icn.code.model import Unresolved
+from icn.knowledge import recording, scoping
 from icn.knowledge.overlaps import Overlap, overlaps
 from icn.recall.wording import counted, memory_line, one_line
 from icn.store.kinds import KIND_OF_FIELD
@@ -13,16 +14,25 @@ from icn.tools.session import Call
 from icn.tools.views import memory_json
 
 _MOST_OVERLAPS = 10
+_NOT_FOR_PERSONAL = "was not anchored: a memory with the scope user belongs to no one repository"
 
 
 def record(call: Call, request: RecordRequest) -> Reply[shapes.Recorded]:
     ws = call.open(wait=False)
+    folders = scoping.scopes_among(ws, request.files)
+    scopes = scoping.read_scopes(ws, [*request.applies_to, *folders.values()])
+    references = [*request.symbols, *(file for file in request.files if file not in folders)]
+    if scoping.is_personal(scopes.entries):
+        scopes.refused += [Unresolved(reference, _NOT_FOR_PERSONAL) for reference in references]
+        ws, references = call.personal(ws), []
+    doubtful = [*scopes.refused, *scopes.unmatched]
     draft = recording.Draft(
         summary=request.summary,
         kind=request.kind,
         reasoning=request.reasoning,
         severity=request.severity,
-        references=[*request.symbols, *request.files],
+        references=references,
+        applies_to=scopes.entries,
         claims={kind: getattr(request, field) for field, kind in KIND_OF_FIELD.items()},
         caused_by=request.caused_by,
         contracts_with=[(contract.repo, contract.entity, contract.kind) for contract in request.contracts_with],
@@ -46,6 +56,12 @@ def record(call: Call, request: RecordRequest) -> Reply[shapes.Recorded]:
         priority=2,
     )
     page.section(
+        'Stored, but check these. To change its scopes: memory(action="reanchor", memory_id=…, applies_to=[…]).',
+        [f"- {one_line(str(miss), 800)}" for miss in doubtful],
+        noun="doubtful scopes",
+        priority=2,
+    )
+    page.section(
         'Compare these; if one replaces the other, memory(action="resolve") the old one:',
         [*map(_overlap_line, similar)],
         noun="similar memories",
@@ -57,7 +73,8 @@ def record(call: Call, request: RecordRequest) -> Reply[shapes.Recorded]:
         "primary_memory": recorded.memories[0].id,
         "memories": [*map(memory_json, recorded.memories)],
         "unresolved": [
-            {"reference": it.reference, "reason": it.reason, "candidates": it.candidates} for it in recorded.unresolved
+            {"reference": it.reference, "reason": it.reason, "candidates": it.candidates}
+            for it in (*recorded.unresolved, *doubtful)
         ],
         "repeated": sorted(recorded.repeated),
         "overlaps": [

@@ -10,8 +10,8 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TypeVar
 
@@ -26,6 +26,7 @@ from icn.recall.wording import one_line
 from icn.repo import folders
 from icn.repo.checkout import Checkout
 from icn.repo.identity import checkout_of, resolve_checkout
+from icn.store import memories, personal
 from icn.store.connection import damaged_store
 from icn.store.events import Authority
 from icn.tools.reply import DEFAULT_BUDGET, Page
@@ -59,6 +60,7 @@ class Call(ExitStack):
         self.notes: list[str] = []
         self.leaves_no_trace = False  # set before `open`: verdicts are then for this call alone
         self._indexes: set[CodeIndex] = set()
+        self._personal: Workspace | None = None
 
     @cached_property
     def checkout(self) -> Checkout:
@@ -94,6 +96,19 @@ class Call(ExitStack):
         symbol_history.update(ws)
         self._publish_at_end(ws)
         return ws
+
+    def personal(self, ws: Workspace) -> Workspace:
+        """The same checkout with the personal store, which this makes if need be."""
+        if not self._personal:
+            self._personal = replace(ws, store=self.enter_context(closing(personal.open_store())))
+        return self._personal
+
+    def with_personal(self, ws: Workspace) -> list[Workspace]:
+        return [ws, self.personal(ws)] if personal.exists() else [ws]
+
+    def holder_of(self, ws: Workspace, memory_id: str) -> Workspace:
+        """The personal workspace if only that has the memory, and else `ws`."""
+        return next((it for it in self.with_personal(ws) if memories.ids_starting_with(it.store, memory_id)), ws)
 
     def require_present(self) -> None:
         """For an action that must read the code itself."""

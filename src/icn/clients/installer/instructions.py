@@ -16,6 +16,8 @@ BLOCK = f"""\
   deferred, load them.
 - Call `investigate` before you edit. A memory whose anchor is not `ACTIVE` is a lead: check it against the code.
 - `record` what you have verified: decisions, invariants and, above all, what was tried and failed.
+  Anchor a claim about some code with `symbols`. Give a rule for a folder, a command, a package, the whole `repo` or
+  the `user` a scope with `applies_to`.
 - Checkpoint with `agit` (action `commit`) before a risky edit. That does not replace asking before a real commit.
 - The shell has the same tools: `icn workspace open`, `icn investigate QUERY`, `icn record SUMMARY`, `icn memory`
   and `icn agit`. If ICN is unavailable, say so.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from icn.code.model import Unresolved
 from icn.errors import IcnError
-from icn.knowledge import lifecycle, recording
+from icn.knowledge import lifecycle, recording, rescoping, scoping
 from icn.knowledge.mentions import tests_named
 from icn.recall.wording import memory_line
 from icn.store import memories
@@ -21,20 +21,24 @@ from icn.workspace import Workspace
 def verify(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     call.require_present()
     ws = call.open(wait=False)
-    checked = _several(ws, request.memory_id)
-    lifecycle.verify(ws, checked, request.reason, call.caller.authority)
-    return _reply(call, ws, "Verified against the code as it is now:", [memory.id for memory in checked])
+    checked = _several(call, ws, request.memory_id)
+    for holder, held in checked.items():
+        lifecycle.verify(holder, held, request.reason, call.caller.authority)
+    return _reply(
+        call, ws, "Verified against the code as it is now:", [it.id for held in checked.values() for it in held]
+    )
 
 
 def resolve(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     ws = call.open(wait=False)
-    done = _several(ws, request.memory_id)
-    lifecycle.resolve(ws, done, request.reason, call.caller.authority)
-    return _reply(call, ws, "No longer live, and kept as history:", [memory.id for memory in done])
+    done = _several(call, ws, request.memory_id)
+    for holder, held in done.items():
+        lifecycle.resolve(holder, held, request.reason, call.caller.authority)
+    return _reply(call, ws, "No longer live, and kept as history:", [it.id for held in done.values() for it in held])
 
 
 def correct(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
-    ws = call.open(wait=False)
+    ws = call.holder_of(call.open(wait=False), request.memory_id)
     memory = memories.get(ws.store, request.memory_id)
     body = request.body.strip() if request.severity else _body(request, "the whole corrected text")
     lifecycle.correct(ws, memory, body, request.severity, request.reason, call.caller.authority)
@@ -42,7 +46,7 @@ def correct(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
 
 
 def supersede(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
-    ws = call.open(wait=False)
+    ws = call.holder_of(call.open(wait=False), request.memory_id)
     old = memories.get(ws.store, request.memory_id)
     body = _body(request, "the claim that replaces it")
     new_id = lifecycle.supersede(ws, old, body, request.severity, request.reason, call.caller.authority)
@@ -62,7 +66,12 @@ def guard(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
 def reanchor(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     call.require_present()
     ws = call.open(wait=False)
-    memory = memories.get(ws.store, request.memory_id)
+    holder = call.holder_of(ws, request.memory_id)
+    memory = memories.get(holder.store, request.memory_id)
+    if request.applies_to:
+        return _to_scopes(call, ws, holder, memory, request)
+    if holder is not ws and request.symbol:
+        raise IcnError(f'{memory.id} is personal, so it has no anchors. First give it applies_to=["repo"].')
     if not request.symbol:
         return _reply(call, ws, "Where the cascade finds it now (give symbol to pin it elsewhere):", [memory.id])
     target = find_target(ws.index, request.symbol)
@@ -73,9 +82,31 @@ def reanchor(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     return _reply(call, ws, title, [memory.id])
 
 
-def _several(ws: Workspace, ids: str) -> list[Memory]:
-    found = [memories.get(ws.store, one) for one in ids.replace(",", " ").split() or [""]]
-    return list({memory.id: memory for memory in found}.values())
+def _to_scopes(
+    call: Call, ws: Workspace, holder: Workspace, memory: Memory, request: MemoryRequest
+) -> Reply[shapes.Changed]:
+    if request.symbol:
+        raise IcnError("Give symbol or applies_to, not both. To have both, set the scopes first. Nothing changed.")
+    scopes = scoping.read_scopes(ws, request.applies_to)
+    if scopes.refused:
+        raise IcnError(f"{' '.join(map(str, scopes.refused))} Nothing changed.")
+    call.notes += map(str, scopes.unmatched)
+    target = call.personal(ws) if scoping.is_personal(scopes.entries) else ws
+    if target is not holder:
+        rescoping.move(holder, target, memory)
+    moved = memories.get(target.store, memory.id)
+    rescoping.rescope(target, moved, scopes.entries, request.reason, call.caller.authority)
+    return _reply(call, ws, "It now has these scopes and no anchor, so no edit will flag it:", [memory.id])
+
+
+def _several(call: Call, ws: Workspace, ids: str) -> dict[Workspace, list[Memory]]:
+    """By the workspace that holds them: the repository's, or the personal one."""
+    found: dict[Workspace, dict[str, Memory]] = {}
+    for one in ids.replace(",", " ").split() or [""]:
+        holder = call.holder_of(ws, one)
+        memory = memories.get(holder.store, one)
+        found.setdefault(holder, {})[memory.id] = memory
+    return {holder: list(held.values()) for holder, held in found.items()}
 
 
 def _body(request: MemoryRequest, meaning: str) -> str:
@@ -97,7 +128,7 @@ def _test_memory(call: Call, ws: Workspace, given: str) -> Memory:
 
 
 def _reply(call: Call, ws: Workspace, title: str, ids: list[str]) -> Reply[shapes.Changed]:
-    changed = memories.load(ws.store, ids)
+    changed = [memories.get(call.holder_of(ws, id_).store, id_) for id_ in ids]
     page = call.page()
     page.section(title, [*map(memory_line, changed)], noun="memories")
     return Reply({"memory": memory_json(changed[0]), "memories": [*map(memory_json, changed)]}, page.render())

@@ -24,7 +24,12 @@ _BODY_CHARACTERS = 28_000  # a page of a long document, which leaves room for th
 def list_memories(call: Call, request: MemoryRequest) -> Reply[shapes.Listing]:
     ws = call.open(wait=False)
     wanted = listing.Filter(_kinds(request.kind), request.status, request.anchor_status.split(), request.query)
-    found, total = listing.select(ws.store, wanted, min(request.limit, _MOST_LISTED), request.offset)
+    found: list[Memory] = []
+    total = 0
+    for holder in reversed(call.with_personal(ws)):  # the few personal ones first
+        room = min(request.limit, _MOST_LISTED) - len(found)
+        more, count = listing.select(holder.store, wanted, room, max(request.offset - total, 0))
+        found, total = found + more, total + count
     page = call.page()
     page.line(counted(total, "memory", "memories") + (f", from number {request.offset + 1}" if request.offset else ""))
     page.section(
@@ -44,7 +49,7 @@ def list_memories(call: Call, request: MemoryRequest) -> Reply[shapes.Listing]:
 
 
 def get(call: Call, request: MemoryRequest) -> Reply[shapes.Got]:
-    ws = call.open(wait=False)
+    ws = call.holder_of(call.open(wait=False), request.memory_id)
     memory = memories.get(ws.store, request.memory_id)
     activity.note_use(ws.store, [memory.id], activity.OPENED)
     events = [_event_json(entry, memory) for entry in history.of_memory(ws.store, memory.id)]
@@ -59,6 +64,9 @@ def get(call: Call, request: MemoryRequest) -> Reply[shapes.Got]:
     _add_body(page, memory, request.offset)
     anchors = [f"- {at.status} {anchor_place(at)}" + (f": {at.reason}" if at.reason else "") for at in memory.anchors]
     anchors += [f"- did not resolve when recorded: {one_line(reference)}" for reference in memory.unresolved]
+    page.section(
+        "Scopes:", [f"- {entry}" for entry in memory.applies_to], noun="scopes", limit=_MOST_OF_EACH, priority=2
+    )
     page.section("Anchors:", anchors, noun="anchors", more='format="json"', limit=_MOST_OF_EACH, priority=2)
     link_lines = [f"- {kind} {memory_line(other, place=False)}" for kind, other in linked]
     link_lines += [f"- {it.kind} {one_line(it.repo)} {one_line(it.entity)}" for it in contracts]

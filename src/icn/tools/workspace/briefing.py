@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+from typing import Any, cast
 
-from icn.recall.briefing import Briefing, Headlines
+from icn.recall.briefing import BROUGHT_BY_A_HOOK, ESSENTIAL, Briefing, Headlines, standing
 from icn.recall.wording import anchor_place, counted, memory_line, one_line
 from icn.store.memories import Memory
 from icn.tools import shapes
@@ -13,7 +14,9 @@ from icn.tools.views import headline_json
 
 BRIEFING_BUDGET = 1200
 _TITLE_CHARACTERS = 150
+_ESSENTIAL_CHARACTERS = 240
 _MOST_FILES = 8
+_MOST_COPIES = 8
 _HOW_TO_START = (
     "Nothing is recorded here yet. investigate(query=…) finds code; record(summary=…, symbols=[…]) keeps what you "
     "learn. `icn harvest` draws first knowledge from reverts, fixes and comments (`--preview` to look first)."
@@ -28,11 +31,16 @@ def write_briefing(page: Page, briefing: Briefing) -> None:
     def headlines(title: str, group: Headlines, noun: str, more: str, priority: int) -> None:
         fresh = [memory for memory in group.memories if memory.id not in shown]
         total = group.total - (len(group.memories) - len(fresh))
-        shown.update(memory.id for memory in fresh)
-        page.section(title, [*map(_line, fresh)], noun=noun, more=more, total=total, priority=priority)
+        shown.update(id_ for memory in fresh for id_ in (memory.id, *group.copies.get(memory.id, ())))
+        lines = [_line(memory, len(group.copies.get(memory.id, ()))) for memory in fresh]
+        section = page.section(title, lines, noun=noun, more=more, total=total)
+        for memory, entry in zip(fresh, section.entries, strict=True):
+            entry.priority = 2 * standing(memory) + (priority > 1 or standing(memory) == ESSENTIAL)
 
-    # Equal priorities, so that a tight budget shortens each list in turn and empties none.
+    # Among those of one standing, a tight budget shortens each list in turn and empties none.
+    headlines("Applies everywhere:", briefing.everywhere, "standing instructions", 'memory(action="list")', 2)
     headlines("Rules:", briefing.rules, "rules", "investigate finds those on your code", 2)
+    headlines("Critical:", briefing.critical, "critical memories", "", 2)
     headlines("Tried and rejected:", briefing.rejected, "failed attempts", 'memory(kind="failed_attempt")', 2)
     headlines("Unverified, as their code has changed:", briefing.unverified, "unverified", "", 2)
     headlines("Decisions and conventions:", briefing.decisions, "decisions", 'memory(kind="decision")', 1)
@@ -42,23 +50,28 @@ def write_briefing(page: Page, briefing: Briefing) -> None:
             f'Unverified: {briefing.unverified.total}. Treat them as leads; memory(action="review") has the diffs.'
         )
     if briefing.concentrated:
-        page.line(f"Most knowledge is in: {_tally(briefing.concentrated)}", priority=3)
-    page.section("Where we were:", _whereabouts(briefing), priority=3)
+        page.line(f"Most knowledge is in: {_tally(briefing.concentrated)}", priority=6)
+    page.section("Where we were:", _whereabouts(briefing), priority=8)
 
 
 def briefing_json(briefing: Briefing) -> shapes.Briefing:
-    groups = {name: getattr(briefing, name) for name in ("rules", "rejected", "unverified", "decisions", "documents")}
+    groups = {
+        name: getattr(briefing, name)
+        for name in ("everywhere", "rules", "rejected", "unverified", "decisions", "documents")
+    }
     data: shapes.Briefing = {
-        "totals": {"memories": briefing.live} | {name: group.total for name, group in groups.items()},
+        "totals": {"memories": briefing.live}
+        | {name: group.total + sum(map(len, group.copies.values())) for name, group in groups.items()},
         "checkpoint_note": _headline(briefing.note) if briefing.note else None,
         "checkpoint": one_line(briefing.checkpoint, _TITLE_CHARACTERS) or None,
         "resume_point": None,
         "start": None if briefing.live else _HOW_TO_START,
-        "rules": [*map(_headline, briefing.rules.memories)],
-        "rejected": [*map(_headline, briefing.rejected.memories)],
-        "unverified": [*map(_headline, briefing.unverified.memories)],
-        "decisions": [*map(_headline, briefing.decisions.memories)],
-        "documents": [*map(_headline, briefing.documents.memories)],
+        "everywhere": _headlines(briefing.everywhere),
+        "rules": _headlines(briefing.rules) + _headlines(briefing.critical),
+        "rejected": _headlines(briefing.rejected),
+        "unverified": _headlines(briefing.unverified),
+        "decisions": _headlines(briefing.decisions),
+        "documents": _headlines(briefing.documents),
         "concentrated": [{"path": path, "memories": count} for path, count in briefing.concentrated],
         "folders": [{"path": path, "files": count} for path, count in briefing.folders],
         "uncommitted": briefing.uncommitted[:_MOST_FILES],
@@ -66,8 +79,14 @@ def briefing_json(briefing: Briefing) -> shapes.Briefing:
     if at := briefing.resume_point:
         data["resume_point"] = {"branch": at.branch, "files": at.files[:3], "symbols": at.symbols[:3], "at": at.at}
     lists = [value for value in data.values() if isinstance(value, list)]
+    standings = {it.id: standing(it) for group in (*groups.values(), briefing.critical) for it in group.memories}
+
+    def surplus(entries: list[Any]) -> tuple[int, int]:
+        last = entries[-1]
+        return -standings.get(last.get("id", "") if isinstance(last, dict) else "", BROUGHT_BY_A_HOOK), len(entries)
+
     while len(json.dumps(data)) > BRIEFING_BUDGET * CHARACTERS_PER_TOKEN and any(lists):
-        max(reversed(lists), key=len).pop()
+        max(filter(None, reversed(lists)), key=surplus).pop()
     return data
 
 
@@ -90,13 +109,28 @@ def _whereabouts(briefing: Briefing) -> list[str]:
     return lines
 
 
-def _line(memory: Memory) -> str:
-    return memory_line(memory, most_places=1, title_characters=_TITLE_CHARACTERS)
+def _line(memory: Memory, copies: int = 0) -> str:
+    """Nothing else will tell the rest of what has no anchor and is essential."""
+    is_whole = standing(memory) == ESSENTIAL and not memory.anchors
+    line = memory_line(memory, most_places=1, title_characters=_ESSENTIAL_CHARACTERS if is_whole else _TITLE_CHARACTERS)
+    return line + f" (and {counted(copies, 'near copy', 'near copies')})" * bool(copies)
+
+
+def _headlines(group: Headlines) -> list[shapes.Briefed]:
+    found = [*map(_headline, group.memories)]
+    for headline in found:
+        if copies := group.copies.get(headline["id"]):
+            headline["copies"] = copies[:_MOST_COPIES]
+    return found
 
 
 def _headline(memory: Memory) -> shapes.Briefed:
     place = next(map(anchor_place, memory.anchors), "")
-    return {**headline_json(memory), "title": one_line(memory.title, _TITLE_CHARACTERS), "place": place}
+    title = one_line(memory.title, _TITLE_CHARACTERS)
+    data = cast(shapes.Briefed, {**headline_json(memory), "title": title, "place": place})
+    if memory.other_branch:
+        data["other_branch"] = memory.other_branch
+    return data
 
 
 def _tally(counts: list[tuple[str, int]]) -> str:
