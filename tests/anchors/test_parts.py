@@ -1,6 +1,7 @@
 """Keys, entries and sections carry anchors, and go through the cascade as symbols do."""
 
 import json
+import re
 
 import pytest
 
@@ -212,3 +213,13 @@ def test_a_secret_is_redacted(path, source):
     snapshot = captured(SourceFile(path, source.encode()), "M.password").snapshot()
     assert "[REDACTED:password]" in snapshot.source
     assert "Xk9vQ2mLp7wZ" not in snapshot.to_json()
+
+
+def test_a_key_that_holds_a_secret_is_flagged_by_that_alone(repo):
+    repo.write({"a.yml": "db:\n  password: marmalade\n  port: 1\nother: 2\n"}).commit()
+    memory = repo.remember("It must hold", "a.yml::db", kind="invariant")
+    repo.replace("a.yml", "other: 2", "other: 3")
+    assert repo.memory(memory)["anchor_status"] == "ACTIVE"
+    repo.replace("a.yml", "marmalade", "porridge")
+    assert repo.memory(memory)["anchor_status"] == "NEEDS_REVIEW"
+    assert not re.search("marmalade|porridge", repo.text("memory", action="review"))

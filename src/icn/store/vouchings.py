@@ -70,6 +70,20 @@ def anchor_ids(store: Store, memory_id: str = "") -> list[str]:
     return store.column("SELECT id FROM anchors" + " WHERE memory_id = :id" * bool(memory_id), id=memory_id)
 
 
+def most_verified(store: Store, at_least: int, most: int) -> list[tuple[str, str, int]]:
+    """Memory id, anchor id and how often, for the live anchors whose code was verified in that many later forms."""
+    return store.rows(
+        """SELECT m.id, a.id, count(DISTINCT json_extract(f.data, '$.content')) - 1 AS times
+            FROM (SELECT anchor_id FROM vouchings GROUP BY anchor_id HAVING count(*) > :at_least) often
+            CROSS JOIN anchors a ON a.id = often.anchor_id CROSS JOIN memories m ON m.id = a.memory_id
+            CROSS JOIN vouchings v ON v.anchor_id = a.id CROSS JOIN forms f ON f.id = v.form_id
+            WHERE NOT a.retired AND m.status = 'ACTIVE'
+            GROUP BY a.id HAVING times >= :at_least ORDER BY times DESC, a.id LIMIT :most""",
+        at_least=at_least,
+        most=most,
+    )
+
+
 def with_skeletons(store: Store, skeletons: Iterable[str], most: int) -> list[tuple[str, str, str]]:
     """Skeleton, memory id and anchor id of the code with these skeletons that was ever vouched for."""
     return store.rows(

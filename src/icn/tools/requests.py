@@ -46,7 +46,7 @@ class InvestigateRequest(StoreRequest):
     action: Literal["search", "why", "expand", "verify", "symbol", "change", "history"] = "search"
     query: str = _about("A task, a question or a pasted bug report.")
     intent: Literal["", "locate", "understand", "modify", "debug", "audit"] = ""
-    symbol: str = _about("name, Class.method, path::Class.method or path:line.")
+    symbol: str = _about("name, Class.member, path::Class.member, path::key or path:line.")
     budget: int = _about("Ceiling in tokens. Default 9000.", 9000, ge=50)
     depth: int = _about("Rules this many calls away surface. Default 2.", 2, ge=0)
     find_problems: bool = _about("Default true.", True)
@@ -79,7 +79,11 @@ class RecordRequest(Request):
     kind: Kind = _about("Default note. checkpoint: a resume point.", "note")
     reasoning: str = _about("Why, and the evidence. For a document, its Markdown body.")
     severity: Severity = ""
-    symbols: list[str] = _about("name, Class.method, path::Class.method or path:line.", [])
+    symbols: list[str] = _about(
+        "The finest that fits: name, Class.method, Class.field, MAP.key, path::Class.method, path:line, "
+        "pyproject.toml::tool.key or README.md::Heading.",
+        [],
+    )
     files: list[str] = _about("path or path:first-last.", [])
     applies_to: list[str] = _about(
         "Scopes: where to show it. Never flagged by edits. Use for a rule on many files or on how to work; use "

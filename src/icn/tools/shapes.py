@@ -432,12 +432,21 @@ class Overlap(TypedDict):
     other: Memory
 
 
+class Noisy(TypedDict):
+    memory_id: str
+    anchor: str
+    reason: str
+    finer: list[str]
+    applies_to: list[str]
+
+
 class Recorded(TypedDict):
     primary_memory: str
     memories: list[Memory]
     unresolved: list[Unresolved]
     repeated: list[str]
     overlaps: list[Overlap]
+    noisy: NotRequired[list[Noisy]]
 
 
 class Listing(Memories):
@@ -514,6 +523,7 @@ class Review(Memories):
     queue: list[Queued]
     duplicates: list[list[Memory]]
     old_notes: list[Memory]
+    noisy: list[Noisy]
 
 
 # agit

@@ -64,6 +64,13 @@ class History:
         later = self._ask("rev-list", f"{commit}..{self.head}", "--", path).split() if self.head else []
         return later[-1] if later else ""
 
+    def recent_edits(self, path: str, among: int) -> list[str]:
+        """Those of the last so many commits that changed the file, newest first."""
+        if not self.head:
+            return []
+        older = self._ask("rev-list", "--no-merges", f"--skip={among}", "-1", self.head).split()
+        return self._ask("rev-list", "--no-merges", f"-{among}", self.head, "--not", *older, "--", path).split()
+
     def differences(self, commit: str) -> set[str]:
         """The paths where the working tree may differ from the commit."""
         if commit not in self._differences:

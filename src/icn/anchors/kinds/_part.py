@@ -63,7 +63,7 @@ class PartKind(AnchorKind):
         if (change := diff.by_path.get(at.path)) is None:
             return False
         before, after = (
-            [it.fingerprint.content for it in self.regions_named(file, at.symbol)] if file else []
+            [(it.fingerprint.content, it.hidden) for it in self.regions_named(file, at.symbol)] if file else []
             for file in (change.before, change.after)
         )
         return before != after

@@ -11,7 +11,7 @@ from icn.anchors.fingerprints import Fingerprint
 from icn.anchors.parts.outline import Outline, Part, Steps, fingerprint_of
 from icn.anchors.parts.settings import reader_for
 from icn.anchors.regions import SourceFile
-from icn.redact import redact
+from icn.redact import redact, redact_settings
 from icn.worktree.source import decode
 
 
@@ -23,10 +23,14 @@ class Key(Part):
         self._value = value
 
     @cached_property
-    def text(self) -> str:
+    def data(self) -> bytes:
         """With its name, by which a password is known."""
         value = json.dumps(_by_lines(self._value), indent=2, sort_keys=True, ensure_ascii=False, default=str)
-        return redact(f'"{self.own_name}": {value}'.encode(errors="backslashreplace").decode())
+        return f'"{self.own_name}": {value}'.encode(errors="backslashreplace")
+
+    @cached_property
+    def text(self) -> str:
+        return redact_settings(self.data.decode())
 
     @cached_property
     def fingerprint(self) -> Fingerprint:

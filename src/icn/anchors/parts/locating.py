@@ -149,7 +149,8 @@ def _likeness(snapshot: CodeSnapshot, part: Part) -> float:
 
 
 def _is_equal(snapshot: CodeSnapshot, part: Part) -> bool:
-    return snapshot.source == part.text or snapshot.content == part.fingerprint.content
+    now = part.fingerprint
+    return snapshot.source == part.text or (snapshot.content, snapshot.details) == (now.content, now.details)
 
 
 def _has_its_name(snapshot: CodeSnapshot, part: Part) -> bool:

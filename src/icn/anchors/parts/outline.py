@@ -73,6 +73,9 @@ class Part(Region):
             ordinal=namesakes.index(self),
         )
 
+    def _context_words(self) -> list[str]:
+        return []
+
 
 class Outline:
     """Each kind of part has its own, which reads the file."""

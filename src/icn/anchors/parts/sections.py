@@ -52,8 +52,8 @@ class Section(Part):
         return self.titles[-2:-1]
 
     @cached_property
-    def text(self) -> str:
-        return redact("\n".join(self._written))
+    def data(self) -> bytes:
+        return "\n".join(self._written).encode()
 
     @cached_property
     def fingerprint(self) -> Fingerprint:

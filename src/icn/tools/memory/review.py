@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import combinations
 
 from icn.knowledge.claims import relation
+from icn.recall import noise
 from icn.recall.wording import anchor_place, clip, counted, memory_line, one_line
 from icn.store import memories, placements
 from icn.store.events import timestamp
@@ -17,6 +18,7 @@ from icn.store.kinds import GOVERNING_KINDS
 from icn.store.memories import Memory
 from icn.store.placements import Placement
 from icn.tools import shapes
+from icn.tools.noise import write_noisy
 from icn.tools.reply import Reply
 from icn.tools.requests import MemoryRequest
 from icn.tools.session import Call
@@ -85,6 +87,7 @@ def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
     )
     notes = [f"- {memory.created_at[:10]} {memory_line(memory)}" for memory in old_notes]
     page.section("Old passing notes that could be resolved:", notes, noun="old notes", total=len(old_ids))
+    noisy = write_noisy(page, noise.from_verifications(ws))
     text = page.render()
     listed = {memory.id: memory for group in groups[: shown.shown] for memory, _ in group.members[:_MOST_IN_GROUP]}
     data: shapes.Review = {
@@ -92,6 +95,7 @@ def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
         "memories": [*map(memory_json, listed.values())],
         "total": len(binding),
         "duplicates": [[*map(memory_json, pair)] for pair in pairs],
+        "noisy": noisy,
         "old_notes": [*map(memory_json, old_notes)],
     }
     return Reply(data, text)
