@@ -29,17 +29,27 @@ class _NotChecked(click.ClickException):
 @click.option(
     "--fail-on",
     type=click.Choice(SEVERITIES, case_sensitive=False),
-    help="Exit 1 when the change leaves a rule of this severity or above unverified.",
+    help="Exit 1 when the change leaves a rule of this severity or above unverified or violated.",
 )
+@click.option(
+    "--junit",
+    "reports",
+    multiple=True,
+    metavar="FILE",
+    help="A JUnit report of this tree's tests: a failed guard violates its rule, a passed one is evidence. Repeatable.",
+)
+@click.option("--dependencies", is_flag=True, help="Count a rule whose dependency changed as unverified.")
 @root_option
 @click.option("--json", "wants_json", is_flag=True, help="The same as --format json.")
-def command(base: str, form: str, fail_on: str | None, root: str, wants_json: bool) -> None:
+def command(
+    base: str, form: str, fail_on: str | None, reports: tuple[str, ...], dependencies: bool, root: str, wants_json: bool
+) -> None:
     """Report the knowledge that a change touches, makes stale or adds. Exits 2 when it cannot check."""
     try:
         with terminal_call(root) as call:
             # pre-commit sets unstaged edits aside, and CI may check out any commit: no memory has changed for that.
             call.leaves_no_trace = True
-            check = run_check(call, base, fail_on or "")
+            check = run_check(call, base, fail_on or "", reports=reports, dependencies=dependencies)
     except EXPECTED_FAILURES as error:
         raise _NotChecked(printable(str(explain(error)))) from error
     click.echo(_FORMATS["json" if wants_json else form](check))

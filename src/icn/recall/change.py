@@ -19,7 +19,7 @@ from icn.languages import language_for
 from icn.recall import coverage
 from icn.recall.differences import Differences, differences_from, resolve_base
 from icn.recall.problems import Edit, Nearby, Problem, find_problems, surroundings
-from icn.store import memories, placements, vouchings
+from icn.store import checks, memories, placements, vouchings
 from icn.store.memories import Memory
 from icn.store.placements import Placement
 from icn.workspace import Workspace
@@ -54,10 +54,12 @@ def impact_of(ws: Workspace, base: str, *, with_problems: bool = True) -> Impact
     callees = list({it.symbol: None for symbol in followed for it in graph.callees(ws.index, symbol) if it.certain})
     on_callees = [memory for memory in memories.live_on(ws.store, *callees) if memory.id not in touched_ids]
     problems = []
-    if with_problems and paths:
+    if with_problems and (paths or checks.any_exist(ws.store)):
         routes = surroundings.routes_around(ws, {symbol: regions[symbol] for symbol in followed}, callees)
         nearby = {memory.id: memory for memory in (*on_callees, *routes) if memory.id not in touched_ids}
-        edit = Edit(differences.base.commit or "HEAD", paths, regions, Nearby(callees, list(nearby.values())))
+        edit = Edit(
+            differences.base.commit or "HEAD", paths, regions, Nearby(callees, list(nearby.values())), differences
+        )
         problems = find_problems(ws, symbols, touched, edit)
     tests = coverage.tests_for(ws, symbols, touched)
     unverified = {memory.id for memory in touched if is_unverified(memory)}

@@ -51,7 +51,7 @@ def check_label(check: Check) -> str:
     patterns = (("forbids", check.forbid), ("requires", check.require))
     label = " and ".join(f"{verb} `{one_line(pattern, 60)}`" for verb, pattern in patterns if pattern)
     if check.violations:
-        return f"{label}, VIOLATED at {lines_text(check.violations)}"
+        return f"{label}, VIOLATED at {lines_text(check.violations)}".removeprefix(", ")
     return f"{label}, check UNKNOWN ({one_line(check.reason, 160)})" if check.reason else label
 
 

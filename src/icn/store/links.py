@@ -77,6 +77,16 @@ def guards(store: Store, ids: Iterable[str]) -> list[str]:
     )
 
 
+def guarded(store: Store, kinds: Iterable[str]) -> list[str]:
+    """Ids of the memories that were given a guard, and of those of these kinds with test evidence under them."""
+    return store.column(
+        f"""SELECT source FROM links WHERE kind = 'GUARDED_BY'
+            UNION SELECT rule.id FROM memories test CROSS JOIN memories rule ON rule.id = test.parent_id
+            WHERE test.kind = 'test_evidence' AND +rule.kind {among(":kinds")}""",
+        kinds=kinds,
+    )
+
+
 def causes(store: Store, ids: Iterable[str]) -> dict[str, list[str]]:
     """The direct ones, by the id of their effect."""
     found: dict[str, list[str]] = {}

@@ -55,10 +55,10 @@ def private_ids(store: Store) -> list[str]:
     return store.column("SELECT id FROM memories WHERE id NOT IN (SELECT memory_id FROM shared_files) ORDER BY seq")
 
 
-def told_in(store: Store, names: Iterable[str]) -> list[tuple[str, str, bool]]:
-    """What these files tell, oldest first: a memory's id, the event's type, and whether that event made the memory."""
+def told_in(store: Store, names: Iterable[str]) -> list[tuple[str, str, bool, str]]:
+    """What these files tell, oldest first: a memory's id, the event's type, whether it made the memory, its reason."""
     return store.rows(
-        f"""SELECT memory_id, h.type, m.event_id = h.event_id FROM shared_files
+        f"""SELECT memory_id, h.type, m.event_id = h.event_id, h.reason FROM shared_files
             JOIN history h USING (memory_id, event_id) JOIN memories m ON m.id = memory_id
             WHERE name {among(":names")} ORDER BY at, m.seq""",
         names=names,

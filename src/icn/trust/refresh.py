@@ -10,7 +10,8 @@ import os
 
 from icn import git
 from icn.anchors.kinds import kind_of
-from icn.store import dependencies, placements, verdicts, vouchings
+from icn.store import checks, dependencies, placements, verdicts, vouchings
+from icn.trust.checks.refresh import refresh_checks
 from icn.trust.judging import Anchor, Judging, StatusChange
 from icn.trust.saving import judge_and_save
 from icn.trust.worktree_view import WorktreeView
@@ -26,7 +27,11 @@ def refresh(ws: Workspace, *, everything: bool = False, index_is_stale: bool = F
     """
     if not ws.checkout.reachable:
         return []
-    return judge_and_save(ws.store, lambda: _judge(ws, everything, index_is_stale))
+    changes = judge_and_save(ws.store, lambda: _judge(ws, everything, index_is_stale))
+    if checks.any_exist(ws.store):
+        is_current = not (index_is_stale or everything or ws.checkout.archived) and ws.index.ready
+        refresh_checks(ws.store, str(ws.checkout.root), ws.index.files, ws.index.generation if is_current else "")
+    return changes
 
 
 def files_of(ws: Workspace) -> WorktreeView:

@@ -8,6 +8,7 @@ from itertools import islice
 from icn.code.model import Symbol
 from icn.recall.problems import (
     bypassed_wrapper,
+    comment_rot,
     conflicts,
     deprecated_with_callers,
     staleness,
@@ -15,6 +16,7 @@ from icn.recall.problems import (
     unguarded_equivalent,
     unreviewed_caller,
     untested_invariant,
+    violated_rule,
 )
 from icn.recall.problems.subgraph import Edit, Nearby, Problem, Subgraph
 from icn.store.memories import Memory
@@ -26,6 +28,7 @@ DETECTOR_FAILED = "detector_failed"
 
 # Those that say what nothing else in a reply does come first, since a tight budget cuts from the end.
 DETECTORS: dict[str, Callable[[Subgraph], Iterable[Problem]]] = {
+    violated_rule.KIND: violated_rule.detect,
     conflicts.REPEATED_ATTEMPT: conflicts.repeated_attempts,
     bypassed_wrapper.KIND: bypassed_wrapper.detect,
     conflicts.CONTRADICTION: conflicts.contradictions,
@@ -33,6 +36,7 @@ DETECTORS: dict[str, Callable[[Subgraph], Iterable[Problem]]] = {
     staleness.DRIFTED_DECISION: staleness.drifted_decisions,
     deprecated_with_callers.KIND: deprecated_with_callers.detect,
     unguarded_equivalent.KIND: unguarded_equivalent.detect,
+    comment_rot.KIND: comment_rot.detect,
     staleness.MIGRATION_CANDIDATE: staleness.migration_candidates,
     staleness.HISTORICAL: staleness.orphans,
     conflicts.UNVERIFIABLE_CONTRACT: conflicts.unverifiable_contracts,

@@ -12,6 +12,7 @@ from functools import cache, cached_property, partial
 
 from icn.anchors.kinds import kind_of
 from icn.anchors.regions import Region
+from icn.anchors.symbol_diff import SymbolDiff
 from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
 from icn.store.memories import Memory
@@ -47,6 +48,7 @@ class Edit:
     paths: Sequence[str]
     regions: Mapping[Symbol, Region]  # the changed symbols, parsed
     nearby: Nearby
+    diff: SymbolDiff
 
 
 class Subgraph:

@@ -14,7 +14,7 @@ from icn.recall.problems import staleness
 from icn.recall.wording import anchor_place, labels, memory_line, one_line, printable
 from icn.store.memories import Memory
 from icn.tools import shapes
-from icn.tools.check.gate import HOW_TO_PASS, Check
+from icn.tools.check.gate import Check
 from icn.tools.investigate.change import difference_line, summary, write_change
 from icn.tools.problems import test_line
 from icn.tools.reply import Page
@@ -32,13 +32,17 @@ def as_text(check: Check) -> str:
     page = Page()
     page.line(f"root: {check.root}")
     page.section("", [f"Note: {one_line(note, 400)}" for note in check.notes], noun="notes", limit=10, priority=90)
+    violated = [f"- {memory_line(memory)}" for memory in check.violated]
+    page.section("Violated:", violated, noun="violated rules", more="--format json", limit=_MOST_LISTED, priority=80)
     write_change(page, check.impact, more="--format json")
-    added = [f"- {', '.join(it.verbs)} {memory_line(it.memory)}" for it in check.added]
+    excused = [f"- [{memory.id}] {evidence}" for memory, evidence in check.excused]
+    page.section("Passing on evidence:", excused, noun="rules", more="--format json", limit=_MOST_LISTED, priority=6)
+    added = [f"- {it.deeds} {memory_line(it.memory)}" for it in check.added]
     page.section("Knowledge in this change:", added, noun="additions", more="--format json", limit=_MOST_LISTED)
     lines = [page.render(), check.conclusion]
     if check.failing:
         ids = [memory.id for memory in check.failing[:_MOST_LISTED]]
-        lines += [f"  {','.join(ids)}{',…' * (len(ids) < len(check.failing))}", HOW_TO_PASS]
+        lines += [f"  {','.join(ids)}{',…' * (len(ids) < len(check.failing))}", check.advice]
     return "\n".join(lines)
 
 
@@ -53,8 +57,8 @@ def as_json(check: Check) -> str:
         "added": [{**memory_json(it.memory), "events": it.verbs} for it in check.added],
         "fail_on": check.fail_on or None,
         "failing": [memory.id for memory in check.failing],
-        "evidence": {},
-        "unexplained": [],
+        "evidence": {memory.id: evidence for memory, evidence in check.excused},
+        "unexplained": [it.memory.id for it in check.added if it.is_unexplained],
         "passed": not check.failing,
     }
     return json.dumps(data)
@@ -62,24 +66,26 @@ def as_json(check: Check) -> str:
 
 def as_markdown(check: Check) -> str:
     impact = check.impact
-    failing = {memory.id for memory in check.failing}
-    others = [memory for memory in impact.memories if memory.id not in failing]
+    listed = {memory.id for memory in (*check.failing, *check.violated, *(rule for rule, _ in check.excused))}
+    dependents = [memory for memory in impact.dependents if memory.id not in listed]
+    others = [memory for memory in impact.memories if memory.id not in listed and memory not in dependents]
     problems = [it for it in impact.problems if it.kind != staleness.STALE]
     blocks = [
         "## ICN check",
         f"**{check.conclusion}**" if check.fail_on else "",
         _escaped(summary(impact)),
         *(f"> Note: {_escaped(note)}" for note in check.notes[:10]),
-        _list("Rules to verify", [*map(_markdown_memory, check.failing)]),
-        HOW_TO_PASS if check.failing else "",
+        _list("Violated", [*map(_markdown_memory, check.violated)]),
+        _list("Rules to verify", [_markdown_memory(it) for it in check.failing if not it.violations]),
+        check.advice,
+        _list("Passing on evidence", [f"{_markdown_memory(it)}: {_escaped(why)}" for it, why in check.excused]),
         _list("Unverified after this change", [_markdown_memory(it) for it in others if is_unverified(it)]),
+        _list("Leaning on the changed code", [*map(_markdown_memory, dependents)]),
         _list(
             "Problems",
             [f"`{it.kind}`{f' `{it.memory_id}`' * bool(it.memory_id)}: {_escaped(it.detail)}" for it in problems],
         ),
-        _list(
-            "Knowledge in this change", [f"{', '.join(it.verbs)} {_markdown_memory(it.memory)}" for it in check.added]
-        ),
+        _list("Knowledge in this change", [f"{it.deeds} {_markdown_memory(it.memory)}" for it in check.added]),
         _list(
             "On the changed code, and still trusted", [_markdown_memory(it) for it in others if not is_unverified(it)]
         ),

@@ -42,8 +42,8 @@ def write_change(page: Page, impact: Impact, more: str = "a larger budget") -> C
     """Returns what gives the same as JSON, once the page is rendered."""
     limit = _limit(page)
     differences = impact.differences.listed
-    stale = [memory for memory in impact.memories if is_unverified(memory)]
-    holding = [memory for memory in impact.memories if not is_unverified(memory) and memory not in impact.dependents]
+    stale = [memory for memory in impact.memories if is_unverified(memory) or memory.violations]
+    holding = [memory for memory in impact.memories if memory not in stale and memory not in impact.dependents]
     callee_rules = [memory for memory in impact.callee_rules if memory not in impact.dependents]
 
     page.line(summary(impact))

@@ -1,0 +1,136 @@
+"""A comment or docstring that still names a parameter, callee or value that a change took out of its symbol.
+
+The next reader would believe the comment. Prose is full of words that are also names, so a plain word counts only if
+it was a parameter or a callee of this project, or is set off as code.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from icn.anchors.regions import Region
+from icn.anchors.symbol_diff import counterpart
+from icn.code.index import graph
+from icn.code.usages import is_distinctive
+from icn.recall.problems.subgraph import Problem, Subgraph
+from icn.recall.wording import one_line
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+KIND = "comment_rot"
+
+_MOST_SYMBOLS = 300
+_NAME = re.compile(r"[^\W\d]\w*")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_SHORTEST_WORD = 4  # `a`, `to` and `key` turn up in any sentence
+# Such a comment means to name what is gone.
+_ABOUT_THE_PAST = re.compile(
+    r"(?i)\b(?:removed|no longer|used to|formerly|previously|deprecated|instead of|rather than|never|don't|do not)\b"
+)
+_NOTES_OF_RELEASES = re.compile(r"\.\. version(?:changed|added|removed)::")
+
+
+@dataclass
+class _Reading:
+    """A symbol, with the comment above it."""
+
+    terms: dict[str, str] = field(default_factory=dict)  # each name and value of its code, and which of the two
+    comments: list[tuple[int, str]] = field(default_factory=list)  # by line
+
+
+def detect(subgraph: Subgraph) -> Iterator[Problem]:
+    if not (edit := subgraph.edit):
+        return
+    added = [it.region for it in edit.diff.regions if it.what == "added" and it.region.place.symbol]
+    # What went into a new helper or constant is still true of the symbol.
+    extracted = {term for region in added[:_MOST_SYMBOLS] for term in _read(region).terms}
+    told = set()
+    for region in list(edit.regions.values())[:_MOST_SYMBOLS]:
+        before = edit.diff.by_path[region.place.path].before
+        has_namesake = before and region.place.symbol and region.place.symbol in before.by_name
+        if not (before and has_namesake and (earlier := counterpart(region, before))) or region.is_broken:
+            continue
+        was, now = _read(earlier), _read(region)
+        kept = {text for _, text in was.comments}
+        comments = [it for it in now.comments if it[1] in kept and not _ABOUT_THE_PAST.search(it[1])]
+        for term, role in was.terms.items():
+            is_gone = term not in now.terms and (role == "parameter" or term not in extracted)
+            for line, text in comments if is_gone else ():
+                if (region.place.path, line) not in told and _names(subgraph, text, term, role):
+                    told.add((region.place.path, line))
+                    detail = (
+                        f"{region.place.path}:{line} still names the {role} `{one_line(term, 60)}`, which this change "
+                        f"removed from {region.place.symbol}. Update the comment."
+                    )
+                    yield Problem(KIND, None, detail, region.place.path, line)
+
+
+def _names(subgraph: Subgraph, comment: str, term: str, role: str) -> bool:
+    if term not in comment or not re.search(rf"(?<![\w.]){(word := re.escape(term))}(?!\w|\.\d)|\.{word}\(", comment):
+        return False
+    if re.search(rf"""[`'"]{word}[`'"]|(?<!\w){word}\(|param\b[^:]*?(?<!\w){word}\b|^\W*{word} ?[:(]""", comment):
+        return True
+    if _NUMBER.fullmatch(term):
+        return term not in ("0", "1", "2")
+    if len(term) < _SHORTEST_WORD:
+        return False
+    is_own_callee = role == "callee" and bool(graph.find(subgraph.ws.index, term))
+    return role == "parameter" or is_own_callee or is_distinctive(term) or term.isupper() or not term.isalpha()
+
+
+def _read(region: Region) -> _Reading:
+    reading, parsed = _Reading(), region.file.parsed
+    if parsed is None:
+        return reading
+    first, last = region.lines
+    above: dict[int, str] = {}
+    nodes = [(parsed.tree.root_node, False)]
+    while nodes:
+        node, in_parameters = nodes.pop()
+        line = node.start_point[0] + 1
+        if _is_comment(node):
+            text = _NOTES_OF_RELEASES.split(parsed.text(node))[0].rstrip()
+            lines = list(enumerate(map(str.strip, text.split("\n")), line))
+            reading.comments += lines if first <= line <= last else []
+            above.update(lines if line < first and _stands_alone(parsed.source, node) else ())
+        elif line > last or node.end_point[0] + 1 < first:
+            continue
+        elif node.child_count == 0 or node.type.endswith("string_content"):
+            _add_term(reading, node, parsed.text(node), in_parameters, parsed.source)
+        else:
+            nodes += [(child, in_parameters or "parameter" in node.type) for child in reversed(node.children)]
+    while (first := first - 1) in above:
+        reading.comments.insert(0, (first, above[first]))
+    return reading
+
+
+def _add_term(reading: _Reading, node: Node, text: str, in_parameters: bool, source: bytes) -> None:
+    if not node.is_named:
+        return
+    if "string" in node.type or _NUMBER.fullmatch(text):
+        if any(map(str.isalnum, text)) and not node.type.endswith(("start", "end")):
+            reading.terms.setdefault(text.strip("\"'"), "value")
+    elif _NAME.fullmatch(text):
+        is_type = "type" in node.type or bool(node.parent and "type" in node.parent.type.split("_"))
+        is_called = source.startswith(b"(", node.end_byte)
+        role = "parameter" if in_parameters and not is_type else "callee" if is_called else "value"
+        reading.terms.setdefault(text, role)
+
+
+def _is_comment(node: Node) -> bool:
+    """Or a docstring: a string that is a statement, and the first of its block."""
+    if "comment" in node.type:
+        return True
+    if node.type != "string":
+        return False
+    statement = node.parent if node.parent and node.parent.type == "expression_statement" else node
+    is_in_block = statement.parent is not None and statement.parent.type == "block"
+    return is_in_block and statement.prev_named_sibling is None
+
+
+def _stands_alone(source: bytes, comment: Node) -> bool:
+    return not source[comment.start_byte - comment.start_point[1] : comment.start_byte].strip()
