@@ -12,7 +12,7 @@ import re
 
 from icn.hooks.checkouts import runs_of_lines
 from icn.hooks.message import Message
-from icn.hooks.scoped import at_commands, at_files
+from icn.hooks.scoped import on_commands
 from icn.store import scopes
 from icn.store.kinds import RULE_KINDS
 from icn.store.placements import Code, on_code
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from icn.clients.adapter import HookEvent
     from icn.hooks.checkouts import OpenCheckout
     from icn.hooks.session_state import SessionState
-    from icn.scopes.kinds import Occasion
     from icn.store.memories import Memory
 
 _HEADING = "This edit was refused once, as it touches critical rules. If it keeps to them, make it again:"
@@ -33,7 +32,7 @@ def refusal(checkout: OpenCheckout, event: HookEvent, state: SessionState) -> st
     if not os.path.exists(f"{checkout.root}/.icn.toml"):
         return ""
     files = {path: absolute for absolute in event.writes if (path := checkout.relative(absolute))}
-    scoped = {it.id for it in _critical_at(checkout, at_files(checkout, event.writes)) if it.is_rule}
+    scoped = {it.id for it in _critical(checkout, scopes.on_files(checkout.store, checkout.root, files)) if it.is_rule}
     if not _unseen(checkout, state, [*map(Code, files)], scoped) or not _is_on(checkout.root):
         return ""
     checkout.refresh(files)
@@ -50,7 +49,7 @@ def refusal(checkout: OpenCheckout, event: HookEvent, state: SessionState) -> st
 
 def command_refusal(checkout: OpenCheckout, event: HookEvent, state: SessionState) -> str:
     """Even if the agent has seen the rule: a command, unlike an edit, often cannot be undone."""
-    critical = _critical_at(checkout, at_commands(event))
+    critical = _critical(checkout, on_commands(checkout.store, event))
     if not critical or not _is_on(checkout.root):
         return ""
     message = Message(state)
@@ -60,8 +59,7 @@ def command_refusal(checkout: OpenCheckout, event: HookEvent, state: SessionStat
     return message.text
 
 
-def _critical_at(checkout: OpenCheckout, occasions: list[Occasion]) -> list[Memory]:
-    ids = scopes.applying(checkout.store, occasions)
+def _critical(checkout: OpenCheckout, ids: list[str]) -> list[Memory]:
     return [memory for memory in checkout.memories(ids) if memory.severity == "critical"] if ids else []
 
 

@@ -19,40 +19,28 @@ _MOST_FILES = 50
 _MOVING_GIT = {"mv", "pull", "merge", "rebase", "switch", "checkout", "reset", "revert", "cherry-pick", "stash"}
 
 
-def at_files(checkout: OpenCheckout, paths: list[str]) -> list[Occasion]:
-    def read(path: str) -> str:
-        from icn.worktree.source import read_text
-
-        return read_text(checkout.root, path)
-
-    return [Occasion(path, read) for path in filter(None, map(checkout.relative, paths[:_MOST_FILES]))]
-
-
-def at_commands(event: HookEvent) -> list[Occasion]:
-    return [Occasion(words=words) for words in event.commands]
+def on_commands(store: Store, event: HookEvent) -> list[str]:
+    return scopes.applying(store, [Occasion(words=words) for words in event.commands])
 
 
 def tell(message: Message, checkout: OpenCheckout, store: Store, event: HookEvent, *, is_here: bool) -> None:
     """`store` is the checkout's, or the personal one. A command is that of the checkout that the agent is in."""
-    from icn.store.memories import load_live
-
     is_own = store is checkout.store
     if is_own and event.moment == "after_tool" and any(map(_moves_files, event.commands)):
         _follow(checkout)
-    files = at_files(checkout, [*event.writes, *(path for path, _ in event.reads)])
-    for heading, occasions in (
-        ("Recorded for this command:", at_commands(event) if is_here else []),
-        ("Recorded for files like this one:", files),
+    paths = filter(None, map(checkout.relative, [*event.writes, *(path for path, _ in event.reads)][:_MOST_FILES]))
+    for heading, ids in (
+        ("Recorded for this command:", on_commands(store, event) if is_here else []),
+        ("Recorded for files like this one:", scopes.on_files(store, checkout.root, paths)),
     ):
-        if not (ids := scopes.applying(store, occasions)):
-            continue
-        if (
-            is_own
-            and scopes.has_kind(store, "package")
-            and not scopes.last_followed(store).has_same_manifests(checkout.root)
-        ):
-            _follow(checkout)
-        message.add(heading, store, checkout.memories(ids) if is_own else load_live(store, ids))
+        if ids and is_own:
+            if scopes.has_kind(store, "package") and not scopes.last_followed(store).has_same_manifests(checkout.root):
+                _follow(checkout)
+            message.add(heading, store, checkout.memories(ids))
+        elif ids:
+            from icn.store.memories import load_live
+
+            message.add(heading, store, load_live(store, ids))
 
 
 def _moves_files(words: list[str]) -> bool:

@@ -1,4 +1,4 @@
-"""The moments around a tool call: a file is read, a file is edited, a command fails.
+"""The moments around a tool call: a file is read, a file is edited, a command runs or fails.
 
 A warning attached to an edit reaches the model only after the edit, so rules are given at the read.
 """
@@ -12,6 +12,7 @@ from icn.clients.adapter import Answer
 from icn.hooks.checkouts import MOST_FILES_JUDGED, OpenCheckout, OpenCheckouts, runs_of_lines
 from icn.hooks.message import Message
 from icn.store import checks, dependencies
+from icn.store import personal, scopes
 from icn.store.kinds import RULE_KINDS
 from icn.store.placements import Code, on_code
 from icn.trust.checks.refresh import changed_files
@@ -30,7 +31,7 @@ _MOST_IDS_NOTED = 200
 
 def before(event: HookEvent, state: SessionState) -> Answer:
     _work_out_effects(event)
-    if not event.reads and not event.writes:
+    if not (event.reads or event.writes or event.commands):
         return Answer()
     with OpenCheckouts(event.cwd, state, _paths(event)) as checkouts:
         for checkout in checkouts:
@@ -40,9 +41,15 @@ def before(event: HookEvent, state: SessionState) -> Answer:
 
                 if reason := refusal(checkout, event, state):
                     return Answer(refusal=reason)
+        if event.commands and checkouts.here and scopes.has_kind(checkouts.here.store, "command"):
+            from icn.hooks.guard import command_refusal
+
+            if reason := command_refusal(checkouts.here, event, state):
+                return Answer(refusal=reason)
         message = Message(state)
-        for checkout in checkouts:
+        for checkout in checkouts if event.reads else ():
             _tell_of_reads(message, checkout, event, state)
+        _tell_of_scopes(message, checkouts, event)
         return Answer(context=message.text)
 
 
@@ -50,6 +57,10 @@ def after(event: HookEvent, state: SessionState) -> Answer:
     ran_anything = _work_out_effects(event)
     if event.own_tool:
         _note_own_reply(event, state)
+    if event.searched:
+        from icn.hooks.printed import printed_code
+
+        event.reads += printed_code(event.output, event.searched)
     if not (event.reads or event.writes or event.command):
         return Answer()
     message = Message(state)
@@ -58,6 +69,7 @@ def after(event: HookEvent, state: SessionState) -> Answer:
             if event.writes or ran_anything:
                 _tell_of_edits(message, checkout, event, state, ran_anything=ran_anything)
             _tell_of_reads(message, checkout, event, state)
+        _tell_of_scopes(message, checkouts, event)
         # Not every client says whether a command failed, so any that did more than look at files may have.
         if checkouts.here and (event.failed or (ran_anything and not event.own_tool)):
             from icn.hooks.errors import memories_quoting
@@ -75,6 +87,7 @@ def _work_out_effects(event: HookEvent) -> bool:
 
         effects = Effects(command, event.cwd)
         event.reads, event.writes, only_looks = effects.reads, effects.writes, effects.only_looks
+        event.commands, event.searched = effects.commands, effects.searched
         event.patch = command if "*** Begin Patch" in command else ""
         event.own_tool = command[4:].partition(" ")[0] if command.startswith("icn ") else ""
     if event.patch:
@@ -99,6 +112,20 @@ def _tell_of_reads(message: Message, checkout: OpenCheckout, event: HookEvent, s
     if ids := {it.memory_id for it in on_code(checkout.store, code, kinds=_TOLD_AT_A_READ)}:
         heading = "Rules and failed attempts on the code that was read:"
         message.add(heading, checkout.store, checkout.memories(ids, paths), paths)
+
+
+def _tell_of_scopes(message: Message, checkouts: OpenCheckouts, event: HookEvent) -> None:
+    held = [(checkout, checkout.store) for checkout in checkouts]
+    own = personal.open_store() if checkouts.here and personal.exists() else None
+    try:
+        for checkout, store in [*held, *([(checkouts.here, own)] if own and checkouts.here else [])]:
+            if scopes.any_exist(store):
+                from icn.hooks.scoped import tell
+
+                tell(message, checkout, store, event, is_here=checkout is checkouts.here)
+    finally:
+        if own:
+            own.close()
 
 
 def _code_read(checkout: OpenCheckout, path: str, stages: Stages) -> list[Code]:

@@ -85,6 +85,17 @@ def applying(store: Store, occasions: Sequence[Occasion]) -> list[str]:
     return list(found)
 
 
+def on_files(store: Store, root: str, paths: Iterable[str]) -> list[str]:
+    from icn.scopes.kinds import Occasion
+
+    def read(path: str) -> str:
+        from icn.worktree.source import read_text
+
+        return read_text(root, path)
+
+    return applying(store, [Occasion(path, read) for path in paths])
+
+
 def with_scope(store: Store, name: str) -> list[str]:
     """Ids of the live memories with the scope `repo`, or `user`."""
     return [id_ for id_, it in of_memories(store, _with_keys(store, name, [""])).items() if name in it.recorded]
