@@ -11,8 +11,7 @@ import re
 from icn.clients.adapter import Answer
 from icn.hooks.checkouts import MOST_FILES_JUDGED, OpenCheckout, OpenCheckouts, runs_of_lines
 from icn.hooks.message import Message
-from icn.store import checks, dependencies
-from icn.store import personal, scopes
+from icn.store import checks, dependencies, personal, scopes
 from icn.store.kinds import RULE_KINDS
 from icn.store.placements import Code, on_code
 from icn.trust.checks.refresh import changed_files

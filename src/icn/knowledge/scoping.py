@@ -15,6 +15,7 @@ from rapidfuzz import fuzz, process
 from icn.code.model import Unresolved
 from icn.scopes import kinds, patterns
 from icn.store.events import Scoping
+from icn.store.scopes import of_memories
 from icn.trust.scopes import Files
 from icn.workspace import Workspace
 
@@ -86,6 +87,13 @@ def scopings(ws: Workspace, memory_ids: Iterable[str], entries: Sequence[str]) -
         versions = {entry: version for entry in packages if (version := files.version_of(entry))}
     commit = ws.checkout.head or "" if ws.checkout.reachable else ""
     return [Scoping(memory_id=id_, applies_to=tuple(entries), versions=versions, commit=commit) for id_ in memory_ids]
+
+
+def dead_scopes(ws: Workspace) -> dict[str, list[str]]:
+    """The entries that match nothing here, by the id of their live memory."""
+    scoped = of_memories(ws.store) if ws.checkout.reachable else {}
+    files = files_of(ws)
+    return {id_: dead for id_, it in scoped.items() if (dead := [*filter(files.is_dead, it.applies_to)])}
 
 
 def _bare(text: str) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from icn.anchors.kinds import kind_of
 from icn.recall.subject import Subject
-from icn.store import links, memories, placements
+from icn.store import links, memories, placements, scopes
 from icn.store.memories import Memory
 from icn.workspace import Workspace
 
@@ -62,7 +62,7 @@ def in_order(chain: Collection[Memory]) -> list[Memory]:
 def _ids_on(ws: Workspace, subject: Subject) -> set[str]:
     """With those on its members and on spans inside it, and the retired ones, which are part of its past."""
     symbol = subject.symbol
-    found = set()
+    found = set(scopes.on_files(ws.store, str(ws.checkout.root), [symbol.path]))
     for anchor in placements.on_code(ws.store, [placements.Code(symbol.path)], orphans=True, retired=True):
         is_named = f"{anchor.symbol}.".startswith(f"{symbol.name}.")
         is_member = is_named and anchor.symbol != symbol.name

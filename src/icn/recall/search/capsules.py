@@ -17,7 +17,7 @@ from icn.recall.coverage import guards
 from icn.recall.search.code import Hit
 from icn.recall.search.intent import Intent
 from icn.recall.search.knowledge import Recalled, recall
-from icn.store import placements
+from icn.store import memories, placements, scopes
 from icn.store.kinds import RULE_KINDS
 from icn.store.placements import Anchored
 from icn.workspace import Workspace
@@ -68,7 +68,7 @@ class Surroundings:
             capsule.callers = graph.callers(index, symbol)
             capsule.unresolved_calls = graph.unresolved_calls(index, symbol.short_name)
             capsule.tests = self._tests(capsule, tests, test_depth) if tests else []
-        if placements.any_exist(self.ws.store):
+        if placements.any_exist(self.ws.store) or scopes.any_exist(self.ws.store):
             self._attach_memories(capsule, members)
             if tests and capsule.memories:
                 guarding = dict.fromkeys(self._guards(capsule))
@@ -89,7 +89,10 @@ class Surroundings:
     def _attach_memories(self, capsule: Capsule, members: bool) -> None:
         """Only those that have a chance of being shown are loaded. The others are counted."""
         ties: dict[str, _Tie] = {}
-        for tie in sorted([*self._own(capsule.symbol, members), *self._nearby(capsule)], key=self._promise):
+        for tie in sorted(
+            [*self._own(capsule.symbol, members), *self._scoped(capsule.symbol), *self._nearby(capsule)],
+            key=self._promise,
+        ):
             ties.setdefault(tie.found.memory_id, tie)
         critical = [memory_id for memory_id, tie in ties.items() if _is_critical_rule(tie.found)]
         others = [memory_id for memory_id, tie in ties.items() if not _is_critical_rule(tie.found)]
@@ -115,6 +118,13 @@ class Surroundings:
             tie = _relation(found, symbol.name)
             if members or not tie.distance or (symbol.name and tie.found.is_rule):
                 yield tie
+
+    def _scoped(self, symbol: Symbol) -> Iterator[_Tie]:
+        """A scope holds the whole file, as an anchor on the file would."""
+        store = self.ws.store
+        for it in memories.load(store, scopes.on_files(store, str(self.ws.checkout.root), [symbol.path])):
+            found = Anchored(0, it.id, it.kind, it.severity, it.authority, it.title, "file", "", 0, 0, "ACTIVE")
+            yield _Tie(found, "on this file by its scope", 0)
 
     def _nearby(self, capsule: Capsule) -> Iterator[_Tie]:
         """A callee counts as nearer than a caller: there are few, and an edit here decides how they are used."""

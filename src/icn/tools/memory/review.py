@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import combinations
 
 from icn.knowledge.claims import relation
+from icn.knowledge.scoping import dead_scopes
 from icn.recall import noise
 from icn.recall.wording import anchor_place, clip, counted, memory_line, one_line
 from icn.store import memories, placements
@@ -77,6 +78,15 @@ def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
         page.line(
             f'Also unverified: {counted(others, "other memory", "other memories")} (investigate(action="verify")).'
         )
+    dead = dead_scopes(ws)
+    scoped = memories.load_live(ws.store, dead)[:_MOST_GROUPS]
+    page.section(
+        'Scopes that match nothing; "reanchor" with applies_to, or "resolve":',
+        [f"- {one_line(', '.join(dead[memory.id]))}: {memory_line(memory)}" for memory in scoped],
+        noun="dead scopes",
+        total=len(dead),
+        priority=1,
+    )
     pairs = [memories.load(ws.store, pair) for pair in duplicates[:_MOST_TO_TIDY]]
     page.section(
         "Near duplicates; resolve one of each pair:",
@@ -96,6 +106,7 @@ def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
         "total": len(binding),
         "duplicates": [[*map(memory_json, pair)] for pair in pairs],
         "noisy": noisy,
+        "dead_scopes": [{"memory": memory_json(memory), "scopes": dead[memory.id]} for memory in scoped],
         "old_notes": [*map(memory_json, old_notes)],
     }
     return Reply(data, text)
