@@ -1,0 +1,145 @@
+import json
+
+import pytest
+
+from icn.errors import IcnError
+from icn.exchange import exporting, sharing, team
+from support.agent import Agent
+
+RULE = "Escape every value"
+
+
+def rule(site, *scopes, **more):
+    return site.remember(RULE, kind="convention", applies_to=list(scopes), **more)
+
+
+def write(agent, name, content):
+    arguments = {"file_path": str(agent.repo.root / name), "content": content}
+    told = agent.before("Write", **arguments)
+    agent.repo.write({name: content})
+    return told + agent.send("PostToolUse", tool_name="Write", tool_input=arguments)
+
+
+def test_a_pattern_comes_at_a_read_an_edit_a_new_file_and_in_answers_and_is_never_stale(site, agent):
+    memory_id = rule(site, "**/*.py", "!internal/json/")
+    assert agent.read("internal/json/codec.py") == agent.read("CHANGES.rst") == ""
+    assert RULE in agent.read("render/page.py") and agent.read("render/chart.py") == ""
+    assert RULE in Agent(site, "editor").edit("render/chart.py", "sorted", "list")
+    assert write(Agent(site, "writer"), "render/new.py", "x = 1\n").count(RULE) == 1
+    site.replace("render/chart.py", "sorted", "list")
+    for arguments in ({"query": "draw_chart"}, {"action": "change"}, *({"action": action, "symbol": "draw_chart"} for action in ("symbol", "why"))):
+        text = site.text("investigate", **arguments)
+        assert "applies to **/*.py + !internal/json/" in text and "UNANCHORED" not in text
+    assert RULE not in site.text("investigate", action="symbol", symbol="encode")
+    memory = site.memory(memory_id)
+    assert (memory["applies_to"], memory["anchor_status"]) == (["**/*.py", "!internal/json/"], "UNANCHORED")
+
+
+def test_a_command_rule_comes_with_its_command_and_the_guard_refuses_it_once(site, agent):
+    rule(site, "command:go mod tidy", severity="critical")
+    assert agent.shell("go mod download") == ""
+    assert agent.shell("cd render && go mod tidy").startswith("ICN memory")
+    site.write({".icn.toml": "guard = true\n"})
+    guarded = Agent(site, "guarded")
+    refusal = guarded.before("Bash", command="go mod tidy")
+    assert refusal.startswith("DENIED") and RULE in refusal
+    assert guarded.before("Bash", command="go mod tidy") == ""
+
+
+def test_the_guard_refuses_a_new_file_under_a_critical_rule_once(site, agent):
+    site.write({".icn.toml": "guard = true\n"}).remember(RULE, kind="security", applies_to=["render/"])
+    arguments = {"file_path": str(site.root / "render/new.py"), "content": ""}
+    assert agent.before("Write", **arguments).startswith("DENIED") and agent.before("Write", **arguments) == ""
+
+
+def test_a_package_rule_comes_with_its_importers_and_says_when_the_version_differs(site, agent):
+    memory_id = rule(site, "package:requests")
+    assert agent.read("render/chart.py") == ""
+    told = agent.read("render/page.py")
+    assert RULE in told and "2.31.0" not in told
+    site.write({"requirements.txt": "requests==3.0.0\n"})
+    assert "recorded with requests 2.31.0, now 3.0.0" in Agent(site, "later").read("render/page.py")
+    assert site.memory(memory_id)["changed_packages"] == [{"package": "requests", "recorded": "2.31.0", "now": "3.0.0"}]
+    site.call("memory", action="verify", memory_id=memory_id)
+    assert "changed_packages" not in site.memory(memory_id)
+
+
+def test_folders_and_patterns_in_files_become_scopes_beside_anchors(site):
+    reply = site.call("record", summary=RULE, files=["render", "*.{rst,txt}", "internal/json/codec.py"])
+    memory = reply["memories"][0]
+    assert memory["applies_to"] == ["render/", "*.rst", "*.txt"] and reply["unresolved"] == []
+    assert [anchor["path"] for anchor in memory["anchors"]] == ["internal/json/codec.py"]
+
+
+@pytest.mark.parametrize(
+    ("given", "near", "is_kept"),
+    [
+        ("rendr/", "render/", True),
+        ("internal/jsn/*.py", "internal/json/*.py", True),
+        ("package:reqests", "package:requests", True),
+        ("global", "repo", True),
+        ("cmd:make test", "command:make test", False),
+        ("package:requests>=2", "package:requests", False),
+        ("command:", "", False),
+        ("render/[a", "", False),
+        ("../other/", "", False),
+        ("render/page.py::draw_page", "", False),
+    ],
+)
+def test_a_bad_scope_is_named_with_near_misses_and_the_memory_is_kept(site, given, near, is_kept):
+    reply = site.call("record", summary=RULE, applies_to=[given])
+    (problem,) = reply["unresolved"]
+    assert problem["reference"] == given and (not near or near in problem["candidates"])
+    assert site.memory(reply["primary_memory"])["applies_to"] == [given] * is_kept
+
+
+def test_reanchor_replaces_anchors_and_scopes_and_supersede_keeps_them(site):
+    old = site.remember(RULE, "draw_chart", applies_to=["CHANGES.rst"])
+    site.replace("render/chart.py", "sorted", "list")
+    with pytest.raises(IcnError, match="names no command"):
+        site.call("memory", action="reanchor", memory_id=old, applies_to=["command:"])
+    memory = site.call("memory", action="reanchor", memory_id=old, applies_to=["render/"])["memory"]
+    assert (memory["applies_to"], memory["anchors"]) == (["render/"], [])
+    assert Agent(site).read("CHANGES.rst") == ""
+    assert site.call("memory", action="supersede", memory_id=old, body="Quote it")["memory"]["applies_to"] == ["render/"]
+
+
+@pytest.mark.parametrize("how", ["untracked", "staged", "committed"])
+def test_a_scope_follows_a_rename_and_goes_back_with_it(site, agent, how):
+    memory_id, start = rule(site, "render/**/*.py", "CHANGES.rst", "!internal/json/"), site.git("rev-parse", "HEAD")
+
+    def move():
+        for old, new in (("render", "view"), ("CHANGES.rst", "NEWS.rst"), ("internal", "lib")):
+            (site.root / old).rename(site.root / new)
+        if how != "untracked":
+            site.commit() if how == "committed" else site.git("add", "-A")
+
+    agent.shell("mv render view", move)
+    assert RULE in Agent(site, "next").read("view/chart.py")
+    assert site.memory(memory_id)["applies_to"] == ["view/**/*.py", "NEWS.rst", "!lib/json/"]
+    site.git("reset", "--hard", start)
+    assert site.memory(memory_id)["applies_to"] == ["render/**/*.py", "CHANGES.rst", "!internal/json/"]
+
+
+def test_review_lists_a_scope_that_matches_nothing_any_more(site):
+    memory_id = rule(site, "render/", "internal/", "command:make")
+    assert site.call("memory", action="review")["dead_scopes"] == []
+    site.git("rm", "-rq", "render")
+    (dead,) = site.call("memory", action="review")["dead_scopes"]
+    assert (dead["memory"]["id"], dead["scopes"]) == (memory_id, ["render/"])
+    assert f"- render/: [{memory_id}]" in site.text("memory", action="review")
+
+
+def test_scopes_travel_in_exports_and_to_a_clone_that_follows_a_later_rename(site, tmp_path, monkeypatch):
+    memory_id = rule(site, "render/")
+    with site.session() as call:
+        ws = call.open()
+        (name,) = team.write(ws, sharing.everything(ws))
+        assert b"Applies to: `render/`" in exporting.export(ws, ".md")
+        assert json.loads(exporting.export(ws, ".json"))["nodes"][-1]["applies_to"] == ["render/"]
+    assert json.loads(site.read(f".icn/events/{name}"))["version"] == 2
+    site.git("mv", "render", "view")
+    site.commit()
+    monkeypatch.setenv("INFINITE_CODE_HOME", str(tmp_path / "teammate"))
+    clone = site.clone(tmp_path / "clone")
+    assert RULE in Agent(clone).read("view/page.py") and clone.memory(memory_id)["applies_to"] == ["view/"]
