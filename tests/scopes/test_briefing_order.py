@@ -20,7 +20,9 @@ def test_what_applies_everywhere_or_is_critical_outlasts_what_a_hook_will_bring(
 
 def test_near_copies_take_one_line_and_other_claims_their_own(site):
     copies = ["A retry must never charge twice", "Retries must not charge twice!", "Never charge twice on a retry"]
-    others = [f"The slow upstream socket {verb} timeout comes from the shared settings file" for verb in ("read", "write")]
+    others = [
+        f"The slow upstream socket {verb} timeout comes from the shared settings file" for verb in ("read", "write")
+    ]
     site.remember("Found", "draw_page", invariants=[*copies, *others])
     text = site.text("workspace")
     assert text.count("charge twice") == 1 and "(and 2 near copies)" in text and text.count("timeout") == 2

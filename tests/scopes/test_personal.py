@@ -57,6 +57,8 @@ def test_it_syncs_both_ways_through_a_folder(site, habit, tmp_path, monkeypatch,
 def test_reanchor_moves_a_memory_between_the_stores(site, other):
     memory_id = site.remember(HABIT, "draw_page")
     for scope in ("user", "repo", "user"):
-        assert site.call("memory", action="reanchor", memory_id=memory_id, applies_to=[scope])["memory"]["anchors"] == []
+        assert (
+            site.call("memory", action="reanchor", memory_id=memory_id, applies_to=[scope])["memory"]["anchors"] == []
+        )
         assert HABIT in site.text("workspace") and site.call("memory")["total"] == 1
         assert (HABIT in other.text("workspace")) is (scope == "user")

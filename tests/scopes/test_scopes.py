@@ -27,7 +27,11 @@ def test_a_pattern_comes_at_a_read_an_edit_a_new_file_and_in_answers_and_is_neve
     assert RULE in Agent(site, "editor").edit("render/chart.py", "sorted", "list")
     assert write(Agent(site, "writer"), "render/new.py", "x = 1\n").count(RULE) == 1
     site.replace("render/chart.py", "sorted", "list")
-    for arguments in ({"query": "draw_chart"}, {"action": "change"}, *({"action": action, "symbol": "draw_chart"} for action in ("symbol", "why"))):
+    for arguments in (
+        {"query": "draw_chart"},
+        {"action": "change"},
+        *({"action": action, "symbol": "draw_chart"} for action in ("symbol", "why")),
+    ):
         text = site.text("investigate", **arguments)
         assert "applies to **/*.py + !internal/json/" in text and "UNANCHORED" not in text
     assert RULE not in site.text("investigate", action="symbol", symbol="encode")
@@ -101,7 +105,9 @@ def test_reanchor_replaces_anchors_and_scopes_and_supersede_keeps_them(site):
     memory = site.call("memory", action="reanchor", memory_id=old, applies_to=["render/"])["memory"]
     assert (memory["applies_to"], memory["anchors"]) == (["render/"], [])
     assert Agent(site).read("CHANGES.rst") == ""
-    assert site.call("memory", action="supersede", memory_id=old, body="Quote it")["memory"]["applies_to"] == ["render/"]
+    assert site.call("memory", action="supersede", memory_id=old, body="Quote it")["memory"]["applies_to"] == [
+        "render/"
+    ]
 
 
 @pytest.mark.parametrize("how", ["untracked", "staged", "committed"])

@@ -19,7 +19,7 @@ from icn.languages import language_for
 from icn.recall import coverage
 from icn.recall.differences import Differences, differences_from, resolve_base
 from icn.recall.problems import Edit, Nearby, Problem, find_problems, surroundings
-from icn.store import checks, memories, placements, vouchings
+from icn.store import checks, memories, placements, scopes, vouchings
 from icn.store.memories import Memory
 from icn.store.placements import Placement
 from icn.workspace import Workspace
@@ -61,6 +61,9 @@ def impact_of(ws: Workspace, base: str, *, with_problems: bool = True) -> Impact
             differences.base.commit or "HEAD", paths, regions, Nearby(callees, list(nearby.values())), differences
         )
         problems = find_problems(ws, symbols, touched, edit)
+    in_scope = memories.load_live(ws.store, scopes.on_files(ws.store, str(ws.checkout.root), paths))
+    listed = {memory.id for memory in touched}
+    touched += [memory for memory in in_scope if memory.id not in listed and not memory.is_stale]
     tests = coverage.tests_for(ws, symbols, touched)
     unverified = {memory.id for memory in touched if is_unverified(memory)}
     dependents = [
