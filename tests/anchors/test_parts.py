@@ -77,6 +77,7 @@ def test_a_section_holds_its_subsections_and_ignores_wrapping(path):
     assert captured(SourceFile(path, text.encode()), "releasing").lines == (6, 14)
     assert status(path, text, "Releasing", text.replace("22", "23").replace("then\n", "then ")) == "ACTIVE"
     assert status(path, text, "Releasing", text.replace("\nin\n", "\nout\n")) == "NEEDS_REVIEW"
+    assert status(path, text, "Releasing", text.replace("\n", "\r")) == "ACTIVE"
     renamed = verdict(path, text, "Releasing", text.replace("Releasing", "Shipping"))
     assert (renamed.status, renamed.region.place.symbol) == ("ACTIVE", "Shipping")
 

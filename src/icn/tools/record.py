@@ -5,9 +5,11 @@ from __future__ import annotations
 from icn.code.model import Unresolved
 from icn.knowledge import recording, scoping
 from icn.knowledge.overlaps import Overlap, overlaps
+from icn.recall import noise
 from icn.recall.wording import counted, memory_line, one_line
 from icn.store.kinds import KIND_OF_FIELD
 from icn.tools import shapes
+from icn.tools.noise import write_noisy
 from icn.tools.reply import Reply
 from icn.tools.requests import RecordRequest
 from icn.tools.session import Call
@@ -76,6 +78,7 @@ def record(call: Call, request: RecordRequest) -> Reply[shapes.Recorded]:
             {"reference": it.reference, "reason": it.reason, "candidates": it.candidates}
             for it in (*recorded.unresolved, *doubtful)
         ],
+        "noisy": write_noisy(page, noise.from_history(ws, new)),
         "repeated": sorted(recorded.repeated),
         "overlaps": [
             {"relation": overlap.relation, "memory_id": overlap.memory.id, "other": memory_json(overlap.other)}

@@ -71,7 +71,7 @@ class Sections(Outline):
     def read(self) -> list[Part]:
         if not self.reads(self.file.path):
             return []
-        text = decode(self.file.data)
+        text = decode(self.file.data).replace("\r", "\n")  # Markdown ends a line there too
         lines = text.split("\n")
         headings = list(_in_markdown(text) if self.file.path.lower().endswith(_MARKDOWN) else _in_rst(lines))
         sections: list[Section] = []
