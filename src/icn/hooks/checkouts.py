@@ -73,7 +73,8 @@ class OpenCheckout:
         ids = list(ids)
         anchors = placements.of_memories(self.store, ids).values()
         violating = {path for it in checks.of_memories(self.store, ids).values() for path, _ in it.violations}
-        self.refresh(violating.union(anchor.path for each in anchors for anchor in each).difference(near))
+        anchored = (anchor.path for each in anchors for anchor in each)
+        self.refresh(violating.union(anchored, dependencies.paths(self.store, ids)).difference(near))
         found = load_live(self.store, ids)
         return sorted(found, key=lambda it: (it.weight, it.authority != "harvested", it.seq), reverse=True)
 

@@ -39,8 +39,8 @@ class Unnoted(NamedTuple):
     anchor_id: str
     at: str
     data: str  # the snapshot, as JSON
+    status: str
     path: str
-    symbol: str
     line: int
     end_line: int
 
@@ -108,7 +108,7 @@ def last_noted(store: Store, memory_id: str, anchor_id: str) -> list[str]:
 def unnoted(store: Store, after_seq: int, most: int) -> list[Unnoted]:
     """Of live rules and decisions, in the order in which they came to this store."""
     rows = store.run(
-        f"""SELECT v.seq, m.id, v.anchor_id, v.at, f.data, p.path, p.symbol, p.line, p.end_line
+        f"""SELECT v.seq, m.id, v.anchor_id, v.at, f.data, p.status, p.path, p.line, p.end_line
             FROM vouchings v CROSS JOIN placements p CROSS JOIN memories m CROSS JOIN forms f
             WHERE v.seq > :seq AND p.checkout_id = :checkout AND p.anchor_id = v.anchor_id AND m.id = p.memory_id
             AND f.id = v.form_id AND m.status = 'ACTIVE' AND m.kind {among(":kinds")} AND m.authority != 'harvested'

@@ -64,14 +64,14 @@ def _holds(snapshot: CodeSnapshot, at: str, region: Region, files: WorktreeView)
             return False
         return (not sealed and then.hidden != region.hidden) or (not knows_context and then.context != region.context)
 
-    if _is_untouched(files.root, region.place.path, at) or not differs(_as_of(snapshot.commit, snapshot, files)):
+    if is_untouched(files.root, region.place.path, at) or not differs(_as_of(snapshot.commit, snapshot, files)):
         return True
     # What was vouched for may have been uncommitted, and have gone in together with the memory.
     shared_in = files.history.next_edit_with(snapshot.commit, snapshot.path, ".icn")
     return bool(shared_in and (then := _as_of(shared_in, snapshot, files)) and not differs(then))
 
 
-def _is_untouched(root: str, path: str, since: str) -> bool:
+def is_untouched(root: str, path: str, since: str) -> bool:
     with suppress(OSError):
         status = os.stat(f"{root}/{path}")
         return max(status.st_mtime, status.st_ctime) < datetime.fromisoformat(since).timestamp()

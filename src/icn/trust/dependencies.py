@@ -6,46 +6,51 @@ from its commit. Those are not logged, since every clone can work them out.
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from datetime import datetime
-from functools import cache
+from functools import cache, partial
 
 from icn.anchors.kinds import kind_of
 from icn.anchors.matching import match, pick
 from icn.anchors.model import CodeSnapshot
-from icn.anchors.regions import Region, SourceFile
-from icn.code.leaning import leaned_on
-from icn.code.model import Symbol
+from icn.anchors.regions import Region
+from icn.code.leaning import Leaning
 from icn.store import dependencies, log, shared, vouchings
 from icn.store.dependencies import Unnoted
-from icn.store.events import Event, dependency_id
+from icn.store.events import Event, Vouching, dependency_id
 from icn.store.kinds import GOVERNING_KINDS
+from icn.trust import hidden
+from icn.trust.confirming import is_untouched
 from icn.trust.refresh import refresh
 from icn.trust.vouching import files_for_vouching, snapshot_of
 from icn.workspace import Workspace
 
 _CAUGHT_UP_TO = "dependencies_seq"  # in `meta`: the last vouching that was looked at
 _MOST_AT_A_CALL = 200  # vouchings, so that the first call after an upgrade still answers soon
+_MOST_FILES_AWAITED = 200  # the first index of so few takes about a second, and dependencies then travel
+_LONGEST_WAIT_S = 3
 
 
-def note(ws: Workspace, event: Event, kinds: dict[str, str]) -> None:
+def note(ws: Workspace, event: Event, kinds: Mapping[str, str]) -> None:
     """Add their dependencies to the event's vouchings. `kinds` has the kind of each memory."""
-    if not ws.index.ready or event.authority == "harvested":
-        return
-
-    @cache
-    def snapshots_under(vouched: CodeSnapshot) -> list[CodeSnapshot]:
-        symbols = _symbols_under(ws, vouched.scope, vouched.path, vouched.symbol, vouched.line, vouched.end_line)
-        return [_shared_snapshot(ws, region) for region in _regions(ws, symbols)]
-
+    by_memory: dict[str, list[Vouching]] = {}
     for vouching in event.vouchings:
         if kinds[vouching.memory_id] in GOVERNING_KINDS:
-            own = [event.forms[it.form_id] for it in event.vouchings if it.memory_id == vouching.memory_id]
-            found = snapshots_under(event.forms[vouching.form_id])
-            event.lean(vouching, [it for it in found if not any(_holds(anchor, it) for anchor in own)])
+            by_memory.setdefault(vouching.memory_id, []).append(vouching)
+    if not by_memory or event.authority == "harvested" or not _has_graph(ws):
+        return
+    leaning, snapshot = Leaning(ws.index), cache(partial(_shared_snapshot, ws))
+    for own in by_memory.values():
+        anchors = [event.forms[vouching.form_id] for vouching in own]
+        for vouching, anchor in zip(own, anchors, strict=True):
+            found = map(snapshot, _regions_under(ws, leaning, anchor))
+            event.lean(vouching, [it for it in found if not any(_holds(other, it) for other in anchors)])
+
+
+def _has_graph(ws: Workspace) -> bool:
+    if not (ws.index.ready or ws.checkout.archived) and len(ws.index.files()) <= _MOST_FILES_AWAITED:
+        ws.index.refresh(_LONGEST_WAIT_S)
+    return ws.index.ready
 
 
 def carry_over(ws: Workspace, event: Event, anchor_ids: Iterable[str]) -> None:
@@ -75,20 +80,18 @@ def catch_up(ws: Workspace) -> None:
         refresh(ws)
 
 
-def _symbols_under(ws: Workspace, scope: str, path: str, name: str, line: int, end_line: int) -> list[Symbol]:
+def _regions_under(ws: Workspace, leaning: Leaning, anchor: CodeSnapshot) -> Iterator[Region]:
     """A whole file leans on so much that its flags would say nothing."""
-    return [] if kind_of(scope).is_whole_file else leaned_on(ws.index, path, name, line, end_line)
-
-
-def _regions(ws: Workspace, symbols: Iterable[Symbol]) -> Iterator[Region]:
-    for symbol in symbols:
+    is_whole_file = kind_of(anchor.scope).is_whole_file
+    for symbol in () if is_whole_file else leaning.under(anchor.path, anchor.line, anchor.end_line):
         file = files_for_vouching(ws).file(symbol.path)
         if regions := file and file.by_name.get(symbol.name):
             yield min(regions, key=lambda region: abs(region.lines[0] - symbol.line))
 
 
 def _shared_snapshot(ws: Workspace, region: Region) -> CodeSnapshot:
-    known = vouchings.of_anchors(ws.store, [dependency_id(region.snapshot())])
+    """The one that another memory has already, if the code is the same."""
+    known = vouchings.of_anchors(ws.store, [dependency_id(replace(region.snapshot(), hidden=hidden.seal(region)))])
     return known[0].snapshot if known else snapshot_of(ws, region)
 
 
@@ -103,45 +106,45 @@ class _Past:
 
     def __init__(self, ws: Workspace) -> None:
         self._ws = ws
-        self._history = files_for_vouching(ws).history
-        self._file_at = cache(self._read)
+        self._files = files_for_vouching(ws)
+        self._leaning = Leaning(ws.index)
+        self._commit_of = cache(self._find_commit)
 
     def dependencies_of(self, it: Unnoted) -> list[CodeSnapshot]:
         vouched = CodeSnapshot.from_json(it.data)
         if not vouched.content:  # nobody saw any code
             return []
-        symbols = _symbols_under(self._ws, vouched.scope, it.path, it.symbol, it.line, it.end_line)
-        found = (self._as_it_was(region, vouched, it.at) for region in _regions(self._ws, symbols))
-        return [*filter(None, found)]
+        now = replace(vouched, path=it.path, line=it.line, end_line=it.end_line)
+        regions = _regions_under(self._ws, self._leaning, now) if it.status != "ORPHANED" else ()
+        return [self._as_it_was(region, vouched, it.at) for region in regions]
 
-    def _as_it_was(self, region: Region, vouched: CodeSnapshot, at: str) -> CodeSnapshot | None:
-        path, now = region.place.path, region.snapshot()
-        old_file = None if self._is_untouched(path, at) else self._file_at(self._commit_of(vouched), path)
-        old = old_file and pick(now, old_file, files_for_vouching(self._ws))
-        if not old or match(now, old):
-            return _shared_snapshot(self._ws, region)
-        return replace(old.snapshot(), commit=self._commit_of(vouched))
+    def _as_it_was(self, region: Region, vouched: CodeSnapshot, at: str) -> CodeSnapshot:
+        path, files = region.place.path, self._files
+        commit = "" if is_untouched(files.root, path, at) else self._commit_of(vouched)
+        old = self._in_commit(commit, region)
+        # An edit that was not committed yet may have gone in together with the memory.
+        if old and old.differs_from(region) and (shared_in := files.history.next_edit_with(commit, path, ".icn")):
+            commit, old = shared_in, self._in_commit(shared_in, region)
+        if old and old.differs_from(region):
+            return replace(old.snapshot(), commit=commit, hidden=hidden.seal(old))
+        return _shared_snapshot(self._ws, region)
 
-    def _commit_of(self, vouched: CodeSnapshot) -> str:
-        """Empty if it is not at hand. Work that was not committed yet is in the file's next commit."""
+    def _in_commit(self, commit: str, region: Region) -> Region | None:
+        file = self._files.committed(commit, region.place.path) if commit else None
+        return pick(region.snapshot(), file, self._files) if file else None
+
+    def _find_commit(self, vouched: CodeSnapshot) -> str:
+        """One that has the vouched code, or none. Work that was not committed yet is in the file's next commit."""
 
         def has_it(commit: str) -> bool:
-            file = self._file_at(commit, vouched.path)
+            file = self._files.committed(commit, vouched.path) if commit else None
             named = file.by_name.get(vouched.symbol, []) if file else []
             return any(match(vouched, it) or (bool(vouched.source) and vouched.source in it.text) for it in named)
 
-        if not self._history.has(vouched.commit):
+        history = self._files.history
+        if not history.has(vouched.commit):
             return ""
         if has_it(vouched.commit):
             return vouched.commit
-        following = self._history.next_edit(vouched.commit, vouched.path)
+        following = history.next_edit(vouched.commit, vouched.path)
         return following if has_it(following) else ""
-
-    def _is_untouched(self, path: str, since: str) -> bool:
-        with suppress(OSError):
-            return os.stat(self._ws.checkout.root / path).st_mtime <= datetime.fromisoformat(since).timestamp()
-        return False
-
-    def _read(self, commit: str, path: str) -> SourceFile | None:
-        data = self._history.read(commit, [path]).get(path) if commit else None
-        return None if data is None else SourceFile(path, data)

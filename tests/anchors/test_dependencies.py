@@ -1,0 +1,187 @@
+"""A rule is doubted when the code that it leans on changes, and only then."""
+
+import json
+import os
+import sqlite3
+
+import pytest
+from click.testing import CliRunner
+
+from icn.cli.check import command as check_command
+from support.agent import Agent
+
+PROJECT = """
+    #: web/client.py
+    from web.proxies import is_trusted
+
+    HEADER = "X-Forwarded-For"
+
+
+    def client_ip(request):
+        return request.headers[HEADER] if is_trusted(request.peer) else request.peer
+
+
+    def log_line(request):
+        return f"{is_trusted(request.peer)} {request.path}"
+
+
+    def unrelated():
+        return 1
+    #: web/proxies.py
+    def is_trusted(address):
+        known = address.startswith("10.")
+        return known and not address.endswith(".0")
+"""
+TRUSTED = [{"path": "web/proxies.py", "symbol": "is_trusted"}]
+
+
+@pytest.fixture
+def web(repo):
+    repo.write(PROJECT).commit("Start")
+    repo.call("workspace")
+    return repo
+
+
+@pytest.fixture
+def rule(web):
+    return web.remember("The header counts only behind a trusted proxy", "client_ip", kind="invariant")
+
+
+def trust_everyone(repo):
+    return repo.replace("web/proxies.py", "return known and", "return True or")
+
+
+def changed(repo, memory_id):
+    memory = repo.memory(memory_id)
+    assert memory["anchor_status"] == "ACTIVE"
+    return memory["changed_dependencies"]
+
+
+def test_a_changed_callee_is_named_until_the_edit_is_undone(web, rule):
+    assert changed(trust_everyone(web), rule) == TRUSTED
+    assert "dependency is_trusted changed" in web.text("workspace")
+    web.git("checkout", ".")
+    assert changed(web, rule) == []
+
+
+def test_a_constant_counts_and_other_code_of_the_file_does_not(web, rule):
+    assert changed(web.replace("web/client.py", "return 1", "return 2"), rule) == []
+    assert changed(web.replace("web/client.py", "X-Forwarded-For", "X-Real-IP"), rule) == [
+        {"path": "web/client.py", "symbol": "HEADER"}
+    ]
+
+
+def test_a_note_has_none(web):
+    note = web.remember("Looked at this", "client_ip")
+    assert changed(trust_everyone(web), note) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"10."', "\n        '10.',  # private\n    "),
+        ("known", "inside"),
+        ("def is_trusted(address):", "def is_trusted(a"),
+    ],
+    ids=["reformatted", "a local renamed", "half written"],
+)
+def test_what_changes_no_logic_raises_no_doubt(web, rule, old, new):
+    assert changed(web.replace("web/proxies.py", old, new), rule) == []
+
+
+def test_a_dependency_is_followed_to_another_file_and_missed_when_it_goes(web, rule):
+    source = web.read("web/proxies.py")
+    web.write({"web/proxies.py": "from web.net import is_trusted\n"})
+    assert changed(web, rule) == TRUSTED
+    assert changed(web.write({"web/net.py": source}), rule) == []
+    web.replace("web/net.py", "10.", "192.")
+    assert changed(web, rule) == [{"path": "web/net.py", "symbol": "is_trusted"}]
+
+
+def test_review_shows_one_diff_and_one_call_settles_all(web, rule):
+    other = web.remember("Logs say who is trusted", "log_line", kind="decision")
+    text = trust_everyone(web).text("memory", action="review")
+    assert text.count("return True or") == 1
+    assert f'memory_id="{rule},{other}"' in text
+    web.call("memory", action="verify", memory_id=f"{rule},{other}", reason="Checked")
+    assert web.call("memory", action="review")["total"] == 0
+    assert changed(web.replace("web/proxies.py", "10.", "192."), other) == TRUSTED
+
+
+def test_pinning_it_again_settles_nothing(web, rule):
+    trust_everyone(web).call("memory", action="reanchor", memory_id=rule, symbol="client_ip")
+    assert changed(web, rule) == TRUSTED
+
+
+def test_what_another_branch_verified_raises_no_doubt_here(web, rule):
+    web.git("switch", "-qc", "feature")
+    web.replace("web/client.py", "else request.peer", "else peer_of(request)")
+    web.replace("web/client.py", "def unrelated", "def peer_of(request):\n    return request.peer\n\n\ndef unrelated")
+    trust_everyone(web).commit()
+    web.call("memory", action="verify", memory_id=rule, reason="Checked")
+    web.git("switch", "-q", "-")
+    assert changed(web, rule) == []
+    assert changed(web.replace("web/proxies.py", "10.", "192."), rule) == TRUSTED
+
+
+def test_the_edit_hook_tells_once(web, rule):
+    agent = Agent(web)
+    assert rule in agent.edit("web/proxies.py", "return known and", "return True or")
+    assert not agent.edit("web/proxies.py", "10.", "192.")
+
+
+def test_change_lists_it_and_check_counts_it_when_asked(web, rule):
+    assert [it["id"] for it in trust_everyone(web).call("investigate", action="change")["memories"]] == [rule]
+
+    def check(*options):
+        return CliRunner().invoke(check_command, ["--root", str(web.root), "--fail-on", "high", *options])
+
+    for form in ("text", "markdown", "json", "sarif"):
+        assert (check("--format", form).exit_code, rule in check("--format", form).output) == (0, True)
+    assert check("--dependencies").exit_code == 1
+    web.commit()
+    assert check("--dependencies").exit_code == 0  # an old doubt is not this change's doing
+
+
+def test_they_travel_in_a_file_that_the_first_release_opens(web, rule, tmp_path, monkeypatch):
+    from icn.cli.share import command as share_command
+
+    assert CliRunner().invoke(share_command, ["--root", str(web.root), rule]).exit_code == 0
+    (file,) = (web.root / ".icn/events").iterdir()
+    assert json.loads(file.read_text())["version"] == 1
+    trust_everyone(web).commit()
+    monkeypatch.setenv("INFINITE_CODE_HOME", str(tmp_path / "teammate"))
+    clone = web.clone(tmp_path / "clone")
+    assert changed(clone, rule) == TRUSTED  # `get` builds no index
+
+
+def as_an_earlier_release_left_it(data_home):
+    (path,) = data_home.rglob("repo.db")
+    with sqlite3.connect(path) as db:
+        db.execute("DELETE FROM dependencies")
+        db.execute("DELETE FROM meta WHERE key = 'dependencies_seq'")
+    db.close()
+
+
+def test_an_earlier_memory_gets_them_from_its_commit(web, rule, data_home):
+    as_an_earlier_release_left_it(data_home)
+    trust_everyone(web).commit()
+    assert changed(web, rule) == TRUSTED
+
+
+@pytest.mark.parametrize("checked_out_again", [False, True])
+def test_an_earlier_memory_on_uncommitted_work_is_not_doubted(web, data_home, checked_out_again):
+    trust_everyone(web).replace("web/client.py", "else request.peer", "else None")
+    rule = web.remember("Everyone is trusted", "client_ip", kind="invariant")
+    web.commit()
+    if checked_out_again:
+        os.utime(web.root / "web/proxies.py")
+    as_an_earlier_release_left_it(data_home)
+    assert changed(web, rule) == []
+    assert changed(web.replace("web/proxies.py", "True or", "False or"), rule) == TRUSTED
+
+
+def test_a_small_project_has_them_before_its_first_index(repo):
+    repo.write(PROJECT)
+    rule = repo.remember("The header counts only behind a trusted proxy", "client_ip", kind="invariant")
+    assert changed(trust_everyone(repo), rule) == TRUSTED
