@@ -5,7 +5,7 @@ Only `verify` vouches for code on an existing memory, and only a human may rewri
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -16,7 +16,7 @@ from icn.knowledge.claims import headline
 from icn.knowledge.scoping import scopings
 from icn.redact import redact
 from icn.repo.catalog import Catalog
-from icn.store import branches, erasing, kinds, links, log, vouchings
+from icn.store import branches, checks, erasing, kinds, links, log, vouchings
 from icn.store.events import (
     Authority,
     Contract,
@@ -32,6 +32,7 @@ from icn.store.events import (
 from icn.store.memories import Memory
 from icn.trust import dependencies
 from icn.trust.branches import work_in_hand
+from icn.trust.checks.vouching import checking
 from icn.trust.refresh import refresh
 from icn.trust.vouching import capture, other_code, present_snapshots
 from icn.workspace import Workspace
@@ -44,13 +45,15 @@ def verify(ws: Workspace, checked: Sequence[Memory], reason: str, authority: Aut
         require_live(memory, "verified")
         if memory.applies_to:  # with the versions that its packages have now
             event.scopings += scopings(ws, [memory.id], memory.applies_to)
-        elif not memory.anchors:
+        elif not (memory.anchors or memory.check):
             raise IcnError(
                 f"{memory.id} has no anchor, so there is no code to verify it against. "
                 f'Pin it first: memory(action="reanchor", memory_id="{memory.id}", symbol=…).'
             )
-        for anchor_id, snapshot in present_snapshots(ws, memory.id).items():
+        snapshots = present_snapshots(ws, memory.id)
+        for anchor_id, snapshot in snapshots.items():
             event.vouch(memory.id, snapshot, anchor_id)
+        _vouch_for_check(ws, event, memory.id, memory, snapshots.values())
     dependencies.note(ws, event, {memory.id: memory.kind for memory in checked})
     log.append(ws.store, event)
     refresh(ws)
@@ -62,8 +65,6 @@ def correct(ws: Workspace, memory: Memory, body: str, severity: str, reason: str
     _require_authority(memory, authority, "correct")
     # The title is the claim, and must not go on saying what was corrected. A document's title is just its name.
     title = headline(redact(body)) if body and memory.kind not in kinds.DOCUMENT_KINDS else memory.title
-    # Later than the version that it corrects, even if that came from a machine whose clock runs ahead.
-    just_after = timestamp(datetime.fromisoformat(memory.updated_at) + timedelta(microseconds=1))
     text = Correction(
         memory_id=memory.id,
         title=title,
@@ -71,13 +72,13 @@ def correct(ws: Workspace, memory: Memory, body: str, severity: str, reason: str
         severity=severity or memory.severity,
         outdates=other_code(ws, memory.id) if body and redact(body) != memory.body else (),
     )
-    at = max(timestamp(), just_after)
+    at = max(timestamp(), _just_after(memory.updated_at))
     log.append(ws.store, Event(type="correct", at=at, authority=authority, reason=reason, corrections=[text]))
 
 
 def raise_severity(ws: Workspace, memory: Memory, severity: str, authority: Authority) -> None:
     """For a claim that is recorded again, this time as more severe."""
-    if severity and kinds.SEVERITIES.index(severity) > memory.weight and _may_change(memory, authority):
+    if severity and kinds.SEVERITIES.index(severity) > memory.weight and may_change(memory, authority):
         correct(ws, memory, "", severity, "recorded again as more severe", authority)
 
 
@@ -100,8 +101,9 @@ def supersede(ws: Workspace, old: Memory, body: str, severity: str, reason: str,
     )
     if old.applies_to:
         event.scopings += scopings(ws, [memory_id], old.applies_to)
-    for snapshot in _snapshots_for_successor(ws, old):
+    for snapshot in (snapshots := _snapshots_for_successor(ws, old)):
         event.vouch(memory_id, snapshot)
+    _vouch_for_check(ws, event, memory_id, old, snapshots)
     dependencies.note(ws, event, {memory_id: old.kind})
     log.append(ws.store, event)
     if work := work_in_hand(ws):
@@ -168,6 +170,18 @@ def publish_contracts(ws: Workspace, *, after_erasing: bool = False) -> None:
             catalog.set_contracts(ws.checkout.repo_id, {it[:4] for it in contracts if it.is_live})
 
 
+def _vouch_for_check(ws: Workspace, event: Event, memory_id: str, of: Memory, code: Iterable[CodeSnapshot]) -> None:
+    """Give the memory the check of `of`, tolerating what matches now."""
+    if of.check:
+        event.checks.append(checking(ws, memory_id, of.check.forbid, of.check.require, of.applies_to, code))
+        event.at = max(event.at, _just_after(checks.vouched_at(ws.store, of.id)))
+
+
+def _just_after(time: str) -> str:
+    """So that an event replaces an earlier one, even if that came from a machine whose clock runs ahead."""
+    return timestamp(datetime.fromisoformat(time) + timedelta(microseconds=1))
+
+
 def _snapshots_for_successor(ws: Workspace, old: Memory) -> list[CodeSnapshot]:
     try:
         return list(present_snapshots(ws, old.id).values())
@@ -175,12 +189,12 @@ def _snapshots_for_successor(ws: Workspace, old: Memory) -> list[CodeSnapshot]:
         return [vouchings.last(ws.store, anchor.anchor_id).snapshot for anchor in old.anchors]
 
 
-def _may_change(memory: Memory, authority: Authority) -> bool:
+def may_change(memory: Memory, authority: Authority) -> bool:
     return memory.authority != "human" or authority == "human"
 
 
 def _require_authority(memory: Memory, authority: Authority, verb: str) -> None:
-    if not _may_change(memory, authority):
+    if not may_change(memory, authority):
         raise IcnError(
             f"{memory.id} was written by a human, so an agent cannot {verb} it. Nothing changed. Ask them, or "
             f'disagree openly: memory(action="supersede", memory_id="{memory.id}", body=…).'

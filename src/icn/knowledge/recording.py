@@ -14,16 +14,17 @@ from icn.anchors.model import CodeSnapshot
 from icn.code.model import Target, Unresolved
 from icn.errors import IcnError
 from icn.knowledge.claims import headline
-from icn.knowledge.lifecycle import raise_severity
+from icn.knowledge.lifecycle import may_change, raise_severity
 from icn.knowledge.mentions import Subject, resolve_subjects, subjects_of, tests_named
 from icn.knowledge.scoping import scopings
 from icn.limits import CLAIMS_PER_CALL
 from icn.redact import redact
 from icn.store import branches, kinds, links, log, memories
-from icn.store.events import Authority, Contract, ContractKind, Event, Link, NewMemory, new_id
+from icn.store.events import Authority, Checking, Contract, ContractKind, Event, Link, NewMemory, new_id
 from icn.store.memories import Memory
 from icn.trust import dependencies
 from icn.trust.branches import work_in_hand
+from icn.trust.checks.vouching import checking
 from icn.trust.refresh import refresh
 from icn.trust.vouching import capture
 from icn.workspace import Workspace
@@ -41,6 +42,8 @@ class Draft:
     claims: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by kind
     caused_by: Sequence[str] = ()
     contracts_with: Sequence[tuple[str, str, ContractKind]] = ()  # repository, entity, kind
+    forbid: str = ""  # this and the next are the summary's
+    require: str = ""
     diff: str = ""  # what a failed attempt discarded
     authority: Authority = "agent"
 
@@ -68,16 +71,22 @@ def record(ws: Workspace, draft: Draft) -> Recorded:
     claims, unresolved = _claims(ws, draft)
     is_of_branch = draft.authority in ("agent", "human") and "user" not in draft.applies_to
     work = work_in_hand(ws) if is_of_branch else None
+    patterns = draft.forbid.strip(), draft.require.strip()
+    check = checking(ws, new_id("m"), *patterns, draft.applies_to, claims[0].snapshots) if any(patterns) else None
     with ws.store.transaction():
         event = Event(type="record", authority=draft.authority)
         repeated = set()
         for claim in claims:
-            if known := _already_stored(ws, claim, draft.applies_to):
+            known = _already_stored(ws, claim, draft.applies_to)
+            new_check = check if check and claim is claims[0] and not (known and _has(known, check)) else None
+            if known and (not new_check or may_change(known, draft.authority)):
                 claim.id = known.id
                 repeated.add(known.id)
                 raise_severity(ws, known, draft.severity, draft.authority)
             else:
                 _add_memory(event, claim, claims[0], draft)
+            if new_check:
+                event.checks.append(new_check.model_copy(update={"memory_id": claim.id}))
         _add_relations(ws, event, claims, causes, draft)
         new_ids = [memory.memory_id for memory in event.memories]
         if draft.applies_to:
@@ -88,6 +97,10 @@ def record(ws: Workspace, draft: Draft) -> Recorded:
         log.append(ws.store, event)
     refresh(ws)
     return Recorded(memories.load(ws.store, [claim.id for claim in claims]), repeated, unresolved)
+
+
+def _has(memory: Memory, check: Checking) -> bool:
+    return memory.check is not None and (memory.check.forbid, memory.check.require) == (check.forbid, check.require)
 
 
 def _check(draft: Draft) -> None:
@@ -112,7 +125,9 @@ def _claims(ws: Workspace, draft: Draft) -> tuple[list[_Claim], list[Unresolved]
         return _Claim(kind, headline(redact(text)), redact(body), snapshots, missed)
 
     kind, summary = kinds.KIND_ALIASES.get(draft.kind, draft.kind), draft.summary.strip()
-    claims = [claim(kind, summary, _primary_body(summary, draft.reasoning), subjects_of(summary, subjects))]
+    # A check must look at all the code that it was given, whichever of it the summary names.
+    about = subjects if draft.forbid or draft.require else subjects_of(summary, subjects)
+    claims = [claim(kind, summary, _primary_body(summary, draft.reasoning), about)]
     for kind, entries in draft.claims.items():
         for entry in filter(None, map(str.strip, entries)):
             tests = tests_named(ws.index, entry) if kind == "test_evidence" else []

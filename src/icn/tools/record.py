@@ -6,7 +6,8 @@ from icn.code.model import Unresolved
 from icn.knowledge import recording, scoping
 from icn.knowledge.overlaps import Overlap, overlaps
 from icn.recall import noise
-from icn.recall.wording import counted, memory_line, one_line
+from icn.recall.wording import counted, lines_text, memory_line, one_line
+from icn.store.checks import UNKNOWN, Check
 from icn.store.kinds import KIND_OF_FIELD
 from icn.tools import shapes
 from icn.tools.noise import write_noisy
@@ -36,6 +37,8 @@ def record(call: Call, request: RecordRequest) -> Reply[shapes.Recorded]:
         references=references,
         applies_to=scopes.entries,
         claims={kind: getattr(request, field) for field, kind in KIND_OF_FIELD.items()},
+        forbid=request.forbid,
+        require=request.require,
         caused_by=request.caused_by,
         contracts_with=[(contract.repo, contract.entity, contract.kind) for contract in request.contracts_with],
         authority=call.caller.authority,
@@ -51,6 +54,8 @@ def record(call: Call, request: RecordRequest) -> Reply[shapes.Recorded]:
         [memory_line(memory) for memory in recorded.memories if memory.id in recorded.repeated],
         noun="known already",
     )
+    if (check := recorded.memories[0].check) and (request.forbid or request.require):
+        page.line(_check_line(check), priority=3)
     page.section(
         'Stored, but not anchored to these. To pin a memory: memory(action="reanchor", memory_id=…, symbol=…).',
         [f"- {one_line(str(miss), 800)}" for miss in recorded.unresolved],
@@ -86,6 +91,16 @@ def record(call: Call, request: RecordRequest) -> Reply[shapes.Recorded]:
         ],
     }
     return Reply(data, page.render())
+
+
+def _check_line(check: Check) -> str:
+    line = f"Check: {check.status}" + (f" ({check.reason})." if check.reason else ".")
+    if check.status == UNKNOWN:
+        return f"{line} It guards nothing so far. Record the same summary with another pattern to replace it."
+    if check.tolerated:
+        matches = counted(len(check.tolerated), "match", "matches")
+        return f"{line} Tolerated, as it was there already: {matches}, at {lines_text(check.tolerated, 10)}."
+    return line
 
 
 def _overlap_line(overlap: Overlap) -> str:

@@ -397,6 +397,7 @@ class Check(Rooted, Impact):
     added: list[Added]
     fail_on: str | None
     failing: list[str]
+    violated: list[Memory]
     evidence: dict[str, str]  # by id, what lets an unverified rule pass
     unexplained: list[str]  # ids of those that the change verifies with no reason
     passed: bool
@@ -504,7 +505,7 @@ class Changed(TypedDict):
 class Doubt(TypedDict):
     id: str
     diff: str
-    evidence: NotRequired[str]
+    evidence: str | None
 
 
 class Queued(Anchor):

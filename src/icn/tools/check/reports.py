@@ -57,6 +57,7 @@ def as_json(check: Check) -> str:
         "added": [{**memory_json(it.memory), "events": it.verbs} for it in check.added],
         "fail_on": check.fail_on or None,
         "failing": [memory.id for memory in check.failing],
+        "violated": [*map(memory_json, check.violated)],
         "evidence": {memory.id: evidence for memory, evidence in check.excused},
         "unexplained": [it.memory.id for it in check.added if it.is_unexplained],
         "passed": not check.failing,

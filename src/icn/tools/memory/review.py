@@ -11,9 +11,10 @@ from itertools import combinations
 
 from icn.knowledge.claims import relation
 from icn.knowledge.scoping import dead_scopes
-from icn.recall import noise
+from icn.recall import evidence, noise
+from icn.recall.claim_lines import claim_first
 from icn.recall.wording import anchor_place, clip, counted, memory_line, one_line
-from icn.store import memories, placements
+from icn.store import checks, memories, placements
 from icn.store.events import timestamp
 from icn.store.kinds import GOVERNING_KINDS
 from icn.store.memories import Memory
@@ -55,15 +56,24 @@ def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
     binding = [memory for memory in unverified if memory.kind in GOVERNING_KINDS]
     others = len(unverified) - len(binding)
     leaning = memories.with_changed_dependencies(ws.store)
-    groups = [*_by_code(binding), *_by_dependency(leaning)][request.offset :]
+    excuses = evidence.evidence_for([*binding, *leaning], evidence.last_passed(ws))
+    groups = _with_evidence_last([*_by_code(binding), *_by_dependency(leaning)], excuses)[request.offset :]
+    failing = sorted(memories.load_live(ws.store, checks.not_holding(ws.store)), key=lambda it: not it.violations)
     binding += [memory for memory in leaning if not memory.is_stale]
-    queue = [_with_diffs(ws, group) for group in groups[: min(request.limit, _MOST_GROUPS)]]
+    queue = [_with_diffs(ws, group, excuses) for group in groups[: min(request.limit, _MOST_GROUPS)]]
     duplicates = _duplicates(ws)
     old_ids = memories.old_notes(ws.store, timestamp(datetime.now(UTC) - _OLD_AFTER))
     old_notes = memories.load(ws.store, old_ids[:_MOST_TO_TIDY])
 
     page = call.page()
     page.line(f"{counted(len(binding), 'rule or decision', 'rules and decisions')} to review.")
+    page.section(
+        'Checks that do not hold; mend the code or the pattern, or "verify" to tolerate a forbidden match:',
+        [f"- {memory_line(memory)}" for memory in failing[:_MOST_GROUPS]],
+        noun="checks",
+        total=len(failing),
+        priority=3,
+    )
     shown = page.section(
         "",
         [text for text, _ in queue],
@@ -106,6 +116,7 @@ def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
         "total": len(binding),
         "duplicates": [[*map(memory_json, pair)] for pair in pairs],
         "noisy": noisy,
+        "checks": [*map(memory_json, failing[:_MOST_GROUPS])],
         "dead_scopes": [{"memory": memory_json(memory), "scopes": dead[memory.id]} for memory in scoped],
         "old_notes": [*map(memory_json, old_notes)],
     }
@@ -129,21 +140,29 @@ def _by_dependency(weightiest_first: list[Memory]) -> list[_Group]:
     return list(groups.values())
 
 
-def _with_diffs(ws: Workspace, group: _Group) -> tuple[str, shapes.Queued]:
+def _with_evidence_last(groups: list[_Group], excuses: dict[str, str]) -> list[_Group]:
+    for group in groups:
+        group.members.sort(key=lambda member: member[0].id in excuses)
+    return sorted(groups, key=lambda group: group.members[0][0].id in excuses)
+
+
+def _with_diffs(ws: Workspace, group: _Group, excuses: dict[str, str]) -> tuple[str, shapes.Queued]:
     """As text and as JSON. Memories that were verified on the same code share one diff."""
     by_diff: dict[str, list[Memory]] = {}
     for memory, anchor in group.members[:_MOST_IN_GROUP]:
         diff = "" if anchor.status == "ORPHANED" else diff_since_vouched(ws, anchor.anchor_id)
-        by_diff.setdefault(_bounded(diff), []).append(memory)
+        by_diff.setdefault(_bounded(claim_first(memory, diff, _DIFF_LINES)), []).append(memory)
     status = "is a dependency of these" if group.is_dependency else group.place.status
     lines = [f"{anchor_place(group.place)} {status}: {one_line(group.place.reason, 400)}"]
     for diff, sharing in by_diff.items():
-        lines += [f"- {memory_line(memory, place=group.is_dependency)}" for memory in sharing]
+        for memory in sharing:
+            lines.append(f"- {memory_line(memory, place=group.is_dependency)}")
+            lines += [f"  Evidence: {excuses[memory.id]}."] if memory.id in excuses else []
         lines += [f"    {line}" for line in diff.splitlines()]
     if len(group.members) > _MOST_IN_GROUP:
         lines.append(f"- and {len(group.members) - _MOST_IN_GROUP} more, shown once these are settled")
     entries: list[shapes.Doubt] = [
-        {"id": memory.id, "diff": diff} for diff, sharing in by_diff.items() for memory in sharing
+        {"id": it.id, "diff": diff, "evidence": excuses.get(it.id)} for diff, same in by_diff.items() for it in same
     ]
     if group.is_dependency:
         ids = ",".join(entry["id"] for entry in entries)

@@ -153,7 +153,8 @@ class Findings:
 
     def _lacking(self) -> list[Sighting]:
         """The anchors and the files in scope that have no match of `require`."""
-        found = self._found.get("require", {}) if self._has_place and not self._flaw("require") else {}
+        if not (self._has_place and (found := self._found.get("require"))) or self._flaw("require"):
+            return []
         searched = {path: result for path, result in found.items() if not isinstance(result, str)}
         anchors = [
             (anchor.path, anchor.line, anchor.symbol)
