@@ -163,6 +163,31 @@ def test_the_plugin_does_the_same(machine, client, verb, server):
     assert_knowledge_arrived(*getattr(machine, client)(server))
 
 
+@pytest.mark.parametrize("client", PROGRAMS)
+def test_a_folders_rule_comes_with_a_new_file_and_a_commands_rule_with_its_run(machine, client):
+    machine.repo.write({"render/page.py": "x = 1\n"}).commit()
+    machine.repo.remember("Escape every value", kind="convention", applies_to=["render/"])
+    machine.repo.remember("Never list ignored files", kind="warning", applies_to=["command:git status"])
+    machine.run("icn", "setup")
+    command, new = "cd render && git status", machine.repo.root / "render/new.py"
+    if client == "claude":
+        calls = [
+            {"name": "Write", "input": {"file_path": str(new), "content": "y = 2\n"}},
+            {"name": "Bash", "input": {"command": command}},
+        ]
+        options = ["-p", "hi", "--permission-mode", "manual", "--allowedTools", "Write Bash"]
+    else:
+        patch = "*** Begin Patch\n*** Add File: render/new.py\n+y = 2\n*** End Patch"
+        scripts = [f"apply_patch({json.dumps(patch)})", f"exec_command({json.dumps({'cmd': command})})"]
+        calls = [{"type": "custom_tool_call", "name": "exec", "input": f"text(await tools.{each})"} for each in scripts]
+        options = ["exec", "-s", "workspace-write", "--dangerously-bypass-hook-trust", "hi"]
+    request = machine.converse(calls, client, *options)
+
+    assert new.exists()
+    assert "Escape every value" in request.partition("Recorded for files like this one")[2][:200]
+    assert "Never list ignored files" in request.partition("Recorded for this command")[2][:200]
+
+
 def test_doctor_learns_from_codex_that_the_hooks_await_approval(machine):
     machine.run("icn", "setup")
     assert "sessionStart" in machine.run("icn", "doctor", "--client", "codex").partition("not approved")[2]

@@ -59,6 +59,9 @@ class Message:
                 self._state.claim(memory.id)
                 self._state.claim(news)
 
+    def untold(self, memory_ids: list[str]) -> list[str]:
+        return [memory_id for memory_id in memory_ids if memory_id not in self._state]
+
     @property
     def text(self) -> str:
         more = _LEFT_OUT.format(len(self._left_out)) if self._left_out else ""

@@ -29,18 +29,26 @@ def tell(message: Message, checkout: OpenCheckout, store: Store, event: HookEven
     if is_own and event.moment == "after_tool" and any(map(_moves_files, event.commands)):
         _follow(checkout)
     paths = filter(None, map(checkout.relative, [*event.writes, *(path for path, _ in event.reads)][:_MOST_FILES]))
-    for heading, ids in (
+    for heading, found in (
         ("Recorded for this command:", on_commands(store, event) if is_here else []),
         ("Recorded for files like this one:", scopes.on_files(store, checkout.root, paths)),
     ):
+        ids = message.untold(found)
         if ids and is_own:
-            if scopes.has_kind(store, "package") and not scopes.last_followed(store).has_same_manifests(checkout.root):
+            if _may_have_other_versions(checkout, ids):
                 _follow(checkout)
             message.add(heading, store, checkout.memories(ids))
         elif ids:
             from icn.store.memories import load_live
 
             message.add(heading, store, load_live(store, ids))
+
+
+def _may_have_other_versions(checkout: OpenCheckout, ids: list[str]) -> bool:
+    if not any(scoped.versions for scoped in scopes.of_memories(checkout.store, ids).values()):
+        return False
+    last = scopes.last_followed(checkout.store)
+    return not (last.manifests and last.has_same_manifests(checkout.root))
 
 
 def _moves_files(words: list[str]) -> bool:

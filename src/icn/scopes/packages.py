@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 _STATEMENT = (
-    r"(?m)^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import\b"
+    r"(?m)^[ \t]*(?:from[ \t]+(\w[\w.]*)[ \t]+import\b"
     r"|(?:(?:pub|global) )?(?:import|use|using|extern crate)(?: static)?[ \t]+\\?(?:::)?"
     r"(?![^\n;]*\bfrom\b)(\w[\w.:\\]*(?:(?: as \w+)?, *[\w.]+)*)"
     r"|#[ \t]*(?:include|import)[ \t]*[<\"]([\w./+-]+)"
