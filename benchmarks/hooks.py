@@ -1,4 +1,4 @@
-"""How long `icn hook` takes on Django with 5,000 memories, against a bare `python -c pass`.
+"""How long `icn hook` takes on Django with 5,000 memories, 500 of them scoped, against a bare `python -c pass`.
 
 Targets: a read at most 4 times as long, an edit at most 12 times. Every run is a new session on another function,
 and every edit makes five memories stale, so each has something to say. Hook and bare runs alternate, and their
@@ -19,8 +19,10 @@ from harness import report, scratch_release
 from icn.clients.installer.plan import installed_program
 from icn.knowledge.recording import Draft, record
 
-FUNCTIONS = 1000
+FUNCTIONS = 900
+SCOPED = 500
 KINDS = ("invariant", "warning", "failed_attempt", "bug_history")  # and a decision, on each function
+PACKAGES = ("asgiref", "sqlparse", "jinja2", "yaml", "psycopg")
 RUNS = 21
 LARGE_FILE = "django/db/models/query.py"
 
@@ -41,6 +43,19 @@ def remember(repo, chosen):
         for number, (path, line, _) in enumerate(chosen):
             claims = {kind: [f"The {kind} numbered {number} gave TimeoutError: pool {path} is dry"] for kind in KINDS}
             record(ws, Draft(f"Decision {number}", "decision", references=[f"{path}:{line}"], claims=claims))
+
+
+def remember_scoped(repo, chosen):
+    """Of each ten: two on a folder, two on a pattern in one, two on a file, two on a command, one on a package, and
+    one on a pattern with no plain name, which is the dearest to rule out."""
+    with repo.session() as call:
+        ws = call.open()
+        for number, (path, *_) in enumerate(chosen):
+            folder = path.rpartition("/")[0]
+            each = [[f"{folder}/"], [f"{folder}/**/*.py", f"!{folder}/__init__.py"], [path], [f"command:make t{number}"]]
+            scopes = [*each, *each, [f"package:{PACKAGES[number // 10 % len(PACKAGES)]}"], [f"**/*_{number}.py"]]
+            record(ws, Draft(f"Convention {number}", "convention", applies_to=scopes[number % 10]))
+    repo.call("memory", limit=1)
 
 
 def seconds(command, stdin=b""):
@@ -83,6 +98,7 @@ def main():
         large = [function for function in everything if function[0] == LARGE_FILE][:RUNS]
         others = [function for function in everything if function[0] != LARGE_FILE][: FUNCTIONS - RUNS]
         remember(repo, [*large, *others])
+        remember_scoped(repo, others[:SCOPED])
         time.sleep(2)  # a file this new would be compared by content
         usual, more = others[:RUNS], others[RUNS : 2 * RUNS]
         reads = [tool("PreToolUse", "Read", file_path=path) for path, *_ in usual]
@@ -92,6 +108,7 @@ def main():
             "memories": repo.call("memory", limit=1)["total"],
             "read (target 4x)": compare(repo, reads, "invariant"),
             "read through sed (target 4x)": compare(repo, prints, "invariant"),
+            "command with a rule (target 4x)": compare(repo, [tool("PreToolUse", "Bash", command="make t3")] * RUNS, "Convention 3"),
             "edit (target 12x)": compare(repo, edits(repo, usual), "stale"),
             "edit of a 2,700-line file": compare(repo, edits(repo, large), "stale"),
             "edit by a script": compare(repo, edits(repo, more, shell=True), "stale"),
