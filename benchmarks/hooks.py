@@ -52,7 +52,12 @@ def remember_scoped(repo, chosen):
         ws = call.open()
         for number, (path, *_) in enumerate(chosen):
             folder = path.rpartition("/")[0]
-            each = [[f"{folder}/"], [f"{folder}/**/*.py", f"!{folder}/__init__.py"], [path], [f"command:make t{number}"]]
+            each = [
+                [f"{folder}/"],
+                [f"{folder}/**/*.py", f"!{folder}/__init__.py"],
+                [path],
+                [f"command:make t{number}"],
+            ]
             scopes = [*each, *each, [f"package:{PACKAGES[number // 10 % len(PACKAGES)]}"], [f"**/*_{number}.py"]]
             record(ws, Draft(f"Convention {number}", "convention", applies_to=scopes[number % 10]))
     repo.call("memory", limit=1)
@@ -108,7 +113,9 @@ def main():
             "memories": repo.call("memory", limit=1)["total"],
             "read (target 4x)": compare(repo, reads, "invariant"),
             "read through sed (target 4x)": compare(repo, prints, "invariant"),
-            "command with a rule (target 4x)": compare(repo, [tool("PreToolUse", "Bash", command="make t3")] * RUNS, "Convention 3"),
+            "command with a rule (target 4x)": compare(
+                repo, [tool("PreToolUse", "Bash", command="make t3")] * RUNS, "Convention 3"
+            ),
             "edit (target 12x)": compare(repo, edits(repo, usual), "stale"),
             "edit of a 2,700-line file": compare(repo, edits(repo, large), "stale"),
             "edit by a script": compare(repo, edits(repo, more, shell=True), "stale"),
