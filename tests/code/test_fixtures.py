@@ -23,7 +23,7 @@ from icn.code.index.code_index import CodeIndex
 from support.graphs import tables_of
 
 FIXTURES = Path(__file__).parent / "fixtures"
-NOTE = re.compile(r"(?:#|//|;) (calls|overload|inherits|imports|defines): ([^;\n]+?)\s*(?=;|$)")
+NOTE = re.compile(r"(?:#|//|--|;) (calls|overload|inherits|imports|defines): ([^;\n]+?)\s*(?=;|$)")
 
 
 def spelt(neighbours, expected):

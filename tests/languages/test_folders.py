@@ -15,15 +15,15 @@ from icn.languages import SUFFIXES, dialect_base, language_named, module_steps
 
 PACKAGE = Path(icn.__file__).parent
 SHOP = """
-    #: shop/store.lua
+    #: shop/store.luau
     function save(order)
       return print(order, "saved")
     end
-    #: legacy.lua
+    #: legacy.luau
     function save(order, twice)
       return nil
     end
-    #: main.lua
+    #: main.luau
     require("shop.store")
     function checkout(order)
       return save(order)
@@ -40,7 +40,7 @@ def python(code, *arguments, **environment):
 
 def test_a_folder_that_is_dropped_in_is_parsed_resolved_and_anchored(repo, tmp_path):
     copy = shutil.copytree(PACKAGE, tmp_path / "site" / "icn")
-    shutil.copytree(Path(__file__).parent / "fixtures" / "lua", copy / "languages" / "lua")
+    shutil.copytree(Path(__file__).parent / "fixtures" / "luau", copy / "languages" / "luau")
 
     def call(tool, **arguments):
         code = "import json, sys; from icn.tools import catalogue; print(catalogue.call(*json.loads(sys.argv[1])))"
@@ -53,12 +53,12 @@ def test_a_folder_that_is_dropped_in_is_parsed_resolved_and_anchored(repo, tmp_p
 
     repo.write(SHOP).commit()
     callees = call("investigate", action="symbol", symbol="checkout")["callees"]
-    assert [(it["path"], it["symbol"], it["certain"]) for it in callees] == [("shop/store.lua", "save", True)]
+    assert [(it["path"], it["symbol"], it["certain"]) for it in callees] == [("shop/store.luau", "save", True)]
 
-    memory_id = call("record", summary="Saving only prints", symbols=["shop/store.lua::save"])["primary_memory"]
-    repo.write({"shop/store.lua": "function keep(item) -- for now\n  return (print(item, 'saved'));\nend\n"})
+    memory_id = call("record", summary="Saving only prints", symbols=["shop/store.luau::save"])["primary_memory"]
+    repo.write({"shop/store.luau": "function keep(item) -- for now\n  return (print(item, 'saved'));\nend\n"})
     assert anchor() == ("ACTIVE", "keep")
-    repo.replace("shop/store.lua", "'saved'", "'lost'")
+    repo.replace("shop/store.luau", "'saved'", "'lost'")
     assert anchor() == ("NEEDS_REVIEW", "keep")
 
 

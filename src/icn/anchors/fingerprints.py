@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from icn.anchors.locals import LOCAL
 from icn.anchors.tokens import OPEN, Tokens, flatten, is_structure
 from icn.code.parsing import parse
-from icn.languages import SCRIPT_LANGUAGE, SUFFIXES, language_name
+from icn.languages import embeds_code, path_for_excerpt
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -158,9 +158,8 @@ def of_text(text: str) -> Fingerprint:
 def of_source(path: str, text: str, node_type: str = "", name_bytes: Sequence[int] = ()) -> Fingerprint:
     """From a symbol's or a file's source alone, read as the language of `path`. A file has no `node_type`."""
     data = _REDACTED.sub(rb"_\1_\2_", text.encode(errors="replace"))  # as long as the mark, and valid everywhere
-    if node_type and not language_name(path):
-        path = f"{path}.{SUFFIXES[SCRIPT_LANGUAGE][0]}"  # a script's first line is not in its symbol's source
-    alone = parse(path, data + b"\n")
+    path = path_for_excerpt(path) if node_type else path
+    alone = None if embeds_code(path) else parse(path, data + b"\n")
     if alone is None:
         return of_text(text)
     if not node_type:

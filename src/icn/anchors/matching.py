@@ -15,6 +15,7 @@ from icn.anchors.fingerprints import Fingerprint
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import CONTEXT_RULES, Region, SourceFile
 from icn.anchors.similarity import BAR, body_likeness, overload_likeness
+from icn.languages import language_name
 from icn.languages.details import EXPORT
 
 Match = Literal["same", "renamed"]
@@ -101,9 +102,14 @@ def owner_is_gone(snapshot: CodeSnapshot, tree: Worktree) -> bool:
     return file is None or bool(owner and owner not in file.by_name and owner not in file.members)
 
 
-@lru_cache(maxsize=1024)
 def recompute(snapshot: CodeSnapshot, path: str) -> Fingerprint:
     """The snapshot's fingerprint by today's rules, in the language of `path`."""
+    return _recompute(snapshot, path, language_name(path))
+
+
+@lru_cache(maxsize=1024)
+def _recompute(snapshot: CodeSnapshot, path: str, _language: str | None) -> Fingerprint:
+    """Another checkout may give the same path another language."""
     return fingerprints.of_source(path, snapshot.source, snapshot.node, snapshot.name_bytes)
 
 

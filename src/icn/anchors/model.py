@@ -76,6 +76,11 @@ class CodeSnapshot:
         return Place(self.path, self.symbol)
 
     @property
+    def is_text(self) -> bool:
+        """It is of a file or a span, and no grammar read it."""
+        return not self.symbol and self.version.endswith(" text")
+
+    @property
     def signature(self) -> str:
         """Its own among the `namesakes`."""
         return self.namesakes[self.ordinal] if 0 <= self.ordinal < len(self.namesakes) else ""

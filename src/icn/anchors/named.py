@@ -53,7 +53,7 @@ def _intact(snapshots: Sequence[CodeSnapshot], region: Region, tree: Worktree) -
         is_misread = region.file.has_errors and snapshots[0].errors == "none"
         return verdicts.unparsable(region.place.path, region) if is_misread else None
     snapshot, found = max(matches, key=lambda match: (match[1] == "same", match[0].place == region.place))
-    if snapshot.errors != "in it" and region.is_broken:
+    if snapshot.errors != "in it" and region.is_broken and not snapshot.is_text:
         return verdicts.unparsable(region.place.path, region)
     if found == "same" and snapshot.place == region.place:
         confidence, reason = verdicts.UNCHANGED, "unchanged"

@@ -9,6 +9,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from icn.languages import language_name, path_for_excerpt
 from icn.redact import redact
 
 if TYPE_CHECKING:
@@ -50,4 +51,4 @@ def hidden_values(text: str, redacted: str) -> list[str]:
 def _parsed(path: str, text: str) -> ParsedFile | None:
     from icn.code.parsing import parse  # late: reading an event seldom needs a parser
 
-    return parse(path, text.encode(errors="replace"))
+    return parse(path_for_excerpt(path) if language_name(path) else path, text.encode(errors="replace"))

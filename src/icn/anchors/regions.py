@@ -17,7 +17,7 @@ from icn.anchors.fingerprints import Fingerprint, digest
 from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.redaction import hidden_values, redact_source
 from icn.code.parsing import parse
-from icn.languages import language_name
+from icn.languages import embeds_code, language_name
 from icn.languages.record import FIELD, FUNCTION_KINDS, VALUE_KINDS
 from icn.redact import redact
 from icn.worktree.source import decode, is_binary
@@ -34,19 +34,25 @@ _TRAILING_COMMENT = re.compile(r" (?:#|//) .*")
 
 
 class SourceFile:
-    def __init__(self, path: str, data: bytes) -> None:
+    def __init__(self, path: str, data: bytes, *, is_text: bool = False) -> None:
         self.path = path
         self.data = data
+        self.is_text = is_text or language_name(path, data) is None
         self.outlines: dict[type, Any] = {}  # what `anchors/parts/` has read of it
 
     @cached_property
+    def as_text(self) -> SourceFile:
+        """The same file, read with no grammar."""
+        return self if self.is_text else SourceFile(self.path, self.data, is_text=True)
+
+    @cached_property
     def parsed(self) -> ParsedFile | None:
-        return None if is_binary(self.data) else parse(self.path, self.data)
+        return None if self.is_text or is_binary(self.data) else parse(self.path, self.data)
 
     @property
     def is_refused(self) -> bool:
         """It has a grammar, which crashes on it or goes past its bounds."""
-        return self.parsed is None and not is_binary(self.data) and language_name(self.path, self.data) is not None
+        return self.parsed is None and not is_binary(self.data) and not self.is_text
 
     @property
     def has_errors(self) -> bool:
@@ -63,7 +69,8 @@ class SourceFile:
 
     @cached_property
     def whole(self) -> Region:
-        return Region(self)
+        """A template, a style or a cell of prose counts too, though the parser never sees it."""
+        return Region(self.as_text if embeds_code(self.path) else self)
 
     @cached_property
     def symbols(self) -> list[SymbolRegion]:
@@ -124,7 +131,7 @@ class Region:
         """As it is stored: redacted, with plain line ends. Binary data stands as its digest."""
         if is_binary(self.data):
             return f"binary {digest([self.data.hex()])}"
-        return redact_source(self.file.path, decode(self.data))
+        return redact(decode(self.data)) if self.file.is_text else redact_source(self.file.path, decode(self.data))
 
     @cached_property
     def fingerprint(self) -> Fingerprint:

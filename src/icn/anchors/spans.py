@@ -36,7 +36,7 @@ class Span(Region):
     scope = "span"
 
     def __init__(self, file: SourceFile, first: int, last: int) -> None:
-        super().__init__(file)
+        super().__init__(file.whole.file)
         self.lines = first, last
         self._layout = _layout_of(file)
 
@@ -239,7 +239,7 @@ class _Layout:
     """A file's redacted lines, and the line of each token. Only whole lines match: `f()` is not in `f().g()`."""
 
     def __init__(self, file: SourceFile) -> None:
-        self._file = file
+        self._file = file.whole.file
         self.lines = file.whole.text.split("\n")
         self.filled = [number for number, line in enumerate(self.lines, 1) if line.strip()]
 

@@ -82,11 +82,14 @@ class _Walk:
         self._parameters: dict[Scope, list[str]] = {}
         self._never_local = re.compile(syntax.never_local)
         self._string_text = re.compile(syntax.string_text)
+        self._function: Scope | None = None  # that an earlier root opened
         self._done = 0  # bytes accounted for
 
     def read(self, root: Node) -> None:
         self._done = root.start_byte
-        frames = [_Frame(None, "", "", frozenset())]
+        if "headers" in self._syntax.roles("", "", "", root.type):
+            self._function = Scope("functions", None)
+        frames = [_Frame(None, "", "", frozenset(), self._function)]
         cursor = root.walk()
         while node := cursor.node:
             frame = self._enter(node, cursor.field_name or "", frames[-1])

@@ -16,6 +16,7 @@ import sys
 from contextlib import suppress
 
 from icn import limits
+from icn.languages import ChosenSuffixes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ class Worker:
         """What the function returns or raises. `size` is that of its input in bytes, and sets its allowance."""
         seconds = limits.PARSE_CPU_S + limits.PARSE_CPU_S_PER_MB * size / limits.MB
         memory = limits.PARSE_MEMORY_BYTES + limits.PARSE_MEMORY_PER_BYTE * size
-        request = pickle.dumps((function, args, seconds))
+        request = pickle.dumps((ChosenSuffixes.current().run, (function, *args), seconds))
         running = _thread.allocate_lock()
         with running:
             _thread.start_new_thread(self._watch, (running, seconds, memory))

@@ -11,8 +11,10 @@ from contextlib import closing, contextmanager
 from icn.code.index.code_index import CodeIndex
 from icn.errors import IcnError
 from icn.exchange import team
+from icn.languages import ChosenSuffixes
 from icn.repo.checkout import Checkout
 from icn.repo.identity import resolve_checkout
+from icn.repo.settings import FILE_NAME
 from icn.store import scopes
 from icn.store.connection import Store
 from icn.trust import dependencies
@@ -38,8 +40,9 @@ def open_workspace(
     `leave_no_trace`, what is found in the working tree goes to a copy of the store.
     """
     checkout = where if isinstance(where, Checkout) else resolve_checkout(where)
-    index = CodeIndex(checkout.root, checkout.cache, checkout.settings.exclude)
-    with closing(index), closing(Store(checkout.repo_id, checkout.id)) as store:
+    index = CodeIndex(checkout.root, checkout.index_folder, checkout.settings.exclude)
+    suffixes = ChosenSuffixes.checked(checkout.settings.languages, str(checkout.root / FILE_NAME))
+    with suffixes, closing(index), closing(Store(checkout.repo_id, checkout.id)) as store:
         if check:
             store.check()
         ws = Workspace(checkout, store, index)

@@ -121,6 +121,11 @@ def embeds_code(path: str) -> bool:
     return name is not None and "embeds" in _FILES[name]
 
 
+def holds_dumps(name: str) -> bool:
+    """Whether a large file of this language is data, and not code."""
+    return "large_files" in _FILES[name]
+
+
 def path_for_excerpt(path: str) -> str:
     """A path under which a piece of this file's code parses, without what shows the file to be code."""
     name = language_name(path) or SCRIPT_LANGUAGE

@@ -120,6 +120,7 @@ class Syntax:
 
     # Scopes.
     functions: str = ""
+    headers: str = ""  # where they stand beside the body of their function, whose scope they open
     blocks: str = ""
     classes: str = ""  # what is declared directly in one is a member
     binders: str = ""  # declare a local in the innermost scope

@@ -13,6 +13,7 @@ from functools import cache
 from icn.code.index.code_index import CodeIndex
 from icn.code.model import Unresolved
 from icn.errors import IcnError
+from icn.languages import ChosenSuffixes
 from icn.repo.catalog import Catalog
 from icn.repo.identity import checkout_of
 from icn.store import links
@@ -53,7 +54,8 @@ def why_unverifiable(repo: str, entity: str) -> str:
         checkout = checkout_of(repo_ids[0])
         if not checkout.reachable:
             return f"the repository {repo!r} is {checkout.state}"
-        with closing(CodeIndex(checkout.root, checkout.cache, checkout.settings.exclude)) as index:
+        index = CodeIndex(checkout.root, checkout.index_folder, checkout.settings.exclude)
+        with ChosenSuffixes.of(str(checkout.root)), closing(index):
             if entity and index.exists and not checkout.archived:
                 index.refresh(0)
             found = find_target(index, entity) if entity else None

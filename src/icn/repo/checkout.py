@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -35,6 +36,12 @@ class Checkout:
     @property
     def cache(self) -> Path:
         return Path(folders.cache_folder(self.repo_id, self.id))
+
+    @property
+    def index_folder(self) -> Path:
+        """Under another `[languages]` setting, the same files make another index."""
+        chosen = self.settings.languages
+        return self.cache / f"languages-{zlib.crc32(repr(chosen).encode()):08x}" if chosen else self.cache
 
     @cached_property
     def head(self) -> str | None:

@@ -36,6 +36,7 @@ def refresh_paths(
     if not (orphans or judged_elsewhere or changed_files(store, root, paths)):
         return []
 
+    from icn.languages import ChosenSuffixes
     from icn.trust.judging import Judging
     from icn.trust.saving import judge_and_save
     from icn.trust.worktree_view import WorktreeView
@@ -48,4 +49,5 @@ def refresh_paths(
         judging.progress = judging.progress._replace(unindexed=None)
         return judging
 
-    return judge_and_save(store, judge)
+    with ChosenSuffixes.of(root):
+        return judge_and_save(store, judge)

@@ -11,6 +11,8 @@ import threading
 import time
 from concurrent.futures import Future
 from contextlib import closing, suppress
+from contextvars import copy_context
+from functools import partial
 from pathlib import Path
 
 from icn.code.index import schema
@@ -73,7 +75,8 @@ class Indexer:
         with self._job_lock:
             if self._job is None or self._job.done():
                 self._job = Future()
-                threading.Thread(target=self._run, args=(self._job,), daemon=True, name="icn-index").start()
+                work = partial(copy_context().run, self._run, self._job)  # with the checkout's `ChosenSuffixes`
+                threading.Thread(target=work, daemon=True, name="icn-index").start()
             return self._job
 
     def current_copy(self, stored: sqlite3.Connection, cause: Exception) -> Copy:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import stat
 import time
 from contextlib import suppress
@@ -21,13 +22,14 @@ from icn.code.index.rows import symbol_id
 from icn.code.index.skipping import is_bulk_data, is_dump_name, reason_to_skip
 from icn.code.model import Symbol
 from icn.code.paths import is_document_path, is_test_path
-from icn.languages import language_name, language_named, may_have_bare_values
+from icn.languages import embeds_code, holds_dumps, language_name, language_named, may_have_bare_values
 from icn.limits import SOURCE_FILE_BYTES
 from icn.redact import redact, redact_settings
 from icn.worktree.source import decode, is_binary
 from icn.worktree.stamps import UNSETTLED, settled_stamp
 
 _BULK_DATA = "data"
+_BASE64 = r"[A-Za-z0-9+/]{200,}"
 
 
 class FileTask(NamedTuple):
@@ -99,9 +101,11 @@ def _read_file(root: str, task: FileTask) -> FileRows:
 
 
 def _read_content(task: FileTask, data: bytes, rows: FileRows) -> FileRows:
-    is_code = language_name(task.path, data) is not None
-    rows.skipped = reason_to_skip(task.path, data) if is_code else ""
-    text = decode(data)
+    language = language_name(task.path, data)
+    is_code = language is not None and not (holds_dumps(language) and is_bulk_data(task.path, data))
+    is_embedded = embeds_code(task.path)  # among pictures and outputs, whose long lines say nothing of its code
+    rows.skipped = reason_to_skip(task.path, data) if is_code and not is_embedded else ""
+    text = re.sub(_BASE64, "", decode(data)) if is_embedded else decode(data)
     if rows.skipped:
         rows.words = fulltext.vocabulary_of(text)
         return rows

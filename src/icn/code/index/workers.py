@@ -9,6 +9,7 @@ import queue
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 from icn.code.worker import Worker
@@ -32,7 +33,7 @@ class Pool:
         self._closed = False
         atexit.register(self.close)
         for _ in range(self._size):
-            threading.Thread(target=self._feed, daemon=True, name="icn-worker").start()
+            threading.Thread(target=copy_context().run, args=(self._feed,), daemon=True, name="icn-worker").start()
 
     def submit(
         self, function: Callable[[Batch], Result], batch: Batch, size: int = _USUAL_BATCH_BYTES

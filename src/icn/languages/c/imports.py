@@ -51,7 +51,7 @@ def definers(project: Project, path: str, name: str) -> list[str]:
         included = project.remember(_included, project, path)
         seen = [other for other in (*private, *declared) if other in included]
         others = [other for other in declared if is_test_path(path) or not is_test_path(other)]
-        linked = [other for other in others if not other.endswith(_HEADERS) and _is_function(project, other, name)]
+        linked = [other for other in others if not other.endswith(_HEADERS) and _is_linked(project, other, name)]
         if linked and not is_test_path(path):  # `unix/tcp.c` is built with `unix/core.c`, not with `win/core.c`
             nearest = max(shared_folders(other, path) for other in linked)
             linked = [other for other in linked if shared_folders(other, path) == nearest]
@@ -60,9 +60,10 @@ def definers(project: Project, path: str, name: str) -> list[str]:
     return []
 
 
-def _is_function(project: Project, path: str, name: str) -> bool:
-    symbol = project.symbol(path, name)
-    return symbol is not None and symbol.kind in ("function", "test")
+def _is_linked(project: Project, path: str, name: str) -> bool:
+    """A function is, and a class of Objective-C."""
+    symbol, is_objc = project.symbol(path, name), path.endswith((".m", ".mm"))
+    return symbol is not None and (symbol.kind in ("function", "test") or (symbol.kind == "class" and is_objc))
 
 
 def _enclosing(project: Project, path: str) -> list[str]:
