@@ -32,7 +32,7 @@ def test_what_was_vouched_for_as_text_stays_active_until_it_changes(repo):
     repo.write({path.name: path.read_text("utf-8") for path in files})
     shutil.copytree(VOUCHED_AS_TEXT / "events", repo.root / ".icn" / "events")
     repo.commit()
-    ids = {it["kind"]: it["memory_id"] for it in repo.call("memory", action="list")["memories"]}
+    ids = {it["kind"]: it["id"] for it in repo.call("memory", action="list")["memories"]}
     assert statuses(repo, ids["invariant"]) == statuses(repo, ids["warning"]) == ["ACTIVE"] * 5
 
     repo.write({path.name: "\n" + path.read_text("utf-8") for path in files})
@@ -49,7 +49,9 @@ def test_what_was_vouched_for_as_text_stays_active_until_it_changes(repo):
 def test_the_markup_of_a_component_counts_for_its_file_and_lines_and_not_for_its_functions(repo, old, new, changed):
     repo.write({"Basket.vue": BASKET}).commit()
     places = ("Basket.vue", "Basket.vue:5-5", "Basket.vue:7-9")
-    memories = {it: repo.call("record", summary=f"Keep {n}", files=[it])["primary_memory"] for n, it in enumerate(places)}
+    memories = {
+        it: repo.call("record", summary=f"Keep {n}", files=[it])["primary_memory"] for n, it in enumerate(places)
+    }
     memories["total"] = repo.remember("It doubles", "total")
     repo.replace("Basket.vue", old, new)
     assert [place for place, it in memories.items() if statuses(repo, it) != ["ACTIVE"]] == changed
@@ -77,5 +79,9 @@ def test_a_shared_suffix_is_code_only_with_a_sign_of_its_language():
 def test_the_first_release_is_kept_from_a_symbol_that_it_cannot_parse(path, opens):
     code = b"<script>function f() {}</script>" if path == "a.vue" else b"function f() {}"
     form = SourceFile(path, code).symbols[0].snapshot().to_data()
-    event = {"type": "verify", "vouchings": [{"memory_id": "m", "anchor_id": "a", "form_id": "f"}], "forms": {"f": form}}
+    event = {
+        "type": "verify",
+        "vouchings": [{"memory_id": "m", "anchor_id": "a", "form_id": "f"}],
+        "forms": {"f": form},
+    }
     assert opens_in_first_release(event) == opens

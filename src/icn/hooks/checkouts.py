@@ -113,9 +113,17 @@ class OpenCheckouts:
         self.here = next((checkout for checkout in self._all if checkout.root in here), None)
 
     def __enter__(self) -> OpenCheckouts:
+        self._suffixes = None
+        if self.here and os.path.isfile(f"{self.here.root}/.icn.toml"):
+            from icn.languages import ChosenSuffixes
+
+            self._suffixes = ChosenSuffixes.of(self.here.root)
+            self._suffixes.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
+        if self._suffixes:
+            self._suffixes.__exit__()
         for checkout in self._all:
             checkout.store.close()
 

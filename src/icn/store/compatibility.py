@@ -31,6 +31,10 @@ _FIRST_LISTS = {
 _FIRST_FIELDS = _words("id type at authority origin reason forms") | _FIRST_LISTS.keys()
 _FIRST_TYPES = _words("record verify correct supersede resolve guard reanchor")
 _FIRST_SCOPES = _words("symbol span file")
+_FIRST_SUFFIXES = _words(
+    "py pyi pyw js jsx mjs cjs ts mts cts tsx java kt kts go rs cs c cpp cc cxx h hpp hh hxx inl ipp tpp rb rake "
+    "gemspec ru php phtml swift sh bash bats"
+)
 _FIRST_KINDS = {
     "memories": _words(
         "invariant warning failed_attempt decision contract security performance bug_history migration convention "
@@ -68,7 +72,14 @@ def opens_in_first_release(event: Mapping[str, Any]) -> bool:
     }
     corrections = [{name: fact[name] for name in fact.keys() - {"outdates"}} for fact in event.get("corrections", ())]
     kept = {name: event[name] for name in event.keys() - _HARMLESS_FIELDS}
-    return fits_first_format(kept | {"forms": forms, "corrections": corrections})
+    vouched = (forms.get(fact["form_id"], {}) for fact in event.get("vouchings", ()))
+    is_parsed = all(_had_grammar(form["path"]) for form in vouched if form.get("symbol"))
+    return is_parsed and fits_first_format(kept | {"forms": forms, "corrections": corrections})
+
+
+def _had_grammar(path: str) -> bool:
+    _, dot, suffix = path.rpartition("/")[2].rpartition(".")
+    return not dot or suffix.lower() in _FIRST_SUFFIXES
 
 
 def completed(stored: Event, copy: Event) -> Event:
