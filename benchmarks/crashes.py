@@ -1,21 +1,44 @@
-"""Is anything lost when eight servers share a repository and are killed with SIGKILL 200 times?"""
+"""Is anything lost when servers that share a repository are killed with SIGKILL, at random and at the worst moments?"""
 
+import argparse
+import random
 import sys
+import traceback
 
 from harness import Repo, report, scratch
 
+from support.aimed_kills import STEPS
 from support.storm import storm
 
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--servers", type=int, default=16)
+parser.add_argument("--kills", type=int, default=2000, help="at random")
+parser.add_argument("--aimed", type=int, default=30, help=f"further kills during each of: {', '.join(STEPS)}")
+parser.add_argument("--files", type=int, default=600)
+parser.add_argument("--seed", type=int, default=1)
+options = parser.parse_args()
+
+cut_short, losses = dict.fromkeys(STEPS, 0), []
+for name, step in STEPS.items():
+    for number in range(options.aimed):
+        with scratch() as folder:
+            try:
+                cut_short[name] += step(folder, random.Random(f"{options.seed} {number}"))
+            except Exception:
+                losses.append(f"{name} {number}: {traceback.format_exc()}")
 with scratch() as folder:
-    outcome = storm(Repo.create(folder / "project"), servers=8, kills=200, files=600, seed=1)
+    project = Repo.create(folder / "project")
+    outcome = storm(project, servers=options.servers, kills=options.kills, files=options.files, seed=options.seed)
 faults = {
     "lost memories": outcome.lost,
     "failed calls": outcome.errors,
     "integrity faults": [verdict for verdict in outcome.integrity if verdict != "ok"],
     "processes left": outcome.survivors,
+    "faults after aimed kills": losses,
 }
 report(
     {"kills": outcome.kills, "calls": outcome.calls, "acknowledged memories": len(set(outcome.acknowledged))}
+    | {f"kills inside a {name}": f"{count} of {options.aimed}" for name, count in cut_short.items()}
     | {name: len(found) for name, found in faults.items()}
     | {"largest WAL MB": round(outcome.largest_wal / 2**20, 1)}
 )

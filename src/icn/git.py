@@ -156,6 +156,12 @@ def read_objects(root: Path, names: list[str]) -> dict[str, bytes]:
     return contents
 
 
+def unfetched(root: Path, commit: str, unread: set[str]) -> set[str]:
+    """Of the paths for which `read_files` gave nothing, those that are files at the commit all the same."""
+    entries = (entry.partition("\t") for entry in fields(root, "ls-tree", "-r", "-z", commit))
+    return {path for facts, _, path in entries if path in unread and " blob " in facts}
+
+
 def is_lfs_pointer_to(committed: bytes, file: Path) -> bool:
     """Filters are off, so git itself takes a large file that was only touched for one that differs from its pointer."""
     from hashlib import file_digest

@@ -55,13 +55,13 @@ class _Server(MCPServer[None]):
         self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
     ) -> types.CallToolResult:
         loop = asyncio.get_running_loop()
-        answered = threading.Event()
+        over = threading.Event()  # answered or cancelled; after a cancellation the thread runs on
 
         def report(done: int, total: int) -> None:
-            if context is not None and not answered.is_set():
+            if context is not None and not over.is_set():
                 asyncio.run_coroutine_threadsafe(context.report_progress(done, total, "Indexing"), loop)
 
-        caller = Caller(is_server=True, index_wait_s=INDEX_WAIT_S, progress=report)
+        caller = Caller(is_server=True, index_wait_s=INDEX_WAIT_S, progress=report, has_cancelled=over.is_set)
         try:
             return _result(await _in_thread(lambda: catalogue.call(name, arguments, caller)))
         except IcnError as error:
@@ -70,7 +70,7 @@ class _Server(MCPServer[None]):
             logging.getLogger("icn").exception("%s failed", name)
             return _failure(str(explain(error)))
         finally:
-            answered.set()
+            over.set()
 
 
 def _describe(name: str, tool: catalogue.Tool) -> types.Tool:

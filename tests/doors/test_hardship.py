@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import shutil
 import sqlite3
 import subprocess
@@ -11,6 +12,7 @@ from contextlib import closing
 import pytest
 
 from icn import limits
+from support.aimed_kills import STEPS
 from support.server import Server, ToolError, installed
 from support.storm import storm
 
@@ -24,6 +26,11 @@ def test_eight_servers_that_are_killed_lose_nothing(repo):
     assert (outcome.lost, outcome.errors, outcome.survivors) == ([], [], [])
     assert set(outcome.integrity) == {"ok"}
     assert outcome.largest_wal < 16 * limits.MB
+
+
+@pytest.mark.parametrize("step", STEPS)
+def test_a_kill_at_the_worst_moment_loses_nothing(tmp_path, step):
+    STEPS[step](tmp_path.resolve(), random.Random(1))  # asserts as it goes
 
 
 def assert_whole(shop, data_home, ids):

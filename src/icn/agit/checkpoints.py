@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from icn.agit import folder as agit_folder
-from icn.agit.overwrite import Outcome, overwrite
+from icn.agit.overwrite import Outcome, at_stake, overwrite
 from icn.agit.snapshot import PathChange, Snapshot, changes
 from icn.agit.store import Checkpoint, CheckpointStore
 from icn.agit.worktree import WorkingFiles
@@ -42,13 +42,15 @@ class Rollback:
 
 
 @contextmanager
-def open_checkpoints(root: Path, is_git: bool) -> Iterator[Checkpoints]:
+def open_checkpoints(
+    root: Path, is_git: bool, *, reading: bool = False, has_cancelled: Callable[[], bool] = lambda: False
+) -> Iterator[Checkpoints]:
     try:
-        with agit_folder.entered(root, is_git) as folder:
-            yield Checkpoints(CheckpointStore(folder), WorkingFiles(root, is_git, folder))
+        with (agit_folder.entered_to_read if reading else agit_folder.entered)(root, is_git) as folder:
+            yield Checkpoints(CheckpointStore(folder), WorkingFiles(root, is_git, folder), has_cancelled)
     except OSError as error:
         raise IcnError(
-            f"Checkpoints cannot be written: {error}. Free some disk space or mend the permissions, and try again."
+            f"Checkpoints cannot be written: {error}. Make room or allow writing there, as that says, and try again."
         ) from error
 
 
@@ -62,7 +64,8 @@ def last_checkpoint(root: Path, is_git: bool) -> Checkpoint | None:
 
 
 class Checkpoints:
-    def __init__(self, store: CheckpointStore, tree: WorkingFiles) -> None:
+    def __init__(self, store: CheckpointStore, tree: WorkingFiles, has_cancelled: Callable[[], bool]) -> None:
+        self._has_cancelled = has_cancelled
         self.store = store
         self.tree = tree
         self._unfinished = store.folder / "unfinished"
@@ -162,7 +165,7 @@ class Checkpoints:
         target = self.store.snapshot(checkpoint)
         now = self.tree.snapshot(also=self.tree.in_the_way_of(target, paths))
         _check_named(paths, target, now)
-        undo = self._save_undo(now, message)
+        undo = self._save_undo(now, message, lambda: at_stake(now, target, paths))
         self._unfinished.write_text(undo.id, "ascii")
         outcome = overwrite(self.tree, self.store, now, target, paths)
         move_branch()
@@ -171,10 +174,23 @@ class Checkpoints:
         discarded = [change for change in changes(target, now) if change.path in touched]
         return Rollback(checkpoint, undo, outcome, SnapshotDiff(target, now, discarded))
 
-    def _save_undo(self, now: Snapshot, message: str) -> Checkpoint:
+    def _save_undo(self, now: Snapshot, message: str, needed: Callable[[], list[str]] = list) -> Checkpoint:
+        """The last step before anything changes. The `needed` files are read back, and stored again if they must be."""
         self.store.pack_if_due()
         # Its parent is the branch's tip, so resetting to it also brings back the commits that a reset dropped.
         undo = self.store.save(now, self.tree.read, message, self.last())
+        if damaged := self.store.unreadable(now, needed()):
+            for path in damaged:
+                self.store.drop_damaged(now.files[path].blob)
+            undo = self.store.save(now, self.tree.read, message, self.last())
+            damaged = self.store.unreadable(now, needed())
+        if damaged or self.store.snapshot(undo).files != now.files:
+            raise IcnError(
+                f"{self.store.folder} is damaged: {damaged[0] if damaged else 'the working tree'} cannot be saved for "
+                "an undo, so nothing was changed. Move that folder away, and a new one is made."
+            )
+        if self._has_cancelled():
+            raise IcnError("The call was cancelled, and nothing was changed.")
         self.store.keep_undo(undo)
         return undo
 

@@ -11,8 +11,9 @@ import hashlib
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from icn import git
 from icn.errors import IcnError
@@ -59,6 +60,21 @@ def entered(root: Path, is_git: bool) -> Iterator[Path]:
             yield folder
     except Timeout as error:
         raise IcnError(f"Another agit action has been running in {root} for {LOCK_WAIT_S} s. Try again.") from error
+
+
+@contextmanager
+def entered_to_read(root: Path, is_git: bool) -> Iterator[Path]:
+    """As `entered`. Where that takes a write that fails: the folder as it is, or an empty one for this call."""
+    with ExitStack() as stack:
+        try:
+            folder: Path | None = stack.enter_context(entered(root, is_git))
+        except OSError:
+            folder = existing(root, is_git)
+        if folder is None:
+            folder = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
+            _clear_leftovers(folder)
+            _create(folder)
+        yield folder
 
 
 def existing(root: Path, is_git: bool) -> Path | None:

@@ -60,6 +60,11 @@ def overwrite(
     return outcome
 
 
+def at_stake(saved: Snapshot, target: Snapshot, paths: Collection[str]) -> list[str]:
+    """The files whose present content `overwrite` would take away."""
+    return [change.path for change in _plan(saved, target, paths) if change.path in saved.files]
+
+
 def _plan(saved: Snapshot, target: Snapshot, paths: Collection[str]) -> list[PathChange]:
     """Deletions come first: they make room where a file and a folder have changed places."""
     needed = target.places(paths)

@@ -6,6 +6,7 @@ for absent, and restoring the snapshot would delete it.
 
 from __future__ import annotations
 
+import hashlib
 import stat
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -63,6 +64,12 @@ class Snapshot:
         files |= taken
         left_out = newer.left_out | {path: NOT_NAMED for path in newer.files if path not in files}
         return Snapshot(files, left_out, self.git_head or newer.git_head)
+
+
+def blob_id(content: bytes) -> str:
+    blob = hashlib.sha1(b"blob %d\0" % len(content), usedforsecurity=False)
+    blob.update(content)
+    return blob.hexdigest()
 
 
 def changes(old: Snapshot, new: Snapshot, paths: Collection[str] = ()) -> list[PathChange]:

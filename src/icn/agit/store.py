@@ -1,6 +1,6 @@
 """Keep snapshots as the commits of the git repository in `.agit/`.
 
-Nothing is ever deleted from it. Commits are written with `git fast-import`, which takes any file name, where
+Nothing readable is ever deleted from it. Commits are written with `git fast-import`, which takes any file name, where
 git's index would drop some in silence and leave a checkpoint short of a file that it was thought to hold.
 """
 
@@ -17,7 +17,7 @@ from pathlib import Path
 
 from icn import git, limits
 from icn.agit.folder import NAME
-from icn.agit.snapshot import Entry, Snapshot
+from icn.agit.snapshot import Entry, Snapshot, blob_id
 
 ID_LENGTH = 12
 BATCH_BYTES = 32 * limits.MB
@@ -79,10 +79,31 @@ class CheckpointStore:
             end = -1
             for path in batch:
                 start = output.index(b"\n", end + 1) + 1
-                if output.endswith(b" missing\n", 0, start):
-                    raise git.GitError(f"{self.folder} is damaged: it has lost {path}. Use another checkpoint.")
                 end = start + snapshot.files[path].size
+                if blob_id(output[start:end]) != snapshot.files[path].blob:
+                    raise git.GitError(f"{self.folder} is damaged: it has lost {path}. Use another checkpoint.")
                 yield path, output[start:end]
+
+    def unreadable(self, snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
+        """Those whose stored content does not come back whole. That git lists an object proves only its first bytes."""
+        try:
+            for _ in self.contents(snapshot, paths):
+                pass
+        except git.GitError:
+            half = len(paths) // 2
+            return (
+                [*self.unreadable(snapshot, paths[:half]), *self.unreadable(snapshot, paths[half:])]
+                if half
+                else [*paths]
+            )
+        return []
+
+    def drop_damaged(self, blob: str) -> None:
+        """So that the next `save` stores it again. One that is in a pack stays."""
+        loose = self.folder / "objects" / blob[:2] / blob[2:]
+        if loose.exists():
+            loose.chmod(0o600)  # Windows deletes no read-only file
+            loose.unlink()
 
     def diff(self, old: Checkpoint | None, new: Checkpoint, paths: Sequence[str]) -> str:
         if not paths:

@@ -7,18 +7,18 @@ what is saved, and no link is followed out of the root.
 from __future__ import annotations
 
 import functools
-import hashlib
 import json
 import os
 import re
 import stat
 import time
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from icn import git, limits
 from icn.agit import folder as agit_folder
-from icn.agit.snapshot import IGNORED, Entry, Snapshot, folders_of
+from icn.agit.snapshot import IGNORED, Entry, Snapshot, blob_id, folders_of
 from icn.worktree.stamps import settled_stamp, stamp_of
 
 TOO_LARGE = f"larger than {limits.CHECKPOINT_FILE_BYTES // limits.MB} MB"
@@ -95,9 +95,7 @@ class WorkingFiles:
             return UNREADABLE
         if _KEY_FILE.match(content):
             return SECRET
-        blob = hashlib.sha1(b"blob %d\0" % len(content), usedforsecurity=False)
-        blob.update(content)
-        return Entry(blob.hexdigest(), mode, len(content)), content
+        return Entry(blob_id(content), mode, len(content)), content
 
     def obstacle(self, path: str, blocks: Callable[[str], bool] | None = None) -> str | None:
         """The outermost folder of this path that is really a file, a link or another repository."""
@@ -160,7 +158,8 @@ class _StatCache:
 
     def save(self) -> None:
         if self._kept != self._known:
-            self._file.write_text(json.dumps(self._kept), encoding="ascii")
+            with suppress(OSError):  # it only saves time
+                self._file.write_text(json.dumps(self._kept), encoding="ascii")
 
 
 def _is_plain_folder(status: os.stat_result) -> bool:

@@ -23,6 +23,8 @@ from icn.store import log, shared
 from icn.store.connection import Store
 from icn.store.events import Event
 from icn.workspace import Workspace
+from icn.worktree.source import decode
+from icn.worktree.sparse import LeftOut
 from icn.worktree.stamps import UNKNOWN, stored_stamp
 
 FOLDER = ".icn/events"
@@ -30,6 +32,7 @@ FOLDER = ".icn/events"
 _ALWAYS = "share_always"  # in the store's `meta`, out of any repository's reach: the last event seen to
 _STAMP = "shared_stamp"  # in `meta`, for each checkout: the reader, and the folder when it had read all of it
 _WAIT_FOR_WRITER_S = 1.0
+_NOT_FETCHED = "is neither checked out nor fetched. Run `git sparse-checkout add .icn`"
 
 
 def sync(ws: Workspace) -> list[str]:
@@ -74,8 +77,18 @@ def set_always(store: Store, on: bool) -> None:
 
 
 def file_names(root: Path) -> set[str]:
+    """Those that a sparse checkout leaves out too."""
     folder = _folder(root)
-    return {name for name in os.listdir(folder) if name.lower().endswith(".json")} if folder.is_dir() else set()
+    left_out = (path.removeprefix(f"{FOLDER}/") for path in LeftOut(root, FOLDER).blobs)
+    names = {*(os.listdir(folder) if folder.is_dir() else ()), *left_out}
+    return {name for name in names if name.lower().endswith(".json") and "/" not in name}
+
+
+def require_fetched(root: Path) -> None:
+    """For a gate, which must not pass for want of the rules."""
+    left_out = LeftOut(root, FOLDER)
+    if lacking := {path for path in left_out.blobs if path in left_out}.difference(left_out.read(left_out.blobs)):
+        raise IcnError(f"{min(lacking)} {_NOT_FETCHED}.")
 
 
 def write(ws: Workspace, events: Iterable[Event]) -> list[str]:
@@ -105,16 +118,21 @@ def _folder(root: Path) -> Path:
 def _pick_up(ws: Workspace) -> list[str]:
     store, root, key = ws.store, ws.checkout.root, f"{_STAMP} {ws.checkout.id}"
     reader = log.catch_up(store)
-    if not _folder(root).is_dir():
+    left_out = LeftOut(root, FOLDER)
+    if not (_folder(root).is_dir() or left_out.blobs):
         return []
-    stamp = stored_stamp(str(root), FOLDER)
+    stamp = UNKNOWN if left_out.blobs else stored_stamp(str(root), FOLDER)
     if shared.state(store, key) == f"{reader} {stamp}":
         return []
     present, unsure = file_names(root), shared.unsure_files(store)
     arrived, skipped = {}, []
-    for name in sorted(present - (shared.file_names(store) - unsure)):
+    new = sorted(present - (shared.file_names(store) - unsure))
+    from_git = left_out.read(f"{FOLDER}/{name}" for name in new)
+    for name in new:
         try:
-            arrived[name] = _read(root, name)
+            if (path := f"{FOLDER}/{name}") in left_out and path not in from_git:
+                raise Refusal(_NOT_FETCHED)
+            arrived[name] = _read(root, name, from_git.get(path))
         except Refusal as refusal:
             skipped.append(f"{FOLDER}/{name} was skipped: it {refusal}.")
     news = store.derive(lambda: _take_in(store, arrived)) if arrived else set()
@@ -135,8 +153,10 @@ def _take_in(store: Store, arrived: dict[str, Event]) -> set[str]:
     return news
 
 
-def _read(root: Path, name: str) -> Event:
+def _read(root: Path, name: str, from_git: bytes | None) -> Event:
     if not name.isprintable():
         raise Refusal("has a name that is not text")
     with formats.refusing():
+        if from_git is not None:
+            return event_files.receive(formats.parse_json(decode(from_git)))
         return event_files.receive(formats.read_json(root / FOLDER / name, within=root))

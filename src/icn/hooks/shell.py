@@ -225,16 +225,16 @@ def _slices(program: str, arguments: list[str]) -> list[slice]:
     """The lines that the program keeps. Empty when it keeps all, or when that cannot be told."""
     text = " ".join(arguments)
     if program in ("head", "tail"):
-        count = re.search(r"(?:^| )(?:-n ?|--lines[= ]|-)([+-]?)(\d+)", text)
+        count = re.search(r"(?:^| )(?:-n ?|--lines[= ]|-)([+-]?)(\d{1,9})", text)
         sign, number = (count[1], int(count[2])) if count else ("", 10)
         if program == "head":
             return [slice(-number if sign == "-" else number)]
         return [slice(max(number - 1, 0) if sign == "+" else -number, None)]
     if program == "sed" and re.search(r"(?:^| )(?:-\w*n|--quiet)", text) and "/p" not in text:
-        ranges = re.findall(r"(?:^|[ ;])(\d+)(?:,(\+?\d+|\$))? ?p\b", text)
+        ranges = re.findall(r"(?:^|[ ;])(\d{1,9})(?:,(\+?\d{1,9}|\$))? ?p\b", text)
         return [_range(first, last or first) for first, last in ranges]
     if program == "awk":
-        return [_range(*ends) for ends in re.findall(r"NR *[>=]=? *(\d+) *(?:&&|,) *NR *[<=]=? *(\d+)", text)]
+        return [_range(*ends) for ends in re.findall(r"NR *[>=]=? *(\d{1,9}) *(?:&&|,) *NR *[<=]=? *(\d{1,9})", text)]
     return []
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from icn import git
@@ -13,14 +13,17 @@ from icn.anchors.symbol_diff import Difference, SymbolDiff
 from icn.errors import IcnError
 from icn.knowledge.attempts import is_accompanying
 from icn.limits import SOURCE_FILE_BYTES
+from icn.repo.gitdir import is_partial
 from icn.store import placements
 from icn.workspace import Workspace
 from icn.worktree.history import History
 from icn.worktree.source import decode, read_source
+from icn.worktree.sparse import LeftOut
 
 KNOWLEDGE_FOLDER = ".icn/"
 
 _OVERSIZED = b"\0%d bytes"  # stands for a file that is too large to read, as binary data
+_NOT_FETCHED = b"\0%s: not fetched"  # and for a version of one that a partial clone lacks
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,11 @@ class Differences(SymbolDiff):
         super().__init__(files, unparsed)
         self.base = base
         self.knowledge_paths = knowledge_paths  # in .icn/
+
+    def removes_place(self, path: str, symbol: str) -> bool:
+        """What a file held that was never fetched is not known, so the change may have removed anything from it."""
+        before = self.by_path[path].before if path in self.by_path else None
+        return (before is not None and before.data == _NOT_FETCHED % b"old") or super().removes_place(path, symbol)
 
     @property
     def listed(self) -> list[Difference]:
@@ -85,8 +93,17 @@ def differences_from(ws: Workspace, base: Base) -> Differences:
     counted, skipped = {*ws.index.files(), *anchored}, {path for path, _ in ws.index.skipped_files()} - anchored
     paths = [it for it in paths if not it.startswith(KNOWLEDGE_FOLDER) and (it in counted or not (root / it).exists())]
     before = git.read_files(root, base.commit, paths) if base.commit and paths else {}
+    if base.commit and is_partial(str(root)) and (lacking := git.unfetched(root, base.commit, {*paths} - {*before})):
+        before |= dict.fromkeys(lacking, _NOT_FETCHED % b"old")
+        note = f"This partial clone lacks the old text of {len(lacking)} of the files, so each counts as rewritten."
+        base = replace(base, note=f"{base.note} {note}".strip())
+    left_out = LeftOut(root)
+    in_git = {path: _NOT_FETCHED % b"new" for path in paths if path in left_out} | left_out.read(paths)
     for path in paths:
-        old, new = _as_committed(before.get(path)), _as_it_is(root, path)
+        old = _as_committed(before.get(path))
+        if old and git.is_lfs_pointer_to(old, root / path):
+            continue
+        new = _as_committed(in_git[path]) if path in in_git else _as_it_is(root, path)
         if (old is None) != (new is None) or decode(old or b"") != decode(new or b""):
             was, now = (None if data is None else SourceFile(path, data) for data in (old, new))
             files.append(FileChange(path, was, now))

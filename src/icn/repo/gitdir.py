@@ -27,6 +27,13 @@ def common_folder(folder: str) -> str:
     return os.path.normpath(os.path.join(folder, _first_line(os.path.join(folder, "commondir"))))
 
 
+def is_partial(root: str) -> bool:
+    """Whether it was cloned with a filter, and so may lack old objects."""
+    folder = git_folder(root)
+    packs = os.path.join(common_folder(folder), "objects", "pack") if folder else ""
+    return os.path.isdir(packs) and any(name.endswith(".promisor") for name in os.listdir(packs))
+
+
 def current_branch(root: str) -> str:
     """Empty when HEAD is detached or there is no git."""
     folder = git_folder(root)

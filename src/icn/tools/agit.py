@@ -28,7 +28,7 @@ _ROLLED_BACK = {"added": "brought back", "modified": "put back", "deleted": "rem
 
 
 def status(call: Call, request: AgitRequest) -> Reply[shapes.TreeStatus]:
-    checkpoints = _open(call)
+    checkpoints = _open(call, reading=True)
     branch, last = checkpoints.store.branch(), checkpoints.last()
     difference = checkpoints.since(last, _paths(call, request))
     page = call.page()
@@ -51,7 +51,7 @@ def status(call: Call, request: AgitRequest) -> Reply[shapes.TreeStatus]:
 
 
 def diff(call: Call, request: AgitRequest) -> Reply[shapes.DiffSince]:
-    checkpoints = _open(call)
+    checkpoints = _open(call, reading=True)
     start = request.target or request.branch
     since = checkpoints.named(start) if start else checkpoints.last()
     difference = checkpoints.since(since, _paths(call, request))
@@ -80,7 +80,7 @@ def commit(call: Call, request: AgitRequest) -> Reply[shapes.Saved]:
 
 
 def log(call: Call, request: AgitRequest) -> Reply[shapes.Log]:
-    checkpoints = _open(call)
+    checkpoints = _open(call, reading=True)
     start = request.target or request.branch
     tip = checkpoints.named(start) if start else checkpoints.last()
     limit = min(request.limit, _MOST_LOGGED)
@@ -101,7 +101,7 @@ def log(call: Call, request: AgitRequest) -> Reply[shapes.Log]:
 
 
 def branches(call: Call, request: AgitRequest) -> Reply[shapes.Branches]:
-    store = _open(call).store
+    store = _open(call, reading=True).store
     current = store.branch()
     tips = sorted(store.branches().items(), key=lambda item: (item[0] != current, -item[1].at))
     page = call.page()
@@ -114,7 +114,7 @@ def branches(call: Call, request: AgitRequest) -> Reply[shapes.Branches]:
 
 def show(call: Call, request: AgitRequest) -> Reply[shapes.ShownDiff | shapes.ShownFile]:
     """A checkpoint and what it changed; or, when `paths` names one file, that file as it was then."""
-    checkpoints, paths = _open(call), _paths(call, request)
+    checkpoints, paths = _open(call, reading=True), _paths(call, request)
     checkpoint = checkpoints.named(request.target or request.branch)
     parent = checkpoints.named(checkpoint.parent) if checkpoint.parent else None
     difference = checkpoints.between(parent, checkpoint, paths)
@@ -161,9 +161,10 @@ def switch(call: Call, request: AgitRequest) -> Reply[shapes.Rollback]:
     return _rolled_back(call, request, checkpoints, rollback, f"Switched to {branch} at")
 
 
-def _open(call: Call) -> Checkpoints:
+def _open(call: Call, *, reading: bool = False) -> Checkpoints:
     call.require_present()
-    return call.enter_context(open_checkpoints(call.checkout.root, call.checkout.is_git))
+    root, is_git = call.checkout.root, call.checkout.is_git
+    return call.enter_context(open_checkpoints(root, is_git, reading=reading, has_cancelled=call.caller.has_cancelled))
 
 
 def _paths(call: Call, request: AgitRequest) -> list[str]:

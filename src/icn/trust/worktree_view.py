@@ -22,6 +22,7 @@ from icn.worktree.source import read_source
 
 if TYPE_CHECKING:
     from icn.worktree.history import History
+    from icn.worktree.sparse import LeftOut
 
 _MOST_CONFIRMATIONS = 3  # a blame takes a process, and changes no verdict unless there is a tie
 _MOST_FILES_IN_HASTE = 40
@@ -55,11 +56,14 @@ class WorktreeView:
         if path not in self._files:
             stamp = stamps.stored_stamp(self.root, path)  # first, so that a write in between makes it out of date
             data = read_source(self.root, path)
+            if data is None and path in self._left_out:  # no stamp shows when a pull changes such a file
+                stamp, data = stamps.UNKNOWN, self._left_out.read([path]).get(path)
+                data = data if data is None or len(data) <= SOURCE_FILE_BYTES else None
             self._files[path] = stamp, None if data is None else SourceFile(path, data)
         return self._files[path][1]
 
     def exists(self, path: str) -> bool:
-        return os.path.isfile(f"{self.root}/{path}")
+        return os.path.isfile(f"{self.root}/{path}") or path in self._left_out
 
     def watch(self, path: str) -> None:
         if path not in self.read:
@@ -157,7 +161,13 @@ class WorktreeView:
     def _counted(self) -> set[str]:
         if self._list_files is None:
             raise TooSlow
-        return set(self._list_files())
+        return {*self._list_files(), *self._left_out.blobs}
+
+    @cached_property
+    def _left_out(self) -> LeftOut:
+        from icn.worktree.sparse import LeftOut
+
+        return LeftOut(self.root)
 
     def _submodule_of(self, path: str) -> str:
         """Its folder with a slash, if the path is in one: this repository's history knows nothing of those files."""

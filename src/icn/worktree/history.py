@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from icn import git
-from icn.repo.gitdir import git_folder
+from icn.repo.gitdir import git_folder, is_partial
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _MOST_EDITS = 10
@@ -17,6 +17,7 @@ class History:
     def __init__(self, root: str) -> None:
         self._root = Path(root)
         self._commits: dict[str, str | None] = {}
+        self._listable: dict[str, bool] = {}
         self._forks: dict[str, str] = {}
         self._differences: dict[str, set[str]] = {}
 
@@ -33,7 +34,7 @@ class History:
 
         `commit`, where it was vouched for, may be missing from this clone, after a squash or a shallow fetch.
         """
-        if self.has(commit):
+        if self.has(commit) and self._has_trees(commit):
             return commit
         if not self.head:
             return None
@@ -42,7 +43,7 @@ class History:
             return self.head
         pickaxe = [f"-S{name}"] if name and "\0" not in name else []
         parents = self._ask("log", "-1", "--format=%P", *pickaxe, self.head, "--", path).split()
-        return parents[0] if parents else None
+        return parents[0] if parents and self._has_trees(parents[0]) else None
 
     def next_edit_with(self, commit: str, path: str, folder: str) -> str:
         """The first commit after this one to change the file, if it changed something in the folder too."""
@@ -110,6 +111,17 @@ class History:
     @cached_property
     def _untracked(self) -> set[str]:
         return set(git.fields(self._root, "ls-files", "-z", "--others", "--exclude-standard"))
+
+    def _has_trees(self, commit: str) -> bool:
+        """A clone made with `--filter=tree:0` has commits whose lists of files it lacks."""
+        if commit not in self._listable:
+            self._listable[commit] = True
+            try:
+                if is_partial(str(self._root)):
+                    git.run(self._root, "ls-tree", "-r", "-d", commit)
+            except git.GitError:
+                self._listable[commit] = False
+        return self._listable[commit]
 
     def _commit(self, revision: str) -> str | None:
         if revision not in self._commits:

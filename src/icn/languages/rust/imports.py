@@ -100,7 +100,7 @@ def _workspace(project: Project) -> _Workspace:
     for path in project.named("Cargo.toml"):
         try:
             _add_manifest(project, workspace, posixpath.dirname(path), tomllib.loads(project.read(path)))
-        except (tomllib.TOMLDecodeError, AttributeError, TypeError):
+        except (ValueError, RecursionError, AttributeError, TypeError):
             continue  # half edited: its crate's calls are matched by name meanwhile
     return workspace
 

@@ -15,6 +15,7 @@ from icn import git
 from icn.exchange import sharing, team
 from icn.recall import evidence, junit
 from icn.recall.change import Impact, impact_of, is_unverified
+from icn.recall.differences import KNOWLEDGE_FOLDER
 from icn.recall.problems import violated_rule
 from icn.recall.wording import counted, one_line
 from icn.store import checks, memories, shared
@@ -23,6 +24,7 @@ from icn.store.kinds import SEVERITIES
 from icn.store.memories import Memory
 from icn.tools.session import Call
 from icn.workspace import Workspace
+from icn.worktree.sparse import LeftOut
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +81,7 @@ _HOW_TO_VERIFY = (
 def run_check(call: Call, base: str, fail_on: str, *, reports: Sequence[str] = (), dependencies: bool = False) -> Check:
     """`reports` are the paths of JUnit reports. With `dependencies`, a rule whose dependency changed is unverified."""
     call.require_present()
+    team.require_fetched(call.checkout.root)
     cases = [case for path in reports for case in junit.read_report(path)]
     ws = call.open()
     impact = impact_of(ws, base)
@@ -117,8 +120,7 @@ def _unworkable_checks(ws: Workspace) -> Iterator[str]:
 
 
 def _additions(ws: Workspace, impact: Impact) -> list[Addition]:
-    root = ws.checkout.root
-    names = [path.removeprefix(f"{team.FOLDER}/") for path in _new_files(ws, impact) if os.path.lexists(root / path)]
+    names = [path.removeprefix(f"{team.FOLDER}/") for path in _new_files(ws, impact)]
     verbs: defaultdict[str, dict[str, None]] = defaultdict(dict)
     unexplained = set()
     for memory_id, event_type, is_its_first, reason in shared.told_in(ws.store, names):
@@ -134,13 +136,19 @@ def _new_files(ws: Workspace, impact: Impact) -> list[str]:
     paths, commit = impact.differences.knowledge_paths, impact.differences.base.commit
     listing = ("ls-tree", "-r", "-z", "--name-only", commit, "--", team.FOLDER)
     old = set(git.fields(ws.checkout.root, *listing)) if paths and commit else set()
-    return [path for path in paths if path not in old]
+    return sorted({*paths} - old - _deleted_files(ws, impact))
+
+
+def _deleted_files(ws: Workspace, impact: Impact) -> set[str]:
+    root = ws.checkout.root
+    left_out = LeftOut(root, KNOWLEDGE_FOLDER)
+    return {it for it in impact.differences.knowledge_paths if not (os.path.lexists(root / it) or it in left_out)}
 
 
 def _warnings(ws: Workspace, impact: Impact) -> Iterator[str]:
     """Mostly about what would make this check pass here and fail on another machine."""
     root = ws.checkout.root
-    if deleted := [path for path in impact.differences.knowledge_paths if not os.path.lexists(root / path)]:
+    if deleted := _deleted_files(ws, impact):
         yield f"This change deletes {counted(len(deleted), 'file')} from .icn/, so a new clone will know less."
     if not team.file_names(root):
         yield "There is no shared knowledge in .icn/, so only this machine's was checked. `icn share` writes it."
