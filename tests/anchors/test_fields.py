@@ -82,3 +82,29 @@ def test_a_field_is_never_taken_for_the_method_of_its_name():
     before = "class C {\n int size;\n int size() { return size + 1; }\n}\n"
     assert status_after("A.java", before, "C.size", "class C {\n int size;\n}\n", which=1) == "ORPHANED"
     assert status_after("A.java", before, "C.size", before.replace(" int size;\n", "")) == "ORPHANED"
+
+
+CART = "class Cart:\n    total = 0\n    note = ''\n\n\ndef total():\n    return 1\n"
+
+
+@pytest.mark.parametrize(
+    ("reference", "symbol"),
+    [
+        ("total", "total"),
+        ("note", "Cart.note"),
+        ("a.py:2", "Cart.total"),
+        ("Order.id", "Order.@id"),
+        ("User::$id", "User.id"),
+    ],
+)
+def test_a_reference_means_a_field_only_where_nothing_else_has_the_name(repo, reference, symbol):
+    ruby, php = "class Order\n  def initialize\n    @id = 1\n  end\nend\n", "<?php\nclass User { public $id; }\n"
+    repo.write({"a.py": CART, "a.rb": ruby, "a.php": php}).commit()
+    assert repo.memory(repo.remember("It must hold", reference))["anchors"][0]["symbol"] == symbol
+
+
+def test_fields_crowd_neither_a_search_nor_a_change(repo):
+    repo.write({"b.py": ""}).commit()
+    repo.write({"a.py": CART})
+    assert [it["symbol"] for it in repo.call("investigate", query="the note of a cart")["capsules"]] == ["Cart"]
+    assert [it["symbol"] for it in repo.call("investigate", action="change")["symbols"]] == ["Cart", "total"]

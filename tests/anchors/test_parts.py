@@ -224,3 +224,18 @@ def test_a_key_that_holds_a_secret_is_flagged_by_that_alone(repo):
     repo.replace("a.yml", "marmalade", "porridge")
     assert repo.memory(memory)["anchor_status"] == "NEEDS_REVIEW"
     assert not re.search("marmalade|porridge", repo.text("memory", action="review"))
+
+
+@pytest.mark.parametrize(
+    ("after", "expected"),
+    [
+        ("#: a.yml\n" + COMPOSE.replace("db:", "store:"), "ACTIVE a.yml::store.restart"),
+        ("#: a.yml\n" + COMPOSE.replace("restart", "restarts", 1), "DRIFTED a.yml::db.restarts"),
+        ("#: b/a.yaml\n" + COMPOSE.replace("always", "never", 1), "NEEDS_REVIEW b/a.yaml::db.restart"),
+        ("#: a.yml\nweb: {}\n#: db.yml\n" + COMPOSE.partition("web")[0], "ACTIVE db.yml::db.restart"),
+        ("#: a.yml\nweb: {}\n", "ORPHANED"),
+    ],
+)
+def test_the_verdict_on_a_key_is_the_same_at_every_pass(scene, after, expected):
+    twin = "#: twin.yml\n" + COMPOSE
+    scene(twin + "#: a.yml\n" + COMPOSE, on="a.yml::db.restart").become(twin + after).expect(expected)

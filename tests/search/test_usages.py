@@ -69,7 +69,7 @@ def test_a_common_word_counts_only_where_it_can_mean_the_symbol(repo):
     assert usages(repo, "Job.start") == usages(repo, "run") == [("queue.py", "plan", [3])]
 
 
-@pytest.mark.parametrize(("text", "place"), [("isStrict", 8), ("Route.isStrict", 8), ("X-Real-Path", 9)])
+@pytest.mark.parametrize(("text", "place"), [("toPath", "8,9"), ("mount.toPath", "8,9"), ("X-Real-Path", 9)])
 def test_what_is_no_symbol_is_refused_with_the_lines_that_write_it(repo, text, place):
     assert f"src/app.ts:{place} mount" in refusal(repo.write(ROUTER), text)
 
@@ -79,11 +79,12 @@ def test_no_character_of_the_text_is_syntax(repo, text):
     assert " is in:" not in refusal(repo.write(ROUTER), text)
 
 
-def test_a_memory_on_a_field_is_pointed_to_its_type(repo):
+def test_a_field_is_a_symbol_with_usages(repo):
     repo.write(ROUTER)
     for reference in ("Route.isStrict", "src/router.ts::Route.isStrict"):
-        assert "Use one of: src/router.ts::Route" in repo.text("record", summary="Strict", symbols=[reference])
-    assert "a field" not in refusal(repo, "Route.isLoose")
+        found = repo.call("investigate", action="symbol", symbol=reference)
+        assert (found["kind"], [usage["symbol"] for usage in found["usages"]]) == ("field", ["mount"])
+    assert "names no symbol" in refusal(repo, "Route.isLoose")
 
 
 def test_files_that_were_not_read_are_counted_and_a_larger_budget_reads_them(repo):

@@ -14,6 +14,7 @@ from icn.code.index import graph
 from icn.code.model import Symbol
 from icn.exchange.graph_format import CodeNode, CodeType, Edge
 from icn.knowledge import tombstones
+from icn.languages.record import FIELD
 from icn.redact import redact
 from icn.store import code_history
 from icn.store.placements import Placement
@@ -29,7 +30,7 @@ class CodeGraph:
         self._by_path = {"": self._add("repository", ws.checkout.name or ws.checkout.root.name, "")}
         self._by_name: defaultdict[tuple[str, str], list[CodeNode]] = defaultdict(list)
 
-        ids = {symbol.id: self._symbol(symbol) for symbol in graph.all_symbols(ws.index)}
+        ids = {symbol.id: self._symbol(symbol) for symbol in graph.all_symbols(ws.index) if symbol.kind != FIELD}
         for found in graph.all_edges(ws.index):
             source, target = ids.get(found.source), ids.get(found.target)
             if source and target:  # another process may have updated the index in between
@@ -47,9 +48,10 @@ class CodeGraph:
         namesakes = [node for node in self._by_name[anchor.path, anchor.symbol] if ("deleted" in node) == is_lost]
         if namesakes:
             return min(namesakes, key=lambda node: abs(node["line"] - anchor.line))["id"]
-        if anchor.symbol and not is_lost and anchor.path in self._present and not kind_of(anchor.scope).is_symbol:
-            # The index has no keys or sections, so only those that carry a memory are drawn.
-            part = self._symbol(Symbol(anchor.path, anchor.symbol, anchor.scope, anchor.line, anchor.end_line))
+        if anchor.symbol and not is_lost and anchor.path in self._present:
+            # Of fields, keys, entries and sections, only those that carry a memory are drawn.
+            kind = FIELD if kind_of(anchor.scope).is_symbol else anchor.scope
+            part = self._symbol(Symbol(anchor.path, anchor.symbol, kind, anchor.line, anchor.end_line))
             self.edges.append(Edge(kind="DEFINES", source=self._place("file", anchor.path), target=part))
             return part
         return self._place("file", anchor.path) if anchor.path in self._present else None
@@ -66,7 +68,11 @@ class CodeGraph:
 
     def _add_the_past(self, ws: Workspace) -> None:
         """Deleted symbols, and the edges that ended with them."""
-        stones = [stone for stone in code_history.tombstones(ws.store) if not self._by_name[stone.path, stone.symbol]]
+        stones = [
+            stone
+            for stone in code_history.tombstones(ws.store)
+            if stone.kind != FIELD and not self._by_name[stone.path, stone.symbol]
+        ]
         commits = tombstones.removing_commits(ws, stones)
         for stone in sorted(stones, key=lambda stone: (stone.path, stone.symbol)):
             symbol = Symbol(stone.path, stone.symbol, stone.kind, stone.line, stone.end_line)

@@ -16,6 +16,7 @@ from icn.code.index import graph
 from icn.code.model import Symbol
 from icn.code.usages import Usage, is_distinctive, usages_of_text
 from icn.languages import language_for
+from icn.languages.record import FIELD
 from icn.recall import coverage
 from icn.recall.differences import Differences, differences_from, resolve_base
 from icn.recall.problems import Edit, Nearby, Problem, find_problems, surroundings
@@ -118,7 +119,7 @@ def leftovers(ws: Workspace, differences: Differences) -> list[tuple[str, Usage]
     families = {
         region.place.short_name: _family(region.place.path)
         for region in gone
-        if region.place.symbol and region.kind != "test" and is_distinctive(region.place.short_name)
+        if region.place.symbol and region.kind not in ("test", FIELD) and is_distinctive(region.place.short_name)
     }
     undefined = [name for name in families if not graph.find(ws.index, name)] if ws.index.ready else []
     return [

@@ -8,10 +8,12 @@ from pathlib import Path
 
 from icn import git
 from icn.anchors.changes import FileChange
+from icn.anchors.model import Place
 from icn.anchors.regions import SourceFile
 from icn.anchors.symbol_diff import Difference, SymbolDiff
 from icn.errors import IcnError
 from icn.knowledge.attempts import is_accompanying
+from icn.languages.record import FIELD
 from icn.limits import SOURCE_FILE_BYTES
 from icn.repo.gitdir import is_partial
 from icn.store import placements
@@ -46,10 +48,19 @@ class Differences(SymbolDiff):
 
     @property
     def listed(self) -> list[Difference]:
-        """The innermost symbols, and the files that have none to show. Tests and documents come last."""
+        """The innermost symbols, and the files that have none to show. Tests and documents come last.
+
+        A type that came or went stands for its fields.
+        """
         shown = {it.region.place.path for it in self.regions if it.region.place.symbol}
         shown.update(it.formerly.place.path for it in self.regions if it.formerly)
         own = (it for it in self.regions if it.is_own and (it.region.place.symbol or it.region.place.path not in shown))
+        came_or_went = {it.region.place for it in self.regions if it.what != "changed"}
+        own = (
+            it
+            for it in own
+            if it.region.kind != FIELD or Place(it.region.place.path, it.region.place.owner) not in came_or_went
+        )
         return sorted(own, key=lambda it: (is_accompanying(it.region.place.path), not it.region.place.symbol))
 
 
