@@ -10,6 +10,9 @@ from icn.anchors.changes import FileChange, TreeChanges
 from icn.anchors.kinds import all_kinds
 from icn.anchors.regions import SourceFile
 from icn.code.model import Target
+from support.agent import Agent
+from support.exchange import icn_explore, machine, share
+from support.server import run_icn
 
 # Each name's value holds `11`, and something else in its file holds `22`.
 PARTS = [
@@ -239,3 +242,28 @@ def test_a_key_that_holds_a_secret_is_flagged_by_that_alone(repo):
 def test_the_verdict_on_a_key_is_the_same_at_every_pass(scene, after, expected):
     twin = "#: twin.yml\n" + COMPOSE
     scene(twin + "#: a.yml\n" + COMPOSE, on="a.yml::db.restart").become(twin + after).expect(expected)
+
+
+@pytest.mark.parametrize(("reference", "path", "own", "other"), [EDITS[1], *EDITS[3:]])
+def test_a_finer_reference_reaches_hooks_the_gate_and_teammates(repo, tmp_path, reference, path, own, other):
+    repo.write(PROJECT).commit()
+    memory = repo.remember("It must hold", reference, kind="invariant")
+    export = tmp_path / "graph.json"
+    icn_explore(repo, "export", "-o", export)
+    assert reference.rpartition("::")[2] in [node.get("name") for node in json.loads(export.read_text())["nodes"]]
+    without_source = repo.clone(tmp_path / "importer")
+    share(repo, "--all")
+    repo.commit()
+    for clone in (without_source, repo.clone(tmp_path / "teammate")):
+        with machine(tmp_path / f"{clone.root.name}-data"):
+            if clone is without_source:
+                icn_explore(clone, "import", export)
+            clone.replace(path, other, "22")
+            assert clone.memory(memory)["anchor_status"] == "ACTIVE"
+            clone.replace(path, own, "33")
+            assert clone.memory(memory)["anchor_status"] == "NEEDS_REVIEW"
+    agent = Agent(repo)
+    assert "It must hold" in agent.read(path)
+    assert not agent.edit(path, other, "22")
+    assert "It must hold" in agent.edit(path, own, "33")
+    assert run_icn("check", "--fail-on", "high", cwd=repo.root).returncode == 1

@@ -17,7 +17,7 @@ from icn.code.index.searching import IndexedFile, files_with_words_of
 from icn.code.index.uses import Uses
 from icn.code.model import Symbol
 from icn.languages import language_named
-from icn.languages.record import FUNCTION_KINDS
+from icn.languages.record import FIELD, FUNCTION_KINDS
 from icn.worktree.source import read_text
 
 TESTS_SHARE = 5  # uses in tests are listed while a list is under a fifth of its length
@@ -38,7 +38,7 @@ class Usages:
 
 
 def usages_of_text(index: CodeIndex, text: str, most_files: int) -> Usages:
-    """For what is no symbol: a field, a key, a string, or a name that nothing defines any more."""
+    """For what is no symbol: a local, a key, a string, or a name that nothing defines any more."""
     files = sorted(files_with_words_of(index, text), key=lambda file: (file.is_test, file.path))
     return _search(index, files, _whole(text), most_files, with_imports=True)
 
@@ -72,6 +72,8 @@ def _by_edges(index: CodeIndex, symbol: Symbol, found: Sequence[Usage], *, bare_
         text = read_text(index.root, symbol.path)
         naming = {number for number, line in enumerate(text.split("\n"), 1) if symbol.short_name in line}
         lines[symbol.path].update(it.site_line for it in uses.on_lines(symbol.path, naming) if it.symbol == symbol)
+    if symbol.kind == FIELD:  # its lines pass for those of the symbol around it
+        lines[symbol.path].difference_update(range(symbol.line, symbol.end_line + 1))
     return [usage for path, numbers in lines.items() for usage in _by_symbol(index, path, sorted(numbers))]
 
 

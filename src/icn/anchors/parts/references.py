@@ -18,11 +18,12 @@ def resolve(outline: Outline, kind: str, name: str) -> Target | Unresolved | Non
         choices = tuple(str(part.place) for part in found[:MOST_CANDIDATES])
         return Unresolved(name, f"is ambiguous: it has {len(found)} matches", choices)
     owner, _, last = name.rpartition(".")
+    parts = [part for part in outline.parts if isinstance(part.steps[-1], str)]
     near = [
-        *nearest(last, {str(it.place): it.place.short_name for it in outline.parts if it.place.owner == owner}),
-        *(str(it.place) for it in outline.parts if it.own_name.lower() == last.lower()),
-        *nearest(name, {str(it.place): it.place.symbol for it in outline.parts}),
-    ] or [str(it.place) for it in outline.parts if it.place.owner == owner and (owner or not outline.file.parsed)]
+        *nearest(last, {str(it.place): it.place.short_name for it in parts if it.place.owner == owner}),
+        *(str(it.place) for it in parts if it.own_name.lower() == last.lower()),
+        *nearest(name, {str(it.place): it.place.symbol for it in parts}),
+    ] or [str(it.place) for it in parts if it.place.owner == owner and (owner or not outline.file.parsed)]
     if outline.file.parsed and not (near and owner):
         return None
     return Unresolved(name, f"names no {kind} in {path}", tuple(dict.fromkeys(near))[:MOST_CANDIDATES])
