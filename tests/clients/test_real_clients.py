@@ -188,6 +188,17 @@ def test_a_folders_rule_comes_with_a_new_file_and_a_commands_rule_with_its_run(m
     assert "Never list ignored files" in request.partition("Recorded for this command")[2][:200]
 
 
+@pytest.mark.parametrize("client", PROGRAMS)
+def test_a_violated_rule_reaches_the_model_with_its_line(machine, client):
+    machine.repo.remember("The gateway bills every try", kind="invariant", forbid="send(retries=3)")
+    machine.run("icn", "setup")
+    request, _ = getattr(machine, client)("mcp__icn")
+
+    told = request.partition("violated_rule: the code now breaks these rules")[2][:400]
+    assert "VIOLATED at billing.py:2" in told
+    assert "The gateway bills every try" in told
+
+
 def test_doctor_learns_from_codex_that_the_hooks_await_approval(machine):
     machine.run("icn", "setup")
     assert "sessionStart" in machine.run("icn", "doctor", "--client", "codex").partition("not approved")[2]
