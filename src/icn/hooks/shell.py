@@ -159,7 +159,7 @@ class Effects:
         return paths
 
     def _absolute(self, path: str) -> str:
-        return os.path.join(self._cwd, os.path.expanduser(path))
+        return os.path.join(self._cwd, os.path.expanduser(path.replace("\0", "")))  # as a shell drops it
 
 
 def selected_lines(stages: Stages, line_count: int) -> list[int]:
