@@ -86,7 +86,7 @@ class SymbolChanges:
 
 @dataclass(frozen=True, slots=True)
 class Edge:
-    kind: Literal["DEFINES", "IMPORTS", "INHERITS", "CALLS"]
+    kind: Literal["DEFINES", "IMPORTS", "INHERITS", "CALLS", "REFERENCES"]
     source: int  # a symbol's id
     target: int
     certain: bool

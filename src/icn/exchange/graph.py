@@ -60,6 +60,7 @@ def _node(memory: Memory, code: CodeGraph, known: dict[str, Memory], history: li
         "unresolved": list(memory.unresolved),
         "anchors": [_anchor(anchor, code) for anchor in memory.anchors],
         "applies_to": list(memory.applies_to),
+        "changed_dependencies": [{"path": it.path, "symbol": it.symbol} for it in memory.changed_dependencies],
         "history": history,
         "contracts": [],
     }

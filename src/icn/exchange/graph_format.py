@@ -67,6 +67,7 @@ class MemoryNode(TypedDict):
     unresolved: list[str]
     anchors: list[AnchorEntry]
     applies_to: list[str]
+    changed_dependencies: list[dict[str, str]]  # the path and the symbol of each
     history: list[HistoryStep]
     contracts: list[ContractEntry]
 

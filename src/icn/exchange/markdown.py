@@ -84,6 +84,8 @@ def _facts(memory: MemoryNode, links: list[tuple[str, MemoryNode]]) -> Iterator[
         place = _code(f"{anchor['path']}:{anchor['line']}")
         reason = f" ({_inline(anchor['reason'])})" if anchor["status"] != "ACTIVE" and anchor["reason"] else ""
         yield f"On {_code(anchor['symbol']) + ' in ' if anchor['symbol'] else ''}{place}: {anchor['status']}{reason}"
+    for changed in memory["changed_dependencies"]:
+        yield f"Its dependency {_code(changed['symbol'])} in {_code(changed['path'])} has changed."
     if memory["applies_to"]:
         yield f"Applies to: {', '.join(map(_code, memory['applies_to']))}"
     if memory["unresolved"]:

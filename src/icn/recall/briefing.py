@@ -33,6 +33,7 @@ _MOST_CRITICAL = 20
 _MOST_HARVESTED = 2  # in a list: they matter at their code, and nobody chose them to govern the repository
 _MOST_EVERYWHERE = 30
 _MOST_COMPARED = 60  # in a list, so that copies of one leave room for others
+_MOST_UNVERIFIED = 4
 _MOST_PLACES = 5
 _MOST_FOLDERS = 10
 _DOMINANT_SHARE = 0.2  # a folder with more of the source than this is shown by its parts
@@ -83,7 +84,7 @@ def brief(ws: Workspace) -> Briefing:
         rules=headlines(8, RULE_KINDS),
         rejected=headlines(5, ("failed_attempt",)),
         decisions=headlines(3, ("decision", "convention")),
-        unverified=headlines(4, statuses=_UNVERIFIED),
+        unverified=_with_dependents(ws, headlines(_MOST_UNVERIFIED, statuses=_UNVERIFIED)),
         documents=headlines(3, DOCUMENT_KINDS),
         concentrated=placements.busiest_files(ws.store, _MOST_PLACES),
         note=next(iter(notes), None),
@@ -92,6 +93,11 @@ def brief(ws: Workspace) -> Briefing:
         uncommitted=_uncommitted(ws),
         folders=_folders(ws.index.files()) if not live and checkout.reachable else [],
     )
+
+
+def _with_dependents(ws: Workspace, stale: Headlines) -> Headlines:
+    leaning = [memory for memory in memories.with_changed_dependencies(ws.store) if not memory.is_stale]
+    return Headlines([*stale.memories, *leaning][:_MOST_UNVERIFIED], stale.total + len(leaning), stale.copies)
 
 
 def standing(memory: Memory) -> int:

@@ -383,6 +383,7 @@ class Change(Impact):
 
 class Verification(Memories):
     anchors: Counts
+    dependents: list[Memory]
     followed: list[Memory]
 
 

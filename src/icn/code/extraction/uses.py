@@ -7,7 +7,7 @@ several times cheaper than capturing every identifier.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from functools import cache
 
 from tree_sitter import Node
 
@@ -17,6 +17,7 @@ from icn.code.extraction.bindings import BoundFile
 from icn.code.extraction.expressions import select
 from icn.code.extraction.scopes import Scope
 from icn.code.facts import UseSite
+from icn.languages.record import Language
 
 _NAME = rb"[A-Za-z_$@\x80-\xff][\w$\x80-\xff]*+"
 _ANY_NAME = re.compile(_NAME)
@@ -29,28 +30,37 @@ _DECLARING = ("receiver", "parameter", "type_parameter", "declare", "bind", "ass
 
 def every_use(file: BoundFile) -> list[UseSite]:
     uses = _Uses(file)
-    return [site for name in _ANY_NAME.finditer(file.parsed.source) for site in uses.ending_at(name.end())]
+    return [site for name in _ANY_NAME.finditer(file.parsed.source) if (site := uses.ending_at(name.end()))]
 
 
 def passed_on(file: BoundFile) -> list[UseSite]:
-    """The first use in each symbol of what may be a function. Most such names are locals, told by the text alone."""
-    uses, scopes, builtins = _Uses(file), file.scopes, file.parsed.language.builtins
+    """The first use in each symbol of what may be a function. Every file pays for this, so the tree is asked last."""
+    uses, scopes, language = _Uses(file), file.scopes, file.parsed.language
     settled: set[tuple[Scope, bytes]] = set()
-    sites: dict[tuple[int, Chains], UseSite] = {}
+    sites = []
     for found in _PASSED.finditer(file.parsed.source):
-        text, (start, end) = found[1], found.span(1)
-        scope = scopes.at(start)
-        if (scope, text) in settled or text.isupper():
+        text = found[1]
+        if text in _never_passed(language) or text.isupper():
             continue
-        if text.isalnum() or text.replace(b"_", b"").isalnum():
-            name = text.decode()
-            if name in builtins or not _named(scopes.bind(((name,),), scope, start)):
-                settled.add((scope, text))
-                continue
-        for site in uses.ending_at(end):
+        start, end = found.span(1)
+        scope = scopes.at(start)
+        if (scope, text) in settled:
+            continue
+        written = tuple(text.decode(errors="replace").replace("::", ".").replace("->", ".").split("."))
+        # A variable that holds a function was given it by name, and that is the use.
+        own = scope.bindings.get(written[0]) if len(written) == 1 and scope.kind != "module" else None
+        used = () if own and own[0].bound is None else _named(scopes.bind((written,), scope, start))
+        if not used:
             settled.add((scope, text))
-            sites.setdefault((site.slot, site.used), site)
-    return list(sites.values())
+        elif leaf := uses.name_ending_at(end, scope):
+            settled.add((scope, text))
+            sites.append(UseSite(scope.slot, used, leaf.start_point[0] + 1))
+    return sites
+
+
+@cache
+def _never_passed(language: Language) -> frozenset[bytes]:
+    return frozenset(name.encode() for name in (*language.builtins, *language.this_names, "self", "true", "false"))
 
 
 def _named(chains: Chains) -> Chains:
@@ -69,18 +79,22 @@ class _Uses:
         self._not_uses.update(it[label][0].end_byte for label in ("call", *_DECLARING) for it in file.matches[label])
         self._import_lines = {site.line for site in file.imports}
 
-    def ending_at(self, end: int) -> Iterator[UseSite]:
-        """None if no name ends there: in a comment or a string, or where it is defined, called or imported."""
-        leaf = None if end in self._not_uses else self._root.named_descendant_for_byte_range(end - 1, end)
-        if leaf is None or leaf.end_byte != end or (node := self._expression(leaf)) is None:
-            return
-        file, start, line = self._file, node.start_byte, leaf.start_point[0] + 1
-        scope = file.scopes.at(start)
-        if scope.slot == 0 and self._is_imported(node):
-            return
+    def ending_at(self, end: int) -> UseSite | None:
+        file, scope = self._file, self._file.scopes.at(end - 1)
+        if not (leaf := self.name_ending_at(end, scope)) or not (node := self._expression(leaf)):
+            return None
         read = file.reader.value if node.type in file.parsed.language.values else file.reader.type
-        if used := _named(file.scopes.bind(read(node), scope, start)):
-            yield UseSite(scope.slot, used, line)
+        used = _named(file.scopes.bind(read(node), scope, node.start_byte))
+        return UseSite(scope.slot, used, leaf.start_point[0] + 1) if used else None
+
+    def name_ending_at(self, end: int, scope: Scope) -> Node | None:
+        """None in a comment or a string, and where a name is defined, called or imported."""
+        leaf = None if end in self._not_uses else self._root.named_descendant_for_byte_range(end - 1, end)
+        if leaf is None or leaf.end_byte != end or not (leaf.type in self._readable or "identifier" in leaf.type):
+            return None
+        is_text = self._shapes.get(leaf.type, ("",))[0] in ("builtin", "quoted")
+        is_import = leaf.start_point[0] + 1 in self._import_lines or (scope.slot == 0 and self._is_imported(leaf))
+        return None if is_text or is_import else leaf
 
     def _expression(self, leaf: Node) -> Node | None:
         """The name with what it is a member of."""
@@ -107,9 +121,8 @@ class _Uses:
         return None if is_label else leaf  # as in `timeout=3`
 
     def _is_imported(self, node: Node) -> bool:
-        statement = node
-        while (parent := statement.parent) is not None and parent.parent is not None:
-            statement = parent
+        """In an import that began on an earlier line."""
+        statement = self._root.child_with_descendant(node) or node
         return statement.start_point[0] + 1 in self._import_lines
 
 

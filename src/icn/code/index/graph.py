@@ -218,7 +218,7 @@ def all_edges(index: CodeIndex) -> Iterator[Edge]:
         yield Edge("DEFINES", source, target, True)
     calls = set()
     for kind, source, target, certain in db.execute(
-        "SELECT kind, source, target, certain FROM edges WHERE kind IN ('IMPORTS', 'INHERITS', 'CALLS')"
+        "SELECT kind, source, target, certain FROM edges WHERE kind IN ('IMPORTS', 'INHERITS', 'CALLS', 'REFERENCES')"
     ):
         calls.add((kind, source, target))
         yield Edge(kind, source, target, bool(certain))

@@ -39,13 +39,17 @@ def verify(call: Call, request: InvestigateRequest) -> Reply[shapes.Verification
     moved = page.section(
         "Followed through a move or a rename:", [*map(_entry, followed)], noun="followed", total=len(followed_ids)
     )
-    if unverified:
+    leaning = [memory for memory in memories.with_changed_dependencies(ws.store) if not memory.is_stale]
+    lines = [f"- {memory_line(memory)}" for memory in leaning[:_MOST_SHOWN]]
+    dependents = page.section("Leaning on code that has changed:", lines, noun="memories", total=len(leaning))
+    if unverified or leaning:
         page.line('Next: memory(action="review") shows what changed; memory(action="verify") restores trust.')
     text = page.render()
     data: shapes.Verification = {
         "anchors": counts,
         "memories": [*map(memory_json, unverified[: listed.shown])],
         "total": len(unverified_ids),
+        "dependents": [*map(memory_json, leaning[: dependents.shown])],
         "followed": [*map(memory_json, followed[: moved.shown])],
     }
     return Reply(data, text)

@@ -17,9 +17,11 @@ const facts = (pairs) => el("dl", {}, pairs.map(([name, value]) => value && [el(
 
 function memoryText(memory) {
   const body = memory.body.trim().split(/\s+/).join(" ") !== memory.name && memory.body;
+  const changed = memory.changed_dependencies.map(({ symbol }) => `\`${symbol}\``).join(", ");
   const retired = memory.status !== "ACTIVE" && badge(words(memory.status), COLOUR.soft);
   return [
     el("div.badges", {}, severityBadge(memory), statusBadge(memory.anchor_status), retired),
+    changed && el("p.prose", {}, withCode(`Code that it leans on has changed: ${changed}.`)),
     body && el("p.prose.body", {}, withCode(body)),
   ];
 }

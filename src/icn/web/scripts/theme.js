@@ -38,6 +38,7 @@ const EDGE_KINDS = {
   RELATED_TO: { colour: COLOUR.lilac, dashed: true, out: "Related to", in: "Related to" },
   RECORDED_UNDER: { colour: "#7c6bc4", dim: true, out: "Recorded under", in: "Recorded with it" },
   CALLS: { colour: "#6f8fb8", dim: true, out: "Calls", in: "Called by" },
+  REFERENCES: { colour: "#8a93b8", dim: true, out: "Passes on", in: "Passed on by" },
   INHERITS: { colour: "#5fa8a0", dim: true, out: "Inherits from", in: "Inherited by" },
   IMPORTS: { colour: "#5673c9", dim: true, out: "Imports", in: "Imported by" },
   DEFINES: { colour: "#6572a8", dim: true, tree: true, out: "Defines", in: "Defined in" },
