@@ -54,6 +54,11 @@ SOURCES = {
         "struct C {\n a: [u8; 11],\n #[serde(skip)]\n pub b: [u8; 22],\n}\nenum E { Red, Blue { no: u8 } }\n",
         "C.a C.b E.Red E.Blue",
     ),
+    "a.dart": ("class C {\n int a = 11;\n int b = 22;\n}\nenum E { red, blue }\n", "C.a C.b E.red E.blue"),
+    "a.scala": ("class C(\n val a: Int = 11,\n val b: Int = 22\n)\nenum E { case Red }\n", "C.a C.b E.Red"),
+    "a.m": ("@interface C : NSObject\n@property T11 *a;\n@property T22 *b;\n@end\n", "C.a C.b"),
+    "a.sql": ("CREATE TABLE c (\n a varchar(11),\n b varchar(22)\n);\n", "c.a c.b"),
+    "a.tf": ('resource "t" "c" {\n a = 11\n b = 22\n}\n', "t.c.a t.c.b"),
     "a.swift": ("struct C {\n var a = 11\n let b: Int = 22\n}\nenum E {\n case red, blue\n}\n", "C.a C.b E.red E.blue"),
 }
 

@@ -76,7 +76,7 @@ class Entries(Outline):
                 around.append((symbol.node.end_byte, owners.setdefault(tuple(symbol.symbol.name.split(".")), [])))
             elif len(around) < MAX_NESTING:
                 key, value, holder = (found[start][label][0] for label in ("key", "value", "map"))
-                name = redact(parsed.text(key).strip("[]=.: ").strip("\"'`"))[:MAX_NAME_CHARACTERS]
+                name = redact(parsed.text(key).strip("[]=.:@ ").strip("\"'`"))[:MAX_NAME_CHARACTERS]
                 around[-1][1].append(entry := _Written(name, key, value, holder.id, []))
                 around.append((value.end_byte, entry.inside))
         return [entry for steps, written in owners.items() for entry in self._entries(parsed, steps, written)]

@@ -1,0 +1,1 @@
+(table_constructor (field name: (_) @key value: (_) @value)) @map

@@ -1,0 +1,1 @@
+(dictionary_literal (dictionary_pair . (_) @key . (_) @value .)) @map

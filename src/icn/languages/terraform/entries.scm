@@ -1,0 +1,1 @@
+(object (object_elem key: (_) @key val: (_) @value)) @map
