@@ -2,6 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from icn.cli.share import command as share
+from icn.errors import IcnError
 from icn.exchange import exporting
 from support.agent import Agent
 from support.repos import HUMAN, Repo
@@ -52,6 +53,13 @@ def test_it_syncs_both_ways_through_a_folder(site, habit, tmp_path, monkeypatch,
     run_share("--personal", dotfiles)
     monkeypatch.setenv("INFINITE_CODE_HOME", str(data_home))
     assert "Wrote 0" in run_share("--personal", dotfiles) and site.memory(habit)["status"] == "RESOLVED"
+
+
+def test_an_agent_cannot_make_a_humans_public_but_the_human_can_erase_it(site, habit):
+    with pytest.raises(IcnError, match="alone decides"):
+        site.call("memory", action="reanchor", memory_id=habit, applies_to=["repo"])
+    site.call("workspace", HUMAN, action="purge", memory_id=habit, confirm=True)
+    assert site.call("memory")["total"] == 0
 
 
 def test_reanchor_moves_a_memory_between_the_stores(site, other):

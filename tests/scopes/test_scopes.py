@@ -1,9 +1,13 @@
 import json
+import re
+import subprocess
+import sys
 
 import pytest
 
 from icn.errors import IcnError
 from icn.exchange import exporting, sharing, team
+from icn.scopes import patterns
 from support.agent import Agent
 
 RULE = "Escape every value"
@@ -125,6 +129,33 @@ def test_a_scope_follows_a_rename_and_goes_back_with_it(site, agent, how):
     assert site.memory(memory_id)["applies_to"] == ["view/**/*.py", "NEWS.rst", "!lib/json/"]
     site.git("reset", "--hard", start)
     assert site.memory(memory_id)["applies_to"] == ["render/**/*.py", "CHANGES.rst", "!internal/json/"]
+
+
+def test_rules_for_other_folders_are_neither_copies_nor_contradictions(site):
+    def overlaps(summary, scope):
+        return [it["relation"] for it in site.call("record", summary=summary, applies_to=[scope])["overlaps"]]
+
+    assert (
+        overlaps(RULE, "render/") == overlaps(RULE, "*.rst") == overlaps("Never escape every value", "internal/") == []
+    )
+    assert site.call("memory", action="review")["duplicates"] == []
+    assert overlaps("Do not escape every value", "render/") == ["contradiction"]
+
+
+def test_a_read_tries_only_the_patterns_that_may_match_and_imports_nothing_heavy(site, agent, monkeypatch):
+    site.remember("Elsewhere", applies_to=[f"part{number}/**/*.py" for number in range(200)])
+    rule(site, "render/*.py", "package:requests")
+    payload = agent.payload("PreToolUse", tool_name="Read", tool_input={"file_path": "render/page.py"})
+    command = [sys.executable, "-X", "importtime", "-m", "icn", "hook"]
+    done = subprocess.run(command, input=json.dumps(payload | {"session_id": "first"}), capture_output=True, text=True)
+    assert RULE in done.stdout  # and it has found the manifests, once for all later reads
+    done = subprocess.run(command, input=json.dumps(payload | {"session_id": "next"}), capture_output=True, text=True)
+    assert RULE in done.stdout and not re.search(
+        r"\| +(pathspec|pydantic|subprocess|dataclasses)$", done.stderr.partition("icn.launch")[2], re.M
+    )
+    tried, matches = [], patterns.matches
+    monkeypatch.setattr(patterns, "matches", lambda pattern, path: tried.append(pattern) or matches(pattern, path))
+    assert RULE in agent.read("render/chart.py") and tried == ["render/*.py"]
 
 
 def test_review_lists_a_scope_that_matches_nothing_any_more(site):

@@ -36,8 +36,15 @@ def overlaps(ws: Workspace, new: Sequence[Memory]) -> list[Overlap]:
                 continue
             # Within one call, a summary often restates an entry; a contradiction is reported once.
             if kind and (other_id not in own_ids or (kind == "contradiction" and other_id < memory.id)):
-                found.append(Overlap(kind, memory, memories.get(ws.store, other_id)))
+                other = memories.get(ws.store, other_id)
+                found += [Overlap(kind, memory, other)] if places or _may_meet(memory, other) else []
     return sorted(found, key=lambda overlap: overlap.relation)
+
+
+def _may_meet(first: Memory, second: Memory) -> bool:
+    """What holds for one folder says nothing of another."""
+    a, b = set(first.applies_to), set(second.applies_to)
+    return not a or not b or bool(a & b) or "repo" in a | b
 
 
 def _neighbours(ws: Workspace, places: tuple[Code, ...], kind: str) -> list[tuple[str, str, str]]:

@@ -25,9 +25,13 @@ def rescope(ws: Workspace, memory: Memory, entries: Sequence[str], reason: str, 
     log.append(ws.store, event)
 
 
-def move(source: Workspace, target: Workspace, memory: Memory) -> None:
+def move(source: Workspace, target: Workspace, memory: Memory, authority: Authority) -> None:
     """Its id, its texts and their history go along. What ties it to code stays behind."""
     require_live(memory, "reanchored")
+    if memory.authority == "human" and authority != "human":
+        raise IcnError(
+            f"{memory.id} was written by a human, who alone decides whether it is personal. Nothing changed."
+        )
     if memory.id in shared.memory_ids(source.store):
         raise IcnError(
             f"{memory.id} is shared in .icn/, so it cannot become personal. Nothing changed. Resolve it, and record "

@@ -202,10 +202,11 @@ def unanchored_claims(store: Store, kind: str, most: int) -> list[Claim]:
 
 
 def claims_by_place(store: Store) -> list[list[tuple[str, str, str]]]:
-    """Id, event id and title of all live memories, newest first: a list for each place, and one for the unanchored."""
+    """Id, event id and title of all live memories, newest first: a list for each place or scope, or for neither."""
     groups: dict[tuple[str, str], list[tuple[str, str, str]]] = {}
     for row in store.run(
-        """SELECT p.path, p.symbol, m.id, m.event_id, m.title FROM memories m
+        """SELECT coalesce(p.path, s.entries), p.symbol, m.id, m.event_id, m.title FROM memories m
+           LEFT JOIN scopings s ON s.memory_id = m.id
            LEFT JOIN placements p ON p.memory_id = m.id AND p.checkout_id = :checkout
            WHERE m.status = 'ACTIVE' ORDER BY m.seq DESC"""
     ):
@@ -214,10 +215,12 @@ def claims_by_place(store: Store) -> list[list[tuple[str, str, str]]]:
 
 
 def old_notes(store: Store, before: str) -> list[str]:
-    """Ids, oldest first. A note that has entries under it is their context, and a linked one explains something."""
+    """Ids, oldest first. A note that has entries under it is their context, a linked one explains something,
+    and one with a scope is meant to last."""
     return store.column(
         f"""SELECT id FROM memories m WHERE kind {among(":kinds")} AND status = 'ACTIVE' AND updated_at < :before
             AND NOT EXISTS (SELECT 1 FROM memories WHERE parent_id = m.id AND +status = 'ACTIVE')
+            AND id NOT IN (SELECT memory_id FROM scopings)
             AND NOT EXISTS (SELECT 1 FROM links WHERE target = m.id) ORDER BY updated_at""",
         kinds=PASSING_KINDS,
         before=before,

@@ -367,7 +367,6 @@ class Impact(TypedDict):
     symbols: list[Difference]
     memories: list[Memory]
     callee_rules: list[Memory]
-    in_scope: NotRequired[list[Memory]]
     tests: list[Test]
     problems: list[Problem]
     totals: Counts

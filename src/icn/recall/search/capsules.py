@@ -22,6 +22,7 @@ from icn.store.kinds import RULE_KINDS
 from icn.store.placements import Anchored
 from icn.workspace import Workspace
 
+BY_SCOPE = "by its scope"
 MOST_CRITICAL_RULES = 40  # under one capsule
 _MOST_IN_A_CAPSULE = 24  # of the other memories
 _MOST_IN_A_DOSSIER = 250
@@ -124,7 +125,7 @@ class Surroundings:
         store = self.ws.store
         for it in memories.load(store, scopes.on_files(store, str(self.ws.checkout.root), [symbol.path])):
             found = Anchored(0, it.id, it.kind, it.severity, it.authority, it.title, "file", "", 0, 0, "ACTIVE")
-            yield _Tie(found, "on this file by its scope", 0)
+            yield _Tie(found, BY_SCOPE, 0)
 
     def _nearby(self, capsule: Capsule) -> Iterator[_Tie]:
         """A callee counts as nearer than a caller: there are few, and an edit here decides how they are used."""

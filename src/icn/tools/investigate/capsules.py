@@ -14,7 +14,7 @@ from icn.code.paths import is_aside
 from icn.code.words import split_words
 from icn.recall.problems import Problem, find_problems, staleness
 from icn.recall.search.answer import DETAILED, Answer
-from icn.recall.search.capsules import MOST_CRITICAL_RULES, Capsule
+from icn.recall.search.capsules import BY_SCOPE, MOST_CRITICAL_RULES, Capsule
 from icn.recall.search.knowledge import Recalled
 from icn.recall.wording import counted, excerpt, memory_line, one_line
 from icn.store import activity
@@ -62,7 +62,7 @@ class MemoryLines:
             critical = item.is_critical_rule
             if item.memory.id in self._entries:
                 self.page.keep(self._entries[item.memory.id][1], _priority(item, place, number))
-                repeated += [f"[{item.memory.id}]"] * (not item.distance and not placed)
+                repeated += [f"[{item.memory.id}]"] * (not item.distance and not placed and item.via != BY_SCOPE)
             elif room[critical] > 0:
                 room[critical] -= 1
                 text = self._text(item, placed)

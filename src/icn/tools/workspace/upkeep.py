@@ -19,7 +19,7 @@ from icn.limits import MB
 from icn.recall.wording import counted, one_line
 from icn.repo import folders
 from icn.repo.catalog import Catalog
-from icn.store import memories, verdicts
+from icn.store import erasing, memories, verdicts
 from icn.store.connection import Store
 from icn.tools import shapes
 from icn.tools.reply import Reply
@@ -160,7 +160,14 @@ def purge(call: Call, request: WorkspaceRequest) -> Reply[shapes.Done]:
 
 def _erase_one(call: Call, memory_id: str) -> Reply[shapes.Done]:
     ws = call.open(wait=False)
-    memory = memories.get(ws.store, memory_id)
+    holder = call.holder_of(ws, memory_id)
+    memory = memories.get(holder.store, memory_id)
+    if holder is not ws:
+        erasing.erase(holder.store, memory.id)
+        erasing.scrub(holder.store, memory.id)
+        return _done(
+            call, f"Erased {memory.id} for good. A folder that it was synced to still has it.", erased=memory.id
+        )
     erase_memory(ws, memory.id)
     text = f"Erased {memory.id} for good, from backups too. No import brings it back."
     if (ws.checkout.root / ".icn").exists():
