@@ -20,7 +20,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 from support.repos import Repo
 from support.server import Server
 
-__all__ = ["Repo", "Server", "median_ms", "release", "report", "scratch", "scratch_release"]
+from icn.languages import language_name
+
+__all__ = ["Repo", "Server", "median_ms", "release", "report", "scratch", "scratch_release", "source_files"]
 
 CACHE = Path(os.environ.get("ICN_BENCHMARK_CACHE", Path.home() / ".cache" / "icn-benchmarks"))
 
@@ -55,6 +57,16 @@ def scratch_release(package="django", version="5.2"):
         shutil.copytree(release(package, version), repo.root, dirs_exist_ok=True)
         repo.commit(f"{package} {version}")
         yield repo
+
+
+def source_files(folders, languages=None):
+    """By language, the files of up to 30 KB in these folders; the languages with the fewest come first."""
+    found = {}
+    for path in sorted(path for folder in folders for path in folder.rglob("*")):
+        language = language_name(path.name)
+        if language and language in (languages or [language]) and path.is_file() and path.stat().st_size <= 30_000:
+            found.setdefault(language, []).append(path)
+    return dict(sorted(found.items(), key=lambda entry: len(entry[1])))
 
 
 def median_ms(work, times=15):

@@ -125,7 +125,7 @@ def _at_lines(index: CodeIndex, path: str, first: int | None, last: int | None) 
 
 
 def _in_file(index: CodeIndex, path: str, name: str) -> Target | Unresolved:
-    symbols = symbols_of(index, path)
+    symbols = symbols_of(index, path) or _defined_in(path, read_source(index.root, path))
     for spelling in _spellings(name):
         exact = [symbol for symbol in symbols if symbol.name == spelling]
         if matches := exact or [symbol for symbol in symbols if graph.is_named(symbol, spelling)]:
@@ -248,7 +248,12 @@ def _parse_if_it_has(index: CodeIndex, path: str, name: bytes) -> list[Symbol]:
 
 
 def _parse(path: str, data: bytes | None) -> list[Symbol]:
+    return _defined_in(path, data) if data and not reason_to_skip(path, data) else []
+
+
+def _defined_in(path: str, data: bytes | None) -> list[Symbol]:
+    """Even if the index skips it: a reference that names the file means its symbol, not one line of that."""
     from icn.code.parsing import parse
 
-    parsed = parse(path, data) if data and not is_binary(data) and not reason_to_skip(path, data) else None
+    parsed = parse(path, data) if data and not is_binary(data) else None
     return [definition.symbol for definition in parsed.definitions] if parsed else []

@@ -1,0 +1,191 @@
+"""Edit each token of a definition in turn, and say which edits leave a memory on it trusted.
+
+The tokens come from a lexer of its own, and the list of trivia is written here again, so that neither can share a
+mistake with the fingerprints. Nothing here names a language but Python, whose compiler is always at hand.
+"""
+
+import ast
+import re
+import warnings
+from dataclasses import dataclass
+
+from icn.anchors.cascade import judge
+from icn.anchors.changes import FileChange, TreeChanges
+from icn.anchors.regions import SourceFile
+
+TOKEN = re.compile(rb"\w+|[^\w\s\x80-\xff]")
+OTHER_MARK = dict(zip(b"+-*/<>=!&|.,;:?()[]{}\"'", b"-+/*><!=|&,.,;:[]()()'\"", strict=True))
+LONGEST = 600  # bytes of a definition; each edit parses it again
+
+
+@dataclass(frozen=True)
+class Edit:
+    how: str
+    start: int
+    end: int
+    new: bytes
+    file: SourceFile
+
+    @property
+    def old(self):
+        return self.file.data[self.start : self.end]
+
+    @property
+    def data(self):
+        return self.file.data[: self.start] + self.new + self.file.data[self.end :]
+
+    def __str__(self):
+        before, after = self.file.data[max(self.start - 50, 0) : self.start], self.file.data[self.end : self.end + 30]
+        return f"{self.file.path} {self.how}: {before!r} [{self.old!r} -> {self.new!r}] {after!r}"
+
+
+def specimens(path, data, rng):
+    """Each short definition as a region of a file that holds little else than it, its holders and its attachments."""
+    file = SourceFile(path, data)
+    if file.parsed is None or file.parsed.source != data:
+        return
+    for definition in rng.sample(file.parsed.definitions, len(file.parsed.definitions)):
+        if definition.node.end_byte - definition.start_byte <= LONGEST:
+            alone = SourceFile(path, _without_neighbours(file.parsed, definition))
+            found = [] if alone.has_errors else alone.by_name.get(definition.symbol.name, [])
+            if len(found) == 1 and found[0].place.symbol and len(alone.data) <= 2 * LONGEST:
+                yield found[0]
+
+
+def _without_neighbours(parsed, definition):
+    source, node, cuts = parsed.source, definition.node, []
+    first = _first_line(parsed, definition)
+    starts = {it.node.start_byte for it in parsed.definitions}
+    while node.parent:
+        for number, other in enumerate(node.parent.named_children):
+            opens_file = number == 0 and node.parent.parent is None and "comment" not in other.type
+            is_apart = other.end_point[0] < first or other.start_point[0] > definition.node.end_point[0] + 1
+            is_member = other.start_byte in starts or "comment" in other.type or node.parent.parent is None
+            if other != node and is_apart and is_member and (other.start_byte in starts or not opens_file):
+                cuts.append(other.byte_range)
+        node = node.parent
+    for start, end in sorted(cuts, reverse=True):
+        source = source[:start] + source[end:]
+    return re.sub(rb"\n\s*\n", b"\n\n", source)
+
+
+def _first_line(parsed, definition):
+    """From 0. Lines of attributes above it are attached, whatever the grammar makes of them, past comments too."""
+    lines, first = parsed.source.split(b"\n"), definition.symbol.line - 1
+    for row in reversed(range(first)):
+        if re.fullmatch(rb"\s*(?:@[A-Z][\w.]*(?:\(.*\))?|#?\[[A-Za-z].*\]|//go:(?!build|gen).*)", lines[row]):
+            first = row
+        elif not re.match(rb"\s*(?://|# |/\*|\*|$)", lines[row]):
+            break
+    return first
+
+
+def edits_of(region):
+    """Change, drop, swap, re-indent, break before and join each token, but for those of comments."""
+    file, parsed = region.file, region.file.parsed
+    definition = next(it for it in parsed.definitions if it.symbol.name == region.place.symbol)
+    first = _first_line(parsed, definition)
+    start = definition.start_byte
+    if first < definition.symbol.line - 1:
+        start = sum(len(line) + 1 for line in file.data.split(b"\n")[:first])
+    tokens = [it for it in TOKEN.finditer(file.data, start, definition.node.end_byte) if not _is_remark(parsed, it.start())]
+    for previous, token, following in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
+        (at, end), word = token.span(), token[0]
+        other = word + b"1" if re.match(rb"\w", word) else bytes([OTHER_MARK.get(word[0], ord("+"))])
+        yield Edit("change", at, end, other, file)
+        yield Edit("drop", at, end, b"", file)
+        if following and following[0] != word and not (gap := file.data[end : following.start()]).strip():
+            yield Edit("swap", at, following.end(), following[0] + gap + word, file)
+        margin = file.data[file.data.rfind(b"\n", 0, at) + 1 : at]
+        if not margin.strip():
+            yield Edit("indent", at, at, b"    ", file)
+            if margin:
+                yield Edit("dedent", at - min(len(margin), 4), at, b"", file)
+        else:
+            yield Edit("break", at, at, b"\n" + re.match(rb"\s*", margin)[0], file)
+        if previous and file.data[previous.end() : at].isspace():
+            yield Edit("join", previous.end(), at, b"", file)
+
+
+def _is_remark(parsed, byte):
+    node = parsed.tree.root_node.descendant_for_byte_range(byte, byte + 1)
+    while node:
+        if "comment" in node.type:
+            return not node.text.startswith(b"//go:")
+        if parsed.language.syntax.is_docstring(node):
+            return True
+        node = node.parent
+    return False
+
+
+def trusted_edits(region, edits):
+    snapshot, path = region.snapshot(), region.file.path
+    for edit in edits:
+        tree = TreeChanges({path: FileChange(path, region.file, SourceFile(path, edit.data))})
+        verdict = judge([snapshot], None, tree)
+        if verdict.status == "ACTIVE" and verdict.region.hidden == region.hidden:
+            yield edit
+
+
+def is_rename(edit, region):
+    """Of its own name, or of a name that nothing mentions again before the end of the block that declares it."""
+    words = TOKEN.findall(edit.new)
+    if edit.how in ("indent", "dedent", "break") or len(words) != 1 or not re.fullmatch(rb"\w+", edit.old):
+        return False
+    if edit.old.decode() in region.place.short_name:
+        return True
+    node = edit.file.parsed.tree.root_node.descendant_for_byte_range(edit.start, edit.end)
+    scope = node
+    while scope.parent and not re.search("function|method|lambda|closure|block|for_|catch|_arm|init|constructor", scope.type):
+        scope = scope.parent
+    again = re.compile(rb"(?<![\w.])(?<!->)(?<!::)%s\b(?!\s*(?::|=[^=]))" % edit.old)
+    later = (it.start() for it in again.finditer(edit.file.data, edit.end, scope.end_byte))
+    leaves = (edit.file.parsed.tree.root_node.descendant_for_byte_range(at, at + 1) for at in later)
+    return bool(re.search("identifier|name|parameter", node.type)) and (
+        edit.old == b"_" or not any(leaf.type == node.type for leaf in leaves)
+    )
+
+
+def is_listed_trivia(edit):
+    """Where no compiler is at hand: only space, a semicolon or a closing comma differs, and the tree is the same."""
+    before, after = (_leaves(SourceFile(edit.file.path, data)) for data in (edit.file.data, edit.data))
+    return before == after
+
+
+def _leaves(file):
+    pending, found = [file.parsed.tree.root_node], []
+    while pending:
+        node = pending.pop()
+        if "comment" in node.type or node.type in (";", "empty_statement"):
+            continue
+        is_text = re.search("string|heredoc", node.type) and node.type != "concatenated_string"
+        found.append((node.type, node.text if is_text else b"" if node.children else b"".join(node.text.split())))
+        parts = [] if is_text else node.children
+        last = len(parts) - 1
+        pending += (
+            part
+            for at, part in enumerate(parts)
+            if not (part.type == "," and (at == last or parts[at + 1].type in (")", "]", "}", ">")))
+        )
+    return found
+
+
+def python_tree(data):
+    """What Python's compiler makes of it, without docstrings and `pass`. None if it rejects it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(data)
+    except (SyntaxError, ValueError):
+        return None
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant):
+            node.kind = None
+        for field in ("body", "orelse", "finalbody"):
+            if isinstance(body := getattr(node, field, None), list):
+                body[:] = [it for it in body if not _does_nothing(it)]
+    return ast.dump(tree)
+
+
+def _does_nothing(statement):
+    is_text = isinstance(statement, ast.Expr) and isinstance(getattr(statement.value, "value", None), str)
+    return is_text or isinstance(statement, ast.Pass)
