@@ -17,10 +17,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
+from icn.languages import language_name
 from support.repos import Repo
 from support.server import Server
-
-from icn.languages import language_name
 
 __all__ = ["Repo", "Server", "median_ms", "release", "report", "scratch", "scratch_release", "source_files"]
 

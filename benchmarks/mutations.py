@@ -12,9 +12,17 @@ from collections import Counter
 from pathlib import Path
 
 from harness import report, scratch, source_files
-from support.mutations import edits_of, is_listed_trivia, is_rename, python_tree, specimens, trusted_edits
 
 from icn.code import worker
+from support.mutations import (
+    edits_of,
+    is_rename,
+    outcome_by_compiler,
+    outcome_by_list,
+    python_tree,
+    specimens,
+    trusted_edits,
+)
 
 JUDGES = Path(__file__).parent / "judges"
 TSC = ["node", JUDGES / "trees.js"]
@@ -59,19 +67,16 @@ def measure(language, files, wanted, folder):
     tally, open_edits = Counter(), []
     for region, edits in sample(files, wanted, random.Random(1)):
         tally["edits"] += len(edits)
-        for edit in trusted_edits(region, edits):
-            if is_rename(edit, region):
+        for edit, now in trusted_edits(region, edits):
+            if is_rename(edit, region, now):
                 tally["renames"] += 1
             else:
-                open_edits.append(edit)
-    sources = {(edit.file.path, data) for edit in open_edits for data in (edit.file.data, edit.data)}
+                open_edits.append((edit, outcome_by_list(edit, now)))
+    sources = {(edit.file.path, data) for edit, _ in open_edits for data in (edit.file.data, edit.data)}
     trees = compile_all(language, sources, folder / language) or {}
-    for edit in open_edits:
+    for edit, by_list in open_edits:
         before, after = (trees.get((edit.file.path, data)) for data in (edit.file.data, edit.data))
-        if before is None:
-            outcome = "listed trivia" if is_listed_trivia(edit) else "false trust"
-        else:
-            outcome = "do not compile" if after is None else "same program" if after == before else "false trust"
+        outcome = by_list if before is None else outcome_by_compiler(before, after)
         tally[outcome] += 1
         if outcome == "false trust":
             print(edit)

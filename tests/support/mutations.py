@@ -15,7 +15,7 @@ from icn.anchors.regions import SourceFile
 
 TOKEN = re.compile(rb"\w+|[^\w\s\x80-\xff]")
 OTHER_MARK = dict(zip(b"+-*/<>=!&|.,;:?()[]{}\"'", b"-+/*><!=|&,.,;:[]()()'\"", strict=True))
-LONGEST = 600  # bytes of a definition; each edit parses it again
+LONGEST = 400  # bytes of a definition; each edit parses it again
 
 
 @dataclass(frozen=True)
@@ -83,12 +83,14 @@ def _first_line(parsed, definition):
 def edits_of(region):
     """Change, drop, swap, re-indent, break before and join each token, but for those of comments."""
     file, parsed = region.file, region.file.parsed
-    definition = next(it for it in parsed.definitions if it.symbol.name == region.place.symbol)
+    definition = _definition_of(region)
     first = _first_line(parsed, definition)
     start = definition.start_byte
     if first < definition.symbol.line - 1:
         start = sum(len(line) + 1 for line in file.data.split(b"\n")[:first])
-    tokens = [it for it in TOKEN.finditer(file.data, start, definition.node.end_byte) if not _is_remark(parsed, it.start())]
+    tokens = [
+        it for it in TOKEN.finditer(file.data, start, definition.node.end_byte) if not _is_remark(parsed, it.start())
+    ]
     for previous, token, following in zip([None, *tokens], tokens, [*tokens[1:], None], strict=False):
         (at, end), word = token.span(), token[0]
         other = word + b"1" if re.match(rb"\w", word) else bytes([OTHER_MARK.get(word[0], ord("+"))])
@@ -107,6 +109,10 @@ def edits_of(region):
             yield Edit("join", previous.end(), at, b"", file)
 
 
+def _definition_of(region):
+    return next(it for it in region.file.parsed.definitions if it.symbol.name == region.place.symbol)
+
+
 def _is_remark(parsed, byte):
     node = parsed.tree.root_node.descendant_for_byte_range(byte, byte + 1)
     while node:
@@ -119,24 +125,28 @@ def _is_remark(parsed, byte):
 
 
 def trusted_edits(region, edits):
+    """Each with the region on which the memory then is."""
     snapshot, path = region.snapshot(), region.file.path
     for edit in edits:
         tree = TreeChanges({path: FileChange(path, region.file, SourceFile(path, edit.data))})
         verdict = judge([snapshot], None, tree)
         if verdict.status == "ACTIVE" and verdict.region.hidden == region.hidden:
-            yield edit
+            yield edit, verdict.region
 
 
-def is_rename(edit, region):
+def is_rename(edit, region, now):
     """Of its own name, or of a name that nothing mentions again before the end of the block that declares it."""
+    name = _definition_of(region).name_node
+    if now.place != region.place and name.start_byte <= edit.end and edit.start <= name.end_byte:
+        return True
     words = TOKEN.findall(edit.new)
     if edit.how in ("indent", "dedent", "break") or len(words) != 1 or not re.fullmatch(rb"\w+", edit.old):
         return False
-    if edit.old.decode() in region.place.short_name:
-        return True
     node = edit.file.parsed.tree.root_node.descendant_for_byte_range(edit.start, edit.end)
     scope = node
-    while scope.parent and not re.search("function|method|lambda|closure|block|for_|catch|_arm|init|constructor", scope.type):
+    while scope.parent and not re.search(
+        "function|method|lambda|closure|block|for_|catch|_arm|init|constructor", scope.type
+    ):
         scope = scope.parent
     again = re.compile(rb"(?<![\w.])(?<!->)(?<!::)%s\b(?!\s*(?::|=[^=]))" % edit.old)
     later = (it.start() for it in again.finditer(edit.file.data, edit.end, scope.end_byte))
@@ -146,17 +156,22 @@ def is_rename(edit, region):
     )
 
 
-def is_listed_trivia(edit):
-    """Where no compiler is at hand: only space, a semicolon or a closing comma differs, and the tree is the same."""
-    before, after = (_leaves(SourceFile(edit.file.path, data)) for data in (edit.file.data, edit.data))
-    return before == after
+def outcome_by_list(edit, now):
+    """Where no compiler is at hand. Trivia: the same tree but for space, semicolons, closing commas and `function`."""
+    if now.file.has_errors:
+        return "do not compile"  # its own text is whole, as when it takes the closing brace of its class
+    return "listed trivia" if _leaves(edit.file) == _leaves(now.file) else "false trust"
+
+
+def outcome_by_compiler(before, after):
+    return "do not compile" if after is None else "same program" if after == before else "false trust"
 
 
 def _leaves(file):
     pending, found = [file.parsed.tree.root_node], []
     while pending:
         node = pending.pop()
-        if "comment" in node.type or node.type in (";", "empty_statement"):
+        if "comment" in node.type or node.type in (";", "empty_statement", "function"):
             continue
         is_text = re.search("string|heredoc", node.type) and node.type != "concatenated_string"
         found.append((node.type, node.text if is_text else b"" if node.children else b"".join(node.text.split())))

@@ -28,7 +28,9 @@ _CONTROL = re.compile(
     r"|with|using|lock|synchronized)(?:_|$)"
 )
 _BRANCHES = re.compile(r"block|body|statement|^then$|^do$|clause$|_entry$|_item$|_case$|^when$|^rescue$|comment")
-_NO_HEADER = frozenset(("body", "consequence", "alternative", "name", "type", "type_parameters", "parameters"))
+_NO_HEADER = frozenset(
+    ("body", "consequence", "alternative", "name", "type", "type_parameters", "parameters", "parameter")
+)
 _CONFLICT = re.compile(rb"(?ms)^<{7}(?: [^\n]*)?$.*?^(?:>{7}(?: [^\n]*)?$|\Z)")
 _LONGEST_LINE = 2000  # in minified code, only so much around a node is searched for secrets
 

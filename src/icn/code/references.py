@@ -120,7 +120,7 @@ def _at_lines(index: CodeIndex, path: str, first: int | None, last: int | None) 
         return Target("file", path, 1, length)
     if not 1 <= first <= (first if last is None else last) <= length:
         return Unresolved(path, f"is not a range of lines in {path}, which has {length}")
-    symbol = _at_line(symbols_of(index, path), first) if last is None else None
+    symbol = _at_line(symbols_of(index, path) or _defined_in(path, data), first) if last is None else None
     return _target(symbol) if symbol else Target("span", path, first, last or first)
 
 

@@ -5,6 +5,8 @@ They cover the places where a grammar gives two different programs one tree.
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -60,6 +62,12 @@ def starts_line(node: Node, source: bytes) -> str:
         holder = holder.parent
     in_brackets = holder is not None and holder.type in ("parenthesized_expression", "value_argument")
     return "" if in_brackets else "line"
+
+
+def spaces(node: Node, source: bytes) -> str:
+    """For what allows no space between its parts, although the grammar does."""
+    gaps = (source[left.end_byte : right.start_byte] for left, right in pairwise(node.children))
+    return b"".join(filter(bytes.isspace, gaps)).decode()
 
 
 def lopsided(node: Node, source: bytes) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from icn.languages.details import spaces
 from icn.languages.record import ByCount, Language, names
 from icn.languages.syntax import NEVER, Syntax
 
@@ -30,6 +31,7 @@ _SYNTAX = Syntax(
     keywords={"declaration_command": ("local",)},
     patterns="variable_assignment.name",
     file_directives=r"#(?:SBATCH|PBS) ",
+    details={"expansion": spaces},
     leading=NEVER,
 )
 
