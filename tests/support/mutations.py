@@ -173,7 +173,8 @@ def _leaves(file):
         node = pending.pop()
         if "comment" in node.type or node.type in (";", "empty_statement", "function"):
             continue
-        is_text = re.search("string|heredoc", node.type) and node.type != "concatenated_string"
+        is_text = re.search("string|heredoc", node.type) and not re.search("concatenated|redirect", node.type)
+        is_text = is_text and not any(re.search("substitution|interpol|arithmetic", it.type) for it in node.children)
         found.append((node.type, node.text if is_text else b"" if node.children else b"".join(node.text.split())))
         parts = [] if is_text else node.children
         last = len(parts) - 1

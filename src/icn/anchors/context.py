@@ -27,6 +27,7 @@ _CONTROL = re.compile(
     r"(?:^|_)(?:if|elif|elsif|else|unless|guard|case|switch|when|match|try|catch|except|rescue|while|until|for|foreach"
     r"|with|using|lock|synchronized)(?:_|$)"
 )
+_SEQUENCE = re.compile(r"(?:block|body|statements|list|array)$")
 _BRANCHES = re.compile(r"block|body|statement|^then$|^do$|clause$|_entry$|_item$|_case$|^when$|^rescue$|comment")
 _NO_HEADER = frozenset(
     ("body", "consequence", "alternative", "name", "type", "type_parameters", "parameters", "parameter")
@@ -78,7 +79,7 @@ class Context:
 
     def _add_head(self, holder: Node, inner: Node, start: int) -> None:
         is_control = bool(_CONTROL.search(holder.type))
-        if not is_control and _BRANCHES.search(holder.type) and holder.named_child_count > 2:
+        if not is_control and _SEQUENCE.search(holder.type):
             return
         children = [(child, holder.field_name_for_child(at)) for at, child in enumerate(holder.children)]
         own_field = next((field for child, field in children if child == inner), None)

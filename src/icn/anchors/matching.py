@@ -14,6 +14,7 @@ from icn.anchors.changes import Worktree
 from icn.anchors.fingerprints import Fingerprint
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import CONTEXT_RULES, Region, SourceFile
+from icn.anchors.respelling import canonical, has_same_letters
 from icn.anchors.similarity import BAR, body_likeness, overload_likeness
 from icn.languages import language_name
 from icn.languages.details import EXPORT
@@ -29,7 +30,7 @@ def match(snapshot: CodeSnapshot, region: Region, *, owner_renamed: bool = False
         return None
     if snapshot.source and snapshot.source == region.text:
         return "same"
-    found = _match_tokens(snapshot, region, owner_renamed)
+    found = _match_tokens(snapshot, region, owner_renamed) or ("same" if _is_respelt(snapshot, region) else None)
     return found if found and _has_same_details(snapshot, region) else None
 
 
@@ -40,6 +41,13 @@ def has_context(snapshot: CodeSnapshot, region: Region) -> bool:
 
 def fits_context(snapshot: CodeSnapshot, region: Region) -> bool:
     return not has_context(snapshot, region) or snapshot.context == region.context
+
+
+def _is_respelt(snapshot: CodeSnapshot, region: Region) -> bool:
+    language = region.fingerprint.language
+    if not (language and language.syntax.respellings and has_same_letters(snapshot.source, region.text)):
+        return False
+    return canonical(recompute(snapshot, region.place.path)) == canonical(region.fingerprint)
 
 
 def _has_same_details(snapshot: CodeSnapshot, region: Region) -> bool:

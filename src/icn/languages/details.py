@@ -70,6 +70,22 @@ def spaces(node: Node, source: bytes) -> str:
     return b"".join(filter(bytes.isspace, gaps)).decode()
 
 
+def margin(node: Node, source: bytes) -> str:
+    """For text whose first line's indentation the grammar skips."""
+    before = source[source.rfind(b"\n", 0, node.start_byte) + 1 : node.start_byte]
+    return before.decode() if before.isspace() else ""
+
+
+def breaks_before(mark: str) -> Reader:
+    """For what must stay on one line up to its child `mark`, although the grammar lets it break."""
+
+    def read(node: Node, _: bytes) -> str:
+        marks = (child for child in node.children if child.type == mark)
+        return "line" if next(marks, node).start_point[0] > node.start_point[0] else ""
+
+    return read
+
+
 def lopsided(node: Node, source: bytes) -> str:
     """For an operator that is a prefix or a suffix when it has space on one side only."""
     before, after = source[node.start_byte - 1 : node.start_byte], source[node.end_byte : node.end_byte + 1]

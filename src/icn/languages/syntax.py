@@ -14,6 +14,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from tree_sitter import Node
 
     from icn.languages.details import Reader
@@ -69,6 +71,7 @@ class Syntax:
     chain_breaks: tuple[str, ...] = ()  # the `?.` of a step
     singles: str = ""  # where the comma after a single item means something
     groups: str = ""  # only the children count, unless one is a comma
+    respellings: dict[str, Callable[[list[str]], list[str]]] = field(default_factory=dict)  # by type of node
     aliases: dict[str, str] = field(default_factory=dict)  # types of node that are other spellings of one construct
     strings: str = ""
     string_text: str = STRING_TEXT  # an expression that finds the types of a string's children that are no code

@@ -2,7 +2,7 @@
 
 import re
 
-from icn.languages.details import spaces
+from icn.languages.details import breaks_before, lopsided, margin, spaces
 from icn.languages.record import ByCount, Language, names
 from icn.languages.syntax import NEVER, Syntax
 
@@ -31,7 +31,14 @@ _SYNTAX = Syntax(
     keywords={"declaration_command": ("local",)},
     patterns="variable_assignment.name",
     file_directives=r"#(?:SBATCH|PBS) ",
-    details={"expansion": spaces},
+    details={
+        "expansion": spaces,
+        "simple_expansion": spaces,
+        "heredoc_body": margin,
+        "heredoc_redirect": breaks_before("heredoc_start"),
+        "case_item": breaks_before(")"),
+        "in": lopsided,
+    },
     leading=NEVER,
 )
 

@@ -2,6 +2,7 @@
 
 from icn.languages.details import around, bare_after, keyword
 from icn.languages.record import Language, names
+from icn.languages.respellings import sorted_flags, without_empty_arguments
 from icn.languages.syntax import IN_CLASS, PARENTHESES, PROTOCOL_NAMES, Syntax
 
 _NAMES = "identifier this super property_identifier shorthand_property_identifier"
@@ -53,6 +54,7 @@ _SYNTAX = Syntax(
         ("enum _ {\n", "\n}"),
         ("class _ { constructor(\n", "\n) {} }"),
     ),
+    respellings={"new_expression": without_empty_arguments, "regex": sorted_flags},
     details={
         "export": keyword,
         "default": keyword,

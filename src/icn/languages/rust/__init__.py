@@ -10,6 +10,7 @@ from icn.code import chains as c
 from icn.languages.details import around
 from icn.languages.readers import UNKNOWN, tuple_of
 from icn.languages.record import ByCount, Language, names
+from icn.languages.respellings import in_any_order, rust_items
 from icn.languages.syntax import PARENTHESES, Syntax
 
 if TYPE_CHECKING:
@@ -173,6 +174,7 @@ _SYNTAX = Syntax(
     patterns="tuple_pattern. tuple_struct_pattern. struct_pattern. field_pattern.name field_pattern.pattern "
     "slice_pattern. or_pattern. ref_pattern. mut_pattern. reference_pattern. captured_pattern.",
     frames=(("trait _T {\n", "\n}"), ("struct _S {\n", "\n}"), ("enum _E {\n", "\n}")),
+    respellings={"use_list": in_any_order} | dict.fromkeys(("block", "declaration_list", "source_file"), rust_items),
     details={"parenthesized_expression": around("field_expression", "call_expression")},  # a field, not a method
 )
 

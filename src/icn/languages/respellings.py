@@ -1,0 +1,34 @@
+"""Functions for `Syntax.respellings`: each gives one spelling to the parts of a node that a formatter may rewrite.
+
+A part is a token in quotes, or a node as `type(part part)`.
+"""
+
+from __future__ import annotations
+
+import re
+from itertools import groupby
+
+_JUMP = re.compile(r"expression_statement\(((?:return|break|continue)_expression\(.*\)) ';'\)", re.DOTALL)
+
+
+def in_any_order(parts: list[str]) -> list[str]:
+    return sorted(parts)
+
+
+def rust_items(parts: list[str]) -> list[str]:
+    """rustfmt sorts each run of `use`, and ends a block's last jump with a semicolon."""
+    ordered: list[str] = []
+    for is_use, run in groupby(parts, key=lambda part: part.startswith("use_declaration(")):
+        has_attribute = bool(ordered) and ordered[-1].startswith("attribute_item(")
+        first, *rest = run
+        ordered += sorted([first, *rest]) if is_use and not has_attribute else [first, *rest]
+    return [jump[1] if (jump := _JUMP.fullmatch(part)) else part for part in ordered]
+
+
+def without_empty_arguments(parts: list[str]) -> list[str]:
+    return [part for part in parts if part != "arguments('(' ')')"]
+
+
+def sorted_flags(parts: list[str]) -> list[str]:
+    """Of a regular expression, whose last part is its flags or its closing slash."""
+    return [*parts[:-1], "".join(sorted(parts[-1]))]

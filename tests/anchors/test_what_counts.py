@@ -1,0 +1,164 @@
+"""What belongs to a definition counts, wherever it stands; and what only stands near it does not."""
+
+import pytest
+
+from icn.anchors.cascade import judge
+from icn.anchors.changes import FileChange, TreeChanges
+from icn.anchors.regions import SourceFile
+from icn.anchors.spans import Span
+
+# A reference, and a file in which «old¦new» is the edit.
+CHANGES = [
+    ("a.ts::A.f", 'class A {\n  @Roles("«admin¦guest»") // why\n\n  f(a) { return g(a) + 1 }\n}\n'),
+    ("a.kt::f", '@Secured("«admin¦guest»")\nfun f(a: Int): Int { return g(a)+1 }\n\nfun h() {}\n'),
+    ("a.cs::A.F", "class A {\n#if «!¦»DEBUG\n [Authorize]\n#endif\n int F(int a){ return G(a)+1; } }\n"),
+    ("a.c::f", "#if «1¦0»\nint f(int a) { return g(a) + 1; }\n#endif\n"),
+    ("a.cpp::A.f", "class A {\n«private¦public»:\n  int g();\n  int f(int a) { return g(a) + 1; }\n};\n"),
+    ("a.rs::S", "#[serde(«deny¦default»)]\n" + "/// x\n" * 50 + "pub struct S { a: i32 }\n"),
+    ("a.rs::A.f", "impl «Add¦Sub» for A { fn f(a: u8) -> u8 { g(a) + 1 } }\n"),
+    ("a.rb::Q", "Q = <<~SQL # note\n  «select 1¦drop table x»\nSQL\n"),
+    ("a.rb::A.f", "class A\n  «private ¦»def f(a)\n    g(a) + 1\n  end\nend\n"),
+    ("a.rb::A.f", "class A\n  «private¦»\n  def g; end\n  def f(a)\n    g(a) + 1\n  end\nend\n"),
+    ("a.rb::A.f", "class A\n  def f(a)\n    g(a) + 1\n  end\n  «private :f¦»\nend\n"),
+    ("a.js::f", "export «default ¦»function f(a) { return g(a) + 1 }\n"),
+    ("a.js::A.x", "class A {\n  get x() { return this.y }\n  set x(v) { «check(v); ¦»this.y = v }\n}\n"),
+    ("a.py::A.x", "class A:\n @property\n def x(s): return s.y\n @x.setter\n def x(s, v): s.y = «v¦0»\n"),
+    ("a.py::f", "if «DEBUG¦True»:\n    def f(a):\n        return g(a) + 1\n"),
+    ("a.go::page", "package a\n\n//go:embed «a¦b».html\nvar page string\n"),
+    ("a.go::f", "//go:build «linux¦windows»\n\npackage a\n\nfunc f(a int) int { return g(a) + 1 }\n"),
+    ("a.php::f", '<?php\n/** Lists. @Route("/«a¦b»") */\nfunction f($a) { return g($a) + 1; }\n'),
+    ("a.sh", "#!/bin/«bash¦sh»\necho a\n"),
+    ("a.js::f", "const f = (a) => «({a: g(a)})¦{a: g(a)}»;\n"),
+    ("a.kt::f", "fun f(a: Int): Int {\n val x = a« ¦\n»+ 1\n return x }\n"),
+    ("a.swift::f", "func f(a: Int) -> Int { return a -« ¦»b }\n"),
+    ("a.c::f", "int f(int a) { return SQ(«(a+1)¦a+1»); }\n"),
+    ("a.rs::f", "fn f(a: A) -> u8 { «(a.g)¦a.g»(1) }\n"),
+    ("a.rs::f", "fn f() { #[cfg(a)] «use b; use a;¦use a; use b;» g(1); }\n"),
+    ("a.cs::A.F", "class A { int F(B a) { return «(a?.b)¦a?.b».c; } }\n"),
+    ("a.mk", "DIR = /tmp/x«¦ »\nclean:\n\trm -rf $(DIR)/*\n"),
+    ("a.yml", "run: |\n  a\n«¦\n»  b\n"),
+    ("a.ts::GET", "export function «GET¦DELETE»(r) { return json(db.run(r)) }\n"),
+    ("a.py::V.__lt__", "class V:\n    def __«lt¦gt»__(s, o):\n        return s.key() < o.key()\n"),
+    ("a.py::V.get", "class V:\n    def «get¦post»(s, o):\n        return s.key() < o.key()\n"),
+    ("a.go::Load", "package a\nfunc «L¦l»oad(a int) int { return g(a) + 1 }\n"),
+    ("test_a.py::test_x", "def test_x(«admin¦anon»):\n    assert «admin¦anon».get(1) == 2\n"),
+    ("test_a.py::test_x", "def «test_¦»x():\n    assert get(1) == 2\n"),
+    ("a.py::f", "@app.get('/')\ndef f(«user¦org»):\n    return g(«user¦org») + 1\n"),
+    ("a.py::f", "def f(«a, b¦b, a»):\n    return copy(«a, b¦b, a»)\n"),
+    ("A.java::A.f", "class A { int f(@RequestParam int «user¦org») { return g(«user¦org») + 1; } }\n"),
+    ("a.py::f", "def f(a):\n    g(a) + 1\n«¦<<<<<<< HEAD\n    h(1)\n=======\n    h(2)\n>>>>>>> b\n»\ndef k(): pass\n"),
+    ("a.py:4", "def f(a):\n    if is_admin(a):\n        log(a)\n«    ¦»    drop_table(a, cascade)\n"),
+    ("a.py:3", "def f(a):\n    if «is_admin¦is_user»(a):\n        drop_table(a, cascade)\n"),
+    ("a.kt:3", "fun f(a: A) {\n if («admin¦user»(a)) {\n  dropTable(a, cascade)\n }\n}\n"),
+    ("a.js:3", "function f(a) {\n if (a) { b() «¦} else {»\n  dropTable(a, cascade)\n }\n}\n"),
+    ("a.py:3", "def f(a):\n    b()«¦\ndef g(a):»\n    check_permission(a, user, scope)\n"),
+    ("a.yml:2", "«prod¦dev»:\n  replicas: three nodes\n"),
+    ("a.ini:2", "[«prod¦dev»]\nreplicas = three nodes\n"),
+    ("a.tmpl:2", "a\n«¦<!--\n»require two factor login\n«¦-->\n»b\n"),
+]
+TRIVIA = [
+    ("a.py::f", "«¦import os\n# why\n»def f(a):  «¦# type: ignore»\n    return g(a) + 1\n"),
+    ("a.py::A.f", "«¦@final\n»class A«¦(B)»:\n    def f(s, «a¦b»):\n        return g(«a¦b») + 1\n"),
+    ("test_a.py::test_x", "def test_«x¦y»(client):\n    assert client.get(1) == 2\n"),
+    ("a.c::f", "#ifndef «A¦B»_H\n#define «A¦B»_H\nint f(int a) { return g(a) + 1; }\n#endif\n"),
+    ("a.cs::A.F", "namespace «X¦Y» { class A { int F(int a) { return G(a) + 1; } } }\n"),
+    ("a.rb::A.f", "class A\n  «¦public»\n  def f(a)\n    g(a) + 1\n  end\n  «¦private»\nend\n"),
+    ("a.kt::f", "fun f(a: Int): Int { return g(a« ¦\n»+ 1) }\n"),
+    ("a.rs::f", "fn f() { «use b; use a::{y, X};¦use a::{X, y}; use b;» return g(1)«¦;» }\n"),
+    ("a.js::f", "function f() { return [new A«¦()», /a/«mg¦gm»] }\n"),
+    ("a.py:3", "def «f¦g»(a):\n    if «(a)¦a»:«¦\n        log(a)»\n        drop_table(a, cascade)\n"),
+    ("a.yml:3", "prod:\n  a: «1¦2»\n  replicas: three nodes\n"),
+]
+
+
+def versions(text):
+    first, *edits = text.split("«")
+    parts = [(*edit.partition("»")[0].split("¦"), edit.partition("»")[2]) for edit in edits]
+    return [first + "".join(part[side] + part[2] for part in parts) for side in (0, 1)]
+
+
+def status(reference, text):
+    path, _, rest = reference.partition(":")
+    before, after = (SourceFile(path, version.encode()) for version in versions(text))
+    region = Span(before, int(rest), int(rest)) if rest.isdigit() else before.by_name[rest[1:]][0]
+    snapshot = region.snapshot()
+    assert judge([snapshot], None, TreeChanges({path: FileChange(path, before, before)})).status == "ACTIVE"
+    return judge([snapshot], None, TreeChanges({path: FileChange(path, before, after)})).status
+
+
+@pytest.mark.parametrize(("reference", "text"), CHANGES, ids=[case[0] for case in CHANGES])
+def test_it_counts(reference, text):
+    assert status(reference, text) != "ACTIVE"
+
+
+@pytest.mark.parametrize(("reference", "text"), TRIVIA, ids=[case[0] for case in TRIVIA])
+def test_it_does_not(reference, text):
+    assert status(reference, text) == "ACTIVE"
+
+
+CODE = "def f(a):{}\n    return g(a, {}) + h(a)\n\ndef k():\n    return 0\n"
+MARKED, SAME, EDITED = CODE.format("  # <- memory", 1), CODE.format("", 1), CODE.format("", 2)
+
+
+@pytest.mark.parametrize(
+    ("after", "expect"),
+    [
+        (f"#: spare.py\n{SAME}#: core.py\n{EDITED}", "DRIFTED core.py::f"),
+        (f"#: a_backup.py\n{SAME}", "DRIFTED a_backup.py::f"),
+    ],
+)
+def test_a_backup_is_no_home(check_cascade, after, expect):
+    check_cascade(f"#: a.py\n{MARKED}", after, expect)
+
+
+def test_a_function_may_gain_an_export_as_it_moves(check_cascade):
+    code = "function f(a) {%s\n  return g(a) + 1 }\n"
+    check_cascade("#: a.js\n" + code % " // <- memory", "#: a.js\nb()\n#: b.js\nexport " + code % "", "ACTIVE b.js::f")
+
+
+def test_a_line_of_a_skipped_file_means_its_function(check_cascade):
+    code = "#: a.py\n# Generated by a tool. Do not edit.\ndef f(a):%s\n    return a %s b\n"
+    check_cascade(code % ("  # <- memory", "and"), code % ("", "or"), "NEEDS_REVIEW a.py::f")
+
+
+def test_an_edit_inside_a_secret_is_seen_and_a_rotated_token_is_not(scene, repo, data_home):
+    code = "#: a.py\ndef f():%s\n    return login(password='%s', key='ghp_%s')\n"
+    story = scene(code % ("  # <- memory", "hunter22", "a1" * 18), commit=False)
+    story.become(code % ("", "hunter22", "b2" * 18)).expect("ACTIVE")
+    story.become(code % ("", "hunter23", "b2" * 18)).expect("NEEDS_REVIEW")
+    story.verify()
+    story.expect("ACTIVE")
+    assert not any(b"hunter2" in path.read_bytes() for path in data_home.rglob("repo.db*"))
+
+
+def test_no_fingerprint_depends_on_a_secret():
+    code = "class A {\n  @Login({password: '%s'}) // why\n\n  f(a) { return g({password: '%s'}) }\n}\n"
+    first, second = (SourceFile("a.ts", (code % (it, it)).encode()).symbols[1] for it in ("hunter22", "qwerty12"))
+    assert first.snapshot() == second.snapshot()
+    assert first.hidden.count("hunter22") == 2
+
+
+def test_a_corrected_text_is_not_vouched_for_on_other_code(scene, repo):
+    story = scene(f"#: a.py\n{MARKED}")
+    story.become(f"#: a.py\n{EDITED}").verify()
+    repo.call("memory", action="correct", memory_id=story.id, body="It is two now")
+    story.expect("ACTIVE")
+    assert "corrected" in story.become(f"#: a.py\n{SAME}").expect("NEEDS_REVIEW")["reason"]
+    story.verify()
+    story.expect("ACTIVE")
+
+
+def test_claims_that_differ_in_letter_case_are_two(repo):
+    repo.write({"a.py": SAME})
+    for warnings in (["Never pass -d", "Never pass -D"], ["Never pass -f"], ["Never pass -F"], ["never pass -F."]):
+        repo.call("record", summary="Flags", symbols=["f"], warnings=warnings)
+    assert repo.call("memory", action="list", kind="warning")["total"] == 4
+
+
+def test_the_target_of_a_link_is_watched(scene, repo):
+    repo.write({".gitignore": "local/\n", "local/cfg.py": SAME})
+    (repo.root / "cfg.py").symlink_to("local/cfg.py")
+    story = scene("#: a.py\nx = 1\n", on="cfg.py")
+    assert [story.status() for _ in range(3)] == ["ACTIVE"] * 3
+    repo.write({"local/cfg.py": EDITED})
+    assert story.status() == "NEEDS_REVIEW"
