@@ -76,8 +76,10 @@ def form_id(snapshot: CodeSnapshot) -> str:
 
 
 def dependency_id(snapshot: CodeSnapshot) -> str:
-    """One for each version of a piece of code, whenever it was seen and whatever stood around it."""
-    return "d" + form_id(replace(snapshot, line=1, end_line=1, neighbours=(), twins=(), commit="", errors="none"))[1:]
+    """One for each version of a piece of code, whenever it was seen, however it was laid out, and in an export too."""
+    it = snapshot
+    version = (it.content, it.details, it.context, it.hidden, it.version, it.unknown)
+    return new_id("d", json.dumps([it.scope, it.path, it.symbol, it.namesakes, it.ordinal, *version]))
 
 
 def _one_of(*allowed: str) -> AfterValidator:

@@ -15,7 +15,7 @@ from icn.anchors.kinds import all_kinds
 from icn.anchors.model import CodeSnapshot
 from icn.code.words import split_words
 from icn.db import among
-from icn.store import checks, history, scopes, shared
+from icn.store import checks, history, scopes, shared, vouchings
 from icn.store.compatibility import completed, fits_first_format
 from icn.store.connection import Store
 from icn.store.events import Correction, Event, NewMemory, dependency_id, form_id, vocabulary
@@ -107,7 +107,9 @@ def project_dependencies(
     """Those of the vouching at this time, for the code with this fingerprint."""
     by_id = {dependency_id(snapshot): snapshot for snapshot in snapshots}
     for id_, snapshot in by_id.items():
-        if store.run("INSERT OR IGNORE INTO anchors VALUES (:id, :memory, '', 0)", id=id_, memory=NO_MEMORY).rowcount:
+        known = vouchings.of_anchors(store, [id_])
+        if not known or (snapshot.source and not any(it.snapshot.source for it in known)):  # an export has none
+            store.insert("anchors", [(id_, NO_MEMORY, "", 0)])
             store.insert("forms", [(form_id(snapshot), snapshot.to_json())])
             store.insert("vouchings", [(None, id_, form_id(snapshot), "", at)])
     store.insert("dependencies", [(memory_id, anchor_id, at, id_, content) for id_ in by_id or [""]])

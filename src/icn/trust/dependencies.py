@@ -92,7 +92,7 @@ def _regions_under(ws: Workspace, leaning: Leaning, anchor: CodeSnapshot) -> Ite
 def _shared_snapshot(ws: Workspace, region: Region) -> CodeSnapshot:
     """The one that another memory has already, if the code is the same."""
     known = vouchings.of_anchors(ws.store, [dependency_id(replace(region.snapshot(), hidden=hidden.seal(region)))])
-    return known[0].snapshot if known else snapshot_of(ws, region)
+    return next((it.snapshot for it in known if it.snapshot.source), None) or snapshot_of(ws, region)
 
 
 def _holds(anchor: CodeSnapshot, dependency: CodeSnapshot) -> bool:

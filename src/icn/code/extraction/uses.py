@@ -17,6 +17,7 @@ from icn.code.extraction.bindings import BoundFile
 from icn.code.extraction.expressions import select
 from icn.code.extraction.scopes import Scope
 from icn.code.facts import UseSite
+from icn.code.paths import is_test_path
 from icn.languages.record import Language
 
 _NAME = rb"[A-Za-z_$@\x80-\xff][\w$\x80-\xff]*+"
@@ -37,7 +38,7 @@ def passed_on(file: BoundFile) -> list[UseSite]:
     """The first use in each symbol of what may be a function. Every file pays for this, so the tree is asked last."""
     uses, scopes, language = _Uses(file), file.scopes, file.parsed.language
     settled: set[tuple[Scope, bytes]] = set()
-    sites = []
+    sites, is_test = [], is_test_path(file.parsed.path)
     for found in _PASSED.finditer(file.parsed.source):
         text = found[1]
         if text in _never_passed(language) or text.isupper():
@@ -47,9 +48,11 @@ def passed_on(file: BoundFile) -> list[UseSite]:
         if (scope, text) in settled:
             continue
         written = tuple(text.decode(errors="replace").replace("::", ".").replace("->", ".").split("."))
-        # A variable that holds a function was given it by name, and that is the use.
-        own = scope.bindings.get(written[0]) if len(written) == 1 and scope.kind != "module" else None
-        used = () if own and own[0].bound is None else _named(scopes.bind((written,), scope, start))
+        # A variable that holds a function was given it by name, and that is the use. Tests pass members to assertions.
+        own = scope.bindings.get(written[0]) if (len(written) == 1 or is_test) and scope.kind != "module" else None
+        used = (
+            () if own and (own[0].bound is None or len(written) > 1) else _named(scopes.bind((written,), scope, start))
+        )
         if not used:
             settled.add((scope, text))
         elif leaf := uses.name_ending_at(end, scope):
