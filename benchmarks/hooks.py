@@ -1,8 +1,8 @@
 """How long `icn hook` takes on Django with 5,000 memories, 500 of them scoped, against a bare `python -c pass`.
 
-Targets: a read at most 4 times as long, an edit at most 12 times. Every run is a new session on another function,
-and every edit makes five memories stale, so each has something to say. Hook and bare runs alternate, and their
-medians are compared.
+Targets: a read at most 4 times as long, an edit at most 12 times, or 15 with 50 checks. The rules have their
+dependencies noted, as `record` notes them. Every run is a new session on another function, and every edit makes five
+memories stale, so each has something to say. Hook and bare runs alternate, and their medians are compared.
 """
 
 import ast
@@ -21,6 +21,9 @@ from icn.knowledge.recording import Draft, record
 
 FUNCTIONS = 900
 SCOPED = 500
+CHECKS = 50
+# Django's files are full of these words, so an edit really runs some of the patterns.
+FORBIDDEN = ("float($$$)", "print($$$)", "eval($$$)", "open($$$)", "import json", "datetime.now()", "audit()")
 KINDS = ("invariant", "warning", "failed_attempt", "bug_history")  # and a decision, on each function
 PACKAGES = ("asgiref", "sqlparse", "jinja2", "yaml", "psycopg")
 RUNS = 21
@@ -60,6 +63,22 @@ def remember_scoped(repo, chosen):
             ]
             scopes = [*each, *each, [f"package:{PACKAGES[number // 10 % len(PACKAGES)]}"], [f"**/*_{number}.py"]]
             record(ws, Draft(f"Convention {number}", "convention", applies_to=scopes[number % 10]))
+    repo.call("memory", limit=1)
+
+
+def remember_checked(repo, chosen):
+    """The first few look at all of `django/`. Of the rest, half forbid in a folder and half require in a function."""
+    with repo.session() as call:
+        ws = call.open()
+        for number, (path, line, _) in enumerate(chosen):
+            forbid = FORBIDDEN[number % len(FORBIDDEN)]
+            if number < len(FORBIDDEN):
+                check = {"forbid": forbid, "applies_to": ["django/**/*.py"]}
+            elif number % 2:
+                check = {"forbid": forbid, "applies_to": [f"{path.rpartition('/')[0]}/"]}
+            else:
+                check = {"require": "$F($$$)", "references": [f"{path}:{line}"]}
+            record(ws, Draft(f"Checked rule {number}", "invariant", **check))
     repo.call("memory", limit=1)
 
 
@@ -123,6 +142,12 @@ def main():
             "prompt": compare(repo, prompts, "invariant"),
             "session start": compare(repo, [{"hook_event_name": "SessionStart"}] * 5, "Briefing"),
         }
+        checked = others[2 * RUNS : 2 * RUNS + CHECKS]
+        remember_checked(repo, checked)
+        figures["read, with 50 checks (target 4x)"] = compare(repo, reads, "invariant")
+        figures["edit, with dependencies and 50 checks (target 15x)"] = compare(
+            repo, edits(repo, checked[:RUNS]), "VIOLATED"
+        )
         report(figures)
 
 

@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from icn.anchors.kinds import kind_of
 from icn.recall.wording import one_line
-from icn.store import checks, links, memories, shared
+from icn.store import checks, links, memories
 from icn.store.kinds import GOVERNING_KINDS
 from icn.store.memories import Memory
 from icn.workspace import Workspace
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from icn.recall.junit import Results
 
 _MOST_NAMED = 3
+_PASSED_FILE = "passed-tests.json"
 
 
 @dataclass
@@ -80,15 +83,14 @@ def evidence_for(rules: Iterable[Memory], passed: dict[str, str]) -> dict[str, s
 
 
 def keep_passed(ws: Workspace, passed: dict[str, str]) -> None:
-    """For `review`, until any file changes."""
-    state = json.dumps([ws.index.generation, passed])
-    ws.store.write_if_free(lambda: shared.set_state(ws.store, _passed_key(ws), state))
+    """For `review`, until any file changes. It is cache: the gate writes nothing to the store."""
+    with suppress(OSError):
+        Path(ws.checkout.cache, _PASSED_FILE).write_text(json.dumps([ws.index.generation, passed]), "utf-8")
 
 
 def last_passed(ws: Workspace) -> dict[str, str]:
-    generation, passed = json.loads(shared.state(ws.store, _passed_key(ws)) or '["", {}]')
-    return dict(passed) if passed and ws.index.ready and generation == ws.index.generation else {}
-
-
-def _passed_key(ws: Workspace) -> str:
-    return f"passed_tests {ws.store.checkout_id}"
+    try:
+        generation, passed = json.loads(Path(ws.checkout.cache, _PASSED_FILE).read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return dict(passed) if ws.index.ready and generation == ws.index.generation else {}

@@ -7,7 +7,7 @@ that a namesake in another file can neither fail a rule nor vouch for one.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Literal
@@ -18,6 +18,7 @@ from icn.code.index.code_index import CodeIndex
 from icn.code.model import Symbol
 from icn.errors import IcnError
 from icn.languages import language_name, module_steps
+from icn.worktree.source import read_text
 
 Outcome = Literal["passed", "failed", "not run"]
 
@@ -66,6 +67,7 @@ class Results:
         self._index = index
         self._cases = cases
         self._symbols_in = cache(partial(graph.symbols_in, index))
+        self._lines_of = cache(lambda path: read_text(index.root, path).split("\n"))
 
     def tests_in(self, path: str, first: int, last: int) -> list[Symbol]:
         """The innermost tests on these lines: a class, a suite or a file stands for all of its own."""
@@ -87,12 +89,20 @@ class Results:
         # Where the report cannot tell namesakes apart, all of them must have passed.
         return "passed" if outcomes.count("passed") > tied and not (tied and "not run" in outcomes) else "not run"
 
-    def _fit(self, case: Case, test: Symbol) -> tuple[int, int, int]:
-        suites = [it.name for it in self._symbols_in(test.path) if _holds(it, test)]
-        own = _words(" ".join([test.name, *suites]))
+    def _fit(self, case: Case, test: Symbol) -> tuple[int, ...]:
+        own = _words(" ".join([test.name, *_suite_titles(self._lines_of(test.path)[: test.line])]))
         folders = _words(test.path.rpartition("/")[0])
         place = _words(" ".join(module_steps(test.path)))
-        return len((own | place) & case.words), -len(own - case.words), -len(folders - case.words)
+        return len(own & case.words), len(place & case.words), -len(own - case.words), -len(folders - case.words)
+
+
+def _suite_titles(lines: Sequence[str]) -> Iterator[str]:
+    """What is quoted on the lines that enclose the last one. A `describe` is no symbol."""
+    depth = len(lines[-1]) - len(lines[-1].lstrip())
+    for line in reversed(lines):
+        if line.strip() and (indent := len(line) - len(line.lstrip())) < depth:
+            depth = indent
+            yield from (title for _, title in re.findall(r"""(["'`])(.*?)\1""", line))
 
 
 def _holds(outer: Symbol, inner: Symbol) -> bool:
