@@ -31,6 +31,9 @@ _refused_here: set[str] = set()  # for when the data folder cannot be written
 class Overrun(Exception):
     """The work crashed, or took more time or memory than input of its size is allowed."""
 
+    def __str__(self) -> str:
+        return "its parser crashes on it, or needs too much time or memory"
+
 
 def run(function: Callable[..., Result], *args: Any, content: bytes) -> Result:
     """`function(*args)`, in a worker. `content` is all that decides whether it overruns, and sets its allowance."""
@@ -60,9 +63,9 @@ def run(function: Callable[..., Result], *args: Any, content: bytes) -> Result:
     raise Overrun
 
 
-def parse_input(language: str, data: bytes) -> bytes:
-    """The `content` of any parse, so that what the index refused is refused to all."""
-    return language.encode() + b"\n" + data
+def parse_input(form: str, data: bytes) -> bytes:
+    """The `content` of a parse, so that all refuse what one did. `form` is the language, or else the path."""
+    return os.fsencode(form) + b"\n" + data
 
 
 def is_refused(content: bytes) -> bool:

@@ -11,6 +11,7 @@ from icn.anchors.fingerprints import Fingerprint
 from icn.anchors.parts.outline import Outline, Part, Steps, fingerprint_of
 from icn.anchors.parts.settings import reader_for
 from icn.anchors.regions import SourceFile
+from icn.code import bounded
 from icn.redact import redact, redact_settings
 from icn.worktree.source import decode
 
@@ -43,7 +44,9 @@ class Keys(Outline):
         return reader_for(path) is not None
 
     def read(self) -> list[Part]:
-        lines: dict[Steps, tuple[int, int]] = {}
+        path, data = self.file.path, self.file.data
+        if not self.reads(path):
+            return []
 
         def inside(value: Any, steps: Steps, around: tuple[int, int]) -> Iterator[Part]:
             items = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
@@ -53,11 +56,21 @@ class Keys(Outline):
                 yield from inside(item, key.steps, key.lines)
 
         try:
-            reader = reader_for(self.file.path)
-            return list(inside(reader(decode(self.file.data), lines), (), (1, 1))) if reader else []
-        except (ValueError, RecursionError) as error:
+            values, lines = bounded.run(_values, path, data, content=bounded.parse_input(path, data))
+            return list(inside(values, (), (1, 1)))
+        except (ValueError, RecursionError, bounded.Overrun) as error:
             self.error = redact(" ".join(str(error).split()))[:200]
             return []
+
+
+def _values(path: str, data: bytes) -> tuple[Any, dict[Steps, tuple[int, int]]]:
+    lines: dict[Steps, tuple[int, int]] = {}
+    reader = reader_for(path)
+    assert reader
+    try:
+        return reader(decode(data), lines), lines
+    except ValueError as error:  # a parser's own kind may not survive the way out of a worker
+        raise ValueError(str(error)) from None
 
 
 def _by_lines(value: Any) -> Any:

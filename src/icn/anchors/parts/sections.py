@@ -15,6 +15,7 @@ from icn.anchors.fingerprints import Fingerprint
 from icn.anchors.model import Place
 from icn.anchors.parts.outline import Outline, Part, fingerprint_of
 from icn.anchors.regions import SourceFile
+from icn.code import bounded
 from icn.redact import redact
 from icn.worktree.source import decode
 
@@ -73,7 +74,12 @@ class Sections(Outline):
             return []
         text = decode(self.file.data).replace("\r", "\n")  # Markdown ends a line there too
         lines = text.split("\n")
-        headings = list(_in_markdown(text) if self.file.path.lower().endswith(_MARKDOWN) else _in_rst(lines))
+        path = self.file.path
+        try:
+            headings = bounded.run(_headings, path, text, content=bounded.parse_input(path, self.file.data))
+        except bounded.Overrun as overrun:
+            self.error = str(overrun)
+            return []
         sections: list[Section] = []
         above: list[_Heading] = []
         for at, heading in enumerate(headings):
@@ -86,6 +92,10 @@ class Sections(Outline):
             above.append(heading)
         _tell_apart(sections)
         return [*sections]
+
+
+def _headings(path: str, text: str) -> list[_Heading]:
+    return list(_in_markdown(text) if path.lower().endswith(_MARKDOWN) else _in_rst(text.split("\n")))
 
 
 def _tell_apart(sections: list[Section]) -> None:
