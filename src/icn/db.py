@@ -7,6 +7,7 @@ next to nothing.
 
 from __future__ import annotations
 
+import math
 import os
 import sqlite3
 import time
@@ -214,6 +215,9 @@ class transaction:
             self._connection.execute("RELEASE nested")
 
 
+_BM25_CEILING = 2.2  # FTS5's k1 + 1
+
+
 class FullText:
     """One FTS5 table. Search asks the same of the memories' words as of the code's."""
 
@@ -228,6 +232,18 @@ class FullText:
 
     def rows(self, match: str, most: int = -1) -> list[int]:
         return [row[0] for row in self._db.execute(f"SELECT rowid FROM {self._name}(?) LIMIT ?", (match, most))]
+
+    def frequencies(
+        self, match: str, fields: Sequence[float], hits: int, rows: int, where: str = "", *values: str
+    ) -> list[tuple[int, float]]:
+        """For each row with one term, how much it has of it for its length, from 0 to 1: BM25 less its rarity.
+
+        FTS5's own rarity is next to nothing for a word that half the rows hold, as most do in a small table. It
+        follows from the term's `hits` among all `rows`, and is divided out. `fields` weigh the columns.
+        """
+        scale = -_BM25_CEILING * max(math.log((max(rows - hits, 0) + 0.5) / (hits + 0.5)), 1e-6)
+        query = f"SELECT rowid, bm25({self._name}, {', '.join(map(str, fields))}) / ? FROM {self._name}(?) {where}"
+        return self._db.execute(query, (scale, match, *values)).fetchall()
 
     def stems_from(self, letter: str) -> list[str]:
         stems = f"temp.{self._name}_stems"

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from icn.code.index import graph
-from icn.recall.search import retrievers, weights
+from icn.recall.search import formula, retrievers, weights
 from icn.recall.search.intent import infer_intent
 from icn.recall.search.retrieval import Candidates
 from support.searching import found, recalled
@@ -37,7 +37,7 @@ def test_a_score_is_the_formula_applied_to_the_signals_shown(shop):
         reply = shop.call("investigate", query="amount timeout", intent=intent)
         best = reply["capsules"][0]
         assert reply["intent"] == intent
-        assert best["score"] == pytest.approx(weights.score(best["signals"], weights.weights_for(intent)), abs=0.03)
+        assert best["score"] == pytest.approx(formula.score(best["signals"], formula.weights_for(intent)), abs=0.03)
         scores[intent] = best["score"]
     assert scores["audit"] > scores["locate"]
 
@@ -136,7 +136,7 @@ def test_a_capsule_has_its_signature_callers_and_tests(shop):
 def test_the_manual_gives_every_weight():
     manual = (Path(__file__).parents[2] / "docs" / "search.md").read_text("utf-8")
     rows = re.findall(r"^\| `(\w+)` \| (-?[\d.]+) \|", manual, re.M)
-    assert {signal: float(weight) for signal, weight in rows} == weights.CODE | weights.MEMORY
+    assert {signal: float(weight) for signal, weight in rows} == formula.usual_weights()
     for changed in weights.BY_INTENT.values():
         assert ", ".join(f"`{signal}` {weight:g}" for signal, weight in changed.items()) in manual
 
@@ -168,9 +168,36 @@ def test_a_new_retriever_brings_its_code_memories_and_signal(shop, monkeypatch):
         wanted = {symbol.id for symbol in graph.find(search.ws.index, "charge")}
         return Candidates(wanted, lambda symbols: [{"meaning": float(it.id in wanted)} for it in symbols])
 
-    by_meaning = SimpleNamespace(memories=lambda search: {memory: 0.9}, code=code)
+    by_meaning = SimpleNamespace(memories=lambda search: {memory: 0.9}, code=code, WEIGHTS={"meaning": 1.0})
     monkeypatch.setattr(retrievers, "RETRIEVERS", (by_meaning, *retrievers.RETRIEVERS))
-    monkeypatch.setitem(weights.CODE, "meaning", 1.0)
     best = shop.call("investigate", query=question)["capsules"][0]
     assert (best["symbol"], best["signals"]["meaning"]) == ("charge", 1)
     assert recalled(shop, question) == [memory]
+
+
+def test_every_file_in_the_folder_is_a_retriever_and_owns_its_weights():
+    files = {path.stem for path in Path(retrievers.__file__).parent.glob("[!_]*.py")}
+    assert {it.__name__.rpartition(".")[2] for it in retrievers.RETRIEVERS} == files
+    owned = [signal for it in retrievers.RETRIEVERS for signal in it.WEIGHTS] + [*weights.CODE, *weights.MEMORY]
+    assert sorted(owned) == sorted(formula.usual_weights())
+
+
+@pytest.mark.parametrize(
+    ("query", "is_weak"),
+    [("Cart.total", False), ("empty cart total", False), ("render the amount as a pie chart", True), ("zzqx", True)],
+)
+def test_a_weak_match_says_so_and_what_to_try(shop, query, is_weak):
+    assert shop.call("investigate", query=query)["weak_match"] == is_weak
+    assert (". Try " in shop.text("investigate", query=query)) == is_weak
+
+
+def test_a_word_finds_its_abbreviation(repo):
+    repo.write({"a.py": "def merge_list(a): pass\ndef merge_dict(a): pass\ndef merge_set(a): pass\n"})
+    assert found(repo, "merge dictionaries")[0] == "merge_dict"
+
+
+def test_a_memory_about_the_question_comes_before_a_long_one_that_has_its_words(repo):
+    filler = " ".join(f"topic{chr(97 + n % 26)}{chr(97 + n // 26)}" for n in range(400))
+    close = repo.remember("Backups", reasoning="The nightly upload stalls. A stalled upload is retried.")
+    long = repo.remember("Minutes", reasoning=f"Nightly {filler} upload {filler} stalls")
+    assert recalled(repo, "nightly upload stalls") == [close, long]

@@ -6,12 +6,15 @@ several of its telling words.
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
 
-from icn.code.words import split_words
 from icn.hooks.checkouts import OpenCheckouts
 from icn.hooks.message import Message
+from icn.recall.search.memory_match import fit_memories
+from icn.recall.search.telling_words import numbers_in, telling_words, weigh_words
+from icn.recall.search.terms import plain_terms
 from icn.store import memories, placements
 from icn.store.kinds import PASSING_KINDS
 
@@ -23,21 +26,17 @@ if TYPE_CHECKING:
 
 MOST_MEMORIES = 3
 _MOST_CHARACTERS = 4000
-_MOST_WORDS = 60
+_MOST_WORDS = 100
 _MOST_CANDIDATES = 30
-_COMMON_AT = 8  # a word in more titles than this, and in more than a twentieth of them, tells nothing
+_FEWEST_TITLE_WORDS = 2
+_LEAST_COVERAGE = 0.05  # only spares the work on memories that stand no chance
+_WHOLE_TITLE = 0.55  # as close as a long prompt counts that has all of a title
+# The more memories there are, the closer one comes by chance. Chosen on 2,000 of Hadoop's bug reports.
+_CLEAR_AMONG_FEW = 0.2
+_CLEAR_IN_A_CROWD = 0.42
+_CROWDED = 2000
 # A name that is no ordinary word: in backticks, called, or with a dot, a slash, an underscore or a hump.
 _CODE_NAME = re.compile(r"`([\w./:-]+)|(\w+)\(|(\w+(?:[./:_-]+\w+)+|\b\w*[a-z][A-Z]\w*)")
-_FILLER = frozenset(
-    re.findall(
-        r"\w+",
-        """about add after all also always and any are because been before but can change code could did does doesn
-        don file fix for from function get had has have help here how into its just let like look make may more must
-        need never new not now only our out please run see should show some than thanks that the their them then there
-        these they this too try update use used using want was way were what when where which while who why will with
-        without work would yes you your""",
-    )
-)
 
 
 def recall_for_prompt(event: HookEvent, state: SessionState) -> str:
@@ -67,20 +66,14 @@ def _by_names(store: Store, prompt: str) -> Counter[str]:
 
 
 def _by_words(store: Store, prompt: str) -> Counter[str]:
-    words = _telling_words(prompt)[:_MOST_WORDS]
-    common = max(_COMMON_AT, memories.count(store) // 20)
-    shared: Counter[int] = Counter()
-    for word in words:
-        seqs = memories.words(store).rows(f'title: "{word}"', common + 1)
-        shared.update(seqs if len(seqs) <= common else ())
-    found = memories.matched(store, [seq for seq, count in shared.items() if count >= 2])
-    # Two words in common are chance when both texts are long.
-    close = (it for it in found if it.is_live and 3 * shared[it.seq] >= min(len(words), len(_telling_words(it.title))))
-    return Counter({it.id: shared[it.seq] for it in close})
-
-
-def _telling_words(text: str) -> list[str]:
-    words = dict.fromkeys(re.findall(r"[^\W_]+", split_words(text).lower()))
-    return [
-        word for word in words if word not in _FILLER and not word.isdigit() and (len(word) > 2 or not word.isascii())
-    ]
+    """Scores below 1, so that a memory on code that is named comes first."""
+    first, _, rest = prompt.strip().partition("\n")
+    terms = plain_terms(weigh_words(telling_words(first), rest), memories.words(store))[:_MOST_WORDS]
+    crowding = min(1, math.log(1 + memories.count(store), _CROWDED))
+    least = _CLEAR_AMONG_FEW + (_CLEAR_IN_A_CROWD - _CLEAR_AMONG_FEW) * crowding
+    scores = {
+        fit.memory.id: max(fit.closeness, _WHOLE_TITLE * fit.title_share)
+        for fit in fit_memories(store, terms, numbers_in(first), _LEAST_COVERAGE)
+        if fit.memory.is_live and fit.title_words >= _FEWEST_TITLE_WORDS
+    }
+    return Counter({memory_id: score for memory_id, score in scores.items() if score >= least})

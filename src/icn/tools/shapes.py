@@ -282,6 +282,7 @@ class Search(Investigation):
     unread: list[Unread]
     capsules: list[Capsule]
     corrections: dict[str, str]
+    weak_match: bool
     contracts: list[Contract]
     problems: list[Problem]
 

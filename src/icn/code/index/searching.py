@@ -40,14 +40,15 @@ class Words(FullText):
     def paths_of(self, files: Iterable[int]) -> Iterable[tuple[int, str]]:
         return self._db.execute(f"SELECT id, path FROM files WHERE id {AMONG}", (json.dumps(list(files)),))
 
-    def scores(self, match: str, fields: Sequence[float], among: Among | None = None) -> Iterable[tuple[int, float]]:
-        """Each matching row with its BM25, which is negative. `fields` weigh its name, class, path and body."""
-        query = f"SELECT rowid, bm25({self._name}, {', '.join(map(str, fields))}) FROM {self._name}(?)"
+    def frequencies_among(
+        self, match: str, fields: Sequence[float], hits: int, rows: int, among: Among | None
+    ) -> list[tuple[int, float]]:
+        """`fields` weigh a row's name, class, path and body."""
         if among is None:
-            return self._db.execute(query, (match,))
+            return self.frequencies(match, fields, hits, rows)
         # With the plus, SQLite filters one pass over the term's rows, and does not search for each id anew.
-        query += f" WHERE +rowid {AMONG} OR rowid >> {self._file_shift} {AMONG}"
-        return self._db.execute(query, (match, *map(json.dumps, among)))
+        where = f"WHERE +rowid {AMONG} OR rowid >> {self._file_shift} {AMONG}"
+        return self.frequencies(match, fields, hits, rows, where, *map(json.dumps, among))
 
 
 class Among(NamedTuple):

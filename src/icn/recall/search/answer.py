@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import lru_cache
-from pathlib import Path
 
-from icn import git
 from icn.code.index.searching import Words
 from icn.code.model import Symbol
 from icn.code.unread import Unread, unread_for_question
@@ -15,11 +12,13 @@ from icn.languages.record import CLASS_KINDS
 from icn.recall.search import code, weights
 from icn.recall.search.capsules import Capsule, Surroundings, rules_on
 from icn.recall.search.code import ROUTINE_KINDS, Hit
+from icn.recall.search.formula import usual_weights
 from icn.recall.search.knowledge import Recalled, recall
 from icn.recall.search.query import Query
 from icn.recall.search.retrieval import Search
 from icn.recall.search.retrievers import find_memories
 from icn.recall.search.terms import choose_terms
+from icn.recall.search.weakness import WEAK_BELOW, sureness
 from icn.store import memories
 from icn.store.kinds import SEVERITIES
 from icn.workspace import Workspace
@@ -34,9 +33,6 @@ _CLEAR_LIFT = 0.2
 _MOSTLY_NAMED = 0.6
 _LEAST_SHARE_OF_BEST = 0.3
 _TESTS = 2
-_RECENT_COMMITS = 20
-_MOST_FILES_IN_A_COMMIT = 40  # a sweep over more says nothing about any of them
-_GIT_TIMEOUT_S = 5
 
 
 @dataclass
@@ -49,70 +45,51 @@ class Answer:
     strength: float = 0.0  # of the match, from 0 to 1; unlike the scores, it compares between repositories
     unread: list[Unread] = field(default_factory=list)
 
+    @property
+    def is_weak(self) -> bool:
+        return self.strength < WEAK_BELOW
 
-def answer(ws: Workspace, query: Query, depth: int, capsules: int = CAPSULES) -> Answer:
-    terms = choose_terms(query, [Words(ws.index, by_file=True), memories.words(ws.store)])
-    search = Search(ws, query, terms)
-    matches = search.matches = find_memories(search)
-    matched = recall(ws, matches, matches, query.intent)
+
+def gather(ws: Workspace, query: Query) -> tuple[Search, dict[str, Recalled], list[Hit]]:
+    """The memories that match, and the candidates for code, not yet ranked."""
+    search = Search(ws, query, choose_terms(query, [Words(ws.index, by_file=True), memories.words(ws.store)]))
+    search.matches = find_memories(search)
+    matched = recall(ws, search.matches, search.matches, query.intent)
     search.memories = [item.memory for item in matched.values()]
     candidates = code.find_candidates(search)
     _add_standing(ws, candidates)
+    return search, matched, candidates
+
+
+def answer(ws: Workspace, query: Query, depth: int, capsules: int = CAPSULES) -> Answer:
+    search, matched, candidates = gather(ws, query)
+    terms, matches = search.terms, search.matches
     hits = code.rank(ws.index, query, candidates)
     chosen = _choose(hits, capsules)
 
     surroundings = Surroundings(ws, query.intent, depth, matches, query.headline)
     built = [surroundings.capsule(hit, tests=_TESTS * (place < DETAILED)) for place, hit in enumerate(chosen)]
     attached = {item.memory.id for capsule in built for item in capsule.memories if not item.distance}
-    best = max([*matches.values(), *(hit.signals["coverage"] for hit in chosen)], default=0)
-    found = {term.corrects or term.word for term in terms}
     return Answer(
         ws,
         built,
         sorted((item for item in matched.values() if item.memory.id not in attached), key=lambda item: item.order),
         [hit for hit in hits if hit not in chosen],
         {term.corrects: term.word for term in terms if term.corrects},
-        best * len(found) / max(1, len(query.words)),
+        sureness(search, chosen),
         unread_for_question(ws.index, {it.match: it.importance for it in terms}, {hit.symbol.path for hit in chosen}),
     )
 
 
 def _add_standing(ws: Workspace, hits: list[Hit]) -> None:
-    """Rules and recent commits lift code only as far as its text matches, so neither brings in a stranger."""
+    """Rules lift code only as far as its text matches, so they bring in no stranger."""
     governed: dict[int, float] = {}
     for symbol, found in rules_on(ws, [hit.symbol for hit in hits]):
         share = weights.HARVESTED_SHARE if found.authority == "harvested" else 1
         weight = (found.weight + 1) / len(SEVERITIES) * share
         governed[symbol.id] = max(governed.get(symbol.id, 0), weight)
-    checkout = ws.checkout
-    recent = _recent_files(checkout.root, checkout.head) if checkout.reachable and checkout.head else {}
     for hit in hits:
         hit.signals["governed"] = governed.get(hit.symbol.id, 0) * hit.signals["text"]
-        hit.signals["recent"] = recent.get(hit.symbol.path, 0) * hit.signals["text"]
-
-
-@lru_cache(maxsize=16)
-def _recent_files(root: Path, head: str) -> dict[str, float]:
-    """1 for the files of the newest commit, falling towards 0."""
-    options = (
-        f"-{_RECENT_COMMITS}",
-        "--min-parents=1",
-        "--no-merges",
-        "--no-renames",
-        "--name-only",
-        "-z",
-        "--format=%x01",
-    )
-    try:
-        log = git.text(root, "log", *options, head, "--", timeout=_GIT_TIMEOUT_S)
-    except git.GitError:  # such as a partial clone that lacks the trees; no answer is worth losing for this
-        return {}
-    recent: dict[str, float] = {}
-    for age, commit in enumerate(log.split("\x01")[1:]):
-        paths = commit.strip("\0\n").split("\0")
-        if len(paths) <= _MOST_FILES_IN_A_COMMIT:
-            recent = dict.fromkeys(paths, 1 - age / _RECENT_COMMITS) | recent
-    return recent
 
 
 def _distinct(hits: list[Hit]) -> list[Hit]:
@@ -137,7 +114,7 @@ def _choose(hits: list[Hit], count: int) -> list[Hit]:
         return []
     known = sorted(hits, key=lambda hit: -hit.signals["knowledge"])[:_KEPT_FOR_KNOWLEDGE]
     kept = [hit for hit in known if hit.signals["knowledge"] >= _CLEAR_LIFT]
-    floor = _LEAST_SHARE_OF_BEST * (hits[0].score - weights.CODE["subject"] * hits[0].signals["subject"])
+    floor = _LEAST_SHARE_OF_BEST * (hits[0].score - usual_weights()["subject"] * hits[0].signals["subject"])
     near = _distinct([hit for place, hit in enumerate(hits) if hit.score >= floor or place < _FEWEST])
     if named := sum(hit.signals["subject"] > 0 for hit in near):
         count = min(count, named + _BESIDE_A_NAME)

@@ -1,4 +1,4 @@
-"""Rank code: gather the retrievers' candidates, measure the signals of `weights.py` on them, and add those up."""
+"""Rank code: gather the retrievers' candidates, measure the signals on them, and add those up."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from icn.code.index.code_index import CodeIndex
 from icn.code.model import Symbol
 from icn.code.paths import is_aside
 from icn.recall.search import weights
+from icn.recall.search.formula import score, weights_for
 from icn.recall.search.query import Query, phrases_of
 from icn.recall.search.retrieval import Search
 from icn.recall.search.retrievers import find_code
@@ -22,7 +23,8 @@ SHORTLIST = 60  # the hits whose source is read, and that are returned
 _LEADERS = 10  # whose callees are lifted
 _MOST_PHRASES = 6
 _MOST_LINES_READ = 300
-_FULL_CALLS = 30
+_CALLS = 5, 30  # few, and many
+_LINES = 15, 150
 
 
 @dataclass(eq=False)
@@ -40,17 +42,23 @@ def find_candidates(search: Search) -> list[Hit]:
     for hit in hits:
         hit.signals["aside"] = float(not wants_aside and is_aside(hit.symbol.path))
         if hit.symbol.kind in ROUTINE_KINDS and not hit.signals["aside"]:
-            # Behaviour lives in functions that do much, which BM25 holds back. Lines would favour a long comment.
-            busy = math.log(1 + min(calls[hit.symbol.id], _FULL_CALLS), 1 + _FULL_CALLS)
-            hit.signals |= {"routine": 1, "calls": hit.signals["text"] * busy}
+            # Behaviour lives in functions that do much, which BM25 holds back. Among small ones, size says nothing.
+            busy = _ramp(calls[hit.symbol.id], *_CALLS)
+            size = _ramp(1 + hit.symbol.end_line - hit.symbol.line, *_LINES)
+            hit.signals |= {"routine": 1, "calls": hit.signals["text"] * busy, "size": size}
     return hits
+
+
+def _ramp(count: int, few: int, many: int) -> float:
+    """From 0 to 1, on a log scale."""
+    return math.log(min(max(count, few), many) / few, many / few)
 
 
 def rank(index: CodeIndex, query: Query, hits: list[Hit]) -> list[Hit]:
     """The best first. The signals that cost more are measured on the leaders alone."""
-    formula = weights.weights_for(query.intent)
+    formula = weights_for(query.intent)
     for hit in hits:
-        hit.score = weights.score(hit.signals, formula)
+        hit.score = score(hit.signals, formula)
     hits = _with(hits, "called", _called_by_leaders(index, _sorted(hits)), formula)
     hits = [hit for place, hit in enumerate(hits) if place < SHORTLIST or hit.signals["knowledge"]]
     hits = _with(hits, "phrases", _shared_phrases(index, query, hits), formula)

@@ -10,7 +10,8 @@ from typing import Literal
 
 Intent = Literal["locate", "understand", "modify", "debug", "audit"]
 
-_EDITS = "add|change|modify|edit|update|rename|remove|delete|replace|refactor|implement|make|rewrite|migrate|move"
+_OPERATIONS = "rename|remove|delete|replace|migrate|move"  # edits that code also makes
+_EDITS = f"add|change|modify|edit|update|refactor|implement|make|rewrite|{_OPERATIONS}"
 _OPENINGS: dict[Intent, str] = {
     "locate": "where|find|locate|which|show",
     "modify": f"(?:(?:how (?:do|can|should) (?:i|we)|how to|can (?:i|we)|(?:i|we) (?:want|need) to) )?(?:{_EDITS})",
@@ -44,3 +45,9 @@ def infer_intent(text: str) -> Intent:
 
 def without_framing(line: str) -> str:
     return _FRAMING.sub(" ", line)
+
+
+def operation_in_framing(line: str) -> str:
+    """The opening verb, if it may as well be what the wanted code does: "how to remove duplicates"."""
+    found = re.match(rf"\W*how (?:\w+ ){{1,2}}({_OPERATIONS})\s", line, re.I)
+    return found[1] if found else ""

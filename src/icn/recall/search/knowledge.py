@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from icn.recall.search import weights
+from icn.recall.search.formula import score, weights_for
 from icn.recall.search.intent import Intent
 from icn.store import activity, memories
 from icn.store.kinds import DOCUMENT_KINDS, PASSING_KINDS, SEVERITIES
@@ -37,8 +37,8 @@ def recall(ws: Workspace, ids: Iterable[str], matches: Mapping[str, float], inte
     """The memories by id, each with its score."""
     loaded = memories.load(ws.store, ids)
     lifts = activity.lifts(ws.store, [memory.id for memory in loaded])
-    formula = weights.weights_for(intent)
-    return {memory.id: Recalled(memory, weights.score(_signals(memory, matches, lifts), formula)) for memory in loaded}
+    formula = weights_for(intent)
+    return {memory.id: Recalled(memory, score(_signals(memory, matches, lifts), formula)) for memory in loaded}
 
 
 def _signals(memory: Memory, matches: Mapping[str, float], lifts: Mapping[str, float]) -> dict[str, float]:

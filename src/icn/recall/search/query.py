@@ -12,38 +12,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from icn.code.words import split_words
-from icn.recall.search.intent import Intent, infer_intent, without_framing
+from icn.recall.search.intent import Intent, infer_intent, operation_in_framing, without_framing
+from icn.recall.search.telling_words import STOP_WORDS, numbers_in, telling_words, weigh_words
 
-FIRST_LINE_WEIGHT = 2
-COMPLAINT_SHARE = 0.25
 PHRASE_WORDS = 4
-_MOST_WORDS = 200
 _MOST_MENTIONS = 150
 _MOST_FRAMES = 40
 _LONGEST_TOKEN = 300
 
-_STOP_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """a about actually after again all also am an and another any anything are aren as at be because been before
-        being both but by can cannot could currently d did didn do does doesn doing don e each eg either else etc even
-        expected following for from g get gets getting had happens has have having he hello here hi how however i if in
-        instead into is isn issue it its just like ll looks m may maybe me might more most much must my no nor not now
-        of on once one only or other our out over please problem really reproduce s same see seems she should shouldn
-        since so some something still such t than thank thanks that the their them then there these they think this
-        those though through to too under until up us use used uses using ve very want was way we well were what when
-        where whether which while who why will with without won would you your""",
-    )
-)
-# Every bug report has these. They count for little, but "error handling" is still a thing to ask about.
-_COMPLAINTS = frozenset(
-    re.findall(
-        r"\w+",
-        """add allow behavior behaviour broken bug bugs cause causes correctly crash crashes crashing error errors
-        example fail failed failing fails failure fix incorrect incorrectly last longer produces properly raise raises
-        recent regression result results support throws traceback unexpected work working works wrong""",
-    )
-)
 _ASKS_FOR_ASIDE = re.compile(r"^(?:tests?|specs?|docs?|documentation|readme|examples?|changelog)$")
 _NOISE = re.compile(rf"<!--(?:(?!<!--).)*?-->|(?<![\w+/])[A-Za-z0-9+/]{{{_LONGEST_TOKEN},}}", re.S)
 _NAME = re.compile(r"(?<!\w)[^\W\d]\w*(?:(?:\.|::|->|#)[^\W\d]\w*)*")
@@ -69,6 +45,7 @@ class Query:
     intent: Intent
     words: dict[str, float]  # lower case, each with its weight
     headline: frozenset[str]  # the words of the first line
+    numbers: tuple[str, ...]  # of the first line
     names: dict[str, float]  # that could be a symbol's, dotted or not: 1 if written like code, less for a plain word
     paths: tuple[str, ...]
     frames: tuple[Frame, ...]  # innermost first
@@ -85,19 +62,17 @@ def read_query(text: str, intent: Intent | None = None) -> Query:
     text = _NOISE.sub(" ", text).strip()
     first, _, rest = text.partition("\n")
     topic = without_framing(first)
-    headline = _words(topic) or _words(first) or split_words(first).lower().split()
-    counts = Counter(headline + _words(rest))
-    leading = frozenset(headline)
-    weights = {word: _weight(word, times, word in leading) for word, times in counts.items()}
+    headline = telling_words(topic) or telling_words(first) or split_words(first).lower().split()
     places = [Frame(m["path"].replace("\\", "/"), int(m["line"] or 0), m["name"] or "") for m in _PATH.finditer(text)]
     frames = [place for place in places if place.line]
     if "most recent call last" in text or any(frame.name and frame.path.endswith(".py") for frame in frames):
         frames.reverse()
-    telling = [token for token in topic.split() if token.lower().strip("?") not in _STOP_WORDS] or first.split()
+    telling = [token for token in topic.split() if token.lower().strip("?") not in STOP_WORDS] or first.split()
     return Query(
         intent or infer_intent(text),
-        dict(Counter(weights).most_common(_MOST_WORDS)),
-        leading,
+        weigh_words(headline, f"{operation_in_framing(first)} {rest}"),
+        frozenset(headline),
+        numbers_in(first),
         _names(f"{topic}\n{rest}"),
         tuple(dict.fromkeys(place.path for place in places))[:_MOST_MENTIONS],
         tuple(dict.fromkeys(frames))[:_MOST_FRAMES],
@@ -111,22 +86,13 @@ def phrases_of(text: str) -> frozenset[tuple[str, ...]]:
     return frozenset(zip(*(words[start:] for start in range(PHRASE_WORDS)), strict=False))
 
 
-def _weight(word: str, times: int, leads: bool) -> float:
-    share = COMPLAINT_SHARE if word in _COMPLAINTS else 1
-    return 3 * times / (times + 2) * (FIRST_LINE_WEIGHT if leads else 1) * share
-
-
-def _words(text: str) -> list[str]:
-    return [word for word in split_words(text).lower().split() if word not in _STOP_WORDS and not word.isdigit()]
-
-
 def _names(text: str) -> dict[str, float]:
     """Each name, each of its parts and each pair of neighbouring parts."""
     names: dict[str, float] = {}
     for found in _NAME.finditer(text):
         parts = _SEPARATOR.split(found[0])
         marked = len(parts) > 1 or text[found.end() : found.end() + 1] in ("(", "`") or _LIKE_CODE.search(found[0])
-        if marked or found[0].lower() not in _STOP_WORDS:
+        if marked or found[0].lower() not in STOP_WORDS:
             for name in (*parts, *map(".".join, pairwise(parts)), ".".join(parts)):
                 names[name] = max(names.get(name, 0), 1 if marked else 0.5)
     return dict(Counter(names).most_common(_MOST_MENTIONS))

@@ -28,12 +28,14 @@ class Search:
 @dataclass(frozen=True, slots=True)
 class Candidates:
     symbols: Collection[int]  # ids
-    # Given every retriever's candidates, this one's signals for each, from 0 to 1. `weights.py` has their weights.
+    # Given every retriever's candidates, this one's signals for each, from 0 to 1.
     signals: Callable[[Sequence[Symbol]], list[dict[str, float]]]
     files: Collection[str] = ()  # that are candidates as a whole
 
 
 class Retriever(Protocol):
+    WEIGHTS: Mapping[str, float]  # of its signals
+
     def memories(self, search: Search) -> Mapping[str, float]:
         """Live memories by id, each with a match from 0 to 1."""
 

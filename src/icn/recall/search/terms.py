@@ -2,35 +2,39 @@
 
 A word is tried as it is, then as a prefix, and only then as a typo. Code and memories are asked together, so that a
 word which one of them knows is never "corrected" into noise for the other.
+The prompt hook imports this: keep it light.
 """
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
-
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from icn.db import FullText, by_stem
-from icn.recall.search.query import Query
+from icn.recall.search.abbreviations import other_form
+from icn.records import NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from icn.recall.search.query import Query
 
 MOST_TERMS = 48
 _FEW_WORDS = 3  # in so short a question, each word may also be the start of a longer one
 _PREFIX_SHARE = 0.3
+_OTHER_FORM_SHARE = 0.5
+_LEADING_TERMS = 5
+_OTHER_TERMS_SHARE = 0.15
 _MOST_TYPOS = 4
 _SHORTEST_TYPO = 4
 _LONGEST_ENDING = 4  # that stemming takes off a word
 
 
-@dataclass(frozen=True, slots=True)
-class Term:
+class Term(NamedTuple):
     word: str
     is_prefix: bool
     weight: float  # from the question
     rarity: float  # among files and memories
     corrects: str = ""  # the word that was asked for, if this is a guess at its spelling
-    is_echo: bool = False  # the prefix form of a word that is a term already
+    is_echo: bool = False  # the prefix or the other form of a word that is a term already
 
     @property
     def match(self) -> str:
@@ -44,6 +48,22 @@ class Term:
 def rarity(hits: int, rows: int) -> float:
     """The inverse document frequency, in the form that stays above zero in a small repository."""
     return math.log(1 + (max(rows - hits, 0) + 0.5) / (hits + 0.5))
+
+
+def leading_importance(terms: list[Term]) -> float:
+    """What it takes to cover a question, however long: its most important terms, and a little of the rest."""
+    importances = [term.importance for term in terms if not term.is_echo]
+    return sum(importances[:_LEADING_TERMS]) + _OTHER_TERMS_SHARE * sum(importances[_LEADING_TERMS:]) or 1
+
+
+def plain_terms(words: dict[str, float], table: FullText) -> list[Term]:
+    """With no guesses, and with the words that nothing holds."""
+    rows = table.size()
+    terms = [
+        Term(same[0], False, max(words[word] for word in same), rarity(table.count(f'"{same[0]}"'), rows))
+        for same in by_stem(list(words)).values()
+    ]
+    return sorted(terms, key=lambda term: -term.importance)
 
 
 def choose_terms(query: Query, tables: list[FullText]) -> list[Term]:
@@ -65,7 +85,11 @@ def choose_terms(query: Query, tables: list[FullText]) -> list[Term]:
         if begun:
             share = _PREFIX_SHARE if exact else 1
             terms.append(Term(word, True, weight * share, rarity(begun, rows), is_echo=bool(exact)))
-        if forgiven and not exact + begun and typos < _MOST_TYPOS and _may_be_typo(word, query):
+        other = other_form(word) if forgiven else ""
+        if spelt := other and other not in query.words and hits(f'"{other}"'):
+            is_echo = bool(exact or begun)
+            terms.append(Term(other, False, weight * _OTHER_FORM_SHARE, rarity(exact + spelt, rows), "", is_echo))
+        if forgiven and not (exact or begun or spelt) and typos < _MOST_TYPOS and _may_be_typo(word, query):
             typos += 1
             if guess := _nearest(word, stem, tables):
                 terms.append(Term(guess, True, weight, rarity(hits(f'"{guess}"*'), rows), corrects=word))
@@ -79,6 +103,9 @@ def _may_be_typo(word: str, query: Query) -> bool:
 
 
 def _nearest(word: str, stem: str, tables: list[FullText]) -> str:
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
     known = [other for table in tables for other in table.stems_from(stem[0]) if len(other) >= _SHORTEST_TYPO]
     for spelling, edits in ((stem, 1), (word, 1), (word, 2 if len(word) > 7 else 1)):
         if found := process.extractOne(spelling, known, scorer=OSA.distance, score_cutoff=edits):

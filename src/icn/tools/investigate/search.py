@@ -43,6 +43,9 @@ _SOURCE_LINES = 240  # shared by the capsules
 _LINES_PER_ENTRY = 10
 _LINE_CHARACTERS = 200
 _NEIGHBOURS = 6
+_WEAK_MATCH = (
+    "Weak match: nothing has most of these words. Try those that the code would use: a name, an error's text, a path."
+)
 
 
 def search(call: Call, request: InvestigateRequest) -> Reply[shapes.Search]:
@@ -62,8 +65,11 @@ def search(call: Call, request: InvestigateRequest) -> Reply[shapes.Search]:
     if corrections:
         guesses = ", ".join(f"{guess}* for {word!r}" for word, guess in corrections.items())
         page.line(f"Some words have no hit. Searched {guesses}.", view.CAPSULE)
+    is_weak = all(found.is_weak for found in answers)
     if not any(found.capsules or found.memories for found in answers):
         page.line("No code or memory matches. Try other words, a symbol's name or a path.", view.HEADING)
+    elif is_weak:
+        page.line(_WEAK_MATCH, view.CAPSULE)
     views, problems = [], ProblemLines(page)
     for found in answers:
         views.append(written := AnswerView(page, found, titled=len(answers) > 1))
@@ -87,6 +93,7 @@ def search(call: Call, request: InvestigateRequest) -> Reply[shapes.Search]:
         "investigation_id": investigation.id,
         "intent": query.intent,
         "corrections": corrections,
+        "weak_match": is_weak,
         "capsules": [written.capsule_json(capsule) for written in views for capsule in written.shown_capsules()],
         "memories": [*{m["id"]: m for m in loose + [m for side in contracts for m in side["memories"]]}.values()],
         "unread": unread_json([it for found in answers for it in found.unread]),

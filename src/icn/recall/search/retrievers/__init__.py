@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import pkgutil
+from importlib import import_module
+from typing import cast
+
 from icn.code.index import searching
 from icn.code.model import Symbol
 from icn.recall.search.retrieval import Retriever, Search
-from icn.recall.search.retrievers import lexical, lifted, named
 
 # `lexical` is last, since it scores common words only on the code that has been found.
-RETRIEVERS: tuple[Retriever, ...] = (named, lifted, lexical)
+_NAMES = sorted((module.name for module in pkgutil.iter_modules(__path__)), key=lambda name: name == "lexical")
+RETRIEVERS = tuple(cast(Retriever, import_module(f"{__name__}.{name}")) for name in _NAMES)
 
 
 def find_memories(search: Search) -> dict[str, float]:

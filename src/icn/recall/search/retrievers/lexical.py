@@ -1,49 +1,45 @@
 """Find memories and code by the question's words.
 
-A memory's match is the share of the question that it covers, not its rank among memories: otherwise the best of three
-irrelevant notes would look like an answer.
-
 Code is scored with BM25. Scoring every row that holds a common word would make a query as slow as the repository is
 large. So the rare terms choose the candidates, and the common ones are scored on the candidates alone.
 """
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 from icn.code.index.searching import Among, Words
 from icn.code.model import Symbol
 from icn.code.paths import is_aside
 from icn.recall.search import weights
+from icn.recall.search.memory_match import fit_memories
 from icn.recall.search.query import Query
 from icn.recall.search.retrieval import Candidates, Search
 from icn.recall.search.terms import Term, choose_terms, rarity
 from icn.store import links
-from icn.store.memories import matched, words
+from icn.store.memories import words
 from icn.workspace import Workspace
+
+WEIGHTS = {"text": 1.05, "file": 0.25, "coverage": 1.0}
 
 _ROWS_SCORED_IN_FULL = 3000
 _ROWS_PER_TERM = 250  # a long report may spend more
 _SYMBOL_CANDIDATES = 200
 _FILE_CANDIDATES = 200
 _FILES_SEARCHED_THROUGH = 12  # all of whose symbols are candidates
-_LEADING_TERMS = 5  # a memory that holds these matches fully, however long the question
-_OTHER_TERMS_SHARE = 0.15
-_SHORTEST_PREFIX = 4
 _FOLLOWED = 5  # best matches whose links are followed
 
 
 def memories(search: Search) -> dict[str, float]:
     is_name = search.query.subject in search.query.names
-    return _match_memories(search.ws, search.terms, weights.LEAST_MATCH_OF_A_NAME if is_name else weights.LEAST_MATCH)
+    least = weights.LEAST_MATCH_OF_A_NAME if is_name else weights.LEAST_MATCH
+    return _match_memories(search.ws, search.query, search.terms, least)
 
 
 def memories_matching(ws: Workspace, query: Query) -> dict[str, float]:
     """For a repository whose code is not searched."""
-    return _match_memories(ws, choose_terms(query, [words(ws.store)]), weights.LEAST_MATCH)
+    return _match_memories(ws, query, choose_terms(query, [words(ws.store)]), weights.LEAST_MATCH)
 
 
 def code(search: Search) -> Candidates:
@@ -51,42 +47,19 @@ def code(search: Search) -> Candidates:
     return Candidates(match.best, match.signals)
 
 
-def _match_memories(ws: Workspace, terms: list[Term], least: float) -> dict[str, float]:
-    """Live memories by id, each with a match of at most 1."""
-    by_row = {row: min(match, 1) for row, match in _coverage(ws, terms).items() if match >= least}
-    found = sorted(matched(ws.store, by_row), key=lambda it: (-by_row[it.seq], it.severity != "critical"))
-    critical = [it for it in found if it.severity == "critical"]
-    best = found[: weights.MOST_MATCHES] + critical[: weights.MOST_MATCHES]
-    matches = {it.id: by_row[it.seq] for it in best if it.is_live}
-    for leader in found[:_FOLLOWED]:
-        for kind, linked in links.live_neighbours(ws.store, leader.id, weights.MOST_MATCHES):
-            match = by_row[leader.seq] * (weights.SUCCESSOR_SHARE if kind == "SUPERSEDES" else weights.LINKED_SHARE)
-            if match >= weights.LEAST_MATCH:
-                matches[linked] = max(matches.get(linked, 0), match)
+def _match_memories(ws: Workspace, query: Query, terms: list[Term], least: float) -> dict[str, float]:
+    """Live memories by id. The closest has its coverage as its match, and the others less as they are less close."""
+    fits = fit_memories(ws.store, terms, query.numbers, least)
+    scale = fits[0].coverage / fits[0].closeness if fits else 0
+    critical = [fit for fit in fits if fit.memory.severity == "critical"]
+    best = fits[: weights.MOST_MATCHES] + critical[: weights.MOST_MATCHES]
+    matches = {fit.memory.id: scale * fit.closeness for fit in best if fit.memory.is_live}
+    for leader in fits[:_FOLLOWED]:
+        for kind, linked in links.live_neighbours(ws.store, leader.memory.id, weights.MOST_MATCHES):
+            share = weights.SUCCESSOR_SHARE if kind == "SUPERSEDES" else weights.LINKED_SHARE
+            if leader.coverage * share >= weights.LEAST_MATCH:
+                matches[linked] = max(matches.get(linked, 0), scale * leader.closeness * share)
     return matches
-
-
-def _coverage(ws: Workspace, terms: list[Term]) -> dict[int, float]:
-    terms = [term for term in terms if not term.is_echo]
-    importances = [term.importance for term in terms]
-    whole = sum(importances[:_LEADING_TERMS]) + _OTHER_TERMS_SHARE * sum(importances[_LEADING_TERMS:])
-    covered: defaultdict[int, float] = defaultdict(float)
-    for term in terms:
-        # Prose bends a word further than the stemmer follows: "expire" should find "expiry".
-        loose = replace(term, is_prefix=term.is_prefix or len(term.word) >= _SHORTEST_PREFIX).match
-        found = {}
-        for match, share in (
-            (loose, weights.IN_BODY * weights.AS_PREFIX),
-            (term.match, weights.IN_BODY),
-            (f"title: {loose}", weights.AS_PREFIX),
-            (f"title: {term.match}", 1),
-        ):
-            found.update(dict.fromkeys(words(ws.store).rows(match), share))
-            if not found:
-                break
-        for row, share in found.items():
-            covered[row] += share * term.importance / whole
-    return covered
 
 
 class _CodeMatch:
@@ -95,7 +68,7 @@ class _CodeMatch:
     def __init__(self, search: Search) -> None:
         index, terms = search.ws.index, search.terms
         self._aside_share = 1 if search.query.wants_aside else weights.ASIDE_SHARE
-        self._importance = sum(term.importance for term in terms) or 1
+        self._importance = sum(term.importance for term in terms if not term.is_echo) or 1
         self._shares: dict[int, float] = {}  # by file
         self._files = files = _Scorer(Words(index, by_file=True), terms, weights.FILE_FIELDS)
         self._symbols = symbols = _Scorer(Words(index, by_file=False), terms, weights.SYMBOL_FIELDS)
@@ -111,9 +84,10 @@ class _CodeMatch:
         file_of, covered = self._symbols.table.file_of, self._symbols.covered
         own = [self._symbols.bm25[it.id] * self._share(it.path) for it in symbols]
         files = [self._files.bm25[file_of(it.id)] * self._share(it.path) for it in symbols]
+        whole = self._importance
         best_own, best_file = max(own, default=0) or 1, max(files, default=0) or 1
         return [
-            {"text": text / best_own, "file": file / best_file, "coverage": covered[symbol.id] / self._importance}
+            {"text": text / best_own, "file": file / best_file, "coverage": min(1, covered[symbol.id] / whole)}
             for symbol, text, file in zip(symbols, own, files, strict=True)
         ]
 
@@ -152,10 +126,8 @@ class _Scorer:
             self._add(term, hits, among)
 
     def _add(self, term: Term, hits: int, among: Among | None = None) -> None:
-        # FTS5's own IDF is next to nothing for a word that half the rows hold, as most do in a small repository.
-        built_in = max(math.log((max(self._size - hits, 0) + 0.5) / (hits + 0.5)), 1e-6)
-        factor = -term.weight * rarity(hits, self._size) / built_in
+        worth = term.weight * rarity(hits, self._size)
         bm25, covered, importance = self.bm25, self.covered, term.importance
-        for row, score in self.table.scores(term.match, self._fields, among):
-            bm25[row] += factor * score
+        for row, frequency in self.table.frequencies_among(term.match, self._fields, hits, self._size, among):
+            bm25[row] += worth * frequency
             covered[row] += importance

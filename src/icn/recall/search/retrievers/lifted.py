@@ -9,6 +9,8 @@ from icn.recall.search import weights
 from icn.recall.search.retrieval import Candidates, Search
 from icn.store.placements import Placement
 
+WEIGHTS = {"knowledge": 2.0}
+
 _ANCHORS_LIFTED_IN_FULL = 3  # a memory on more code than that says less about each piece
 _MOST_ANCHORS_LIFTED = 10
 

@@ -20,9 +20,23 @@ from icn.code.paths import shared_start
 from icn.code.words import spellings
 from icn.languages import module_steps
 from icn.recall.search import weights
-from icn.recall.search.query import FIRST_LINE_WEIGHT, Frame, Query
+from icn.recall.search.query import Frame, Query
 from icn.recall.search.retrieval import Candidates, Search
+from icn.recall.search.telling_words import FIRST_LINE_WEIGHT
 from icn.store import placements
+
+WEIGHTS = {
+    "name": 0.15,
+    "class": 0.18,
+    "filename": 0.2,
+    "folder": 0.22,
+    "mention": 0.15,
+    "member": 0.5,
+    "frame": 0.6,
+    "path": 0.35,
+    "module": 0.28,
+    "subject": 2.5,
+}
 
 _MOST_NAMESAKES = 30  # a name that more symbols share makes none of them a candidate
 _MOST_FILES = 5  # that one path may mean
@@ -113,7 +127,7 @@ class _Names:
         return {
             "name": self._share(name),
             "class": self._share(owner),
-            "mention": self._mentions.names.get(name, 0),
+            "mention": self._mentions.names.get(name, 0) ** 2,  # a plain word is some function's name by chance
             "member": float(f"{owner}.{name}" in self._query.names),
             "frame": self._mentions.frames.get(symbol.id, 0),
             "subject": _is_subject(symbol, self._query.subject, self._mentions),
