@@ -98,6 +98,7 @@ def test_require_must_match_in_each_anchor_and_each_file_in_scope(shop):
         ({"forbid": "float($$$)", "applies_to": ["*.md"]}, "not valid in plain text"),
         ({"forbid": "float($$$)", "applies_to": ["*.go"]}, "no text file"),
         ({"require": "lock($$$)"}, "say where"),
+        ({"forbid": "float($$$)", "applies_to": ["user"]}, "no repository"),
         ({"forbid": f'"ghp_{"a1B2" * 9}"'}, "secret"),
     ],
 )

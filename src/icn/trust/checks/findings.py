@@ -66,7 +66,8 @@ class Findings:
     ) -> None:
         self._patterns = {mode: text for mode, text in (("forbid", forbid), ("require", require)) if text}
         scopes = [it for it in applies_to if scope_kinds.kind_of(it) is not scope_kinds.COMMAND]
-        self.scopes = scopes or ([] if anchors or not forbid else [scope_kinds.REPO.name])
+        self._is_personal = scope_kinds.USER.name in scopes  # no repository's matches may be kept with it
+        self.scopes = [] if self._is_personal else scopes or ([] if anchors or not forbid else [scope_kinds.REPO.name])
         self._has_place = bool(scopes or anchors)
         self._anchors = anchors
         self.anchored = sorted({anchor.path for anchor in anchors if anchor.status != "ORPHANED"})
@@ -167,6 +168,8 @@ class Findings:
         return sorted([*anchors, *files])
 
     def _doubt(self) -> str:
+        if self._is_personal:
+            return "a memory with the scope user belongs to no repository, so it has no files to search"
         if gone := next((anchor for anchor in self._anchors if anchor.status == "ORPHANED"), None):
             return f"{kind_of(gone.scope).describe(gone)} is gone"
         if "require" in self._patterns and not self._has_place:
