@@ -13,8 +13,9 @@ from typing import Any
 from icn.exchange import formats
 from icn.exchange.code_graph import CodeGraph
 from icn.exchange.formats import Json
-from icn.exchange.graph_format import AnchorEntry, ContractEntry, Edge, Graph, HistoryStep, MemoryNode
+from icn.exchange.graph_format import AnchorEntry, CheckEntry, ContractEntry, Edge, Graph, HistoryStep, MemoryNode
 from icn.store import links, log, memories
+from icn.store.checks import Check
 from icn.store.events import PAST_TENSE, Event
 from icn.store.memories import Memory
 from icn.store.placements import Placement
@@ -61,8 +62,19 @@ def _node(memory: Memory, code: CodeGraph, known: dict[str, Memory], history: li
         "anchors": [_anchor(anchor, code) for anchor in memory.anchors],
         "applies_to": list(memory.applies_to),
         "changed_dependencies": [{"path": it.path, "symbol": it.symbol} for it in memory.changed_dependencies],
+        "check": _check(memory.check) if memory.check else None,
         "history": history,
         "contracts": [],
+    }
+
+
+def _check(check: Check) -> CheckEntry:
+    return {
+        "forbid": check.forbid,
+        "require": check.require,
+        "status": check.status,
+        "reason": check.reason,
+        "violations": [f"{path}:{line}" for path, line in check.violations],
     }
 
 

@@ -51,6 +51,14 @@ class ContractEntry(TypedDict):
     kind: str
 
 
+class CheckEntry(TypedDict):
+    forbid: str
+    require: str
+    status: str
+    reason: str
+    violations: list[str]  # each as `path:line`
+
+
 class MemoryNode(TypedDict):
     id: str
     type: Literal["memory"]
@@ -68,6 +76,7 @@ class MemoryNode(TypedDict):
     anchors: list[AnchorEntry]
     applies_to: list[str]
     changed_dependencies: list[dict[str, str]]  # the path and the symbol of each
+    check: CheckEntry | None
     history: list[HistoryStep]
     contracts: list[ContractEntry]
 

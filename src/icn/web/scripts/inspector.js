@@ -22,8 +22,15 @@ function memoryText(memory) {
   return [
     el("div.badges", {}, severityBadge(memory), statusBadge(memory.anchor_status), retired),
     changed && el("p.prose", {}, withCode(`Code that it leans on has changed: ${changed}.`)),
+    memory.check && el("p.prose", {}, withCode(checkText(memory.check))),
     body && el("p.prose.body", {}, withCode(body)),
   ];
+}
+
+function checkText({ forbid, require, status, reason, violations }) {
+  const patterns = [forbid && `forbids \`${forbid}\``, require && `requires \`${require}\``].filter(Boolean).join(" and ");
+  const where = violations.slice(0, 5).map((place) => `\`${place}\``).join(", ");
+  return `It ${patterns}. ${words(status)}${reason && `: ${reason}`}${where && `, at ${where}`}.`;
 }
 
 function anchorCards(explorer, memory) {
