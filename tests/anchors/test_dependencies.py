@@ -8,6 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from icn.cli.check import command as check_command
+from icn.cli.share import command as share_command
+from icn.knowledge.lifecycle import erase_memory
 from support.agent import Agent
 
 PROJECT = """
@@ -69,6 +71,17 @@ def test_a_constant_counts_and_other_code_of_the_file_does_not(web, rule):
     assert changed(web.replace("web/client.py", "X-Forwarded-For", "X-Real-IP"), rule) == [
         {"path": "web/client.py", "symbol": "HEADER"}
     ]
+
+
+def test_helpers_behind_a_call_count_and_a_long_public_function_does_not(repo):
+    long = "def report():\n" + "    print(1)\n" * 25
+    helpers = (
+        "LIMIT = 3\n\ndef _clip(x):\n    return min(x, LIMIT)\n\ndef price(x):\n    report()\n    return _clip(x)\n\n"
+    )
+    repo.write({"a.py": "from b import price\n\ndef total(x):\n    return price(x)\n", "b.py": helpers + long})
+    rule = repo.remember("A total is never over three", "total", kind="invariant")
+    assert changed(repo.replace("b.py", "print(1)", "print(2)"), rule) == []
+    assert changed(repo.replace("b.py", "= 3", "= 4"), rule) == [{"path": "b.py", "symbol": "LIMIT"}]
 
 
 def test_a_note_has_none(web):
@@ -144,8 +157,6 @@ def test_change_lists_it_and_check_counts_it_when_asked(web, rule):
 
 
 def test_they_travel_in_a_file_that_the_first_release_opens(web, rule, tmp_path, monkeypatch):
-    from icn.cli.share import command as share_command
-
     assert CliRunner().invoke(share_command, ["--root", str(web.root), rule]).exit_code == 0
     (file,) = (web.root / ".icn/events").iterdir()
     assert json.loads(file.read_text())["version"] == 1
@@ -153,6 +164,11 @@ def test_they_travel_in_a_file_that_the_first_release_opens(web, rule, tmp_path,
     monkeypatch.setenv("INFINITE_CODE_HOME", str(tmp_path / "teammate"))
     clone = web.clone(tmp_path / "clone")
     assert changed(clone, rule) == TRUSTED  # `get` builds no index
+    monkeypatch.setattr("icn.trust.dependencies._MOST_FILES_AWAITED", 0)  # as in a large repository
+    clone.call("memory", action="verify", memory_id=rule, reason="Checked")
+    assert changed(clone, rule) == []
+    clone.call("workspace")
+    assert changed(clone.replace("web/proxies.py", "10.", "192."), rule) == TRUSTED
 
 
 def as_an_earlier_release_left_it(data_home):
@@ -179,6 +195,15 @@ def test_an_earlier_memory_on_uncommitted_work_is_not_doubted(web, data_home, ch
     as_an_earlier_release_left_it(data_home)
     assert changed(web, rule) == []
     assert changed(web.replace("web/proxies.py", "True or", "False or"), rule) == TRUSTED
+
+
+def test_erasing_the_last_memory_that_leans_on_code_erases_its_snapshot(web, rule):
+    with web.session() as call:
+        ws = call.open()
+        holding = "SELECT count(*) FROM forms WHERE data LIKE '%startswith%'"
+        assert ws.store.value(holding) == 1
+        erase_memory(ws, rule)
+        assert ws.store.value(holding) == 0
 
 
 def test_a_small_project_has_them_before_its_first_index(repo):

@@ -54,6 +54,7 @@ def verify(ws: Workspace, checked: Sequence[Memory], reason: str, authority: Aut
         for anchor_id, snapshot in snapshots.items():
             event.vouch(memory.id, snapshot, anchor_id)
         _vouch_for_check(ws, event, memory.id, memory, snapshots.values())
+    dependencies.await_graph(ws)
     dependencies.note(ws, event, {memory.id: memory.kind for memory in checked})
     log.append(ws.store, event)
     refresh(ws)
@@ -104,6 +105,7 @@ def supersede(ws: Workspace, old: Memory, body: str, severity: str, reason: str,
     for snapshot in (snapshots := _snapshots_for_successor(ws, old)):
         event.vouch(memory_id, snapshot)
     _vouch_for_check(ws, event, memory_id, old, snapshots)
+    dependencies.await_graph(ws)
     dependencies.note(ws, event, {memory_id: old.kind})
     log.append(ws.store, event)
     if work := work_in_hand(ws):

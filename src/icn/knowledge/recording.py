@@ -73,6 +73,8 @@ def record(ws: Workspace, draft: Draft) -> Recorded:
     work = work_in_hand(ws) if is_of_branch else None
     patterns = draft.forbid.strip(), draft.require.strip()
     check = checking(ws, new_id("m"), *patterns, draft.applies_to, claims[0].snapshots) if any(patterns) else None
+    if any(claim.snapshots and claim.kind in kinds.GOVERNING_KINDS for claim in claims):
+        dependencies.await_graph(ws)
     with ws.store.transaction():
         event = Event(type="record", authority=draft.authority)
         repeated = set()

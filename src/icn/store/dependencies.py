@@ -46,7 +46,7 @@ class Unnoted(NamedTuple):
 
 
 def changed(store: Store, memory_ids: Iterable[str]) -> dict[str, list[Placement]]:
-    """By memory; each place once."""
+    """By memory; each place once. A vouching settles all earlier doubts, even while its own are still to be noted."""
     rows = store.run(
         f"""SELECT d.memory_id, d.anchor_id, d.at, instr(own.matched, d.content), d.dependency_id, p.scope, p.path,
                    p.symbol, p.line, p.end_line, p.status, p.confidence, p.reason
@@ -56,6 +56,8 @@ def changed(store: Store, memory_ids: Iterable[str]) -> dict[str, list[Placement
             WHERE d.memory_id IN (
                 SELECT d.memory_id FROM dependencies d CROSS JOIN placements p
                 WHERE d.memory_id {among(":ids")} AND p.anchor_id = d.dependency_id AND {_IS_CHANGED})
+            AND (SELECT max(at) FROM vouchings WHERE anchor_id = a.id)
+                <= (SELECT max(at) FROM dependencies WHERE memory_id = d.memory_id AND anchor_id = a.id)
             ORDER BY d.at DESC, p.path, p.line""",
         ids=memory_ids,
     )

@@ -27,8 +27,8 @@ from icn.workspace import Workspace
 
 _CAUGHT_UP_TO = "dependencies_seq"  # in `meta`: the last vouching that was looked at
 _MOST_AT_A_CALL = 200  # vouchings, so that the first call after an upgrade still answers soon
-_MOST_FILES_AWAITED = 200  # the first index of so few takes about a second, and dependencies then travel
-_LONGEST_WAIT_S = 3
+_MOST_FILES_AWAITED = 300  # the first index of so few takes a second or two, and dependencies then travel
+_LONGEST_WAIT_S = 15
 
 
 def note(ws: Workspace, event: Event, kinds: Mapping[str, str]) -> None:
@@ -37,7 +37,7 @@ def note(ws: Workspace, event: Event, kinds: Mapping[str, str]) -> None:
     for vouching in event.vouchings:
         if kinds[vouching.memory_id] in GOVERNING_KINDS:
             by_memory.setdefault(vouching.memory_id, []).append(vouching)
-    if not by_memory or event.authority == "harvested" or not _has_graph(ws):
+    if not by_memory or event.authority == "harvested" or not ws.index.ready:
         return
     leaning, snapshot = Leaning(ws.index), cache(partial(_shared_snapshot, ws))
     for own in by_memory.values():
@@ -47,10 +47,10 @@ def note(ws: Workspace, event: Event, kinds: Mapping[str, str]) -> None:
             event.lean(vouching, [it for it in found if not any(_holds(other, it) for other in anchors)])
 
 
-def _has_graph(ws: Workspace) -> bool:
+def await_graph(ws: Workspace) -> None:
+    """Wait for a small repository's index. Call it outside a transaction, which would keep other writers waiting."""
     if not (ws.index.ready or ws.checkout.archived) and len(ws.index.files()) <= _MOST_FILES_AWAITED:
         ws.index.refresh(_LONGEST_WAIT_S)
-    return ws.index.ready
 
 
 def carry_over(ws: Workspace, event: Event, anchor_ids: Iterable[str]) -> None:
