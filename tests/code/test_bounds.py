@@ -57,6 +57,8 @@ def test_a_hard_file_is_skipped_by_name_and_its_memories_need_review_until_it_ch
         patch.setattr(Worker, "call", lambda *_: pytest.fail("it was tried again"))
         assert shop.call("workspace", action="status")["skipped_files"] == {"shop/gateway.py": "unparsable"}
     assert shop.memory(rule)["anchor_status"] == "NEEDS_REVIEW"
+    change = shop.text("investigate", action="change")
+    assert rule in change and "removed" not in change
     assert shop.write({"shop/gateway.py": good}).memory(rule)["anchor_status"] == "ACTIVE"
 
 

@@ -21,6 +21,7 @@ from icn.store import code_history, vouchings
 from icn.store.code_history import Edge, NotedUpTo, Tombstone
 from icn.workspace import Workspace
 from icn.worktree.source import read_source
+from icn.worktree.sparse import LeftOut
 
 
 class _News(NamedTuple):
@@ -56,8 +57,11 @@ def update(ws: Workspace) -> None:
 def _symbol_changes(ws: Workspace, since: NotedUpTo) -> tuple[list[Symbol], list[tuple[str, str]]]:
     """Those that vanished, and the places of those that may have come back."""
     if logged := ws.index.symbols_changed_since(since.generation):
-        # A file that .icn.toml now excludes has left the index, but not the tree.
-        is_excluded = cache(lambda path: not graph.module_of(ws.index, path) and _is_on_disk(ws, path))
+        # A file that .icn.toml or a sparse checkout now excludes has left the index, but not the project.
+        left_out = cache(lambda: LeftOut(ws.checkout.root))
+        is_excluded = cache(
+            lambda path: not graph.module_of(ws.index, path) and (_is_on_disk(ws, path) or path in left_out())
+        )
         vanished = [symbol for symbol in logged.vanished if not is_excluded(symbol.path)]
         return vanished, [(symbol.path, symbol.name) for symbol in logged.appeared]
     names_in = cache(lambda path: {symbol.name for symbol in graph.symbols_in(ws.index, path)})

@@ -11,8 +11,10 @@ from icn.anchors.changes import FileChange
 from icn.anchors.model import Place
 from icn.anchors.regions import SourceFile
 from icn.anchors.symbol_diff import Difference, SymbolDiff
+from icn.code import bounded
 from icn.errors import IcnError
 from icn.knowledge.attempts import is_accompanying
+from icn.languages import language_name
 from icn.languages.record import FIELD
 from icn.limits import SOURCE_FILE_BYTES
 from icn.repo.gitdir import is_partial
@@ -37,14 +39,14 @@ class Base:
 
 class Differences(SymbolDiff):
     def __init__(self, base: Base, files: list[FileChange], unparsed: set[str], knowledge_paths: list[str]) -> None:
-        super().__init__(files, unparsed)
+        self._unknown = {it.path for it in files if any(map(_is_unknown, (it.before, it.after)))}
+        super().__init__(files, unparsed | {it.path for it in files if _is_unknown(it.after)})
         self.base = base
         self.knowledge_paths = knowledge_paths  # in .icn/
 
     def removes_place(self, path: str, symbol: str) -> bool:
-        """What a file held that was never fetched is not known, so the change may have removed anything from it."""
-        before = self.by_path[path].before if path in self.by_path else None
-        return (before is not None and before.data == _NOT_FETCHED % b"old") or super().removes_place(path, symbol)
+        """Where one side of a file is not known, the change may have removed anything from it."""
+        return path in self._unknown or super().removes_place(path, symbol)
 
     @property
     def listed(self) -> list[Difference]:
@@ -119,6 +121,13 @@ def differences_from(ws: Workspace, base: Base) -> Differences:
             was, now = (None if data is None else SourceFile(path, data) for data in (old, new))
             files.append(FileChange(path, was, now))
     return Differences(base, files, skipped, knowledge_paths)
+
+
+def _is_unknown(file: SourceFile | None) -> bool:
+    if file is None:
+        return False
+    was_refused = bounded.is_refused(bounded.parse_input(language_name(file.path, file.data) or "", file.data))
+    return was_refused or file.data in (_NOT_FETCHED % b"old", _NOT_FETCHED % b"new")
 
 
 def _as_committed(data: bytes | None) -> bytes | None:
