@@ -30,7 +30,7 @@ _MOST_WORDS = 100
 _MOST_CANDIDATES = 30
 _FEWEST_TITLE_WORDS = 2
 _LEAST_COVERAGE = 0.05  # only spares the work on memories that stand no chance
-_WHOLE_TITLE = 0.55  # as close as a long prompt counts that has all of a title
+_WHOLE_TITLE = 0.4  # the closeness of a prompt that has all of a title, however long it is
 # The more memories there are, the closer one comes by chance. Chosen on 2,000 of Hadoop's bug reports.
 _CLEAR_AMONG_FEW = 0.2
 _CLEAR_IN_A_CROWD = 0.42

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 
-from icn.recall.search.telling_words import FIRST_LINE_WEIGHT, telling_words
+from icn.recall.search.telling_words import FIRST_LINE_WEIGHT, numbers_in, telling_words
 from icn.recall.search.terms import Term, leading_importance, rarity
 from icn.records import NamedTuple
 from icn.store import memories
@@ -28,6 +28,7 @@ _SHORTEST_PREFIX = 4
 # The closeness. Chosen on Hadoop's duplicate bug reports, from the middle of a range of values that did equally well.
 _FIELDS = (3.0, 1.0)  # BM25 weights of the title and the body
 _IN_TITLE_SHARE = 0.25  # of a term's worth, that only the title can earn
+_CLOSE_AS_PREFIX = 0.4
 _TITLE_ASKED_SHARE = 0.3  # of the whole, that depends on how much of the title the question has
 _FEWEST_ROWS = 200  # among fewer memories, a word that one has would seem common beside a word that none has
 
@@ -50,7 +51,7 @@ def fit_memories(store: Store, terms: Sequence[Term], numbers: Sequence[str], le
     fits = []
     for memory in memories.matched(store, [row for row, held in tally.covered.items() if held / whole >= least]):
         shared = tally.title_words[memory.seq]
-        share = min(1, shared / max(1, len(set(telling_words(memory.title)))))
+        share = min(1, shared / max(1, len({*telling_words(memory.title), *numbers_in(memory.title)})))
         closeness = tally.close[memory.seq] / tally.most_close * (1 - _TITLE_ASKED_SHARE * (1 - share))
         fits.append(Fit(memory, min(1, tally.covered[memory.seq] / whole), closeness, shared, share))
     return sorted(fits, key=lambda fit: (-fit.closeness, fit.memory.severity != "critical"))
@@ -76,9 +77,10 @@ class _Tally:
         in_title = set(table.rows(f"title: {loose}")) if hits else set()
         worth = term.weight * rarity(len(exact) or hits, max(self._rows, _FEWEST_ROWS))
         self.most_close += worth
-        self.title_words.update(in_title)
+        self.title_words.update(in_title & exact)
         importance = term.importance
         for row, frequency in table.frequencies(loose, _FIELDS, hits, self._rows):
-            form, is_in_title = 1 if row in exact else AS_PREFIX, row in in_title
-            self.covered[row] += importance * form * (1 if is_in_title else IN_BODY)
+            is_exact, is_in_title = row in exact, row in in_title
+            self.covered[row] += importance * (1 if is_exact else AS_PREFIX) * (1 if is_in_title else IN_BODY)
+            form = 1 if is_exact else _CLOSE_AS_PREFIX
             self.close[row] += worth * form * ((1 - _IN_TITLE_SHARE) * frequency + _IN_TITLE_SHARE * is_in_title)

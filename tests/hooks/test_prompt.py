@@ -1,0 +1,21 @@
+"""The prompt hook speaks only for a clear match, and asks for more the more memories there are."""
+
+from icn.hooks import prompt
+from support.agent import Agent
+
+
+def told(repo, text):
+    return Agent(repo, text).send("UserPromptSubmit", prompt=text)
+
+
+def test_a_long_prompt_that_has_a_title_in_it_brings_the_memory(shop, rule):
+    rest = "Rename the widgets, repaint the sidebar, translate the footer, upgrade the bundler and tag a release."
+    assert rule in told(shop, f"{rest}\nThen retry a charge if the gateway times out.")
+
+
+def test_a_match_that_is_clear_among_few_may_be_chance_in_a_crowd(shop, rule, monkeypatch):
+    partial = "Make the gateway retry uploads"
+    assert rule in told(shop, partial)
+    monkeypatch.setattr(prompt, "_CROWDED", 2)
+    assert told(shop, f"{partial} soon") == ""
+    assert rule in told(shop, "Can we retry a charge at the gateway?")
