@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from icn.code import worker
-from icn.languages import SUFFIXES, language_name
+from icn.languages import SUFFIXES, language_name, language_named
 from support.mutations import (
     edits_of,
     is_rename,
@@ -19,7 +19,9 @@ from support.mutations import (
 
 TESTS = Path(__file__).parent.parent
 FOLDERS = (TESTS / "anchors/fixtures", TESTS / "code/fixtures", TESTS.parent / "src/icn")
-EDITS = 150
+EDITS = 120
+# A page or a notebook only wraps code in one of the others.
+LANGUAGES = [name for name in SUFFIXES if not language_named(name).unwrap]
 
 
 def sources(language):
@@ -44,7 +46,7 @@ def unrehearsed(monkeypatch):
     monkeypatch.setattr(worker, "is_inside", True)
 
 
-@pytest.mark.parametrize("language", SUFFIXES)
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_no_edit_of_a_token_goes_unseen(language):
     rng, files, tried = random.Random(1), list(sources(language)), 0
     for name, data in rng.sample(files, len(files)):

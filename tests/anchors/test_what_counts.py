@@ -23,10 +23,13 @@ CHANGES = [
     ("a.js::f", "export «default ¦»function f(a) { return g(a) + 1 }\n"),
     ("a.js::A.x", "class A {\n  get x() { return this.y }\n  set x(v) { «check(v); ¦»this.y = v }\n}\n"),
     ("a.py::A.x", "class A:\n @property\n def x(s): return s.y\n @x.setter\n def x(s, v): s.y = «v¦0»\n"),
-    ("a.py::f", "if «DEBUG¦True»:\n    def f(a):\n        return g(a) + 1\n"),
+    ("a.py::f", "if «DEBUG¦True»:\n    @app.route('/')\n    def f(a):\n        return g(a) + 1\n"),
+    ("a.py::f", "«¦if False:\n  »def f(a):\n    return g(a) + 1\n"),
+    ("a.sh::f", "f() {\ncat <<EOF\n«¦  »a\nEOF\n}\n"),
     ("a.go::page", "package a\n\n//go:embed «a¦b».html\nvar page string\n"),
     ("a.go::f", "//go:build «linux¦windows»\n\npackage a\n\nfunc f(a int) int { return g(a) + 1 }\n"),
     ("a.php::f", '<?php\n/** Lists. @Route("/«a¦b»") */\nfunction f($a) { return g($a) + 1; }\n'),
+    ("a.tsx::f", "function f() { return« ¦\n»<p>a</p> }\n"),
     ("a.sh", "#!/bin/«bash¦sh»\necho a\n"),
     ("a.js::f", "const f = (a) => «({a: g(a)})¦{a: g(a)}»;\n"),
     ("a.kt::f", "fun f(a: Int): Int {\n val x = a« ¦\n»+ 1\n return x }\n"),
@@ -57,6 +60,7 @@ CHANGES = [
     ("a.tmpl:2", "a\n«¦<!--\n»require two factor login\n«¦-->\n»b\n"),
 ]
 TRIVIA = [
+    ("a.py::f", "«if not PY2:\n  ¦»def f(a):\n    return g(a) + 1\n"),
     ("a.py::f", "«¦import os\n# why\n»def f(a):  «¦# type: ignore»\n    return g(a) + 1\n"),
     ("a.py::A.f", "«¦@final\n»class A«¦(B)»:\n    def f(s, «a¦b»):\n        return g(«a¦b») + 1\n"),
     ("test_a.py::test_x", "def test_«x¦y»(client):\n    assert client.get(1) == 2\n"),

@@ -115,6 +115,8 @@ def _definition_of(region):
 
 def _is_remark(parsed, byte):
     node = parsed.tree.root_node.descendant_for_byte_range(byte, byte + 1)
+    if node.type == "preproc_arg":  # a macro's text, comments and all
+        return bool(re.search(rb"/[/*]", parsed.source[node.start_byte : byte + 2]))
     while node:
         if "comment" in node.type:
             return not node.text.startswith(b"//go:")
@@ -137,6 +139,8 @@ def trusted_edits(region, edits):
 def is_rename(edit, region, now):
     """Of its own name, or of a name that nothing mentions again before the end of the block that declares it."""
     name = _definition_of(region).name_node
+    if name.start_byte <= edit.start < edit.end <= name.end_byte:
+        return True
     if now.place != region.place and name.start_byte <= edit.end and edit.start <= name.end_byte:
         return True
     words = TOKEN.findall(edit.new)
@@ -175,7 +179,8 @@ def _leaves(file):
             continue
         is_text = re.search("string|heredoc", node.type) and not re.search("concatenated|redirect", node.type)
         is_text = is_text and not any(re.search("substitution|interpol|arithmetic", it.type) for it in node.children)
-        found.append((node.type, node.text if is_text else b"" if node.children else b"".join(node.text.split())))
+        text = re.sub(rb"/[/*].*", b"", node.text) if node.type == "preproc_arg" else node.text
+        found.append((node.type, text if is_text else b"" if node.children else b"".join(text.split())))
         parts = [] if is_text else node.children
         last = len(parts) - 1
         pending += (

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
     from icn.code.parsing import Definition, ParsedFile
 
+GUARDED = "?"  # ends the digest of a context that `is_guarded`
 _CONTROL = re.compile(
     r"(?:^|_)(?:if|elif|elsif|else|unless|guard|case|switch|when|match|try|catch|except|rescue|while|until|for|foreach"
     r"|with|using|lock|synchronized)(?:_|$)"
@@ -39,23 +40,28 @@ _LONGEST_LINE = 2000  # in minified code, only so much around a node is searched
 class Context:
     def __init__(self, outline: Outline) -> None:
         self.words: list[str] = []
+        self.is_guarded = False  # it is under a condition that `words` leaves out
         self.secret_lines: list[str] = []  # as they stand, where `words` has them redacted
         self._parsed = outline.parsed
         self._syntax = outline.parsed.language.syntax
         self._outline = outline
 
-    def add_holders(self, node: Node, start: int) -> None:
+    def add_holders(self, node: Node, start: int, *, with_conditions: bool = True) -> None:
         """The head of each construct around the node that opens before `start`."""
         self.words += self._outline.conditions_at(start)
         while (holder := node.parent) and holder.parent:
             if holder.start_byte < start and self._has_head(holder):
-                self._add_head(holder, node, start)
+                if with_conditions or not _CONTROL.search(holder.type):
+                    self._add_head(holder, node, start)
+                else:
+                    self.is_guarded = True
             node = holder
 
     def add_definition(self, definition: Definition, last: Node) -> None:
         """`last` is the last node of its own text."""
         first = definition.leading[0] if definition.leading else definition.node
-        self.add_holders(definition.node, first.start_byte)
+        # Guards for old platforms are often reworded or lifted, and change only whether a plain definition exists.
+        self.add_holders(definition.node, first.start_byte, with_conditions=self.is_called_by_name(definition))
         self._add_leading(first)
         self._add_section(definition)
         for after in _siblings(last if last.end_byte > definition.node.end_byte else definition.node, "next_sibling"):
@@ -151,6 +157,11 @@ class Context:
 
     def _text(self, start: int, end: int) -> str:
         return self._parsed.source[start:end].decode(errors="replace")
+
+
+def is_same_context(vouched: str, now: str) -> bool:
+    """A guard may be lifted, but not added."""
+    return vouched in (now, now + GUARDED)
 
 
 def touches_conflict(source: bytes, start: int, end: int) -> bool:

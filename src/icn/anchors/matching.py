@@ -11,6 +11,7 @@ from typing import Literal
 
 from icn.anchors import fingerprints
 from icn.anchors.changes import Worktree
+from icn.anchors.context import is_same_context
 from icn.anchors.fingerprints import Fingerprint
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import CONTEXT_RULES, Region, SourceFile
@@ -40,7 +41,7 @@ def has_context(snapshot: CodeSnapshot, region: Region) -> bool:
 
 
 def fits_context(snapshot: CodeSnapshot, region: Region) -> bool:
-    return not has_context(snapshot, region) or snapshot.context == region.context
+    return not has_context(snapshot, region) or is_same_context(snapshot.context, region.context)
 
 
 def _is_respelt(snapshot: CodeSnapshot, region: Region) -> bool:

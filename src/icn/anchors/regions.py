@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from icn.anchors import fingerprints, plain_text
-from icn.anchors.context import Context, Outline, touches_conflict
+from icn.anchors.context import GUARDED, Context, Outline, touches_conflict
 from icn.anchors.fingerprints import Fingerprint, digest
 from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.redaction import hidden_values, redact_source
@@ -145,7 +145,11 @@ class Region:
     @cached_property
     def context(self) -> str:
         """A digest of all that counts for it and is not in its tokens."""
-        return CONTEXT_RULES + digest(self._context_words())[:12]
+        return (
+            CONTEXT_RULES
+            + digest(self._context_words())[:12]
+            + (GUARDED if self._around and self._around.is_guarded else "")
+        )
 
     @cached_property
     def hidden(self) -> list[str]:

@@ -86,6 +86,18 @@ def breaks_before(mark: str) -> Reader:
     return read
 
 
+def breaks_after_keyword(node: Node, source: bytes) -> str:
+    """For a `return` that ends with its line, although the grammar reads on."""
+    value = next((child for child in node.named_children if not child.is_extra), None)
+    return "line" if value and value.start_point[0] > node.start_point[0] else ""
+
+
+def line_breaks(node: Node, source: bytes) -> str:
+    """For a directive, which ends with its line unless a backslash joins the next."""
+    text = source[node.start_byte : node.end_byte].partition(b"/*")[0].rstrip()
+    return "\n" * (text.count(b"\n") - text.count(b"\\\n"))
+
+
 def lopsided(node: Node, source: bytes) -> str:
     """For an operator that is a prefix or a suffix when it has space on one side only."""
     before, after = source[node.start_byte - 1 : node.start_byte], source[node.end_byte : node.end_byte + 1]

@@ -14,6 +14,7 @@ from datetime import datetime
 
 from icn.anchors import verdicts
 from icn.anchors.changes import FileChange, TreeChanges
+from icn.anchors.context import is_same_context
 from icn.anchors.fingerprints import digest
 from icn.anchors.kinds import kind_of
 from icn.anchors.matching import has_context, is_exported
@@ -62,7 +63,8 @@ def _holds(snapshot: CodeSnapshot, at: str, region: Region, files: WorktreeView)
     def differs(then: Region | None) -> bool:
         if then is None or then.file.data == region.file.data:
             return False
-        return (not sealed and then.hidden != region.hidden) or (not knows_context and then.context != region.context)
+        has_context_changed = not (knows_context or is_same_context(then.context, region.context))
+        return has_context_changed or (not sealed and then.hidden != region.hidden)
 
     if is_untouched(files.root, region.place.path, at) or not differs(_as_of(snapshot.commit, snapshot, files)):
         return True

@@ -1,7 +1,7 @@
 """C. C++ extends this record and its query, and reads the headers of both."""
 
 from icn.languages.c import declarators, macros
-from icn.languages.details import directly_in
+from icn.languages.details import directly_in, line_breaks
 from icn.languages.record import ByCount, Language, names
 from icn.languages.syntax import PARENTHESES, Syntax
 
@@ -30,7 +30,11 @@ _SYNTAX = Syntax(
     "reference_declarator. structured_binding_declarator.",
     in_sight="from its name",
     frames=(("struct _ {\n", "\n};"), ("", ";"), ("enum _ {\n", "\n};")),
-    details={"parenthesized_expression": directly_in("argument_list", "call_expression", "decltype")},  # macros
+    details={
+        "parenthesized_expression": directly_in("argument_list", "call_expression", "decltype"),  # as for a macro
+        "preproc_def": line_breaks,
+        "preproc_function_def": line_breaks,
+    },
     preprocessed=True,
     leading=r"\[\[|__attribute__|#\s*pragma (?:omp|pack)",
     sections=r"(public|protected|private)",

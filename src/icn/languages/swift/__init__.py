@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from icn.code.chains import CALL, INDEX, UNKNOWN, Chains, extend, instances
 from icn.code.facts import OPTIONAL_LABEL, TRAILING_LABEL
-from icn.languages.details import lopsided
+from icn.languages.details import line_breaks, lopsided
 from icn.languages.record import ByLabels, Language, names
 from icn.languages.syntax import IN_CLASS, STRING_TEXT, Syntax
 
@@ -96,7 +96,8 @@ _SYNTAX = Syntax(
     binders="parameter.name lambda_parameter.name property_declaration.name for_statement.item",
     patterns="pattern. pattern.bound_identifier",
     frames=(IN_CLASS, ("protocol _P {\n", "\n}"), ("enum _E {\n", "\n}")),
-    details=dict.fromkeys(("+", "-", "*", "/", "%", "<", ">", "==", "!=", "&&", "||", "??"), lopsided),
+    details=dict.fromkeys(("+", "-", "*", "/", "%", "<", ">", "==", "!=", "&&", "||", "??"), lopsided)
+    | dict.fromkeys(("directive", "special_literal"), line_breaks),
     preprocessed=True,
 )
 

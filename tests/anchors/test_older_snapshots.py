@@ -1,0 +1,52 @@
+"""The first release noted no details or context. Its anchors stay ACTIVE on unchanged code, and gain the protection."""
+
+from dataclasses import replace
+
+import pytest
+
+from icn.anchors.model import FIRST_SNAPSHOT_FIELDS, SNAPSHOT_DEFAULTS
+from icn.store.events import Event
+
+CODE = """#: a.ts
+class A {
+  @Roles("admin") // why
+
+  f(a) { // <- memory
+    return login(a, {password: "hunter22"}) }
+}
+"""
+PLAIN = CODE.replace(" // <- memory", "")
+LATER = {name: default for name, default in SNAPSHOT_DEFAULTS.items() if name not in FIRST_SNAPSHOT_FIELDS}
+EDITS = [("admin", "guest"), ("hunter22", "hunter23")]
+
+
+@pytest.fixture
+def old_scene(scene, monkeypatch):
+    def record(**options):
+        vouch = Event.vouch
+        with monkeypatch.context() as patch:
+            patch.setattr(Event, "vouch", lambda event, id_, it, *rest: vouch(event, id_, replace(it, **LATER), *rest))
+            return scene(CODE, **options)
+
+    return record
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_its_commit_shows_what_it_lacks(old_scene, edit):
+    story = old_scene()
+    story.become(PLAIN + "g()\n").expect("ACTIVE")
+    story.become(PLAIN.replace(*edit)).expect("NEEDS_REVIEW")
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_without_a_commit_it_is_protected_once_verified(old_scene, edit):
+    story = old_scene(commit=False)
+    story.become(PLAIN + "g()\n").expect("ACTIVE")
+    story.verify()
+    story.become(PLAIN.replace(*edit)).expect("NEEDS_REVIEW")
+
+
+def test_what_was_uncommitted_when_vouched_for_is_no_change(old_scene, repo):
+    repo.write({"a.ts": PLAIN.partition("\n")[2].replace("admin", "guest")})
+    repo.commit()
+    old_scene(commit=False).expect("ACTIVE")
