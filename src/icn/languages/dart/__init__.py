@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from icn.code import chains as c
@@ -21,6 +22,11 @@ _LITERALS = """string_literal decimal_integer_literal decimal_floating_point_lit
 _DECLARATIONS = "initialized_variable_definition initialized_identifier static_final_declaration for_loop_parts"
 _BUILTINS = """DateTime Duration Exception Future List Map Object RegExp Set Stream String StringBuffer Uri bool double
     expect group identical int num print setUp tearDown test testWidgets"""
+
+
+def _mask(source: bytes) -> bytes:
+    """The grammar is older than `library;` with no name."""
+    return re.sub(rb"(?m)^library;", b" " * 8, source)
 
 
 def _selected(read: Reader, last: Node) -> c.Chains:
@@ -73,6 +79,9 @@ _SYNTAX = Syntax(
     strings="string_literal",
     interpolations=("template_substitution",),
     escapes="same in all quotes",
+    registered=r"@override\b",
+    protocol_names="main|call|toString|toJson|noSuchMethod",
+    visibility_names="_",
     variables="identifier identifier_dollar_escaped",
     members="label>identifier cascade_selector>identifier .key",
     pinning="optional_formal_parameters constructor_param",  # a named parameter is the callers' too
@@ -92,6 +101,7 @@ LANGUAGE = Language(
     grammar="dart",
     queries=("dart/query.scm",),
     syntax=_SYNTAX,
+    mask=_mask,
     wrappers=names("declaration static_final_declaration_list initialized_identifier_list"),
     attributes=names(
         "annotation const_builtin final_builtin inferred_type nullable_type type_arguments type_identifier "

@@ -70,6 +70,8 @@ def _refine(source: Source, captures: Captures) -> Captures:
 # A bare name among arguments or items can only be a variable, so a definition is taken for one scope.
 _SYNTAX = Syntax(
     noise="arguments>( arguments>)",
+    leading=r"@(?:impl|decorate)\b",
+    protocol_names=r"__\w+__|handle_\w+|init|call|mount|render|terminate|start|start_link|child_spec|change|up|down",
     members="call.target dot.right",
     references="call.target",
     pinning="unary_operator sigil",  # `&save/1` and `@limit` are no variables

@@ -85,7 +85,7 @@ LANGUAGE = Language(
     queries=("java/query.scm",),
     syntax=_SYNTAX,
     marks={"test": TEST_ANNOTATION, "deprecated": r"^[^(]*@(?:java\.lang\.)?Deprecated\b|(?m:^\s*@Deprecated\b)"},
-    accessors=lombok.getters,
+    accessors=lombok.accessors,
     test_names=r"test(?![a-z])",
     values={
         **dict.fromkeys(("identifier", "this", "super"), ("name",)),

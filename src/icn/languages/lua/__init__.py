@@ -10,6 +10,7 @@ _SYNTAX = Syntax(
     noise="; empty_statement arguments>( arguments>)",  # other parentheses cut a call down to one result
     strings="string",
     escapes="same in all quotes",
+    protocol_names=r"__\w+",
     members="field.name attribute>identifier",
     pinning="field.name",  # `[key] = 1` has the same slot as `key = 1`
     dots=(".", ":"),

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from icn.code import chains
 from icn.languages import c
 from icn.languages.record import ByLabels, names
+from icn.languages.syntax import NEVER
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -62,6 +63,8 @@ LANGUAGE = replace(
     syntax=replace(
         c.LANGUAGE.syntax,
         members=f"{c.LANGUAGE.syntax.members} message_expression.method method_definition>identifier",
+        leading=NEVER,
+        protocol_names=r"main|init\w*|dealloc|load|description|hash|isEqual|\w+(?:Did|Will|Should)[A-Z]\w*",
         references=f"{c.LANGUAGE.syntax.references} message_expression.method",
         functions=f"{c.LANGUAGE.syntax.functions} method_definition block_literal",
         binders=f"{c.LANGUAGE.syntax.binders} method_parameter>identifier",

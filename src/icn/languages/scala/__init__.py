@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from icn.languages.record import ByCount, Language, names
-from icn.languages.syntax import PARENTHESES, Syntax
+from icn.languages.syntax import PARENTHESES, PROTOCOL_NAMES, Syntax
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -27,6 +27,7 @@ _SYNTAX = Syntax(
     noise=f"{PARENTHESES} block>;",
     transparent="parenthesized_expression",
     verbatim="interpolated_string",
+    protocol_names=f"{PROTOCOL_NAMES}|apply|unapply(?:Seq)?|update|map|flatMap|withFilter|foreach",
     members="arguments/assignment_expression.left infix_expression.operator",
     pinning="stable_identifier",
     never_local="[A-Z`]|this$|super$",

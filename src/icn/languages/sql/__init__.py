@@ -15,11 +15,13 @@ _ROUTINE = re.compile(
 _PIECE = re.compile(rb"%b|(\$\w*\$).*?\1|(;)|\b(begin)\b|(?=\ngo\b)()" % _QUOTED, re.I | re.S)
 _NEXT_STATEMENT = re.compile(rb"\n(?:go|delimiter|create|alter|drop|grant)\b|\Z", re.I)
 _END = re.compile(rb"(?s:.*)\bend\b", re.I)
+_PLACEHOLDER = re.compile(rb"@\w+@|\$\{[\w:.]+\}")  # which an installer or a migration tool fills in
 _CLIENT_LINE = re.compile(rb"(?im)^(?:go|delimiter .*|\\.*)[ \t]*$")
 
 
 def _mask(source: bytes) -> bytes:
     """A routine becomes `DROP VIEW name."…"`, with all that follows its name in the quotes."""
+    source = _PLACEHOLDER.sub(lambda name: b"_" * len(name[0]), source)
     masked = bytearray(_CLIENT_LINE.sub(lambda line: b" " * len(line[0]), source))
     at = 0
     while found := _ROUTINE.search(source, at):
@@ -55,6 +57,7 @@ LANGUAGE = Language(
     queries=("sql/query.scm",),
     syntax=Syntax(
         noise="marginalia",
+        directives=r"^/\*[!+](?s:.*)",  # MySQL runs the first kind, and the second is a hint
         unparsed="drop_view/object_reference.name",
         words=r"""(?s)--[^\n]*|/\*.*?\*/|('[^']*'|"[^"]*"|\w+|[<>=!:|]+|\S)""",
         frames=(("CREATE TABLE _ (\n", "\n)"),),
@@ -62,6 +65,6 @@ LANGUAGE = Language(
     line_comments=("--", "/*", "* "),
     mask=_mask,
     test_names=r"test_",
-    values={"identifier": ("name",)},
+    values={"identifier": ("name",), "object_reference": ("inner", "name")},
     visibility="global",
 )
