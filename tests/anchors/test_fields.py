@@ -59,6 +59,7 @@ SOURCES = {
     "a.m": ("@interface C : NSObject\n@property T11 *a;\n@property T22 *b;\n@end\n", "C.a C.b"),
     "a.sql": ("CREATE TABLE c (\n a varchar(11),\n b varchar(22)\n);\n", "c.a c.b"),
     "a.tf": ('resource "t" "c" {\n a = 11\n b = 22\n}\n', "t.c.a t.c.b"),
+    "a.ex": ("defmodule C do\n  defstruct [\n    a: 11,\n    b: 22\n  ]\nend\n", "C.a C.b"),
     "a.swift": ("struct C {\n var a = 11\n let b: Int = 22\n}\nenum E {\n case red, blue\n}\n", "C.a C.b E.red E.blue"),
 }
 

@@ -69,6 +69,7 @@ def _refine(source: Source, captures: Captures) -> Captures:
 
 # A bare name among arguments or items can only be a variable, so a definition is taken for one scope.
 _SYNTAX = Syntax(
+    frames=(("[\n", "\n]"),),
     noise="arguments>( arguments>)",
     leading=r"@(?:impl|decorate)\b",
     protocol_names=r"__\w+__|handle_\w+|init|call|mount|render|terminate|start|start_link|child_spec|change|up|down",
