@@ -27,6 +27,7 @@ def run_share(*arguments):
 def test_it_is_briefed_found_and_changed_from_any_repository(habit, other):
     assert HABIT in other.text("workspace") and HABIT in Agent(other).send("SessionStart")
     assert HABIT in other.text("investigate", query="which spelling, British?")
+    assert not other.call("investigate", query="British spelling")["weak_match"]
     assert [memory["id"] for memory in other.call("memory")["memories"]] == [habit]
     other.call("memory", HUMAN, action="correct", memory_id=habit, body="Answer in Welsh")
     assert other.memory(habit)["title"] == "Answer in Welsh"

@@ -37,7 +37,7 @@ class Scopes:
     unmatched: list[Unresolved] = field(default_factory=list)  # among the entries
 
 
-def files_of(ws: Workspace) -> Files:
+def _files(ws: Workspace) -> Files:
     return Files(str(ws.checkout.root), ws.index.files() if ws.checkout.reachable else [])
 
 
@@ -49,7 +49,7 @@ def read_scopes(ws: Workspace, given: Sequence[str]) -> Scopes:
     scopes = Scopes()
     if not given:
         return scopes
-    files = files_of(ws)
+    files = _files(ws)
     for text in dict.fromkeys(given):
         entry = _read(_bare(text), files)
         if isinstance(entry, Unresolved):
@@ -72,7 +72,7 @@ def scopes_among(ws: Workspace, references: Sequence[str]) -> dict[str, str]:
             folder = path.strip("/")
             has_namesake = "/" not in folder and any(f"/{folder}/" in other for other in ws.index.files())
             found[reference] = f"{'/' * has_namesake}{patterns.escaped(folder)}/" if folder.strip(".") else "repo"
-        elif re.search(r"[*?]|^!|/$|\{.*,.*\}", path) or ("[" in path and files_of(ws).has_match(path)):
+        elif re.search(r"[*?]|^!|/$|\{.*,.*\}", path) or ("[" in path and _files(ws).has_match(path)):
             found[reference] = reference
     return found
 
@@ -83,7 +83,7 @@ def scopings(ws: Workspace, memory_ids: Iterable[str], entries: Sequence[str]) -
         return [Scoping(memory_id=id_, applies_to=tuple(entries)) for id_ in memory_ids]
     packages, versions = kinds.of_kind(kinds.PACKAGE, entries), {}
     if packages:
-        files = files_of(ws)
+        files = _files(ws)
         versions = {entry: version for entry in packages if (version := files.version_of(entry))}
     commit = ws.checkout.head or "" if ws.checkout.reachable else ""
     return [Scoping(memory_id=id_, applies_to=tuple(entries), versions=versions, commit=commit) for id_ in memory_ids]
@@ -92,7 +92,7 @@ def scopings(ws: Workspace, memory_ids: Iterable[str], entries: Sequence[str]) -
 def dead_scopes(ws: Workspace) -> dict[str, list[str]]:
     """The entries that match nothing here, by the id of their live memory."""
     scoped = of_memories(ws.store) if ws.checkout.reachable else {}
-    files = files_of(ws)
+    files = _files(ws)
     return {id_: dead for id_, it in scoped.items() if (dead := [*filter(files.is_dead, it.applies_to)])}
 
 

@@ -20,8 +20,8 @@ from icn.recall.search.capsules import Surroundings
 from icn.recall.search.code import Hit
 from icn.recall.search.investigations import FoundCode, Investigation
 from icn.recall.search.knowledge import recall
+from icn.recall.search.personal import add_personal
 from icn.recall.search.query import Query, read_query
-from icn.recall.search.retrievers.lexical import memories_matching
 from icn.recall.wording import clip, one_line
 from icn.redact import redact_settings
 from icn.tools import shapes
@@ -58,9 +58,7 @@ def search(call: Call, request: InvestigateRequest) -> Reply[shapes.Search]:
     count = max(_FEWEST_CAPSULES, CAPSULES // len(workspaces))
     answers = sorted((answer(ws, query, request.depth, count) for ws in workspaces), key=lambda found: -found.strength)
     for personal in call.with_personal(answers[0].ws)[1:]:
-        matches = memories_matching(personal, query)
-        known = [*answers[0].memories, *recall(personal, matches, matches, query.intent).values()]
-        answers[0].memories = sorted(known, key=lambda item: item.order)
+        add_personal(answers[0], personal, query)
     investigation = _investigation(query, answers)
     investigations.save(call.checkout, investigation)
 
