@@ -129,6 +129,8 @@ class Language:
     cast_functions: frozenset[str] = frozenset()  # cast(Store, x)
     import_functions: frozenset[str] = frozenset()  # require("x")
     readers: Mapping[str, NodeReader] = field(default_factory=dict)  # no shape fits
+    # Its group is a name that `@text_calls` calls. What it matches without the group is passed over.
+    call_in_text: str = r'(?s)"(?:\\.|[^"\\])*"|/\*.*?\*/|(?<![\w.>#:])([A-Za-z_]\w*) ?\('
     import_spec: Callable[[Node], str] | None = None  # the module of a `@module`, if its text is only a part
 
     # Names.

@@ -13,8 +13,6 @@ from icn.code.extraction.scopes import Scope
 from icn.code.extraction.signatures import given_arguments
 from icn.code.parsing import plain_name
 
-_CALL_IN_TEXT = re.compile(r'"(?:\\.|[^"\\])*"|/\*.*?\*/|(?<![\w.>#:])([A-Za-z_]\w*) ?\(', re.S)
-
 
 @dataclass(slots=True)
 class _Tally:
@@ -61,7 +59,7 @@ def call_sites(file: BoundFile) -> list[f.CallSite]:
     for captures in file.matches["text_calls"]:  # the body of a macro, which has no syntax tree
         node = captures["text_calls"][0]
         scope, text = scopes.at(node.start_byte), file.parsed.text(node)
-        for match in _CALL_IN_TEXT.finditer(text):
+        for match in re.finditer(language.call_in_text, text):
             if match[1]:
                 callee = scopes.bind(((match[1],),), scope, node.start_byte)
                 line = node.start_point[0] + text.count("\n", 0, match.start()) + 1

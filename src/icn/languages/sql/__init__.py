@@ -66,5 +66,6 @@ LANGUAGE = Language(
     mask=_mask,
     test_names=r"test_",
     values={"identifier": ("name",), "object_reference": ("inner", "name")},
+    call_in_text=r"(?is)\binto\s+[\w@.]+|--[^\n]*|/\*.*?\*/|'[^']*'|\b([A-Za-z_]\w*) ?\(",
     visibility="global",
 )

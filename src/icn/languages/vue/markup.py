@@ -27,16 +27,17 @@ _KEYWORDS = names(
 )
 
 
-def code_of(text: str, expressions: Expressions) -> str:
+def code_of(text: str, expressions: Expressions, receiver: str = "") -> str:
+    """`receiver` is put before each name that the template calls."""
     parts, done = [], 0
     for block in _BLOCK.finditer(text):
-        parts.append(_calls(text[done : block.start()], expressions))
+        parts.append(_calls(text[done : block.start()], expressions, receiver))
         if (block[1] or "").lower() == "script" and not _DATA_TYPE.search(block[2]):
             parts += "\n" * block[2].count("\n"), block[3]
         else:
             parts.append("\n" * block[0].count("\n"))
         done = block.end()
-    return "".join([*parts, _calls(text[done:], expressions)])
+    return "".join([*parts, _calls(text[done:], expressions, receiver)])
 
 
 def as_handler(expression: str) -> str:
@@ -55,11 +56,11 @@ def in_braces(markup: str) -> Iterator[tuple[int, str]]:
             yield start, as_handler(expression) if is_handler else expression
 
 
-def _calls(markup: str, expressions: Expressions) -> str:
+def _calls(markup: str, expressions: Expressions, receiver: str) -> str:
     parts, done = [], 0
     for start, expression in expressions(markup):
         for call in _CALL.finditer(expression):
             if call[1] and call[1].partition(".")[0] not in _KEYWORDS:
-                parts.append("\n" * markup.count("\n", done, start + call.start()) + f";{call[1]}();")
+                parts.append("\n" * markup.count("\n", done, start + call.start()) + f";{receiver}{call[1]}();")
                 done = start + call.start()
     return "".join(parts) + "\n" * markup.count("\n", done)
