@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 is_inside = False  # whether this process is a worker
 
-_FIRST_LOOK_S = 0.1  # an ordinary file is done by then, and has cost no look
+_FIRST_LOOK_S = 0.25  # an ordinary file is done by then, and has cost no look
 _LOOK_EVERY_S = 0.025
 _WALL_PER_CPU_S = 5  # where a worker's own alarm cannot count CPU time
 

@@ -52,7 +52,7 @@ class Message:
             closing = self._closing or (advice if memory.is_in_doubt else "")
             if len("\n".join([FRAME, *self._lines, *lines, _LEFT_OUT.format(99999), closing])) > MOST_CHARACTERS:
                 self._left_out.add(memory.id)
-            elif self._state.claim(mark):
+            elif self._state.claim(mark, may_repeat=not topic):  # a topic may be a refusal
                 self._lines += lines
                 self._closing = closing
                 self._told.add(memory.id)

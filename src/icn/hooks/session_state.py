@@ -32,16 +32,22 @@ class SessionState:
     def __contains__(self, name: str) -> bool:
         return os.path.exists(self._path(name))
 
-    def claim(self, name: str) -> bool:
-        """Set the mark. False if it was set already."""
-        if not os.path.isdir(self._folder):
-            os.makedirs(data_home(), mode=0o700, exist_ok=True)
-            os.makedirs(self._folder, mode=0o700, exist_ok=True)
-            _remove_old_sessions()
+    def claim(self, name: str, *, may_repeat: bool = False) -> bool:
+        """Set the mark. False if it was set already.
+
+        Where it cannot be written, the answer is `may_repeat`: a memory can be told again, but a refusal would recur
+        for ever.
+        """
         try:
+            if not os.path.isdir(self._folder):
+                os.makedirs(data_home(), mode=0o700, exist_ok=True)
+                os.makedirs(self._folder, mode=0o700, exist_ok=True)
+                _remove_old_sessions()
             os.close(os.open(self._path(name), os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
         except FileExistsError:
             return False
+        except OSError:
+            return may_repeat and name not in self
         return True
 
     def set_at(self, name: str) -> float:

@@ -33,7 +33,7 @@ def briefing(event: HookEvent, state: SessionState) -> str:
         return ""
     state.of_session.claim("started")
     text = _write_briefing(root)
-    return text if state.claim("briefed") else ""
+    return text if state.claim("briefed", may_repeat=True) else ""
 
 
 def reminder(event: HookEvent, state: SessionState) -> str:
