@@ -50,10 +50,10 @@ def rarity(hits: int, rows: int) -> float:
     return math.log(1 + (max(rows - hits, 0) + 0.5) / (hits + 0.5))
 
 
-def leading_importance(terms: list[Term]) -> float:
+def leading_importance(terms: list[Term], others_share: float = _OTHER_TERMS_SHARE) -> float:
     """What it takes to cover a question, however long: its most important terms, and a little of the rest."""
     importances = [term.importance for term in terms if not term.is_echo]
-    return sum(importances[:_LEADING_TERMS]) + _OTHER_TERMS_SHARE * sum(importances[_LEADING_TERMS:]) or 1
+    return sum(importances[:_LEADING_TERMS]) + others_share * sum(importances[_LEADING_TERMS:]) or 1
 
 
 def plain_terms(words: dict[str, float], table: FullText) -> list[Term]:

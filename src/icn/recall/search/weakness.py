@@ -10,8 +10,9 @@ from icn.recall.search.code import Hit
 from icn.recall.search.retrieval import Search
 from icn.recall.search.terms import leading_importance
 
-WEAK_BELOW = 0.5
+WEAK_BELOW = 0.35  # flags two in three questions that are off the topic, and one in eight that are answered well
 _LEADERS = 3
+_NAMED_LIKE_CODE = 0.3  # a plain word gives a smaller `mention`
 _OUTRIGHT = ("subject", "frame", "member", "path")
 
 
@@ -20,9 +21,11 @@ def sureness(search: Search, hits: Sequence[Hit]) -> float:
     leaders, terms = hits[:_LEADERS], search.terms
     if any(hit.signals.get(signal) for hit in leaders for signal in _OUTRIGHT):
         return 1
-    stretch = sum(term.importance for term in terms if not term.is_echo) / leading_importance(terms)
+    # No function has half of a long report, so as much as its leading terms weigh counts as all of it.
+    stretch = sum(term.importance for term in terms if not term.is_echo) / leading_importance(terms, others_share=0)
     best = max([*(hit.signals["coverage"] * stretch for hit in leaders), *search.matches.values()], default=0)
-    return min(1, best) * _known_share(search)
+    is_named = any(hit.signals["mention"] > _NAMED_LIKE_CODE for hit in leaders)
+    return max(min(1, best) * _known_share(search) ** 2, WEAK_BELOW * is_named)
 
 
 def _known_share(search: Search) -> float:
