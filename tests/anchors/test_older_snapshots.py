@@ -1,11 +1,14 @@
 """The first release noted no details or context. Its anchors stay ACTIVE on unchanged code, and gain the protection."""
 
+import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from icn.anchors.model import FIRST_SNAPSHOT_FIELDS, SNAPSHOT_DEFAULTS
 from icn.store.events import Event
+from support.exchange import icn_explore
 
 CODE = """#: a.ts
 class A {
@@ -50,3 +53,15 @@ def test_what_was_uncommitted_when_vouched_for_is_no_change(old_scene, repo):
     repo.write({"a.ts": PLAIN.partition("\n")[2].replace("admin", "guest")})
     repo.commit()
     old_scene(commit=False).expect("ACTIVE")
+
+
+def test_what_the_first_release_exported_stays_active(repo):
+    """It wrote `export.json`, here without its graph: symbols, spans and files in many languages, with no source."""
+    folder = Path(__file__).parent / "first_release"
+    files = json.loads((folder / "files.json").read_text("utf-8"))
+    for path, text in files.items():
+        (repo.root / path).parent.mkdir()
+        (repo.root / path).write_bytes(text.encode())
+    repo.commit()
+    icn_explore(repo, "import", folder / "export.json")
+    assert repo.call("memory", action="list", anchor_status="ACTIVE")["total"] == len(files) > 40

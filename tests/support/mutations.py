@@ -141,8 +141,8 @@ def is_rename(edit, region, now):
     name = _definition_of(region).name_node
     if name.start_byte <= edit.start < edit.end <= name.end_byte:
         return True
-    if now.place != region.place and name.start_byte <= edit.end and edit.start <= name.end_byte:
-        return True
+    if now.place != region.place and name.start_byte <= edit.end and edit.start <= name.end_byte + 1:
+        return True  # one byte on, for a title's closing quote
     words = TOKEN.findall(edit.new)
     if edit.how in ("indent", "dedent", "break") or len(words) != 1 or not re.fullmatch(rb"\w+", edit.old):
         return False

@@ -1,6 +1,6 @@
 """JavaScript, with JSX. TypeScript and TSX extend this record and the query `ecmascript.scm`."""
 
-from icn.languages.details import around, bare_after, breaks_after_keyword, keyword
+from icn.languages.details import around, bare_after, breaks_after_keyword, keyword, starts_line
 from icn.languages.record import Language, names
 from icn.languages.respellings import sorted_flags, without_empty_arguments
 from icn.languages.syntax import IN_CLASS, PARENTHESES, PROTOCOL_NAMES, Syntax
@@ -58,6 +58,7 @@ _SYNTAX = Syntax(
     details={
         "export": keyword,
         "default": keyword,
+        "type_arguments": starts_line,
         **dict.fromkeys(("return_statement", "throw_statement", "yield_expression"), breaks_after_keyword),
         "object": bare_after(b"=>"),  # a block, to the compiler
         "parenthesized_expression": around("string", "expression_statement"),  # no longer "use strict"
