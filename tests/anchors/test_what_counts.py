@@ -30,6 +30,7 @@ CHANGES = [
     ("a.go::f", "//go:build «linux¦windows»\n\npackage a\n\nfunc f(a int) int { return g(a) + 1 }\n"),
     ("a.php::f", '<?php\n/** Lists. @Route("/«a¦b»") */\nfunction f($a) { return g($a) + 1; }\n'),
     ("a.tsx::f", "function f() { return« ¦\n»<p>a</p> }\n"),
+    ("a.go::A.f", "package a\nfunc (t «A¦B») f(a int) int { return g(a) + 1 }\n"),
     ("a.sh", "#!/bin/«bash¦sh»\necho a\n"),
     ("a.js::f", "const f = (a) => «({a: g(a)})¦{a: g(a)}»;\n"),
     ("a.kt::f", "fun f(a: Int): Int {\n val x = a« ¦\n»+ 1\n return x }\n"),

@@ -56,9 +56,10 @@ def _without_neighbours(parsed, definition):
     source, node, cuts = parsed.source, definition.node, []
     first = _first_line(parsed, definition)
     starts = {it.node.start_byte for it in parsed.definitions}
+    opening = next(it for it in parsed.tree.root_node.named_children if "comment" not in it.type)
     while node.parent:
-        for number, other in enumerate(node.parent.named_children):
-            opens_file = number == 0 and node.parent.parent is None and "comment" not in other.type
+        for other in node.parent.named_children:
+            opens_file = other == opening
             is_apart = other.end_point[0] < first or other.start_point[0] > definition.node.end_point[0] + 1
             is_member = other.start_byte in starts or "comment" in other.type or node.parent.parent is None
             if other != node and is_apart and is_member and (other.start_byte in starts or not opens_file):

@@ -92,7 +92,9 @@ def match_elsewhere(snapshot: CodeSnapshot, region: Region, tree: Worktree) -> M
     A file does, as for git, unless it is empty.
     """
     other_owner = bool(snapshot.place.owner) and snapshot.place.owner != region.place.owner
-    found = match(snapshot, region, owner_renamed=other_owner and owner_is_gone(snapshot, tree))
+    # A lone method of a type that is declared elsewhere may as well have been given to another type.
+    shows_rename = other_owner and (bool(snapshot.neighbours) or region.place.owner in region.file.by_name)
+    found = match(snapshot, region, owner_renamed=shows_rename and owner_is_gone(snapshot, tree))
     if found == "same" and is_exported(snapshot) and snapshot.symbol:
         return found  # its content holds the name that it was vouched for under
     if found and snapshot.place.short_name != region.place.short_name and region.fingerprint.is_trivial:
