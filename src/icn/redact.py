@@ -62,6 +62,7 @@ _SETTING = (  # compiled at first use, which is never in a hook
     r"""(["'])?)(?![\[$<{%(=!*&/~`]|(?:true|false|null|none|required|string|write|read)\b)"""
     r"""(?(2)(?:(?!\2).){4,200}|[^\s"'<(]{4,200}+(?!\())"""
 )
+_NEAR_A_PASSWORD = r"pass[wp]|_pass|pwd|secret|token|session_?id|key\W{0,3}[:=>]|:\S{1,200}@|-u(?:ser)? "
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
@@ -84,6 +85,15 @@ def redact_settings(text: str) -> str:
     if not any(map(text.lower().__contains__, _IN_EVERY_NAME)):
         return text
     return re.sub(_SETTING, lambda found: found[1] + _mark("secret"), text)
+
+
+def redact_passwords(text: str) -> str:
+    """`redact_settings` for the lines that may have a password: enough for the index, whose words are never keys."""
+    lines, may_have_one = text.split("\n"), re.compile(_NEAR_A_PASSWORD).search
+    numbers = [number for number, line in enumerate(lines) if may_have_one(line.lower())]
+    for number, line in zip(numbers, redact_settings("\n".join(lines[n] for n in numbers)).split("\n"), strict=False):
+        lines[number] = line
+    return "\n".join(lines)
 
 
 def _redact_named(text: str, is_name: Callable[[str, int], bool] | None) -> str:

@@ -122,7 +122,9 @@ def test_the_lift_is_bounded_halves_and_never_passes_a_critical_rule(shop):
 def test_memories_are_found_while_the_first_index_runs(repo):
     repo.write(CHAIN)
     memory = rule(repo, "Hold the lock", "bravo")
-    with mock.patch("icn.code.index.code_index.CodeIndex.refresh"):
+    with repo.session() as call:
+        call.open(wait=False).index.rebuild()  # whatever recording has indexed
+    with mock.patch("icn.code.index.code_index.CodeIndex.refresh", return_value=mock.Mock(without_edges=())):
         reply = repo.call("investigate", SERVER, query="bravo")
         dossier = repo.call("investigate", SERVER, action="symbol", symbol="bravo")
         text = repo.text("investigate", SERVER, action="symbol", symbol="bravo")

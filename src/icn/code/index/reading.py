@@ -24,7 +24,7 @@ from icn.code.model import Symbol
 from icn.code.paths import is_document_path, is_test_path
 from icn.languages import embeds_code, holds_dumps, language_name, language_named, may_have_bare_values
 from icn.limits import SOURCE_FILE_BYTES
-from icn.redact import redact, redact_settings
+from icn.redact import redact, redact_passwords, redact_settings
 from icn.worktree.source import decode, is_binary
 from icn.worktree.stamps import UNSETTLED, settled_stamp
 
@@ -112,7 +112,7 @@ def _read_content(task: FileTask, data: bytes, rows: FileRows) -> FileRows:
     rows.lines = text.count("\n") + (not text.endswith("\n"))
     if is_code:
         symbols = _analyse(task, data, rows)
-        text = redact_settings(text) if may_have_bare_values(task.path, data) else text
+        text = redact_passwords(text) if may_have_bare_values(task.path, data) else text
         rows.words = fulltext.words_of_code(task.path, text, symbols, language_named(rows.family).line_comments)
     else:
         _read_text(task, data, text, rows)
@@ -125,10 +125,10 @@ def _read_text(task: FileTask, data: bytes, text: str, rows: FileRows) -> None:
         rows.words = fulltext.words_of_text(task.file_id, task.path, "")
     elif is_bulk_data(task.path, data):
         rows.lack = _BULK_DATA
-        rows.words = fulltext.words_of_text(task.file_id, task.path, "", unsearched=redact_settings(text))
+        rows.words = fulltext.words_of_text(task.file_id, task.path, "", unsearched=redact_passwords(text))
     else:
         rows.lack = "" if is_document_path(task.path) else "no grammar"
-        rows.words = fulltext.words_of_text(task.file_id, task.path, redact_settings(text))
+        rows.words = fulltext.words_of_text(task.file_id, task.path, redact_passwords(text))
 
 
 def _load(location: str, rows: FileRows) -> bytes:
