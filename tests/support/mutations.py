@@ -73,6 +73,8 @@ def _without_neighbours(parsed, definition):
 def _first_line(parsed, definition):
     """From 0. Lines of attributes above it are attached, whatever the grammar makes of them, past comments too."""
     lines, first = parsed.source.split(b"\n"), definition.symbol.line - 1
+    if parsed.source[: definition.start_byte].rpartition(b"\n")[2].strip():
+        return first  # what is above belongs to whatever opens the line
     for row in reversed(range(first)):
         if re.fullmatch(rb"\s*(?:@[A-Z][\w.]*(?:\(.*\))?|#?\[[A-Za-z].*\]|//go:(?!build|gen).*)", lines[row]):
             first = row
@@ -176,7 +178,7 @@ def _leaves(file):
     pending, found = [file.parsed.tree.root_node], []
     while pending:
         node = pending.pop()
-        if "comment" in node.type or node.type in (";", "empty_statement", "function"):
+        if "comment" in node.type or node.text == b";" or node.type in ("empty_statement", "function"):
             continue
         is_text = re.search("string|heredoc", node.type) and not re.search("concatenated|redirect", node.type)
         is_text = is_text and not any(re.search("substitution|interpol|arithmetic", it.type) for it in node.children)
