@@ -39,6 +39,7 @@ class HookEvent:
         self.cwd = cwd or os.getcwd()
         self.session = session
         self.agent = agent  # a subagent's id
+        self.client = Client()  # who sent it
         self.forgot = False  # at a start: the agent's context was compacted or cleared
         self.was_blocked = False  # at a stop: a hook has made this turn go on already
         self.prompt = ""
@@ -86,10 +87,17 @@ class Client:
     hook_events: Mapping[str, Moment] = {}  # by the client's own names
     hook_options: Mapping[str, object] = {}  # at the top of the hooks' file
     flat_hooks = False  # an event lists commands, and not groups of them
+    # What it gives the model by itself: a file of the root, a folder with its "/", or "**/" and a name at any depth.
+    rule_files: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
         return type(self).__module__.rpartition(".")[2]
+
+    def loads(self, path: str, root: str) -> bool:
+        """Whether the model gets this rule file without ICN. `path` is relative to the checkout `root`, with "/"."""
+        anywhere = f"**/{path.rpartition('/')[2]}"
+        return any(it in (path, anywhere) or (it.endswith("/") and path.startswith(it)) for it in self.rule_files)
 
     # Setup
 

@@ -92,6 +92,16 @@ class ClaudeCode(ClaudeFormat):
     title = "Claude Code"
     next_step = "Restart Claude Code. Check with: icn doctor --client claude"
     server_options: Mapping[str, object] = {"alwaysLoad": True}  # or it hides the tools from the model
+    rule_files = ("**/CLAUDE.md", "**/CLAUDE.local.md", "**/AGENTS.md", ".claude/rules/")
+
+    def loads(self, path: str, root: str) -> bool:
+        """A CLAUDE.md at the root turns off every AGENTS.md that it does not import."""
+        own = os.path.join(root, "CLAUDE.md")
+        if os.path.basename(path) != "AGENTS.md" or not os.path.isfile(own):
+            return super().loads(path, root)
+        with open(own, encoding="utf-8-sig", errors="replace") as file:
+            imports = {f"@{path}", f"@./{path}"}.intersection(file.read().split())
+        return bool(imports) or os.path.realpath(own) == os.path.realpath(os.path.join(root, path))
 
     def user_layout(self, home: Path) -> Layout:
         from pathlib import Path

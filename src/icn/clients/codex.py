@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from icn.clients.registration import Finding, Registration, Server
 
 _ANSWER_TIMEOUT_S = 20
+_OVERRIDE = "AGENTS.override.md"  # read instead of the AGENTS.md beside it
 _APPROVED = ("trusted", "managed")
 
 
@@ -40,6 +41,11 @@ class Codex(ClaudeFormat):
     hook_events: Mapping[str, Moment] = {
         name: moment for name, moment in ClaudeFormat.hook_events.items() if name != "PostToolUseFailure"
     }
+    rule_files = ("AGENTS.md", _OVERRIDE)  # and those on the way down to the folder where it was started
+
+    def loads(self, path: str, root: str) -> bool:
+        is_hidden = path == "AGENTS.md" and os.path.isfile(os.path.join(root, _OVERRIDE))
+        return super().loads(path, root) and not is_hidden
 
     def user_layout(self, home: Path) -> Layout:
         from pathlib import Path

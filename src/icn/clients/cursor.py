@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 class Cursor(Client):
     title = "Cursor"
     allows_comments = True
+    rule_files = ("**/AGENTS.md", ".cursor/rules/", ".cursorrules")
 
     def project_layout(self, home: Path, root: Path) -> Layout:
         return Layout(root / ".cursor/mcp.json", root / "AGENTS.md")

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 class Gemini(Client):
     title = "Gemini CLI"
     allows_comments = True
+    rule_files = ("**/GEMINI.md",)
 
     def user_layout(self, home: Path) -> Layout:
         return Layout(home / ".gemini/settings.json", home / ".gemini/GEMINI.md")

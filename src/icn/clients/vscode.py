@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 class VSCode(Client):
     title = "VS Code"
     allows_comments = True
+    rule_files = ("AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md", ".github/instructions/")
     servers_key = "servers"
     server_options: Mapping[str, object] = {"type": "stdio"}
 

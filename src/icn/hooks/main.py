@@ -33,6 +33,7 @@ def main() -> None:
 
 
 def respond(client: Client, payload: dict[str, object], event: HookEvent) -> dict[str, object] | None:
+    event.client = client
     answer = _answer(event, SessionState(event.session, event.agent))
     return client.reply(payload, answer) if answer.context or answer.refusal or answer.block else None
 
