@@ -67,7 +67,7 @@ def starts_line(node: Node, source: bytes) -> str:
 def spaces(node: Node, source: bytes) -> str:
     """For what allows no space between its parts, although the grammar does."""
     gaps = (source[left.end_byte : right.start_byte] for left, right in pairwise(node.children))
-    return b"".join(filter(bytes.isspace, gaps)).decode()
+    return b"".join(gap for gap in gaps if gap.isspace()).decode()
 
 
 def margin(node: Node, source: bytes) -> str:
