@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 SOURCE = Path(__file__).parents[2] / "src/icn"
-OWNERS = ("db.py", "store/", "code/index/", "repo/catalog")
+OWNERS = ("db.py", "store/", "code/index/", "repo/catalog", "languages/sql/")  # the last parses users' SQL
 STATEMENT = re.compile(
     r"\b(?:SELECT\s.*\bFROM|(?:INSERT|REPLACE)\b.*\bINTO|UPDATE\s.*\bSET|DELETE FROM"
     r"|CREATE\b.*\b(?:TABLE|INDEX)|PRAGMA)\s",

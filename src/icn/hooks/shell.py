@@ -176,7 +176,11 @@ def _unwrapped(words: list[str]) -> list[list[str]]:
         program = os.path.basename(first)
         if program == "git":
             inner = [[first, *_without_git_options(rest)]]
-        elif rest[:1] and rest[0] in _RUNNING_VERBS and (program in _WITH_A_VERB or program.startswith("python")):
+        elif (
+            rest[:1]
+            and rest[0] in _RUNNING_VERBS
+            and (program in _WITH_A_VERB or re.fullmatch(r"python[\d.]*\w?", program))
+        ):
             inner = _past_options(rest[1:])
         elif program in _RUNNERS or "=" in first:
             inner = _past_options(rest)

@@ -2,75 +2,52 @@
 
 ast-grep parses a pattern as a whole file. There Go's `json.Marshal(x)` is a conversion, C's `free(p)` a type and
 Python's `shell=True` an assignment, so each would match nothing, in silence. A pattern is therefore read in every
-context in which it is valid. These grammars are ast-grep's own, and more than those of `languages/`.
+context in which it is valid. A language names its grammar and those contexts in its `patterns.json`.
 """
 
 from __future__ import annotations
 
+import json
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 
-from icn.languages import language_name
+from icn.languages import FOLDER, SCRIPT_LANGUAGE, SUFFIXES, language_name
 
 HOLE = "‸"
 PLAIN_TEXT = ""
 
-_C = ("void f() { ‸; }", "void f() { ‸ }", "int v = ‸;", "‸ v;", "‸;", "‸\n", "int v = o.‸;")
-_JAVA = (
-    "class C { T v = ‸; }", "class C { void f() { ‸; } }", "class C { void f() { ‸ } }", "class C { ‸ }",
-    "class C { ‸ v; }", "‸;", "‸ class C {}", "class C { void f() { try {} ‸ } }",
-)  # fmt: skip
-_SCRIPT = ("v = ‸", "v = {‸}", "class C { ‸ }", "o.‸", "try {} ‸", "‸ class C {}")
-_TYPED, _MARKUP = ("let v: ‸", "interface I { ‸ }"), ("<a ‸ />",)
-CONTEXTS: dict[str, tuple[str, ...]] = {
-    "bash": (),
-    "c": _C,
-    "cpp": (*_C, "class C { ‸ };", "void f() { try {} ‸ }"),
-    "csharp": _JAVA,
+# The grammars that no folder of `languages/` has: their contexts, and their files.
+CONTEXTS: dict[str, Sequence[str]] = {
     "css": ("a { ‸ }", "a { ‸; }", "a { b: ‸; }", "a { b: c ‸; }", "‸ {}"),
-    "dart": ("var v = ‸;", "void f() { ‸; }", "void f() { ‸ }", "class C { ‸ }", "‸;"),
-    "elixir": (),
-    "go": (
-        "func f() { v = ‸\n}", "func f() { ‸\n}", "var v ‸\n", "var v = o.‸\n", "var v = T{‸}\n", "import ‸\n",
-        "type T struct { ‸ }\n", "‸\n",
-    ),
     "haskell": ("v = ‸",),
-    "hcl": ("v = ‸",),
     "html": ("<a ‸></a>",),
-    "java": _JAVA,
-    "javascript": (*_SCRIPT, *_MARKUP),
     "json": ("{‸}", "[‸]"),
-    "kotlin": ("fun f() { ‸ }", "val v = ‸", "val v: ‸ = 0", "‸ class C"),
-    "lua": ("v = ‸", "v = {‸}"),
     "nix": ("{ ‸ }", "{ ‸; }"),
-    "php": ("<?php ‸;", "<?php ‸", "<?php class C { ‸ }"),
-    "python": ("f(‸)", "{‸}", "‸\ndef f(): pass", "try: pass\n‸"),
-    "ruby": ("f(‸)",),
-    "rust": ("fn f() { ‸; }", "fn f() { ‸ }", "type T = ‸;", "‸;", "fn f() { o.‸; }", "fn f() { T { ‸ } }"),
-    "scala": ("val v = ‸", "class C { ‸ }"),
     "solidity": ("contract C { function f() { ‸; } }", "contract C { function f() { ‸ } }", "contract C { ‸ }"),
-    "swift": ("let v = ‸", "let v: ‸", "class C { ‸ }"),
-    "tsx": (*_SCRIPT, *_TYPED, *_MARKUP),
-    "typescript": (*_SCRIPT, *_TYPED),
     "yaml": (),
+}
+_BY_SUFFIX = {
+    "css": "css", "hs": "haskell", "hcl": "hcl", "tfvars": "hcl", "html": "html", "htm": "html", "json": "json",
+    "nix": "nix", "sol": "solidity", "yaml": "yaml", "yml": "yaml",
 }  # fmt: skip
-# Of the files that `languages/` may not know.
-_SUFFIXES = {
-    "css": "css", "dart": "dart", "elixir": "ex exs", "haskell": "hs", "hcl": "hcl tf tfvars", "html": "html htm",
-    "json": "json", "lua": "lua", "nix": "nix", "scala": "scala sc sbt", "solidity": "sol", "yaml": "yaml yml",
-}  # fmt: skip
-_BY_SUFFIX = {suffix: grammar for grammar, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_BY_LANGUAGE: dict[str | None, str] = {}
+for _name in SUFFIXES:
+    with suppress(FileNotFoundError), open(f"{FOLDER}/{_name}/patterns.json", "rb") as _file:
+        _declared = json.load(_file)
+        (_BY_LANGUAGE[_name],) = _declared
+        CONTEXTS |= _declared
 # Here a pattern that is not valid is looked for as plain text.
 DATA_GRAMMARS = frozenset([PLAIN_TEXT, "css", "html", "json", "yaml"])
 # Nearly any words are valid in these, so that says nothing for a pattern that is meant for other code.
-_LENIENT = DATA_GRAMMARS | {"bash"}
+_LENIENT = DATA_GRAMMARS | {_BY_LANGUAGE[SCRIPT_LANGUAGE]}
 
 MANY = r"\$\$\$(?:[A-Z_][A-Z0-9_]*)?"
 ONE = r"\$\$?[A-Z_][A-Z0-9_]*"
 
 
 def grammar_of(path: str, data: bytes = b"") -> str:
-    name = language_name(path, data)
-    return name if name in CONTEXTS else _BY_SUFFIX.get(path.rpartition(".")[2].lower(), PLAIN_TEXT)
+    return _BY_LANGUAGE.get(language_name(path, data)) or _BY_SUFFIX.get(path.rpartition(".")[2].lower(), PLAIN_TEXT)
 
 
 def telling(grammars: set[str]) -> set[str]:
