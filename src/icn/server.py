@@ -21,8 +21,10 @@ from mcp import types
 from mcp.server.mcpserver import Context, MCPServer
 
 from icn import __version__
+from icn.clients.adapter import client_calling
 from icn.errors import IcnError
 from icn.recall.wording import clip, printable
+from icn.roots import Roots
 from icn.tools import catalogue
 from icn.tools.arguments import flat_schema
 from icn.tools.session import Caller, explain
@@ -48,12 +50,21 @@ def serve() -> None:
 
 
 class _Server(MCPServer[None]):
+    def __init__(self, name: str, **options: Any) -> None:
+        super().__init__(name, **options)
+        self._roots = Roots()
+
     async def list_tools(self) -> list[types.Tool]:
         return [_describe(name, tool) for name, tool in catalogue.TOOLS.items()]
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
-    ) -> types.CallToolResult:
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        folder = await self._roots.folder(context) if context else ""
+        if isinstance(folder, types.InputRequiredResult):
+            return folder
+        introduction = context.session.client_params if context else None
+        client = client_calling(introduction.client_info.name if introduction else "")
         loop = asyncio.get_running_loop()
         over = threading.Event()  # answered or cancelled; after a cancellation the thread runs on
 
@@ -61,7 +72,14 @@ class _Server(MCPServer[None]):
             if context is not None and not over.is_set():
                 asyncio.run_coroutine_threadsafe(context.report_progress(done, total, "Indexing"), loop)
 
-        caller = Caller(is_server=True, index_wait_s=INDEX_WAIT_S, progress=report, has_cancelled=over.is_set)
+        caller = Caller(
+            is_server=True,
+            index_wait_s=INDEX_WAIT_S,
+            progress=report,
+            has_cancelled=over.is_set,
+            folder=folder,
+            loads=client.loads,
+        )
         try:
             return _result(await _in_thread(lambda: catalogue.call(name, arguments, caller)))
         except IcnError as error:
@@ -78,8 +96,9 @@ def _describe(name: str, tool: catalogue.Tool) -> types.Tool:
         name=name,
         description=tool.description,
         input_schema=flat_schema(tool.request),
-        # Through MCP nothing is beyond recall: purge goes to a trash folder, and a rollback returns its undo.
-        annotations=types.ToolAnnotations(read_only_hint=tool.read_only, destructive_hint=False, open_world_hint=False),
+        annotations=types.ToolAnnotations(
+            read_only_hint=tool.read_only, destructive_hint=tool.destructive, open_world_hint=False
+        ),
         _meta={"anthropic/alwaysLoad": True},
     )
 

@@ -15,6 +15,8 @@ def home(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(folder))
     for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "INFINITE_CODE_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
         monkeypatch.delenv(name, raising=False)
+    for name in ("COPILOT_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.delenv(name, raising=False)
     for name in ("LOCALAPPDATA", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):  # platformdirs asks Windows itself otherwise
         monkeypatch.setenv(name, str(folder / "AppData/Local"))
     assert Path.home() == folder

@@ -1,4 +1,4 @@
-"""The real Claude Code and Codex, offline against a mock model, after nothing but `icn setup`.
+"""Five real clients, offline against a mock model, after nothing but `icn setup`.
 
 Install them with: export ICN_TEST_CLIENTS="$(.ci/install-clients)"
 """
@@ -17,9 +17,18 @@ from support import mock_model
 
 TOOLS = ["agit", "investigate", "memory", "record", "workspace"]
 RULE = "Never retry a charge"
+PROMPT = "Look at greet_customer"
 MODEL = f"http://127.0.0.1:{mock_model.PORT}"
 OFFLINE = ["unshare", "--map-root-user", "--net"]
-PROGRAMS = {"claude": "@anthropic-ai/claude-code-*/claude", "codex": "@openai/codex-*/vendor/*/bin/codex"}
+PROGRAMS = {
+    "claude": "@anthropic-ai/claude-code-*/claude",
+    "codex": "@openai/codex-*/vendor/*/bin/codex",
+    "gemini": ".bin/gemini",
+    "copilot": "@github/copilot-linux-*/copilot",
+    "opencode": "opencode-linux-*/bin/opencode",
+}
+USUAL = ["claude", "codex"]
+OPENCODE_MODEL = {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": f"{MODEL}/v1"}, "models": {"mock": {}}}
 OWN_SETTINGS = {
     ".claude/settings.json": '{\n    "cleanupPeriodDays": 20\n}\n',
     ".claude/CLAUDE.md": "Be brief.\n",
@@ -36,6 +45,12 @@ base_url = "{MODEL}/v1"
 env_key = "MOCK_KEY"
 wire_api = "responses"
 """,
+    ".gemini/settings.json": json.dumps(
+        {"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": False}}
+    ),
+    ".config/opencode/opencode.json": json.dumps(
+        {"provider": {"mock": OPENCODE_MODEL}, "model": "mock/mock", "permission": "allow", "autoupdate": False}
+    ),
 }
 
 
@@ -70,6 +85,16 @@ class Machine:
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "DISABLE_TELEMETRY": "1",
             "DISABLE_AUTOUPDATER": "1",
+            "GEMINI_API_KEY": "dummy",
+            "GOOGLE_GEMINI_BASE_URL": MODEL,
+            "GEMINI_CLI_TRUST_WORKSPACE": "true",
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_PROVIDER_BASE_URL": f"{MODEL}/v1",
+            "COPILOT_MODEL": "mock",
+            "COPILOT_ALLOW_ALL": "true",
+            "OPENCODE_DISABLE_MODELS_FETCH": "1",
+            "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1",
+            "npm_config_offline": "true",
         }
 
     def run(self, *command):
@@ -109,6 +134,48 @@ class Machine:
         )
         return request, [tool["name"] for group in namespaces(json.loads(request), server) for tool in group["tools"]]
 
+    def gemini(self):
+        # The user's step that setup names. Without it, and without --yolo, ICN's tools would be hidden.
+        settings = self.home / ".gemini/settings.json"
+        settings.write_text(settings.read_text().replace('"icn": {', '"icn": {"trust": true, '))
+        edit = {"file_path": "billing.py", "old_string": "retries=0", "new_string": "retries=3", "instruction": "Retry"}
+        calls = [
+            {"name": "read_file", "input": {"file_path": "billing.py"}},
+            {"name": "replace", "input": edit},
+            {"name": "grep_search", "input": {"pattern": "negated"}},
+            {"name": "mcp_icn_memory", "input": {"action": "list"}},
+        ]
+        request = self.converse(calls, "gemini", "-m", "gemini-2.5-pro", "--approval-mode", "auto_edit", "-p", PROMPT)
+        names = [tool["name"] for group in json.loads(request)["tools"] for tool in group["functionDeclarations"]]
+        return request, [name.removeprefix("mcp_icn_") for name in names if name.startswith("mcp_icn_")]
+
+    def copilot(self):
+        # Copilot runs a teammate's hooks for Claude Code too, and they must not use up what its own would say.
+        self.run("icn", "setup", "--project", "--client", "claude")
+        path = str(self.repo.root / "billing.py")
+        calls = [
+            {"name": "view", "input": {"path": path}},
+            {"name": "edit", "input": {"path": path, "old_str": "retries=0", "new_str": "retries=3"}},
+            {"name": "grep", "input": {"pattern": "negated", "output_mode": "content"}},
+            {"name": "icn-memory", "input": {"action": "list"}},
+        ]
+        return chat_tools(self.converse(calls, "copilot", "--allow-all-tools", "-p", PROMPT), "icn-")
+
+    def opencode(self):
+        path = str(self.repo.root / "billing.py")
+        calls = [
+            {"name": "read", "input": {"filePath": path}},
+            {"name": "edit", "input": {"filePath": path, "oldString": "retries=0", "newString": "retries=3"}},
+            {"name": "bash", "input": {"command": "grep -n negated refunds.py", "description": "Search"}},
+            {"name": "icn_memory", "input": {"action": "list"}},
+        ]
+        return chat_tools(self.converse(calls, "opencode", "run", PROMPT), "icn_")
+
+
+def chat_tools(request, prefix):
+    names = [tool["function"]["name"] for tool in json.loads(request)["tools"]]
+    return request, [name.removeprefix(prefix) for name in names if name.startswith(prefix)]
+
 
 def namespaces(node, name):
     if isinstance(node, dict) and node.get("type") == "namespace" and node["name"] == name:
@@ -134,7 +201,7 @@ def assert_knowledge_arrived(request, tools):
     assert "edited code and recorded nothing" in request
 
 
-@pytest.mark.parametrize("client", PROGRAMS)
+@pytest.mark.parametrize("client", USUAL)
 def test_after_setup_the_model_gets_tools_briefing_warning_and_stale_notice(machine, client):
     machine.run("icn", "setup")
     request, tools = getattr(machine, client)("mcp__icn")
@@ -150,6 +217,27 @@ def test_after_setup_the_model_gets_tools_briefing_warning_and_stale_notice(mach
     assert not state.exists() or "icn" not in json.loads(state.read_text()).get("mcpServers", {})
 
 
+@pytest.mark.parametrize("client", ["gemini", "copilot", "opencode"])
+def test_the_other_clients_get_it_all_in_one_run(machine, client):
+    files = {"refunds.py": "def refund(o):\n    send(o.negated())\n", "notes.py": "def greet_customer():\n    pass\n"}
+    machine.repo.write(files).commit()
+    machine.repo.remember("Refund to the same card", "refund", kind="invariant")
+    machine.repo.remember("Greet by family name", "greet_customer", kind="invariant")
+    machine.run("icn", "setup", "--client", client)
+    request, tools = getattr(machine, client)()
+
+    assert sorted(tools) == TOOLS
+    assert "this codebase's memory" in request
+    assert RULE in request.partition("Briefing on")[2][:800]
+    _, at_the_read, at_the_search = request.split("on the code that was read")
+    assert RULE in at_the_read[:400] and "Refund to the same card" in at_the_search[:400]
+    stale = request.partition("so they are stale")[2][:400]
+    assert RULE in stale and "NEEDS_REVIEW" in stale
+    assert "Greet by family name" in request.partition("close to this request")[2][:400]
+    assert RULE in request.rpartition("root: ")[2][:800]
+    assert ("edited code and recorded nothing" in request) == (client != "opencode")
+
+
 @pytest.mark.parametrize(
     ("client", "verb", "server"), [("claude", "install", "mcp__plugin_icn_icn"), ("codex", "add", "mcp__icn")]
 )
@@ -163,7 +251,7 @@ def test_the_plugin_does_the_same(machine, client, verb, server):
     assert_knowledge_arrived(*getattr(machine, client)(server))
 
 
-@pytest.mark.parametrize("client", PROGRAMS)
+@pytest.mark.parametrize("client", USUAL)
 def test_a_folders_rule_comes_with_a_new_file_and_a_commands_rule_with_its_run(machine, client):
     machine.repo.write({"render/page.py": "x = 1\n"}).commit()
     machine.repo.remember("Escape every value", kind="convention", applies_to=["render/"])
@@ -188,7 +276,7 @@ def test_a_folders_rule_comes_with_a_new_file_and_a_commands_rule_with_its_run(m
     assert "Never list ignored files" in request.partition("Recorded for this command")[2][:200]
 
 
-@pytest.mark.parametrize("client", PROGRAMS)
+@pytest.mark.parametrize("client", USUAL)
 def test_a_violated_rule_reaches_the_model_with_its_line(machine, client):
     machine.repo.remember("The gateway bills every try", kind="invariant", forbid="send(retries=3)")
     machine.run("icn", "setup")

@@ -43,6 +43,30 @@ def codex_events(call, number):
     ]
 
 
+def gemini_events(call, number):
+    part = {"functionCall": {"name": call["name"], "args": call["input"]}} if call else {"text": "Done."}
+    return [{"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}]
+
+
+def chat_events(call, number):
+    """OpenAI's chat completions, for Copilot CLI and OpenCode."""
+    delta = {"role": "assistant", "content": "Done."}
+    if call:
+        function = {"name": call["name"], "arguments": json.dumps(call["input"])}
+        calls = [{"index": 0, "id": f"call_{number}", "type": "function", "function": function}]
+        delta = {"role": "assistant", "tool_calls": calls}
+    chunk = {"id": f"chat_{number}", "object": "chat.completion.chunk", "created": 1, "model": "mock"}
+    end = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if call else "stop"}
+    return [chunk | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]}, chunk | {"choices": [end]}]
+
+
+STREAMS = {"/messages": claude_events, "/responses": codex_events, "/chat/": chat_events, "/models/": gemini_events}
+
+
+def server_sent(event):
+    return (f"event: {event['type']}\n" if "type" in event else "") + f"data: {json.dumps(event)}\n\n"
+
+
 def serve(calls, log):
     requests = []
 
@@ -52,11 +76,13 @@ def serve(calls, log):
             if "count_tokens" in self.path:
                 self.reply("application/json", '{"input_tokens": 1}')
                 return
-            requests.append(json.dumps(json.loads(body)))
-            log.write_text("\n".join(requests))
-            stream = claude_events if "/messages" in self.path else codex_events
-            events = stream(calls.pop(0) if calls else None, len(requests))
-            self.reply("text/event-stream", "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events))
+            stream = next(stream for part, stream in STREAMS.items() if part in self.path)
+            is_aside = stream is chat_events and not json.loads(body).get("tools")  # such as a title for the session
+            if not is_aside:
+                requests.append(json.dumps(json.loads(body)))
+                log.write_text("\n".join(requests))
+            events = stream(calls.pop(0) if calls and not is_aside else None, len(requests))
+            self.reply("text/event-stream", "".join(map(server_sent, events)))
 
         def reply(self, content_type, text):
             self.send_response(200)

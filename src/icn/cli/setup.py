@@ -35,12 +35,14 @@ _USUAL = [name for name, client in CLIENTS.items() if client.by_default]
 def command(clients: tuple[str, ...], project: bool, root: Path, dry_run: bool, remove: bool) -> None:
     """Register the server, install the hooks and add the instruction block."""
     failed = False
-    for name in dict.fromkeys(clients or [*_USUAL, *(_others_set_up(project, root) if remove else [])]):
+    names = dict.fromkeys(clients or [*_USUAL, *(_others_set_up(project, root) if remove else [])])
+    blocks = {name: _blocks_without_receipt(CLIENTS[name], project, root) for name in names if remove}
+    for name in names:
         client = CLIENTS[name]
         try:
             plan = _plan(client, project, root)
             if remove:
-                plan.remove()
+                plan.remove(blocks[name])
             else:
                 plan.install()
             if not dry_run:
@@ -59,6 +61,12 @@ def _plan(client: Client, project: bool, root: Path) -> Plan:
         return Plan(client, layout, None)
     top = find_root(root.resolve())
     return Plan(client, client.project_layout(Path.home(), top), top)
+
+
+def _blocks_without_receipt(client: Client, project: bool, root: Path) -> list[Path]:
+    with suppress(IcnError):  # it is reported at that client's turn
+        return _plan(client, project, root).blocks_without_receipt()
+    return []
 
 
 def _others_set_up(project: bool, root: Path) -> Iterator[str]:

@@ -32,7 +32,7 @@ Stages = list[list[slice]]
 
 class HookEvent:
     """One moment in an agent's session. Paths are absolute. What a command or a patch reads and writes is worked
-    out by the hook. A client that drops context before a tool gives `reads` only after it."""
+    out by the hook."""
 
     def __init__(self, moment: Moment, cwd: str, session: str, agent: str = "") -> None:
         self.moment = moment
@@ -55,6 +55,27 @@ class HookEvent:
         self.output = ""
         self.failed = False  # known to have failed
 
+    def add_read(self, path: str, first: int = 0, count: int = 0) -> None:
+        """Lines count from 1, and 0 is no bound. Here and below, a path may be relative to `cwd`."""
+        start = max(first - 1, 0)
+        stages = [[slice(start, start + count if count > 0 else None)]] if start or count > 0 else []
+        self.reads.append((os.path.join(self.cwd, path), stages))
+
+    def add_read_between(self, path: str, first: int, last: int) -> None:
+        self.add_read(path, first, last - max(first, 1) + 1)
+
+    def add_write(self, path: str, content: str | None = None) -> None:
+        self.writes.append(os.path.join(self.cwd, path))
+        self.content = content
+
+    def add_edit(self, path: str, old: str, new: str, everywhere: object = False) -> None:
+        if (file := os.path.join(self.cwd, path)) not in self.writes:
+            self.writes.append(file)
+        self.edits.append((old, new, bool(everywhere)))
+
+    def add_search(self, path: str) -> None:
+        self.searched = [self.cwd, os.path.join(self.cwd, path)]
+
 
 class Answer:
     """At most one of: context for the model, the reason to refuse a tool, the reason not to stop yet."""
@@ -72,12 +93,16 @@ class Layout:
         self.servers = servers
         self.instructions = instructions
         self.hooks = hooks
+        self.overriding: Path | None = None  # read instead of `instructions`, so it gets the block too if it has text
+        self.former: Path | None = None  # where an earlier setup may have put the block
+        self.obsolete: Path | None = None  # it holds only the block, and would hide `instructions`
 
 
 class Client:
     """A client without hooks needs only `title` and its layouts."""
 
     title: str
+    mcp_name = ""  # how the name that it gives a server starts, in lower case
     by_default = False  # set up when the user names no client
     next_step = ""  # after setup, if restarting is not all
     allows_comments = False
@@ -87,6 +112,8 @@ class Client:
     hook_events: Mapping[str, Moment] = {}  # by the client's own names
     hook_options: Mapping[str, object] = {}  # at the top of the hooks' file
     flat_hooks = False  # an event lists commands, and not groups of them
+    former_matchers: tuple[str, ...] = ()  # of earlier releases, which setup replaces
+    context_before_tool = True  # if it drops that, all is told after the tool
     # What it gives the model by itself: a file of the root, a folder with its "/", or "**/" and a name at any depth.
     rule_files: tuple[str, ...] = ()
 
@@ -130,6 +157,10 @@ class Client:
 
     # Hooks
 
+    def sender(self, payload: dict[str, Any]) -> Client:
+        """Who sent it, if other clients run this one's hook lines."""
+        return self
+
     def read(self, payload: dict[str, Any]) -> HookEvent | None:
         """None for what it does not know: a hook that was installed for one client may be run by another."""
         return None
@@ -149,6 +180,10 @@ class Client:
     def server_obstacle(self, found: Registration, server: Server) -> tuple[str, str] | None:
         """What keeps the client from starting a server that is in order, and the fix."""
         return None
+
+    def check_settings(self, found: Registration, server: Server) -> Iterator[Finding]:
+        """Whatever else the server needs."""
+        yield from ()
 
     def defers_tools(self, server: Server) -> bool:
         return False
@@ -182,6 +217,28 @@ def all_clients() -> dict[str, Client]:
     return {name: client_named(name) for name in names if name not in ("adapter", "registration")}
 
 
+def client_calling(mcp_name: str) -> Client:
+    """By the name that it gave the server. Nothing is known of any other."""
+    known = (it for it in all_clients().values() if it.mcp_name and mcp_name.lower().startswith(it.mcp_name))
+    return next(known, Client())
+
+
+def never_failing(command: str) -> str:
+    """Copilot refuses a tool whose hook fails, as it does for a teammate who lacks ICN.
+
+    This reads the same in sh and PowerShell. In cmd it is three more arguments, which `icn hook` ignores.
+    """
+    return f"{command} ; exit 0"
+
+
+def as_grep(output: str, heading: str, label: str) -> str:
+    """A search tool's answer as grep prints it. `heading` matches a file's line, with the path as its group, and
+    `label` stands before a line's number."""
+    import re
+
+    return re.sub(rf"(?m)^{label}(\d+[:-]) ?", r"\1", re.sub(rf"(?m)^{heading}$", r"\1", output))
+
+
 def lookup(data: Any, *key: str) -> Any:
     """The value at that key, or None."""
     for part in key:
@@ -193,6 +250,16 @@ def text_at(data: Any, *key: str) -> str:
     """Payloads differ by client and version, so a field that is missing or of another type reads as empty."""
     value = lookup(data, *key)
     return value if isinstance(value, str) else ""
+
+
+def number_at(data: Any, *key: str) -> int:
+    value = str(lookup(data, *key))
+    return int(value) if value.isdecimal() else 0
+
+
+def list_at(data: Any, *key: str) -> list[Any]:
+    value = lookup(data, *key)
+    return value if isinstance(value, list) else []
 
 
 def items_at(data: Any, *key: str) -> list[tuple[str, Any]]:

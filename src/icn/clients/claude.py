@@ -12,32 +12,41 @@ from icn.clients.adapter import (
     Client,
     HookEvent,
     Layout,
+    client_named,
     items_at,
+    list_at,
     lookup,
+    never_failing,
+    number_at,
     text_at,
 )
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterator, Mapping
     from pathlib import Path
     from typing import Any
 
     from icn.clients.adapter import Moment
-    from icn.clients.registration import Registration, Server
+    from icn.clients.registration import Finding, Registration, Server
 
 _EDIT_TOOLS = "Edit|MultiEdit|Write|apply_patch"
-_MATCHERS = {
-    "PreToolUse": f"^(Read|Bash|{_EDIT_TOOLS})$",
-    "PostToolUse": f"^(Bash|Grep|{_EDIT_TOOLS}|mcp__.*icn__.*)$",
-    "PostToolUseFailure": "Bash",
-}
+
+
+def matchers_for(shells: str) -> dict[str, str]:
+    return {
+        "PreToolUse": f"^(Read|{shells}|{_EDIT_TOOLS})$",
+        "PostToolUse": f"^({shells}|Grep|{_EDIT_TOOLS}|mcp__.*icn__.*)$",
+        "PostToolUseFailure": shells,
+    }
 
 
 class ClaudeFormat(Client):
     """One plugin serves both clients, so the hook's line names neither, and either's payload must be understood."""
 
     by_default = True
+    matchers: Mapping[str, str] = matchers_for("Bash|PowerShell")
+    former_matchers: tuple[str, ...] = (*matchers_for("Bash").values(), f"^(Bash|{_EDIT_TOOLS}|mcp__.*icn__.*)$")
     hook_events: Mapping[str, Moment] = {
         "SessionStart": "start",
         "SubagentStart": "start",
@@ -55,7 +64,7 @@ class ClaudeFormat(Client):
 
     def hook_entry(self, event: str, command: str) -> dict[str, Any]:
         handlers = [{"type": "command", "command": command, "timeout": SECONDS_ALLOWED[self.hook_events[event]]}]
-        return {"matcher": _MATCHERS[event], "hooks": handlers} if event in _MATCHERS else {"hooks": handlers}
+        return {"matcher": self.matchers[event], "hooks": handlers} if event in self.matchers else {"hooks": handlers}
 
     def read(self, payload: dict[str, Any]) -> HookEvent | None:
         name = text_at(payload, "hook_event_name")
@@ -67,10 +76,29 @@ class ClaudeFormat(Client):
         event.was_blocked = bool(payload.get("stop_hook_active"))
         event.prompt = text_at(payload, "prompt")
         event.failed = name == "PostToolUseFailure"
-        _read_tool(event, text_at(payload, "tool_name"), payload.get("tool_input"))
+        self.read_tool(event, text_at(payload, "tool_name"), payload.get("tool_input"))
         if event.command or event.searched or event.own_tool or event.failed:
             event.output = text_at(payload, "error") or _output(payload.get("tool_response") or "")
         return event
+
+    def read_tool(self, event: HookEvent, tool: str, arguments: object) -> None:
+        file = text_at(arguments, "file_path")
+        if tool == "Read":
+            event.add_read(file, number_at(arguments, "offset"), number_at(arguments, "limit"))
+        elif tool in ("Bash", "PowerShell"):
+            event.command = text_at(arguments, "command")
+        elif tool == "Grep":
+            event.add_search(text_at(arguments, "path"))
+        elif tool == "apply_patch":
+            event.patch = text_at(arguments, "command")
+        elif tool == "Write":
+            event.add_write(file, text_at(arguments, "content"))
+        elif tool in ("Edit", "MultiEdit"):
+            for edit in list_at(arguments, "edits") or [arguments]:
+                old, new = text_at(edit, "old_string"), text_at(edit, "new_string")
+                event.add_edit(file, old, new, lookup(edit, "replace_all"))
+        else:
+            event.own_tool = tool.partition("icn__")[2]
 
     def reply(self, payload: dict[str, Any], answer: Answer) -> dict[str, object]:
         """Codex fails a hook for any key that it does not know, so a reply has none to spare."""
@@ -90,6 +118,7 @@ class ClaudeFormat(Client):
 
 class ClaudeCode(ClaudeFormat):
     title = "Claude Code"
+    mcp_name = "claude-code"
     next_step = "Restart Claude Code. Check with: icn doctor --client claude"
     server_options: Mapping[str, object] = {"alwaysLoad": True}  # or it hides the tools from the model
     rule_files = ("**/CLAUDE.md", "**/CLAUDE.local.md", "**/AGENTS.md", ".claude/rules/")
@@ -111,7 +140,24 @@ class ClaudeCode(ClaudeFormat):
         return Layout(Path(moved or home) / ".claude.json", folder / "CLAUDE.md", folder / "settings.json")
 
     def project_layout(self, home: Path, root: Path) -> Layout:
-        return Layout(root / ".mcp.json", root / "CLAUDE.md", root / ".claude/settings.json")
+        from icn.clients.installer.instructions import has_block, has_own_text
+
+        own, shared = root / "CLAUDE.md", root / "AGENTS.md"
+        is_needless = not own.exists() or (has_block(own) and not has_own_text(own))
+        chosen, other = (shared, own) if is_needless and _has_agents_md(root) else (own, shared)
+        layout = Layout(root / ".mcp.json", chosen, root / ".claude/settings.json")
+        layout.former = other
+        layout.obsolete = own if chosen == shared and own.exists() else None
+        return layout
+
+    def hook_entry(self, event: str, command: str) -> dict[str, Any]:
+        return super().hook_entry(event, never_failing(command))
+
+    def sender(self, payload: dict[str, Any]) -> Client:
+        """Only Copilot and VS Code stamp a payload with the time, and only Codex calls its transcript a rollout."""
+        if "turn_id" in payload or os.path.basename(text_at(payload, "transcript_path")).startswith("rollout-"):
+            return client_named("codex")
+        return client_named("copilot") if "timestamp" in payload else self
 
     def other_settings(self, root: Path) -> list[Path]:
         return [root / ".claude/settings.local.json"]
@@ -120,6 +166,15 @@ class ClaudeCode(ClaudeFormat):
         super().find_elsewhere(found)
         for path, data in found.settings.items():  # where `claude mcp add` writes by default
             found.add_servers(path, lookup(data, "projects", found.root.as_posix(), self.servers_key), first=True)
+
+    def check_settings(self, found: Registration, server: Server) -> Iterator[Finding]:
+        from pathlib import Path
+
+        from icn.clients.registration import warning
+
+        if obsolete := self.project_layout(Path.home(), found.root).obsolete:
+            detail = f"{obsolete} holds only ICN's block, and turns off the team's AGENTS.md"
+            yield warning("claude instructions", detail, "Run: icn setup --project --client claude")
 
     def defers_tools(self, server: Server) -> bool:
         return not server.entry.get("alwaysLoad")
@@ -134,36 +189,21 @@ class ClaudeCode(ClaudeFormat):
 CLIENT = ClaudeCode()
 
 
-def _read_tool(event: HookEvent, tool: str, arguments: object) -> None:
-    file = os.path.join(event.cwd, text_at(arguments, "file_path"))
-    if tool == "Read":
-        offset, limit = (_number(lookup(arguments, name)) for name in ("offset", "limit"))
-        start = max(offset - 1, 0)
-        event.reads = [(file, [[slice(start, start + limit if limit else None)]] if start or limit else [])]
-    elif tool == "Bash":
-        event.command = text_at(arguments, "command")
-    elif tool == "Grep":
-        event.searched = [event.cwd, os.path.join(event.cwd, text_at(arguments, "path"))]
-    elif tool == "apply_patch":
-        event.patch = text_at(arguments, "command")
-    elif tool == "Write":
-        event.writes, event.content = [file], text_at(arguments, "content")
-    elif tool in ("Edit", "MultiEdit"):
-        edits = lookup(arguments, "edits")
-        event.writes = [file]
-        event.edits = [
-            (text_at(edit, "old_string"), text_at(edit, "new_string"), bool(lookup(edit, "replace_all")))
-            for edit in (edits if edits and isinstance(edits, list) else [arguments])
-        ]
-    else:
-        event.own_tool = tool.partition("icn__")[2]
+def _has_agents_md(root: Path) -> bool:
+    """One of the team's own, at the root or below, which a CLAUDE.md would turn off."""
+    from contextlib import suppress
+
+    from icn import git
+    from icn.clients.installer.instructions import has_own_text
+    from icn.errors import IcnError
+
+    paths = ["AGENTS.md"]
+    with suppress(IcnError):  # a project need not be under git
+        paths += git.working_paths(root)
+    return any(has_own_text(root / path) for path in paths if os.path.basename(path) == "AGENTS.md")
 
 
 def _output(response: object) -> str:
     if isinstance(response, dict) and ("stdout" in response or "stderr" in response):
         return f"{text_at(response, 'stdout')}\n{text_at(response, 'stderr')}"
     return response if isinstance(response, str) else text_at(response, "content") or json.dumps(response)
-
-
-def _number(value: object) -> int:
-    return int(str(value)) if str(value).isdecimal() else 0

@@ -10,7 +10,7 @@ import os
 
 from icn import __version__
 from icn.clients.adapter import DATA_VARIABLES, Layout, lookup
-from icn.clients.claude import ClaudeFormat
+from icn.clients.claude import ClaudeFormat, matchers_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ _APPROVED = ("trusted", "managed")
 
 class Codex(ClaudeFormat):
     title = "Codex"
+    mcp_name = "codex"
     next_step = (
         "Restart Codex and approve the hooks in /hooks; it skips them until then. Check with: icn doctor --client codex"
     )
@@ -41,6 +42,7 @@ class Codex(ClaudeFormat):
     hook_events: Mapping[str, Moment] = {
         name: moment for name, moment in ClaudeFormat.hook_events.items() if name != "PostToolUseFailure"
     }
+    matchers = matchers_for("Bash")  # its name for any shell
     rule_files = ("AGENTS.md", _OVERRIDE)  # and those on the way down to the folder where it was started
 
     def loads(self, path: str, root: str) -> bool:
@@ -51,10 +53,10 @@ class Codex(ClaudeFormat):
         from pathlib import Path
 
         folder = Path(os.environ.get("CODEX_HOME") or home / ".codex")
-        return Layout(folder / "config.toml", folder / "AGENTS.md", folder / "hooks.json")
+        return _layout(folder, folder)
 
     def project_layout(self, home: Path, root: Path) -> Layout:
-        return Layout(root / ".codex/config.toml", root / "AGENTS.md", root / ".codex/hooks.json")
+        return _layout(root / ".codex", root)
 
     def server_obstacle(self, found: Registration, server: Server) -> tuple[str, str] | None:
         root = found.root
@@ -88,6 +90,12 @@ class Codex(ClaudeFormat):
 
 
 CLIENT = Codex()
+
+
+def _layout(settings: Path, instructions: Path) -> Layout:
+    layout = Layout(settings / "config.toml", instructions / "AGENTS.md", settings / "hooks.json")
+    layout.overriding = instructions / _OVERRIDE
+    return layout
 
 
 def _approvals(root: Path) -> dict[str, bool] | None:

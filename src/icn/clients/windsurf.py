@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 class Windsurf(Client):
     title = "Windsurf"
+    mcp_name = "windsurf"
     rule_files = ("**/AGENTS.md",)
 
     def user_layout(self, home: Path) -> Layout:

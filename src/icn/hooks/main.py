@@ -67,8 +67,8 @@ def _serve() -> None:
     waiting = _exit_after(_INPUT_WAIT_S)
     data = sys.stdin.buffer.read()
     waiting.clear()
-    client = client_named(_option("--client") or _USUAL_CLIENT)
     payload = json.loads(data.decode("utf-8-sig", "replace"))
+    client = client_named(_option("--client") or _USUAL_CLIENT).sender(payload)
     if not (event := client.read(payload)):
         return
     _exit_after(_SHARE_OF_TIMEOUT * SECONDS_ALLOWED[event.moment])

@@ -16,10 +16,10 @@ _MOST_CHARACTERS = 20_000
 _MOST_GLOB_MATCHES = 50
 _PRINT_WHOLE = {"cat", "nl", "less", "more", "bat", "batcat", "tac", "type", "get-content", "gc"}
 _PRINT_PART = {"head", "tail", "sed", "awk"}
-_GREPS = {"grep", "egrep", "fgrep", "rg", "ag", "ack"}
-_SEARCH = {"ls", "wc", "pwd", "echo", "printf", "cut", "tr", "uniq", "tree", "diff", "cd"}
+_GREPS = {"grep", "egrep", "fgrep", "rg", "ag", "ack", "select-string", "sls"}
+_SEARCH = {"ls", "wc", "pwd", "echo", "printf", "cut", "tr", "uniq", "tree", "diff", "cd", "get-childitem", "gci"}
 _GIT_QUERIES = {"diff", "log", "show", "status", "blame", "grep", "ls-files"}
-_WRITE_OPERANDS = {"tee", "rm", "mv", "truncate", "touch"}
+_WRITE_OPERANDS = {"tee", "rm", "mv", "truncate", "touch", "set-content", "add-content", "out-file", "remove-item"}
 _WRAPPERS = {"sudo", "env", "time", "command", "exec", "nice", "do", "then", "else", "{", "!"}
 # These run the command that follows them, or that follows one of their `_RUNNING_VERBS`.
 _RUNNERS = {
@@ -100,7 +100,7 @@ class Effects:
         in_place = program in ("sed", "perl") and any(re.match(r"-[nEprs0]*i|--in-place", word) for word in arguments)
         if program in ("bash", "sh", "zsh") and operands and any(re.fullmatch(r"-\w*c", word) for word in arguments):
             self._follow(operands[0])
-        elif program == "cd" and operands and os.path.isdir(self._absolute(operands[0])):
+        elif program in ("cd", "set-location") and operands and os.path.isdir(self._absolute(operands[0])):
             self._cwd = self._absolute(operands[0])
         elif in_place or program in _WRITE_OPERANDS or program == "cp":
             self.only_looks = False
@@ -237,6 +237,10 @@ def _slices(program: str, arguments: list[str]) -> list[slice]:
     if program == "sed" and re.search(r"(?:^| )(?:-\w*n|--quiet)", text) and "/p" not in text:
         ranges = re.findall(r"(?:^|[ ;])(\d{1,9})(?:,(\+?\d{1,9}|\$))? ?p\b", text)
         return [_range(first, last or first) for first, last in ranges]
+    if program in ("get-content", "gc") and (
+        part := re.search(r"(?i)-(totalcount|head|first|tail|last) (\d{1,9})", text)
+    ):
+        return [slice(-int(part[2]), None) if part[1].lower() in ("tail", "last") else slice(int(part[2]))]
     if program == "awk":
         return [_range(*ends) for ends in re.findall(r"NR *[>=]=? *(\d{1,9}) *(?:&&|,) *NR *[<=]=? *(\d{1,9})", text)]
     return []

@@ -45,6 +45,8 @@ def before(event: HookEvent, state: SessionState) -> Answer:
 
             if reason := command_refusal(checkouts.here, event, state):
                 return Answer(refusal=reason)
+        if not event.client.context_before_tool:
+            return Answer()
         message = Message(state)
         for checkout in checkouts if event.reads else ():
             _tell_of_reads(message, checkout, event, state)
@@ -65,6 +67,8 @@ def after(event: HookEvent, state: SessionState) -> Answer:
     message = Message(state)
     with OpenCheckouts(event.cwd, state, _paths(event)) as checkouts:
         for checkout in checkouts:
+            if not (event.client.context_before_tool or event.writes or event.command):
+                checkout.catch_up()  # no hook ran before this read
             if event.writes or ran_anything:
                 _tell_of_edits(message, checkout, event, state, ran_anything=ran_anything)
             _tell_of_reads(message, checkout, event, state)

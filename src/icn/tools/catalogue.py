@@ -27,6 +27,8 @@ class Tool:
     request: type[requests.Request]
     actions: Mapping[str, str]  # the function behind each, as "module:name" below icn.tools
     read_only: bool = False
+    # It overwrites the user's files. The others only add to ICN's own: even purge goes to a trash folder.
+    destructive: bool = False
 
 
 TOOLS = {
@@ -108,6 +110,7 @@ TOOLS = {
             "reset": "agit:reset",
             "show": "agit:show",
         },
+        destructive=True,
     ),
 }
 

@@ -47,6 +47,8 @@ class Caller:
     index_wait_s: float | None = None  # None: until the index is ready
     progress: Callable[[int, int], None] | None = None  # files done, of how many
     has_cancelled: Callable[[], bool] = lambda: False
+    folder: str = ""  # where it works, if that is not the working directory
+    loads: Callable[[str, str], bool] = lambda path, root: False  # whether its client reads that rule file by itself
 
 
 class Call(ExitStack):
@@ -54,9 +56,9 @@ class Call(ExitStack):
 
     def __init__(self, root: str = "", repo_id: str = "", caller: Caller | None = None) -> None:
         super().__init__()
-        self.root = root or os.curdir
-        self.repo_id = repo_id
         self.caller = caller or Caller()
+        self.root = root if root.startswith("~") else os.path.join(self.caller.folder, root) or os.curdir
+        self.repo_id = repo_id
         self.notes: list[str] = []
         self.leaves_no_trace = False  # set before `open`: verdicts are then for this call alone
         self._indexes: set[CodeIndex] = set()

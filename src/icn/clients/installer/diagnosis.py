@@ -17,44 +17,55 @@ from icn.clients.adapter import (
     SERVER_NAME,
     SERVER_PROGRAM,
     Client,
+    Layout,
     all_clients,
     items_at,
     lookup,
 )
-from icn.clients.installer.edits import icn_handlers
+from icn.clients.installer.edits import icn_handlers, scripted_hook
 from icn.clients.installer.files import SettingsFile
+from icn.clients.installer.instructions import has_block, has_own_text
 from icn.clients.registration import Finding, Registration, Server, warning
 from icn.errors import IcnError
 from icn.repo.folders import data_home
 
-CHECKED = {name: client for name, client in all_clients().items() if client.hook_events}
+CHECKED = all_clients()
 
 
 def check_client(name: str, root: Path) -> list[Finding]:
     if not (client := CHECKED.get(name)):
-        raise IcnError(f"doctor can check {' and '.join(CHECKED)}, not {name!r}.")
+        raise IcnError(f"doctor can check {', '.join(CHECKED)}, not {name!r}.")
     try:
         found = _read_registration(client, root)
     except IcnError as error:
         return [Finding(False, f"{name} settings", str(error), f"Mend that file, then run: {_setup(name)}")]
     if not (server := next(filter(_is_icn, found.servers), None)):
         return [Finding(False, f"{name} server", f"ICN is not registered in {client.title}", f"Run: {_setup(name)}")]
-    findings = [*_check_server(client, found, server), _check_hooks(client, found)]
+    findings = [*_check_server(client, found, server), *client.check_settings(found, server)]
+    findings += _check_block(client, root)
+    if client.hook_events:
+        findings.append(_check_hooks(client, found))
     if found.hooks:
         findings += [*client.check_hooks(found), _check_data_folder(client, found, server)]
     return findings
 
 
+def _layouts(client: Client, root: Path) -> list[Layout]:
+    return list(filter(None, (client.project_layout(Path.home(), root), client.user_layout(Path.home()))))
+
+
 def _read_registration(client: Client, root: Path) -> Registration:
-    layouts = list(filter(None, (client.project_layout(Path.home(), root), client.user_layout(Path.home()))))
+    layouts = _layouts(client, root)
     paths = [path for layout in layouts for path in (layout.hooks, layout.servers) if path]
     scripts = [layout.hooks for layout in layouts if client.hook_script("icn hook")]
     found = Registration(root, {})
     for path in dict.fromkeys([*client.other_settings(root), *paths]):
-        if path in scripts:
-            continue  # only its client can read it
         file = SettingsFile(path)
         with file.refusing():
+            if path in scripts:
+                command = scripted_hook(file.text or "")
+                found.add_hooks(path, client.hook_events if command else (), command)
+                continue
             found.settings[path] = file.parse(allows_comments=client.allows_comments).data
         for event, entries in items_at(found.settings[path], "hooks"):
             for command in icn_handlers(client, entries).values():
@@ -83,6 +94,18 @@ def _check_server(client: Client, found: Registration, server: Server) -> Iterat
         yield Finding(True, label, f"registered in {server.source}")
     if client.defers_tools(server):
         yield warning(f"{name} tools", "deferred: the model must search for them first", f"Run: {_setup(name)}")
+
+
+def _check_block(client: Client, root: Path) -> Iterator[Finding]:
+    """A block that was never installed is no fault. One that was, and that the model never gets, is."""
+    layouts = _layouts(client, root)
+    loaded = [it.overriding if it.overriding and has_own_text(it.overriding) else it.instructions for it in layouts]
+    if any(map(has_block, loaded)):
+        return
+    for layout, file in zip(layouts, loaded, strict=True):
+        if has_block(layout.instructions):
+            fix = f"Run: {_setup(client.name)}{' --project' if layout is layouts[0] else ''}"
+            yield Finding(False, f"{client.name} instructions", f"{file} hides the block in {layout.instructions}", fix)
 
 
 def _check_hooks(client: Client, found: Registration) -> Finding:

@@ -4,8 +4,11 @@ What the user already had under ICN's name stays theirs: it only gains the optio
 taken back. Every addition is noted in `added`, the file's part of the receipt.
 """
 
+import json
 import re
 from collections.abc import Mapping
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 from icn.clients.adapter import SERVER_NAME, Client, lookup
@@ -16,7 +19,7 @@ from icn.clients.installer.toml_text import TomlDocument
 # Key path, joined by "/" ("" is the file) -> the empty container that stood there, or None if nothing did.
 Additions = dict[str, str | None]
 
-_HOOK_COMMAND = re.compile(r"""(?:^|[\s/\\"'])icn(?:\.exe)?["']?\s+hook(?:\s|$)""", re.IGNORECASE)
+_HOOK_COMMAND = re.compile(r"""(?:^|[\s/\\"'])icn(?:\.exe)?["']?\s+hook(?:[\s;]|$)""", re.IGNORECASE)
 
 
 def add_server(document: Document, client: Client, launch: dict[str, Any], added: Additions) -> None:
@@ -61,8 +64,17 @@ def add_hooks(document: JsonDocument, client: Client, command: str, added: Addit
             # At the end: Codex remembers its approval of the user's hooks by their position.
             document.set((*key, len(entries)), ours)
             added[_name((*key, SERVER_NAME))] = None
-        elif _name((*key, SERVER_NAME)) in added and line not in present.values():
-            document.set((*key, *max(present), "command"), line)
+            continue
+        place = max(present)
+        # With no receipt, as in a teammate's clone, an earlier release's line is known by its timeout.
+        is_released = present[place] == command and "timeout" in _handler(entries, place)
+        if _name((*key, SERVER_NAME)) in added or is_released:
+            if line not in present.values():
+                document.set((*key, *place, "command"), line)
+            matcher = lookup(entries[place[0]], "matcher")
+            is_outdated = matcher in client.former_matchers and matcher != ours.get("matcher", matcher)
+            if is_outdated and _is_alone(client, entries, place):
+                document.set((*key, place[0], "matcher"), ours["matcher"])
 
 
 def remove_hooks(document: JsonDocument, client: Client, added: Additions) -> None:
@@ -71,8 +83,7 @@ def remove_hooks(document: JsonDocument, client: Client, added: Additions) -> No
         entries = lookup(document.data, *key)
         if (present := icn_handlers(client, entries)) and _name((*key, SERVER_NAME)) in added:
             last = max(present)
-            alone = client.flat_hooks or len(entries[last[0]]["hooks"]) == 1
-            document.delete((*key, last[0]) if alone else (*key, *last))
+            document.delete((*key, last[0]) if _is_alone(client, entries, last) else (*key, *last))
         _tidy(document, key, added)
     _tidy(document, ("hooks",), added)
     _remove_unchanged(document, client.hook_options, added)
@@ -93,11 +104,26 @@ def is_icn_hook(command: object) -> bool:
     return isinstance(command, str) and bool(_HOOK_COMMAND.search(command))
 
 
+def scripted_hook(script: str) -> str:
+    """The command in a script that setup wrote, here or in another clone. Empty for any other."""
+    found = re.search(r'(?m)^const COMMAND = ("(?:[^"\\]|\\.)*")$', script)
+    return str(json.loads(found[1])) if found and is_icn_hook(found[1]) else ""
+
+
 def everything(client: Client) -> Additions:
     """What setup adds to a client that had no settings at all."""
     parents = [(client.servers_key,), *(("hooks", event) for event in client.hook_events)]
     names = [*map(_name, parents), *(_name((*key, SERVER_NAME)) for key in parents)]
     return dict.fromkeys(["", "hooks", *names, *client.options, *client.hook_options])
+
+
+def _handler(entries: Any, place: Key) -> Any:
+    return reduce(getitem, place, entries)
+
+
+def _is_alone(client: Client, entries: Any, place: Key) -> bool:
+    """Whether no handler of the user's shares its group."""
+    return client.flat_hooks or len(entries[place[0]]["hooks"]) == 1
 
 
 def _add_options(document: Document, key: tuple[str, ...], options: Mapping[str, object], added: Additions) -> None:

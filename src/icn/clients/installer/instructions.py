@@ -4,6 +4,7 @@ Markers keep it apart from the user's own text, so that it can be replaced and r
 """
 
 import re
+from pathlib import Path
 
 BEGIN = "<!-- icn:begin -->"
 END = "<!-- icn:end -->"
@@ -38,6 +39,19 @@ def without_block(text: str) -> str:
         return text
     before, after = text[: found.start()], text[found.end() :]
     return before + after if before else after.lstrip("\n")
+
+
+def has_block(path: Path) -> bool:
+    return BEGIN in _text(path)
+
+
+def has_own_text(path: Path) -> bool:
+    """Anything but the block."""
+    return bool(_MARKED.sub("", _text(path)).strip())
+
+
+def _text(path: Path) -> str:
+    return path.read_text("utf-8-sig", "replace") if path.is_file() else ""
 
 
 def _find(text: str) -> re.Match[str] | None:

@@ -5,9 +5,9 @@ they were too.
 """
 
 import os
+import re
 import shlex
 import shutil
-import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterator
@@ -82,8 +82,8 @@ class Plan:
 
     @property
     def has_receipt(self) -> bool:
-        receipt = self._receipt.files.get(os.path.realpath(self._layout.instructions))
-        return receipt is not None and self._client.name in receipt.clients
+        receipts = (self._receipt.files.get(os.path.realpath(path)) for path in self._instruction_files)
+        return any(receipt and self._client.name in receipt.clients for receipt in receipts)
 
     def install(self) -> None:
         client, layout = self._client, self._layout
@@ -95,17 +95,31 @@ class Plan:
             command = self._hook_command(servers.data[client.servers_key][SERVER_NAME])
             with self._adding(layout.hooks) as (file, added):
                 file.text = self._with_hooks(file, command, added)
-        with self._adding(layout.instructions) as (file, _):
-            file.text = instructions.with_block(file.text or "")
+        overriding = [layout.overriding] if layout.overriding and instructions.has_own_text(layout.overriding) else []
+        for path in (layout.instructions, *overriding):
+            with self._adding(path) as (file, _):
+                file.text = instructions.with_block(file.text or "")
+        if layout.former and layout.former in self._instruction_files[1:]:
+            self._release(layout.former)
+        if layout.obsolete:
+            self._open(layout.obsolete).text = None
 
-    def remove(self) -> None:
-        self._recover_receipt()
-        for path in self._paths:
-            for file, added in self._released(path):
-                with file.refusing():
-                    self._take_out(file, added)
-                if "" in added and _is_empty(file.text):
-                    file.text = added[""]
+    def remove(self, blocks_without_receipt: list[Path]) -> None:
+        """A block with no receipt means that setup ran in another clone or home: all under ICN's name is its work."""
+        settings = list(filter(None, (self._layout.servers, self._layout.hooks)))
+        for path in [*settings, *blocks_without_receipt] if blocks_without_receipt else ():
+            receipt = FileReceipt(clients=[self._client.name], added=edits.everything(self._client))
+            self._receipt.files.setdefault(os.path.realpath(path), receipt)
+        for path in [*settings, *self._instruction_files]:
+            self._release(path)
+
+    def blocks_without_receipt(self) -> list[Path]:
+        """Ask before any client is removed, as several may share a block."""
+        layout = self._layout
+        usual = layout.instructions if instructions.has_block(layout.instructions) else layout.obsolete
+        if not usual or self.has_receipt or os.path.realpath(usual) in self._receipt.files:
+            return []
+        return [path for path in (usual, layout.overriding) if path and instructions.has_block(path)]
 
     def apply(self, *, removing: bool) -> None:
         """The receipt covers more than is on disk until the last moment, so an interrupted run can be undone."""
@@ -121,12 +135,23 @@ class Plan:
             self._receipt.remove_empty_folders()
 
     @property
-    def _paths(self) -> list[Path]:
-        return list(filter(None, (self._layout.servers, self._layout.hooks, self._layout.instructions)))
+    def _instruction_files(self) -> list[Path]:
+        """Each that may hold the block, once: CLAUDE.md is often a link to AGENTS.md."""
+        layout, by_target = self._layout, dict[str, Path]()
+        for path in filter(None, (layout.instructions, layout.overriding, layout.former)):
+            by_target.setdefault(os.path.realpath(path), path)
+        return list(by_target.values())
+
+    def _release(self, path: Path) -> None:
+        for file, added in self._released(path):
+            with file.refusing():
+                self._take_out(file, added)
+            if "" in added and _is_empty(file.text):
+                file.text = added[""]
 
     def _with_hooks(self, file: SettingsFile, command: str, added: Additions) -> str:
         if script := self._client.hook_script(command):
-            if "" not in added:
+            if "" not in added and not edits.scripted_hook(file.text or ""):
                 raise IcnError(f"{file.path} is not setup's own, so it was left alone. Rename it and try again.")
             return script
         hooks = file.parse_json(allows_comments=self._client.allows_comments)
@@ -145,18 +170,8 @@ class Plan:
             servers = file.parse(allows_comments=client.allows_comments)
             edits.remove_server(servers, client, added)
             file.text = servers.text
-        if file.path == layout.instructions:
+        if file.path in self._instruction_files:
             file.text = instructions.without_block(file.text or "")
-
-    def _recover_receipt(self) -> None:
-        """The block with no receipt means that setup ran in another clone or home: all under ICN's name is its work."""
-        layout = self._layout
-        if os.path.realpath(layout.instructions) in self._receipt.files:
-            return
-        if instructions.BEGIN in (SettingsFile(layout.instructions).text or ""):
-            for path in self._paths:
-                receipt = FileReceipt(clients=[self._client.name], added=edits.everything(self._client))
-                self._receipt.files.setdefault(os.path.realpath(path), receipt)
 
     def _launch(self) -> dict[str, Any]:
         if self._is_committed(self._layout.servers):
@@ -169,7 +184,7 @@ class Plan:
         words = ["icn" if self._project else installed_program("icn"), "hook", *self._client.hook_flags]
         if not self._project and (pinned := text_at(self._client.launched(server)[1], HOME_VARIABLE)):
             words += ["--data", Path(pinned).as_posix()]
-        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+        return windows_line(words) if os.name == "nt" else shlex.join(words)
 
     def _is_committed(self, path: Path) -> bool:
         return self._project is not None and path.is_relative_to(self._project)
@@ -201,6 +216,21 @@ class Plan:
             del self._receipt.files[os.path.realpath(path)]
             if path.exists():
                 yield self._open(path), receipt.added
+
+
+def windows_line(words: list[str]) -> str:
+    """A command that PowerShell, Git Bash and cmd all read alike. Paths have "/".
+
+    To PowerShell a line that starts with a quote is a string, and its `&` would end the line in the others. So only
+    the parts of a path that need it are quoted.
+    """
+
+    def quoted(part: re.Match[str]) -> str:
+        if re.fullmatch(r"[\w.:-]+", part[0]):
+            return part[0]
+        return "".join(f"'{it}'" if it in "$`" else f'"{it}"' for it in re.findall(r"[$`]|[^$`]+", part[0]))
+
+    return " ".join(re.sub(r"[^/]+", quoted, word) for word in words)
 
 
 def installed_program(name: str) -> str:
