@@ -7,11 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 
 from icn.code.index.code_index import CodeIndex
 from icn.errors import IcnError
 from icn.exchange import team
 from icn.languages import ChosenSuffixes
+from icn.repo import caches
 from icn.repo.checkout import Checkout
 from icn.repo.identity import resolve_checkout
 from icn.repo.settings import FILE_NAME
@@ -40,7 +42,8 @@ def open_workspace(
     `leave_no_trace`, what is found in the working tree goes to a copy of the store.
     """
     checkout = where if isinstance(where, Checkout) else resolve_checkout(where)
-    index = CodeIndex(checkout.root, checkout.index_folder, checkout.settings.exclude)
+    siblings = partial(caches.sibling_index_folders, checkout)
+    index = CodeIndex(checkout.root, checkout.index_folder, checkout.settings.exclude, siblings)
     suffixes = ChosenSuffixes.checked(checkout.settings.languages, str(checkout.root / FILE_NAME))
     with suffixes, closing(index), closing(Store(checkout.repo_id, checkout.id)) as store:
         if check:
@@ -54,6 +57,8 @@ def open_workspace(
                 store.leave_file(IcnError("This command only reads."))
             if refresh_index:
                 refresh_index(index)
+                if index.exists:  # only now, since it may have started from an abandoned one
+                    caches.remove_abandoned(checkout)
             refresh(ws)
             dependencies.catch_up(ws)
             judge_arrivals(ws)

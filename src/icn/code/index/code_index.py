@@ -27,12 +27,22 @@ _ROUNDS = 3  # of large updates in one call; a tree that never stops changing mu
 
 
 class CodeIndex:
-    """Cheap to make, and for one thread. Until it is refreshed it writes nothing and gives what was last known."""
+    """Cheap to make, and for one thread. Until it is refreshed it writes nothing and gives what was last known.
 
-    def __init__(self, root: Path, cache_folder: str | Path, exclude: Iterable[str] = ()) -> None:
+    `siblings` lists the cache folders of other checkouts, from which a first index may start.
+    """
+
+    def __init__(
+        self,
+        root: Path,
+        cache_folder: str | Path,
+        exclude: Iterable[str] = (),
+        siblings: Callable[[], Iterable[Path]] = tuple,
+    ) -> None:
         self.root = Path(root)
         self._folder = Path(cache_folder)
         self._indexer = indexer_for(self.root, self._folder, tuple(exclude))
+        self._siblings = siblings
         self._opened: sqlite3.Connection | None = None
         self._refreshed = False
         self._behind = False
@@ -66,6 +76,10 @@ class CodeIndex:
         """Apply a few edits at once. Wait for more than that up to `wait_s`, or with None until they are done."""
         deadline = None if wait_s is None else time.monotonic() + wait_s
         self._refreshed = True
+        if not self.exists:
+            from icn.code.index.seeding import seed_file
+
+            seed_file(self._folder, self._siblings())
         for round_ in range(1, _ROUNDS + 1):
             try:
                 self.close()
@@ -90,15 +104,16 @@ class CodeIndex:
     def _refresh_in_memory(self, cause: Exception) -> IndexState:
         """Where the file cannot be written, the answer is still that of today's code."""
         stored = self._db
-        self._opened, self._behind = self._indexer.current_copy(stored, cause), False
+        self._opened, self._behind = self._indexer.current_copy(stored, cause, self._siblings()), False
         stored.close()
         return self.state()
 
     def rebuild(self) -> None:
-        """Forget everything. The next `refresh` builds it again."""
+        """Forget everything. The next `refresh` builds it again, from the files alone."""
         from icn.code import bounded
 
         self.close()
+        self._siblings = tuple
         bounded.forget_refusals()
         try:
             self._indexer.discard()

@@ -9,6 +9,7 @@ import os
 import sqlite3
 import threading
 import time
+from collections.abc import Iterable
 from concurrent.futures import Future
 from contextlib import closing, suppress
 from contextvars import copy_context
@@ -79,13 +80,15 @@ class Indexer:
                 threading.Thread(target=work, daemon=True, name="icn-index").start()
             return self._job
 
-    def current_copy(self, stored: sqlite3.Connection, cause: Exception) -> Copy:
+    def current_copy(self, stored: sqlite3.Connection, cause: Exception, siblings: Iterable[Path]) -> Copy:
         """The index brought up to date in memory. That work is kept for this process's later calls."""
+        from icn.code.index.seeding import seed_in_memory
         from icn.code.index.updating import apply_many
 
         with self._copy_lock:
             if self._copy is None:
-                self._copy = copy_of(stored, cause)
+                seed = None if schema.read_status(stored).revision else seed_in_memory(siblings, cause)
+                self._copy = seed or copy_of(stored, cause)
                 self._copy.is_deriving = True
                 self._copy.execute("UPDATE status SET epoch = lower(hex(randomblob(6)))")  # it parts from the file here
             apply_many(self._copy, self.scanner)

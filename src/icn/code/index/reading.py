@@ -82,11 +82,17 @@ def skipped_file(root: str, task: FileTask, reason: str) -> FileRows:
     return rows
 
 
-def _read_file(root: str, task: FileTask) -> FileRows:
+def compare_file(root: str, task: FileTask) -> tuple[FileRows, bytes]:
+    """Its stamp and whether it is `unchanged`, with its content. Nothing is parsed, so this needs no worker."""
     rows = FileRows(task.file_id, task.path)
     data = _load(os.path.join(root, task.path), rows)
     rows.digest = hashlib.sha1(data + rows.skipped.encode(), usedforsecurity=False).digest()
     rows.unchanged = rows.digest == task.digest
+    return rows, data
+
+
+def _read_file(root: str, task: FileTask) -> FileRows:
+    rows, data = compare_file(root, task)
     if rows.unchanged or rows.skipped:
         return rows
     if is_binary(data):

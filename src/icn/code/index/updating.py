@@ -17,7 +17,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import TypeVar
 
-from icn.code.index.reading import FileRows, FileTask, load_parsers, read_files, skipped_file
+from icn.code.index.reading import FileRows, FileTask, compare_file, load_parsers, read_files, skipped_file
 from icn.code.index.scanning import Scanner
 from icn.code.index.schema import read_status
 from icn.code.index.stored_facts import StoredFacts
@@ -54,11 +54,11 @@ def apply_few(db: sqlite3.Connection, root: Path, stale: list[str], gone: list[s
 
 def apply_many(db: sqlite3.Connection, scanner: Scanner) -> None:
     with closing(Pool()) as pool:
-        complete = read_status(db).complete
-        if not complete and _tracks_many_files(scanner.root):
+        status = read_status(db)
+        if not status.revision and _tracks_many_files(scanner.root):
             pool.warm_up(load_parsers)  # while the files are listed
         stale, gone = scanner.differences(db)
-        if stale or gone or not complete:
+        if stale or gone or not status.complete:
             _apply(db, scanner.root, stale, gone, pool)
 
 
@@ -69,11 +69,15 @@ def _tracks_many_files(root: Path) -> bool:
 
 def _apply(db: sqlite3.Connection, root: Path, stale: list[str], gone: list[str], workers: Pool) -> None:
     db.execute(f"PRAGMA cache_size = -{_PAGE_CACHE_KB}")
+    touched = _only_touched(db, str(root), stale)
+    stale = [path for path in stale if path not in touched]
     sources = sum(language_name(path) is not None for path in stale)
     with transaction(db):
         db.execute("UPDATE status SET complete = 0, done = 0, total = ?", (len(stale) + sources,))
         writer = FileWriter(db)
         tasks = _tasks(db, stale)
+        for rows in touched.values():
+            writer.write(rows)
         for path in gone:
             writer.remove(path)
         writer.finish()
@@ -83,6 +87,13 @@ def _apply(db: sqlite3.Connection, root: Path, stale: list[str], gone: list[str]
     db.execute("UPDATE status SET total = done + ?", (len(pending),))
     _store_resolutions(db, _resolve(db, root, pending, pool))
     db.execute("UPDATE status SET complete = 1, done = total, logged_since = coalesce(logged_since, generation)")
+
+
+def _only_touched(db: sqlite3.Connection, root: str, paths: list[str]) -> dict[str, FileRows]:
+    """Those whose content the index has already, as most do in a new worktree. Workers would only slow this down."""
+    known = {row["path"]: FileTask(*row) for row in db.execute("SELECT id, path, digest FROM files")}
+    compared = (compare_file(root, known[path])[0] for path in paths if path in known)
+    return {rows.path: rows for rows in compared if rows.unchanged}
 
 
 def _tasks(db: sqlite3.Connection, paths: list[str]) -> list[FileTask]:
