@@ -12,6 +12,7 @@ from icn.limits import IMPORT_BYTES
 from icn.store import log
 from icn.store.events import Event, NewMemory
 from support.exchange import SHOP, by_title, icn_explore, knowledge, machine, make_shop, rows
+from support.repos import HUMAN
 from support.trees import needs_posix
 
 ENDINGS = [".md", ".icn", ".json"]
@@ -252,6 +253,39 @@ def test_an_import_never_rewrites_what_was_written_here(source, target):
     target.call("memory", action="resolve", memory_id=rule)
     assert f"written here ({rule})" in icn_explore(source, "import", export(target))
     assert rows(source, "SELECT body, status FROM memories") == [("Ours", "ACTIVE")]
+
+
+@pytest.mark.parametrize(("action", "more"), [("verify", {}), ("supersede", {"body": "Theirs"})])
+def test_a_humans_memory_is_named_and_changed_only_if_chosen(source, target, action, more):
+    rule, note = source.remember("Ours", "charge", caller=HUMAN), source.remember("An agent's", "refund")
+    icn_explore(target, "import", export(source))
+    target.call("memory", action=action, memory_id=rule, **more)
+    target.call("memory", action="verify", memory_id=note)
+    file = export(target)
+    changed, left_out = icn_explore(source, "import", file, "--preview").split("Left out")
+    assert f"An agent's -> verified in {file.name}" in changed
+    assert f"{rule} low note (human): Ours -> {action[:5]}" in left_out
+    icn_explore(source, "import", file)
+    assert (source.memory(rule)["status"], len(source.memory(rule)["history"])) == ("ACTIVE", 1)
+    icn_explore(source, "import", file, "--accept", rule[:7])
+    step = source.memory(rule)["history"][-1]
+    assert (step["type"], step["origin"]) == (action, file.name)
+
+
+@pytest.mark.parametrize("ending", [".md", ".json", ".icn"])
+def test_a_note_below_an_export_is_passed_over(source, target, ending):
+    source.remember("A rule", "charge")
+    file = export(source, ending)
+    file.write_bytes(file.read_bytes() + b'\nSee you on Monday.\n\n```json\n{"retries": 0}\n```\n')
+    icn_explore(target, "import", file)
+    assert knowledge(target) == knowledge(source)
+
+
+def test_the_markdown_credits_no_commit_with_uncommitted_edits(source):
+    source.remember("A rule", "refund")
+    assert "uncommitted" not in export(source).read_text()
+    source.replace("shop/billing.py", "retries=3", "retries=4")
+    assert "with the uncommitted edits" in export(source).read_text()
 
 
 def test_a_preview_changes_nothing(source, target):

@@ -70,16 +70,20 @@ def export(ids: tuple[str, ...], output: Path, root: str, include_deleted: bool)
 @explore.command("import")
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @click.option("--preview", is_flag=True, help="Say what would come in, and change nothing.")
+@click.option("--accept", multiple=True, metavar="ID", help="Let it change this memory that was written here, or all.")
 @root_option
-def import_(path: Path, preview: bool, root: str) -> None:
+def import_(path: Path, preview: bool, accept: tuple[str, ...], root: str) -> None:
     """Take in an export, a folder of them, or another tool's store (.ai-memory, .coord, .infinity)."""
     with _workspace(root) as ws:
         found = list(sources.read_path(ws, path))
         if not found:
             raise IcnError(f"{path} holds no export (.md, .icn, .json) and no store of another tool.")
-        report = importing.bring_in(ws, found, preview=preview)
+        ids = ",".join(accept).replace(",", " ").lower().split()
+        report = importing.bring_in(ws, found, preview=preview, accept=ids)
     if len(report.refused) < len(found):
         click.echo(printable("\n".join(report.lines())))
+    if report.held_back:
+        click.echo("To take those too, import again with --accept ID, or --accept all.")
     if report.refused:
         raise IcnError("\n".join(report.refused))
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import click
 
-from icn import git
 from icn.cli.console import root_option, terminal_call
 from icn.errors import IcnError
 from icn.exchange import personal, sharing, team
@@ -60,7 +59,7 @@ def command(
                 team.set_always(ws.store, always)
         lines = [*(f"Note: {note}" for note in call.notes), *_shared(ws, events, dry_run)]
         if not dry_run:
-            lines += [*_next_step(ws, written), *_still_private(ws, named), *_setting(ws, always)]
+            lines += [*sharing.next_step(ws, written), *_still_private(ws, named), *_setting(ws, always)]
     click.echo(printable("\n".join(lines)))
 
 
@@ -91,15 +90,6 @@ def _shared(ws: Workspace, events: list[Event], dry_run: bool) -> Iterator[str]:
     yield from (f"  {memory.id} {memory.kind}: {one_line(memory.title, 100)}" for memory in listed)
     if len(listed) < len(shared):
         yield f"  and {len(shared) - len(listed)} more"
-
-
-def _next_step(ws: Workspace, written: list[str]) -> Iterator[str]:
-    if not (written and ws.checkout.is_git):
-        return
-    if git.run(ws.checkout.root, "ls-files", "--others", "--ignored", "--exclude-standard", "--", team.FOLDER):
-        yield "But git ignores .icn/, so no commit will carry it. Take it out of .gitignore."
-    else:
-        yield "Next: git add .icn, and commit."
 
 
 def _still_private(ws: Workspace, named: set[str]) -> Iterator[str]:

@@ -10,10 +10,20 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
+from icn import git
 from icn.exchange import formats
 from icn.exchange.code_graph import CodeGraph
 from icn.exchange.formats import Json
-from icn.exchange.graph_format import AnchorEntry, CheckEntry, ContractEntry, Edge, Graph, HistoryStep, MemoryNode
+from icn.exchange.graph_format import (
+    AnchorEntry,
+    CheckEntry,
+    ContractEntry,
+    Edge,
+    Graph,
+    HistoryStep,
+    MemoryNode,
+    Repository,
+)
 from icn.store import links, log, memories
 from icn.store.checks import Check
 from icn.store.events import PAST_TENSE, Event
@@ -24,10 +34,15 @@ from icn.workspace import Workspace
 
 def build(ws: Workspace, only: Collection[str] | None = None, *, include_deleted: bool = False) -> Graph:
     """With `only`, it says nothing about any other memory."""
+    return on_code(ws, CodeGraph(ws, include_deleted=include_deleted), only)
+
+
+def on_code(ws: Workspace, code: CodeGraph, only: Collection[str] | None = None) -> Graph:
+    """The code's nodes and edges come first, so that a reader who has them can take the rest."""
     ids = [id_ for id_ in memories.all_ids(ws.store) if only is None or id_ in only]
     known = {memory.id: memory for memory in memories.load(ws.store, ids)}
     events = [event if only is None else event.about(only) for event in log.read_events(ws.store, only)]
-    code, histories = CodeGraph(ws, include_deleted=include_deleted), _histories(events, known)
+    histories = _histories(events, known)
     nodes = {memory.id: _node(memory, code, known, histories[memory.id]) for memory in known.values()}
     for it in links.contracts(ws.store, known):
         nodes[it.memory_id]["contracts"].append(ContractEntry(repo=it.repo, entity=it.entity, kind=it.kind))
@@ -37,11 +52,27 @@ def build(ws: Workspace, only: Collection[str] | None = None, *, include_deleted
     checkout = ws.checkout
     return {
         **formats.header(formats.GRAPH, portable),
-        "repository": {"name": code.nodes[0]["name"], "branch": checkout.branch, "commit": checkout.head or ""},
+        "repository": _repository(ws, code.nodes[0]["name"], known.values()),
         "nodes": [*code.nodes, *formats.without_machine_paths([*nodes.values()], checkout.root)],
         "edges": code.edges + edges,
         "events": formats.without_machine_paths(portable, checkout.root),
     }
+
+
+def _repository(ws: Workspace, name: str, known: Collection[Memory]) -> Repository:
+    checkout = ws.checkout
+    repository = Repository(name=name, branch=checkout.branch, commit=checkout.head or "")
+    judged = {it.path for memory in known for it in (*memory.anchors, *memory.changed_dependencies)}
+    if judged and checkout.head and checkout.reachable and judged.intersection(git.uncommitted_paths(checkout.root)):
+        repository["edited"] = True
+    return repository
+
+
+def _still_missing(memory: Memory) -> list[str]:
+    """The references that named no code at first, less those that it has been anchored to since."""
+    places = [f"/{it.path}::{it.symbol}" if it.symbol else f"/{it.path}" for it in memory.anchors]
+    endings = {it: tuple(start + it.removesuffix("()") for start in ("/", "::", ".")) for it in memory.unresolved}
+    return [it for it in memory.unresolved if not any(place.endswith(endings[it]) for place in places)]
 
 
 def _node(memory: Memory, code: CodeGraph, known: dict[str, Memory], history: list[HistoryStep]) -> MemoryNode:
@@ -58,7 +89,7 @@ def _node(memory: Memory, code: CodeGraph, known: dict[str, Memory], history: li
         "origin": memory.origin,
         "created_at": memory.created_at,
         "context": memory.context if memory.parent_id in known else "",
-        "unresolved": list(memory.unresolved),
+        "unresolved": _still_missing(memory),
         "anchors": [_anchor(anchor, code) for anchor in memory.anchors],
         "applies_to": list(memory.applies_to),
         "changed_dependencies": [{"path": it.path, "symbol": it.symbol} for it in memory.changed_dependencies],
@@ -122,7 +153,8 @@ def _histories(events: list[Event], known: dict[str, Memory]) -> dict[str, list[
             earlier = texts.get(memory_id) not in (None, known[memory_id].body)
             text = "\n".join(filter(None, [event.reason, f"It then read: {texts[memory_id]}" if earlier else ""]))
             what = "recorded" if memory_id in created else PAST_TENSE[event.type]
-            histories[memory_id].append(HistoryStep(at=event.at, what=what, text=text))
+            step = HistoryStep(at=event.at, what=what, authority=event.authority, origin=event.origin, text=text)
+            histories[memory_id].append(step)
     return {memory_id: steps if len(steps) > 1 else [] for memory_id, steps in histories.items()}
 
 

@@ -13,6 +13,7 @@ class Repository(TypedDict):
     name: str
     branch: str
     commit: str
+    edited: NotRequired[bool]  # code that memories are on differs from that commit
 
 
 class CodeNode(TypedDict):
@@ -42,6 +43,8 @@ class AnchorEntry(TypedDict):
 class HistoryStep(TypedDict):
     at: str
     what: str
+    authority: str
+    origin: str  # the file that it came from, if any
     text: str
 
 

@@ -38,6 +38,7 @@ def render(graph: Graph) -> str:
         sections[title] += _entry(memory, links[memory["id"]])
 
     at_commit = f" at commit {repository['commit'][:10]}" if repository["commit"] else ""
+    at_commit += ", with the uncommitted edits made since" * bool(at_commit and repository.get("edited"))
     blocks = [
         _OPENING,
         f"# What is known about {_inline(repository['name'])}",
@@ -51,14 +52,14 @@ def render(graph: Graph) -> str:
 
 
 def parse(text: str) -> Any:
-    """The content of the closing JSON block."""
-    starts = [found.end() for found in _BLOCK_START.finditer(text)]
-    block = text[starts[-1] :] if starts else ""
-    if f'"{formats.KNOWLEDGE}"' not in block:
+    """The content of the last JSON block that is an export's. People add notes below it."""
+    blocks = (_BLOCK_END.split(rest, maxsplit=1)[0] for rest in reversed(_BLOCK_START.split(text)[1:]))
+    block = next((it for it in blocks if f'"{formats.KNOWLEDGE}"' in it), None)
+    if block is None:
         if _OPENING in text[:1000]:
             raise Refusal("is cut short: its closing JSON block is missing")
         raise ForeignFile("is not a file that ICN wrote: it has no closing JSON block")
-    return formats.parse_json(_BLOCK_END.split(block, maxsplit=1)[0])
+    return formats.parse_json(block)
 
 
 def _reading_order(memory: MemoryNode) -> tuple[bool, int, int]:
@@ -95,7 +96,8 @@ def _facts(memory: MemoryNode, links: list[tuple[str, MemoryNode]]) -> Iterator[
     for label, other in links:
         yield f"{label}: {_inline(other['name'])} (`{other['id']}`)"
     for step in memory["history"]:
-        yield f"{_words(step['what'])}, {step['at'][:10]}" + (f": {_inline(step['text'])}" if step["text"] else "")
+        when = step["at"][:10] + (f", from {_inline(step['origin'])}" if step["origin"] else "")
+        yield f"{_words(step['what'])}, {when}" + (f": {_inline(step['text'])}" if step["text"] else "")
 
 
 def _words(name: str) -> str:

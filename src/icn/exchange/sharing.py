@@ -6,8 +6,9 @@ and can follow later as another file.
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
+from icn import git
 from icn.exchange import team
 from icn.exchange.event_files import TEAM_ORIGIN
 from icn.store import log, shared
@@ -36,6 +37,15 @@ def updates(ws: Workspace) -> list[Event]:
     """What has happened here to memories that are shared already, with the memories that supersede them."""
     public = shared.memory_ids(ws.store, with_successors=True)
     return _not_yet_written(ws, [event.about(public) for event in _own_events(ws.store)])
+
+
+def next_step(ws: Workspace, written: list[str]) -> Iterator[str]:
+    if not (written and ws.checkout.is_git):
+        return
+    if git.run(ws.checkout.root, "ls-files", "--others", "--ignored", "--exclude-standard", "--", team.FOLDER):
+        yield "But git ignores .icn/, so no commit will carry it. Take it out of .gitignore."
+    else:
+        yield "Next: git add .icn, and commit."
 
 
 def _own_events(store: Store) -> list[Event]:

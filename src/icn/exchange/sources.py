@@ -5,6 +5,7 @@ Each file stands or falls alone, and is known by its content rather than its nam
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -89,7 +90,11 @@ def _read_content(ws: Workspace, content: bytes, source: Source) -> None:
     text = decode(exporting.markdown_in(content) if exporting.is_bundle(content) else content)
     if not text.strip():
         raise ForeignFile("is empty")
-    document = _parse_json(text) if text.lstrip().startswith("{") else markdown.parse(text)
+    if source.name.lower().endswith(".jsonl"):
+        notes = amp.read_text(ws, source.name, text, source.skipped)
+        source.events = events_of(ws, notes, source.name, source.skipped)
+        return
+    document = _parse_json(text, source) if text.lstrip().startswith("{") else markdown.parse(text)
     if infinity.is_store(document):
         source.events = events_of(ws, infinity.read(document, source.skipped), source.name, source.skipped)
         return
@@ -103,10 +108,13 @@ def _read_content(ws: Workspace, content: bytes, source: Source) -> None:
     source.events = [formats.as_outsider(event, source.name) for event in events]
 
 
-def _parse_json(text: str) -> Any:
+def _parse_json(text: str, source: Source) -> Any:
     try:
         return formats.parse_json(text)
     except ValueError as error:
+        if str(error).startswith("trailing characters"):  # the document is whole, and someone wrote below it
+            source.skipped.append(f"the text after the data in {source.name}")
+            return formats.parse_json(text[: json.JSONDecoder().raw_decode(text, text.index("{"))[1]])
         if '"icn-' in text or '"project_id"' in text:
             raise
         raise ForeignFile(f"is cut short, or not a file that ICN wrote ({error})") from error

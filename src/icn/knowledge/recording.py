@@ -154,7 +154,7 @@ def _snapshot_of(ws: Workspace, target: Target) -> CodeSnapshot | Unresolved:
 def _primary_body(summary: str, reasoning: str) -> str:
     if not reasoning.strip():
         return summary
-    fits_in_title = headline(summary) == " ".join(summary.split())
+    fits_in_title = "\n" not in summary and headline(summary) == " ".join(summary.split())
     return reasoning if fits_in_title else f"{summary}\n\n{reasoning}"
 
 

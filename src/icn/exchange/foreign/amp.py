@@ -16,7 +16,7 @@ from icn.anchors.model import CodeSnapshot
 from icn.code.index import graph
 from icn.code.parsing import parse
 from icn.errors import IcnError
-from icn.exchange.foreign.notes import UNDATED, Moment, Note, Row, place_of, read_rows
+from icn.exchange.foreign.notes import UNDATED, Moment, Note, Row, place_of, read_rows, rows_in
 from icn.exchange.formats import ForeignFile
 from icn.repo.paths import inside
 from icn.store.kinds import KINDS
@@ -76,21 +76,32 @@ def read_store(ws: Workspace, folder: Path, within: Path, skipped: list[str]) ->
     else:
         files = [*sorted(folder.glob("branches/*.jsonl")), *folder.glob("sessions.jsonl")]
     entries = [entry for path in files for entry in read_rows(path, within, _Entry, skipped)]
-    return _notes(ws, entries, folder.glob("details.jsonl"), within, skipped)
+    return _notes(ws, entries, _bodies(folder, within, skipped))
 
 
 def read_file(ws: Workspace, path: Path, skipped: list[str]) -> list[Note]:
     store = next((folder for folder in path.parents if folder.name == FOLDER), path.parent)
-    entries = list(read_rows(path, store, _Entry, skipped))
-    if not entries:
+    entries = _some(read_rows(path, store, _Entry, skipped), skipped)
+    return _notes(ws, entries, _bodies(store, store, skipped))
+
+
+def read_text(ws: Workspace, name: str, text: str, skipped: list[str]) -> list[Note]:
+    """A file that comes without its folder, and so without `details.jsonl`."""
+    return _notes(ws, _some(rows_in(name, text, _Entry, skipped), skipped), {})
+
+
+def _some(rows: Iterable[_Entry], skipped: list[str]) -> list[_Entry]:
+    if not (entries := list(rows)):
         raise ForeignFile("holds no AMP entry" + (f" ({skipped[0]})" if skipped else ""))
-    return _notes(ws, entries, store.glob("details.jsonl"), store, skipped)
+    return entries
 
 
-def _notes(
-    ws: Workspace, entries: list[_Entry], details: Iterable[Path], within: Path, skipped: list[str]
-) -> list[Note]:
-    bodies = {row.id: row.body for path in details for row in read_rows(path, within, _Detail, skipped)}
+def _bodies(store: Path, within: Path, skipped: list[str]) -> dict[str, str]:
+    files = store.glob("details.jsonl")
+    return {row.id: row.body for path in files for row in read_rows(path, within, _Detail, skipped)}
+
+
+def _notes(ws: Workspace, entries: list[_Entry], bodies: dict[str, str]) -> list[Note]:
     firsts: dict[str, _Entry] = {}
     for entry in entries:
         firsts.setdefault(f"amp {entry.id or (entry.ts.timestamp(), entry.msg)}", entry)

@@ -21,8 +21,8 @@ from icn.exchange.formats import Refusal
 from icn.knowledge.claims import headline
 from icn.limits import KB, TEXT_FIELD_BYTES
 from icn.redact import redact
-from icn.store import history
-from icn.store.events import Correction, Event, EventType, Link, NewMemory, Retirement, new_id, timestamp
+from icn.store import history, memories
+from icn.store.events import Correction, Event, EventType, Link, NewMemory, Retirement, Unanchoring, new_id, timestamp
 from icn.store.kinds import default_severity
 from icn.workspace import Workspace
 from icn.worktree.source import decode
@@ -79,11 +79,15 @@ def read_rows(path: Path, within: Path, model: type[R], skipped: list[str]) -> I
     name = path.relative_to(within).as_posix()
     try:
         with formats.refusing():
-            lines = decode(formats.read_bytes(path, within)).split("\n")
+            text = decode(formats.read_bytes(path, within))
     except Refusal as refusal:
         skipped.append(f"{name}: it {refusal}")
         return
-    for number, line in enumerate(lines, 1):
+    yield from rows_in(name, text, model, skipped)
+
+
+def rows_in(name: str, text: str, model: type[R], skipped: list[str]) -> Iterator[R]:
+    for number, line in enumerate(text.split("\n"), 1):
         try:
             with formats.refusing():
                 if line.strip():
@@ -126,6 +130,11 @@ def _events(ws: Workspace, note: Note, source: str) -> Iterator[Event]:
     if versions and (memory.title, memory.body) not in versions:  # edited there since the last import
         correction = Correction(memory_id=memory_id, title=memory.title, body=memory.body, severity=memory.severity)
         yield event("correct", f"{memory.title} {memory.body}", datetime.now(UTC), corrections=[correction])
+    if note.place and note.place.symbol and _is_only_on_its_file(ws, memory_id):
+        let_go = Unanchoring(memory_id=memory_id, anchor_id=new_id("a", note.key))
+        found = event("reanchor", note.place.symbol, datetime.now(UTC), unanchorings=[let_go])
+        found.vouch(memory_id, note.place)
+        yield found
     if note.supersedes:
         older = new_id("m", note.supersedes)
         link = Link(memory_id=memory_id, kind="SUPERSEDES", target=older)
@@ -133,3 +142,9 @@ def _events(ws: Workspace, note: Note, source: str) -> Iterator[Event]:
     if note.resolved:
         at, reason = note.resolved
         yield event("resolve", "", at, reason=reason, retirements=[Retirement(memory_id=memory_id, status="RESOLVED")])
+
+
+def _is_only_on_its_file(ws: Workspace, memory_id: str) -> bool:
+    """An earlier import did not find its function."""
+    held = memories.load(ws.store, [memory_id])
+    return any(it.unresolved and {anchor.scope for anchor in it.anchors} == {"file"} for it in held)
