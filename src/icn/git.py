@@ -1,8 +1,8 @@
 """The one way to run git.
 
 It prevents a repository or the environment from steering git: nothing that a repository configures (hooks,
-filters, a file system monitor, a diff driver) is run, nothing is fetched, no inherited variable points git at
-another repository, and reading never writes to the user's `.git`.
+filters, a file system monitor, a diff driver) is run, nothing is fetched but by `clone_tip`, no inherited variable
+points git at another repository, and reading never writes to the user's `.git`.
 """
 
 from __future__ import annotations
@@ -37,6 +37,9 @@ _SETTINGS = (
 )
 # These say where the user's own configuration and git's own programs are; the other GIT_* name a repository.
 _INHERITED = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
+# How the user reaches their own remotes.
+_TO_CONNECT = ("GIT_SSH", "GIT_SSL_", "GIT_ASKPASS", "GIT_PROXY_", "GIT_HTTP_", "GIT_ALLOW_PROTOCOL")
+_PROTOCOLS = "file:git:http:https:ssh"  # not `ext`, nor any other helper: with those, a URL names a program
 _READS_WORKING_FILES = ("status", "diff", "blame")
 _SHOWS_DIFFS = ("diff", "diff-tree", "log", "show", "blame")
 _LFS_POINTER = rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\nsize (\d+)\s*"
@@ -114,6 +117,19 @@ def text(folder: Path, *args: str, **options: Any) -> str:
 def fields(folder: Path, *args: str, **options: Any) -> list[str]:
     """The NUL-separated output of a command that was given `-z`, decoded as file names."""
     return [os.fsdecode(field) for field in run(folder, *args, **options).split(b"\0") if field]
+
+
+def clone_tip(url: str, empty_folder: Path) -> None:
+    """A bare clone of the default branch's last commit. Only for a URL that the user gave on the command line."""
+    own = {name: value for name, value in os.environ.items() if name.startswith(_TO_CONNECT)}
+    env = {"GIT_ALLOW_PROTOCOL": _PROTOCOLS} | own
+    command = ("clone", "--quiet", "--bare", "--single-branch", "--no-tags", "--template=")
+    try:
+        run(empty_folder, *command, "--depth=1", "--", url, ".", env=env)
+    except GitError as error:
+        if "does not support shallow" not in str(error):  # as a plain web server does not
+            raise
+        run(empty_folder, *command, "--", url, ".", env=env)
 
 
 def is_shallow(root: Path) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from icn.code.index.code_index import CodeIndex
@@ -14,3 +15,4 @@ class Workspace:
     checkout: Checkout
     store: Store
     index: CodeIndex
+    reader_loads: Callable[[str], bool] = lambda path: False  # whether the caller's client reads a rule file by itself

@@ -8,13 +8,14 @@ import click
 
 from icn.cli.console import root_option, terminal_call
 from icn.exchange.harvest.finding import Finding
-from icn.exchange.harvest.gathering import gather, take_in
+from icn.exchange.harvest.gathering import choose, gather, take_in
 from icn.recall.wording import counted, one_line, printable
 from icn.store import memories
 from icn.tools import shapes
 from icn.tools.views import memory_json
 
 _HEADINGS = {
+    "rule": "Rules from rule files",
     "revert": "Reverted commits, as failed attempts",
     "fix": "Fixes that explain themselves",
     "comment": "Cautionary comments",
@@ -24,15 +25,21 @@ _MOST_SHOWN = 10  # of each source, once they are stored and can be listed
 
 
 @click.command("harvest")
+@click.argument("ids", nargs=-1)
 @click.option("--preview", is_flag=True, help="List what would be taken in, and store nothing.")
 @root_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def command(preview: bool, root: str, as_json: bool) -> None:
-    """Draw memories from reverted commits, fix commits, cautionary comments and decision records."""
+def command(ids: tuple[str, ...], preview: bool, root: str, as_json: bool) -> None:
+    """Draw memories from rule files, reverted commits, fixes, cautionary comments and decision records.
+
+    With IDS from --preview, take in only those.
+    """
     with terminal_call(root) as call:
         call.require_present()
         ws = call.open()
         harvest = gather(ws)
+        if ids:
+            harvest = choose(ws, harvest, [id_ for argument in ids for id_ in argument.strip(",").split(",")])
         if not preview:
             take_in(ws, harvest.new)
         stored = memories.load(ws.store, [finding.memory_id for finding in harvest.new])
@@ -54,8 +61,10 @@ def command(preview: bool, root: str, as_json: bool) -> None:
         f"Read {counted(harvest.commits, 'commit')}. {'Would take' if preview else 'Took'} in "
         f"{counted(len(harvest.new), 'memory', 'memories')}; {harvest.known:,} had been taken in before."
     )
-    if stale := sum(memory.anchor_status != "ACTIVE" for memory in stored):
-        lines.append(f"The code of {stale:,} has changed since, so they are leads until someone verifies them.")
+    if stale := sum(memory.is_stale for memory in stored):
+        lines.append(f"The code of {stale:,} has changed since, so they are leads. They need no review.")
+    if preview and harvest.new:
+        lines.append("`icn harvest ID…` takes only some.")
     click.echo(printable("\n".join(lines)))
 
 
@@ -71,7 +80,9 @@ def _listing(findings: list[Finding], limit: int | None) -> list[str]:
 
 def _line(finding: Finding) -> str:
     places = ", ".join(str(snapshot.place) for snapshot in finding.snapshots)
-    return f"  [{finding.memory_id}] {finding.headline}\n      @ {one_line(places)}; {one_line(finding.origin)}"
+    scope = f"applies to {' + '.join(finding.applies_to)}" if finding.applies_to else "found by search alone"
+    where = f"@ {places}" if places else scope
+    return f"  [{finding.memory_id}] {finding.headline}\n      {one_line(where)}; {one_line(finding.origin)}"
 
 
 def _preview_json(finding: Finding) -> shapes.Previewed:
@@ -80,5 +91,6 @@ def _preview_json(finding: Finding) -> shapes.Previewed:
         "kind": finding.kind,
         "title": finding.headline,
         "origin": finding.origin,
+        "applies_to": list(finding.applies_to),
         "anchors": [{"path": it.path, "symbol": it.symbol or None} for it in finding.snapshots],
     }

@@ -12,6 +12,7 @@ from functools import partial
 from icn.code.index.code_index import CodeIndex
 from icn.errors import IcnError
 from icn.exchange import team
+from icn.exchange.harvest.following import follow_rule_files
 from icn.languages import ChosenSuffixes
 from icn.repo import caches
 from icn.repo.checkout import Checkout
@@ -62,6 +63,7 @@ def open_workspace(
             refresh(ws)
             dependencies.catch_up(ws)
             judge_arrivals(ws)
+            follow_rule_files(ws)
             if scopes.any_exist(store):
                 paths = index.files() if refresh_index else list_files(checkout.root, checkout.settings.exclude).files
                 follow_scopes(store, str(checkout.root), sorted(paths))

@@ -19,6 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
+    from icn.clients.adapter import Client
     from icn.store.memories import Memory
 
 MOST_FILES_JUDGED = 25  # after a command that changed more, the rest wait for their read or for a tool call
@@ -77,6 +78,19 @@ class OpenCheckout:
         self.refresh(violating.union(anchored, dependencies.paths(self.store, ids)).difference(near))
         found = load_live(self.store, ids)
         return sorted(found, key=lambda it: (it.weight, it.authority != "harvested", it.seq), reverse=True)
+
+    def memories_for(self, client: Client, ids: Iterable[str]) -> list[Memory]:
+        """As `memories`, less the rules that the client loads by itself, and those whose text has left their file."""
+        from icn.store.harvested import not_loaded, rule_files_of
+
+        found = not_loaded(self.memories(ids), lambda path: client.loads(path, self.root))
+        files = {path for memory in found for path in rule_files_of(memory)}
+        tried = SessionState(f"checkout{self.store.checkout_id}")
+        versions = (f"rules-{len(path)}-{gitdir.modified(f'{self.root}/{path}')}" for path in files)
+        if not [version for version in versions if tried.claim(version)]:
+            return found
+        _open_once(self.root)
+        return self.memories(memory.id for memory in found)
 
     def changed_files(self) -> list[str]:
         """The anchored files that have changed since their verdict, the latest first."""

@@ -44,9 +44,11 @@ def _answer(event: HookEvent, state: SessionState) -> Answer:
 
         return (tool_use.before if event.moment == "before_tool" else tool_use.after)(event, state)
     if event.moment == "prompt":
+        from icn.hooks.lasting import heed
         from icn.hooks.prompt import recall_for_prompt
 
-        return Answer(context=recall_for_prompt(event, state))
+        recalled = recall_for_prompt(event, state)  # first, or it would find what is recorded now
+        return Answer(context="\n".join(filter(None, [heed(event), recalled])))
     from icn.hooks import start_and_end
 
     if event.moment == "start":

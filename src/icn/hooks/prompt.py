@@ -46,7 +46,7 @@ def recall_for_prompt(event: HookEvent, state: SessionState) -> str:
         if checkout := checkouts.here:
             checkout.catch_up()
             scores = _by_words(checkout.store, prompt) + _by_names(checkout.store, prompt)
-            found = checkout.memories(memory_id for memory_id, _ in scores.most_common(_MOST_CANDIDATES))
+            found = checkout.memories_for(event.client, dict(scores.most_common(_MOST_CANDIDATES)))
             best = sorted(found, key=lambda memory: -scores[memory.id])[:MOST_MEMORIES]
             message.add("Recorded earlier, and close to this request:", checkout.store, best)
     return message.text

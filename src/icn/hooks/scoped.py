@@ -37,7 +37,7 @@ def tell(message: Message, checkout: OpenCheckout, store: Store, event: HookEven
         if ids and is_own:
             if _may_have_other_versions(checkout, ids):
                 _follow(checkout)
-            message.add(heading, store, checkout.memories(ids))
+            message.add(heading, store, checkout.memories_for(event.client, ids))
         elif ids:
             from icn.store.memories import load_live
 

@@ -14,7 +14,7 @@ from icn.store import activity, history
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from icn.clients.adapter import HookEvent
+    from icn.clients.adapter import Client, HookEvent
     from icn.hooks.session_state import SessionState
 
 REMINDER = (
@@ -32,7 +32,7 @@ def briefing(event: HookEvent, state: SessionState) -> str:
     if not root or "briefed" in state:
         return ""
     state.of_session.claim("started")
-    text = _write_briefing(root)
+    text = _write_briefing(root, event.client)
     return text if state.claim("briefed", may_repeat=True) else ""
 
 
@@ -63,7 +63,9 @@ def _known_root(event: HookEvent, state: SessionState) -> str:
         return checkouts.here.root if checkouts.here else ""
 
 
-def _write_briefing(root: str) -> str:
+def _write_briefing(root: str, client: Client) -> str:
+    from dataclasses import replace
+
     from icn.exchange.opening import open_workspace
     from icn.recall.briefing import brief
     from icn.tools.reply import CHARACTERS_PER_TOKEN, Page
@@ -73,7 +75,7 @@ def _write_briefing(root: str) -> str:
     page.line(FRAME, priority=1000)
     with open_workspace(root) as ws:
         page.line(f"Briefing on {ws.checkout.root}")
-        write_briefing(page, brief(ws))
+        write_briefing(page, brief(replace(ws, reader_loads=lambda path: client.loads(path, root))))
     return page.render()
 
 

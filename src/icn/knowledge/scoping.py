@@ -20,6 +20,7 @@ from icn.trust.scopes import Files
 from icn.workspace import Workspace
 
 _LONGEST = 300
+_MOST_COMMAS = 12  # for several pairs of braces to be multiplied out
 _NEAR_MISS = 65  # out of 100
 _MOST_NEAR_MISSES = 4
 _KINDS = "A scope is a pattern as in .gitignore, command:WORDS, package:NAME, repo or user"
@@ -141,7 +142,10 @@ def _read(text: str, files: Files) -> str | Unresolved:
 def _without_braces(entry: str) -> list[str]:
     """git knows no `*.{ts,tsx}`, but people write it."""
     found = re.search(r"\{([^{}]*,[^{}]*)\}", entry) if kinds.kind_of(entry) is kinds.PATTERN else None
-    return [entry[: found.start()] + it + entry[found.end() :] for it in found[1].split(",")] if found else [entry]
+    if not found:
+        return [entry]
+    spelt = (entry[: found.start()] + it.strip() + entry[found.end() :] for it in found[1].split(","))
+    return [each for one in spelt for each in (_without_braces(one) if entry.count(",") <= _MOST_COMMAS else [one])]
 
 
 def _unmatched(entry: str, files: Files) -> Unresolved:

@@ -16,9 +16,12 @@ from icn.agit.checkpoints import last_checkpoint
 from icn.anchors.statuses import BEST_TO_WORST
 from icn.knowledge.claims import is_near_copy
 from icn.languages import language_name
+from icn.recall.problems.stale_instruction import stale_instructions
+from icn.recall.problems.subgraph import Problem
 from icn.scopes.kinds import REPO, USER
 from icn.store import branches, memories, personal, placements, scopes
 from icn.store.activity import ResumePoint, last_resume_point
+from icn.store.harvested import not_loaded
 from icn.store.kinds import DOCUMENT_KINDS, KINDS, RULE_KINDS
 from icn.store.listing import Filter, select
 from icn.store.memories import Memory
@@ -34,6 +37,7 @@ _MOST_HARVESTED = 2  # in a list: they matter at their code, and nobody chose th
 _MOST_EVERYWHERE = 30
 _MOST_COMPARED = 60  # in a list, so that copies of one leave room for others
 _MOST_UNVERIFIED = 4
+_SECONDS_FOR_INSTRUCTIONS = 1.5
 _MOST_PLACES = 5
 _MOST_FOLDERS = 10
 _DOMINANT_SHARE = 0.2  # a folder with more of the source than this is shown by its parts
@@ -62,18 +66,20 @@ class Briefing:
     resume_point: ResumePoint | None
     uncommitted: list[str]
     folders: list[tuple[str, int]]  # source files, by folder; only while nothing is known
+    stale_instructions: list[Problem]
 
 
 def brief(ws: Workspace) -> Briefing:
     def headlines(most: int, kinds: tuple[str, ...] = (), statuses: tuple[str, ...] = ()) -> Headlines:
-        found, total = select(ws.store, Filter(kinds, "ACTIVE", statuses), _MOST_COMPARED, by_weight=True)
+        wanted = Filter(kinds, "ACTIVE", statuses, is_adopted=bool(statuses), without_rule_files=True)
+        found, total = select(ws.store, wanted, _MOST_COMPARED, by_weight=True)
         harvested = [memory.id for memory in found if memory.authority == "harvested"]
-        surplus = harvested[0 if statuses else _MOST_HARVESTED :]
+        surplus = harvested[_MOST_HARVESTED:]
         return _folded([memory for memory in found if memory.id not in surplus], total, most)
 
     checkout, live = ws.checkout, memories.count(ws.store, live=True)
     notes = memories.load(ws.store, branches.last_note(ws.store, checkout.branch))
-    everywhere = _everywhere(ws)
+    everywhere = not_loaded(_everywhere(ws), ws.reader_loads)
     others, _ = select(ws.store, Filter(_UNLISTED_KINDS, "ACTIVE"), _MOST_CRITICAL, by_weight=True)
     critical = [memory for memory in others if standing(memory) == ESSENTIAL and memory.severity == "critical"]
     checkpoint = last_checkpoint(checkout.root, checkout.is_git) if checkout.reachable else None
@@ -92,6 +98,7 @@ def brief(ws: Workspace) -> Briefing:
         resume_point=last_resume_point(ws.store, checkout.branch),
         uncommitted=_uncommitted(ws),
         folders=_folders(ws.index.files()) if not live and checkout.reachable else [],
+        stale_instructions=_stale_instructions(ws),
     )
 
 
@@ -143,6 +150,12 @@ def _uncommitted(ws: Workspace) -> list[str]:
     if ws.checkout.is_git:
         with suppress(git.GitError):  # a damaged .git/index must not cost the agent its briefing
             return git.uncommitted_paths(ws.checkout.root)
+    return []
+
+
+def _stale_instructions(ws: Workspace) -> list[Problem]:
+    with suppress(git.GitError):
+        return stale_instructions(ws, _SECONDS_FOR_INSTRUCTIONS)
     return []
 
 

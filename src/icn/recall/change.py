@@ -20,7 +20,8 @@ from icn.languages.record import FIELD
 from icn.recall import coverage
 from icn.recall.differences import Differences, differences_from, resolve_base
 from icn.recall.problems import Edit, Nearby, Problem, find_problems, surroundings
-from icn.store import checks, memories, placements, scopes, vouchings
+from icn.store import memories, placements, scopes, vouchings
+from icn.store.harvested import not_loaded
 from icn.store.memories import Memory
 from icn.store.placements import Placement
 from icn.workspace import Workspace
@@ -55,7 +56,7 @@ def impact_of(ws: Workspace, base: str, *, with_problems: bool = True) -> Impact
     callees = list({it.symbol: None for symbol in followed for it in graph.callees(ws.index, symbol) if it.certain})
     on_callees = [memory for memory in memories.live_on(ws.store, *callees) if memory.id not in touched_ids]
     problems = []
-    if with_problems and (paths or checks.any_exist(ws.store)):
+    if with_problems:
         routes = surroundings.routes_around(ws, {symbol: regions[symbol] for symbol in followed}, callees)
         nearby = {memory.id: memory for memory in (*on_callees, *routes) if memory.id not in touched_ids}
         edit = Edit(
@@ -64,7 +65,9 @@ def impact_of(ws: Workspace, base: str, *, with_problems: bool = True) -> Impact
         problems = find_problems(ws, symbols, touched, edit)
     in_scope = memories.load_live(ws.store, scopes.on_files(ws.store, str(ws.checkout.root), paths))
     listed = {memory.id for memory in touched}
-    touched += [memory for memory in in_scope if memory.id not in listed and not memory.is_stale]
+    touched += [
+        memory for memory in not_loaded(in_scope, ws.reader_loads) if memory.id not in listed and not memory.is_stale
+    ]
     tests = coverage.tests_for(ws, symbols, touched)
     unverified = {memory.id for memory in touched if is_unverified(memory)}
     dependents = [

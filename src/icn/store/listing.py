@@ -10,8 +10,10 @@ from icn.code.words import spellings
 from icn.db import among
 from icn.store import memories
 from icn.store.connection import Store
+from icn.store.harvested import RULE_KIND
 from icn.store.kinds import SEVERITIES
 from icn.store.memories import Memory
+from icn.store.placements import IS_ADOPTED
 
 
 def _rank(column: str, values: Sequence[str]) -> str:
@@ -38,6 +40,8 @@ class Filter:
     status: str = ""
     anchor_statuses: Sequence[str] = ()
     query: str = ""  # each of its words must begin a word of the text
+    is_adopted: bool = False  # recorded, or harvested and then verified
+    without_rule_files: bool = False
 
 
 def select(
@@ -48,6 +52,8 @@ def select(
         f"m.kind {among(':kinds')}": wanted.kinds,
         "m.status = :status": wanted.status,
         f"{_WORST_ANCHOR} {among(':ranks')}": wanted.anchor_statuses,
+        IS_ADOPTED: wanted.is_adopted,
+        f"NOT (m.authority = 'harvested' AND m.kind = '{RULE_KIND}')": wanted.without_rule_files,
         "m.seq IN (SELECT rowid FROM memory_text WHERE memory_text MATCH :match)": wanted.query.strip(),
     }
     where = " AND ".join(condition for condition, value in conditions.items() if value) or "1"

@@ -26,6 +26,8 @@ NO_MEMORY = ""  # the `memory_id` of a dependency, which many memories share; se
 
 _LIVE = """FROM placements p CROSS JOIN memories m ON m.id = p.memory_id
            WHERE p.checkout_id = :checkout AND m.status = 'ACTIVE'"""
+# Nobody is asked to review a harvested memory until someone has verified it once.
+IS_ADOPTED = "(m.authority != 'harvested' OR EXISTS (SELECT 1 FROM history WHERE memory_id = m.id AND type = 'verify'))"
 _IS_WHOLE_FILE = f"p.scope {among(':whole_files')}"
 # A span has no name, so only lines can put it inside a symbol.
 _OWN = f"p.symbol IN (code.name, '') AND (p.symbol = code.name OR code.line AND NOT {_IS_WHOLE_FILE})"
@@ -203,9 +205,10 @@ def busiest_files(store: Store, most: int) -> list[tuple[str, int]]:
     )
 
 
-def unverified(store: Store) -> list[str]:
+def unverified(store: Store, *, all_harvested: bool = False) -> list[str]:
     """Ids of live memories, worst first: rules and decisions before the rest, then by severity, then by verdict."""
-    rows = store.rows(f"SELECT m.id, m.kind, m.severity, p.status {_LIVE} AND p.status != 'ACTIVE' ORDER BY m.seq")
+    where = f"{_LIVE} AND p.status != 'ACTIVE' AND {1 if all_harvested else IS_ADOPTED}"
+    rows = store.rows(f"SELECT m.id, m.kind, m.severity, p.status {where} ORDER BY m.seq")
     rows.sort(
         key=lambda row: (row[1] in GOVERNING_KINDS, SEVERITIES.index(row[2]), BEST_TO_WORST.index(row[3])), reverse=True
     )

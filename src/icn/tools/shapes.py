@@ -166,6 +166,7 @@ class ResumePoint(TypedDict):
 
 class Briefing(TypedDict):
     everywhere: NotRequired[list[Briefed]]
+    problems: NotRequired[list[Problem]]
     totals: Counts
     checkpoint_note: Briefed | None
     checkpoint: str | None
@@ -405,6 +406,7 @@ class Check(Rooted, Impact):
 
 
 class Previewed(TypedDict):
+    applies_to: NotRequired[list[str]]
     id: str
     kind: str
     title: str

@@ -13,11 +13,18 @@ from icn import limits
 from icn.anchors.model import CodeSnapshot
 from icn.knowledge.claims import headline
 from icn.redact import redact
-from icn.store.events import Event, NewMemory, new_id, timestamp
+from icn.store.events import Event, NewMemory, Scoping, new_id, timestamp
+from icn.store.harvested import CITATION, RULE_KIND
 
-Source = Literal["revert", "fix", "comment", "decision"]
+Source = Literal["revert", "fix", "comment", "decision", "rule"]
 
-_KINDS = {"revert": "failed_attempt", "fix": "bug_history", "comment": "warning", "decision": "decision"}
+_KINDS = {
+    "revert": "failed_attempt",
+    "fix": "bug_history",
+    "comment": "warning",
+    "decision": "decision",
+    "rule": RULE_KIND,
+}
 # Nobody has confirmed any of it, so none is weighty enough to fail `icn check` or to stop an edit.
 _SEVERITY = "medium"
 _LONGEST_BODY = 4 * limits.KB
@@ -33,6 +40,8 @@ class Finding:
     snapshots: tuple[CodeSnapshot, ...]
     at: str = ""  # when it was written, if that is known
     diff: str = ""
+    applies_to: tuple[str, ...] = ()
+    commit: str = ""  # at which its scopes were read
 
     @property
     def memory_id(self) -> str:
@@ -53,7 +62,7 @@ class Finding:
             memory_id=self.memory_id,
             kind=self.kind,
             title=self.headline,
-            body=f"{body}\n\nSource: {self.origin}",
+            body=f"{body}{CITATION}{self.origin}",
             severity=_SEVERITY,
             diff=self.diff,
         )
@@ -66,6 +75,8 @@ class Finding:
             origin="a comment" if self.source == "comment" else self.origin,
             memories=[memory],
         )
+        if self.source == "rule":
+            event.scopings.append(Scoping(memory_id=self.memory_id, applies_to=self.applies_to, commit=self.commit))
         # Numbered, so that teammates who harvest at different commits vouch for the same anchors.
         for number, snapshot in enumerate(self.snapshots):
             event.vouch(self.memory_id, snapshot, new_id("a", f"{self.memory_id} {number}"))

@@ -14,7 +14,7 @@ from icn.anchors.regions import SourceFile
 from icn.exchange.harvest.commits import Commit, changed_paths, versions
 from icn.exchange.harvest.current_files import CurrentFiles, is_own_code, share_in, snapshot_at, touched_regions
 from icn.exchange.harvest.finding import Finding
-from icn.exchange.harvest.reverts import is_revert
+from icn.exchange.harvest.reverts import is_revert, reverted_ids
 from icn.languages import language_name
 from icn.worktree import line_diffs
 
@@ -60,7 +60,8 @@ _SQUASHED_BULLETS = 3
 
 
 def find_fixes(current: CurrentFiles, history: list[Commit]) -> Iterator[Finding]:
-    candidates = [commit for commit in history if _explains_a_fix(commit)]
+    undone = reverted_ids(history)
+    candidates = [commit for commit in history if commit.id not in undone and _explains_a_fix(commit)]
     paths = changed_paths(current.root, candidates)
     taken: Counter[tuple[str, str]] = Counter()
     for commit in candidates:

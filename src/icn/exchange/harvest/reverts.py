@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import SourceFile
@@ -30,7 +31,8 @@ _REVERT = re.compile(
     r"(?:revert(?:s|ed|ing)?|back(?:ed)? out)\b[:\s]*(.*)",
     re.IGNORECASE,
 )
-_REVERTED_ID = re.compile(r"(?:reverts commit|^revert\w*)\s+([0-9a-f]{7,64})\b", re.IGNORECASE)
+_SAYS_IT_REVERTS = re.compile(r"(?:^|\bthis (?:commit |change )?)reverts\s+(?:commit\s+)?[0-9a-f]{7,64}\b", re.I | re.M)
+_REVERTED_ID = re.compile(r"(?:reverts(?:\s+commit)?|^revert\w*)\s+([0-9a-f]{7,64})\b", re.IGNORECASE)
 _NO_FAILURE = re.compile(
     r"accidentally (?:commit|push|merg)|by (?:accident|mistake)|wrong branch"
     r"|prepar\w+ (?:for )?(?:the |next )?(?:release|dev)"
@@ -62,7 +64,17 @@ def find_reverts(current: CurrentFiles, history: list[Commit]) -> Iterator[Findi
 
 
 def is_revert(commit: Commit) -> bool:
-    return bool(_REVERT.match(commit.subject) or commit.body.startswith("This reverts commit "))
+    return bool(_REVERT.match(commit.subject) or _SAYS_IT_REVERTS.search(commit.body))
+
+
+def reverted_ids(history: list[Commit]) -> set[str]:
+    """Of the commits that were undone, and not brought back by undoing that."""
+    by_id = {commit.id[:7]: commit for commit in history}
+    undone: set[str] = set()
+    for commit in filter(is_revert, history):  # newest first
+        if commit.id not in undone and (original := _undone(commit, by_id)):
+            undone.add(original.id)
+    return undone
 
 
 def _tells_of_failure(revert: Commit, original: Commit | None) -> bool:
@@ -110,8 +122,10 @@ def _finding(current: CurrentFiles, revert: Commit, original: Commit | None, pat
     if not snapshots:
         return None
     told = f"Tried and reverted: {_what(revert, original)}" if _names_a_commit(revert, original) else revert.subject
-    title = f"{told.rstrip('.')}. {revert.prose}"
-    story = [revert.subject, revert.body.strip()]
+    # A subject of its own says in the fewest words what went wrong.
+    why = f"Undone by: {revert.headline}. " if original and not _REVERT.match(revert.subject) else ""
+    title = f"{told.rstrip('.')}. {why}{revert.prose}"
+    story = [revert.subject, revert.prose]
     if original:
         story += [f"The change was {original.citation}: {original.subject}", original.prose]
     symbols = [snapshot for snapshot in snapshots if snapshot.symbol]
@@ -121,8 +135,17 @@ def _finding(current: CurrentFiles, revert: Commit, original: Commit | None, pat
 
 
 def _is_back(restored: str, tried: str, now: str) -> bool:
-    old, new = ({line.strip() for line in line_diffs.split_lines(text)} for text in (restored, tried))
-    return share_in(new - old, now) >= BACK_SHARE
+    """By the lines that it added; or, if it only moved or removed lines, by which ones it made neighbours."""
+    old, new = ([line.strip() for line in line_diffs.split_lines(text)] for text in (restored, tried))
+    if added := set(filter(line_diffs.is_telling, new)).difference(old):
+        return share_in(added, now) >= BACK_SHARE
+    before, during, today = map(_neighbours, (old, new, line_diffs.split_lines(now)))
+    made, parted = during - before, before - during
+    return bool(made) and len(made & today) >= BACK_SHARE * len(made) and len(made & today) > len(parted & today)
+
+
+def _neighbours(lines: list[str]) -> set[tuple[str, str]]:
+    return set(pairwise(line.strip() for line in lines if line_diffs.is_telling(line)))
 
 
 def _standing_snapshots(then: SourceFile, tried: str, now: SourceFile) -> list[CodeSnapshot]:

@@ -22,7 +22,7 @@ def verify(call: Call, request: InvestigateRequest) -> Reply[shapes.Verification
     ws = call.open(wait=False)
     refresh(ws, everything=True)
     counts = placements.counts(ws.store)
-    unverified_ids, followed_ids = placements.unverified(ws.store), placements.followed(ws.store)
+    unverified_ids, followed_ids = placements.unverified(ws.store, all_harvested=True), placements.followed(ws.store)
     unverified, followed = (memories.load(ws.store, ids[:_MOST_SHOWN]) for ids in (unverified_ids, followed_ids))
 
     page = call.page(request.budget)

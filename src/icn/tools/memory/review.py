@@ -16,6 +16,7 @@ from icn.recall.claim_lines import claim_first
 from icn.recall.wording import anchor_place, clip, counted, memory_line, one_line
 from icn.store import checks, memories, placements
 from icn.store.events import timestamp
+from icn.store.harvested import live_rules
 from icn.store.kinds import GOVERNING_KINDS
 from icn.store.memories import Memory
 from icn.store.placements import Placement
@@ -88,7 +89,8 @@ def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
         page.line(
             f'Also unverified: {counted(others, "other memory", "other memories")} (investigate(action="verify")).'
         )
-    dead = dead_scopes(ws)
+    unasked = {rule.id for rule in live_rules(ws.store)}
+    dead = {id_: entries for id_, entries in dead_scopes(ws).items() if id_ not in unasked}
     scoped = memories.load_live(ws.store, dead)[:_MOST_GROUPS]
     page.section(
         'Scopes that match nothing; "reanchor" with applies_to, or "resolve":',
@@ -184,4 +186,5 @@ def _duplicates(ws: Workspace) -> list[tuple[str, str]]:
         for (new_id, new_event, new_title), (old_id, old_event, old_title) in pairs
         if new_event != old_event and relation(old_title, new_title) == "duplicate"
     )
-    return list(dict.fromkeys(found))
+    authorities = memories.authorities(ws.store)
+    return [pair for pair in dict.fromkeys(found) if {authorities[id_] for id_ in pair} != {"harvested"}]

@@ -9,6 +9,7 @@ from icn.recall.briefing import BROUGHT_BY_A_HOOK, ESSENTIAL, Briefing, Headline
 from icn.recall.wording import anchor_place, counted, memory_line, one_line
 from icn.store.memories import Memory
 from icn.tools import shapes
+from icn.tools.problems import problem_json, write_problems
 from icn.tools.reply import CHARACTERS_PER_TOKEN, Page
 from icn.tools.views import headline_json
 
@@ -17,9 +18,10 @@ _TITLE_CHARACTERS = 150
 _ESSENTIAL_CHARACTERS = 240
 _MOST_FILES = 8
 _MOST_COPIES = 8
+_MOST_PROBLEMS = 3
 _HOW_TO_START = (
     "Nothing is recorded here yet. investigate(query=…) finds code; record(summary=…, symbols=[…]) keeps what you "
-    "learn. `icn harvest` draws first knowledge from reverts, fixes and comments (`--preview` to look first)."
+    "learn. `icn harvest` draws first knowledge from rule files, reverts, fixes and comments (`--preview` looks first)."
 )
 
 
@@ -49,6 +51,7 @@ def write_briefing(page: Page, briefing: Briefing) -> None:
         page.line(
             f'Unverified: {briefing.unverified.total}. Treat them as leads; memory(action="review") has the diffs.'
         )
+    write_problems(page, briefing.stale_instructions, more="`icn check`", limit=_MOST_PROBLEMS, priority=5)
     if briefing.concentrated:
         page.line(f"Most knowledge is in: {_tally(briefing.concentrated)}", priority=6)
     page.section("Where we were:", _whereabouts(briefing), priority=8)
@@ -74,6 +77,7 @@ def briefing_json(briefing: Briefing) -> shapes.Briefing:
         "documents": _headlines(briefing.documents),
         "concentrated": [{"path": path, "memories": count} for path, count in briefing.concentrated],
         "folders": [{"path": path, "files": count} for path, count in briefing.folders],
+        "problems": [*map(problem_json, briefing.stale_instructions[: 2 * _MOST_PROBLEMS])],
         "uncommitted": briefing.uncommitted[:_MOST_FILES],
     }
     if at := briefing.resume_point:

@@ -1,0 +1,105 @@
+"""The rules of a team's rule files, as conventions that last as long as their text does.
+
+The file stays the one place to edit: a memory follows its file's scope, and is retired when its text leaves. A text
+that comes back is harvested anew, since nobody chose to be rid of it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from icn.exchange.harvest.directives import is_rule
+from icn.exchange.harvest.finding import Finding
+from icn.knowledge.rule_files.files import RuleFile, read_rule_file, rule_paths
+from icn.knowledge.rule_files.statements import gist, statements_in
+from icn.knowledge.scoping import read_scopes, scopings
+from icn.redact import redact
+from icn.store import history, scopes
+from icn.store.events import Event, Retirement
+from icn.store.harvested import BETWEEN_FILES, files_cited, live_rules
+from icn.store.memories import Claim
+from icn.workspace import Workspace
+from icn.worktree.history import History
+from icn.worktree.sparse import LeftOut
+
+_MOST_STATEMENTS_IF_TERSE = 12
+
+
+def find_rules(ws: Workspace, paths: list[str], notes: list[str]) -> Iterator[Finding]:
+    """One that stands in several files with the same scope is one rule."""
+    holders: dict[tuple[str, tuple[str, ...]], dict[str, None]] = {}
+    found: dict[tuple[str, tuple[str, ...]], Finding] = {}
+    for path in rule_paths(ws.checkout, paths):
+        try:
+            file = read_rule_file(ws.checkout, path)
+        except ValueError as error:
+            notes.append(f"{path} was passed over: {error}.")
+            continue
+        entries = _entries(ws, file)
+        if file.scopes and not entries:
+            notes.append(f"{path} was passed over: none of {', '.join(file.scopes)} is a pattern in this repository.")
+            continue
+        statements = statements_in(file.text)
+        is_terse = len(statements) <= _MOST_STATEMENTS_IF_TERSE
+        for it in statements:
+            if is_rule(it, is_for_contributors=file.is_for_contributors, is_terse=is_terse):
+                body = it.text + "".join(f"\n\nUnder: {heading}" for heading in it.headings[-1:])
+                finding = Finding("rule", f"{path} {gist(it.text)}", it.text, body, path, (), applies_to=entries)
+                found.setdefault((gist(it.text), entries), finding)
+                holders.setdefault((gist(it.text), entries), {})[path] = None
+    held = {(_text_of(claim), path) for claim in live_rules(ws.store) for path in files_cited(claim)}
+    known = history.known_ids(ws.store)
+    for key, first in found.items():
+        finding = replace(first, origin=BETWEEN_FILES.join(holders[key]), commit=ws.checkout.head or "")
+        while _was_retired_with_its_text(ws, finding.memory_id):
+            finding = replace(finding, key=f"{finding.key} again")
+        if finding.memory_id in known or not any((redact(finding.title), path) in held for path in holders[key]):
+            yield finding
+
+
+def changes(ws: Workspace, rules: list[Claim], files: dict[str, RuleFile]) -> Iterator[Event]:
+    """What brings these memories in step with their files."""
+    said = {path: {gist(redact(it.text)) for it in statements_in(file.text)} for path, file in files.items()}
+    entries = {path: _entries(ws, file) for path, file in files.items()}
+    scoped, commits = scopes.of_memories(ws.store, [rule.id for rule in rules]), History(str(ws.checkout.root))
+    left_out = {path for path, file in files.items() if not file.text and path in LeftOut(ws.checkout.root, path)}
+    for rule in rules:
+        paths, scope = files_cited(rule), scoped.get(rule.id)
+        if not set(paths) <= files.keys() - left_out:
+            continue
+        holder = next((path for path in paths if gist(_text_of(rule)) in said[path]), "")
+        if holder and list(entries[holder]) == (scope.recorded if scope else []):
+            continue
+        if scope and commits.has(scope.commit) and _is_from_elsewhere(commits, scope.commit, paths, rule):
+            continue
+        if not holder:
+            reason, retired = f"Its text has left {paths[0]}.", Retirement(memory_id=rule.id, status="RESOLVED")
+            yield Event(type="resolve", authority="harvested", origin=paths[0], reason=reason, retirements=[retired])
+        elif all(it.type != "reanchor" or it.authority == "harvested" for it in history.of_memory(ws.store, rule.id)):
+            facts = scopings(ws, [rule.id], entries[holder])
+            yield Event(type="reanchor", authority="harvested", origin=holder, scopings=facts)
+
+
+def _is_from_elsewhere(commits: History, harvested_at: str, paths: list[str], rule: Claim) -> bool:
+    """An older branch never had the rule, so its text has not left there."""
+    if commits.contains(harvested_at):
+        return False
+    fork = commits.fork_from(harvested_at)
+    versions = (
+        data.decode(errors="replace") for it in {fork, commits.head} - {""} for data in commits.read(it, paths).values()
+    )
+    return not any(gist(redact(it.text)) == gist(_text_of(rule)) for text in versions for it in statements_in(text))
+
+
+def _entries(ws: Workspace, file: RuleFile) -> tuple[str, ...]:
+    return tuple(read_scopes(ws, file.scopes).entries)
+
+
+def _text_of(rule: Claim) -> str:
+    return rule.body.partition("\n")[0]
+
+
+def _was_retired_with_its_text(ws: Workspace, memory_id: str) -> bool:
+    ends = {it.authority for it in history.of_memory(ws.store, memory_id) if it.type in ("resolve", "supersede")}
+    return ends == {"harvested"}

@@ -1,0 +1,1 @@
+"""What rule files name, and whether the repository has it or had it."""

@@ -1,0 +1,65 @@
+"""A rule file that names what the repository once had. No test here records or harvests a memory."""
+
+import pytest
+from click.testing import CliRunner
+
+from icn.cli.check import command as check
+from support.agent import Agent
+
+FILES = {
+    "src/billing.py": "def charge_card(order):\n    return order\n",
+    "src/old/notes.py": "def greet():\n    return 1\n",
+    "package.json": '{"scripts": {"lint:all": "eslint .", "test": "jest"}}',
+    "Makefile": "build:\n\ttrue\n\nrelease: build\n\ttrue\n",
+}
+LOSSES = {
+    "src/billing.py": ("Money is in `src/billing.py`.", {"src/billing.py": None}),
+    "src/old/": ("See [the notes](src/old/).", {"src/old/notes.py": None}),
+    "charge_card": ("Go through `charge_card()`.", {"src/billing.py": "def pay(order):\n    return order\n"}),
+    "lint:all": ("```sh\nnpm run lint:all\n```", {"package.json": '{"scripts": {"test": "jest"}}'}),
+    "release": ("Run `make build release`.", {"Makefile": "build:\n\ttrue\n"}),
+}
+
+
+def found(repo):
+    problems = repo.call("investigate", action="change")["problems"]
+    return [it["detail"] for it in problems if it["kind"] == "stale_instruction"]
+
+
+@pytest.mark.parametrize("name", LOSSES)
+def test_what_is_gone_is_named_before_and_after_the_commit_until_it_is_back(repo, name):
+    text, loss = LOSSES[name]
+    repo.write(FILES | {"AGENTS.md": text}).commit()
+    assert found(repo) == []
+    (detail,) = found(repo.write(loss))
+    assert detail.startswith("AGENTS.md:") and f"`{name}`" in detail
+    repo.commit()
+    assert found(repo) == [detail]
+    assert found(repo.write(FILES)) == []
+
+
+def test_the_briefing_and_the_check_say_it_and_where_the_file_went(repo):
+    repo.write(FILES | {".cursor/rules/a.mdc": "---\nglobs: *.py\n---\nKeep `src/old/notes.py` short."}).commit()
+    repo.git("mv", "src/old/notes.py", "src/notes.py")
+    repo.commit()
+    said = ".cursor/rules/a.mdc:4 names the path `src/old/notes.py`, which is gone (it may now be src/notes.py)"
+    assert said in Agent(repo).send("SessionStart")
+    assert said in repo.call("workspace")["briefing"]["problems"][0]["detail"]
+    assert said in CliRunner().invoke(check, ["--root", str(repo.root)]).output
+
+
+@pytest.mark.parametrize(
+    ("text", "change"),
+    [
+        ("Add `src/my_feature.py`, call `do_thing()`, run `make docs` and `npm run e2e`.", {}),
+        ("`src/billing.py` was removed.", {"src/billing.py": None}),
+        ("Set your keys in `src/billing.py`.", {"src/billing.py": None, ".gitignore": "billing.py"}),
+        ("Go through `charge_card`.", {"src/billing.py": "from bank import charge_card\n"}),
+        ("See https://example.com/src/billing.py", {"src/billing.py": None}),
+    ],
+    ids=["never there", "known to be gone", "now ignored", "now a library's", "an address"],
+)
+def test_it_is_silent(repo, text, change):
+    repo.write(FILES | {"AGENTS.md": text}).commit()
+    repo.write(change).commit()
+    assert found(repo) == []
