@@ -102,6 +102,77 @@ def test_what_changes_no_logic_raises_no_doubt(web, rule, old, new):
     assert changed(web.replace("web/proxies.py", old, new), rule) == []
 
 
+CALLEES = {
+    "a.py": """
+        class Shop:
+            limit: int = 3
+
+            def __init__(self):
+                self.seen: List[int] = []
+
+            def check(self, n, unit: str = "kg") -> Optional[int]:
+                if n in self.seen or n > self.limit:
+                    raise ValueError(f"Bad amount {n} given", "too big")
+                return convert(n, "in grams")
+
+            def order(self, n):
+                return self.check(n) + self.limit + len(self.seen)
+        """,
+    "a.ts": """
+        function check(n: number): number {
+          if (n > 3) throw new RangeError("Bad amount");
+          return new Set<number>([n]).size;
+        }
+        function order(n) { return check(n); }
+        """,
+    "a.go": """
+        package a
+
+        func check(n interface{}, size int32) error {
+            return fmt.Errorf("bad amount: %w", n)
+        }
+
+        func order() error { return check(1, 2) }
+        """,
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "harmless", "counting"),
+    [
+        (
+            "a.py",
+            {
+                "List[int]": "list[int]",
+                "self, n, unit: str": "self, n: int, unit",
+                " -> Optional[int]": "",
+                "given": "!",
+            },
+            {
+                "limit: int": "limit: float",
+                "n: int": "n: Annotated[int, Field(gt=0)]",
+                '"kg"': '"g"',
+                "ValueError": "KeyError",
+                "{n}": "{unit}",
+                "too big": "too small",
+                "in grams": "in pounds",
+            },
+        ),
+        ("a.ts", {"n: number): number": "n: 1 | 5)", "<number>": "", "Bad amount": "Too much"}, {"> 3": "> 4"}),
+        ("a.go", {"interface{}": "any", "bad amount": "too much"}, {"%w": "%v", "int32": "int8"}),
+    ],
+)
+def test_type_hints_and_the_wording_of_messages_are_no_logic(repo, path, harmless, counting):
+    rule = repo.write({path: CALLEES[path]}).remember("An order is checked", "order", kind="invariant")
+    own = repo.remember("A check has types", "check", kind="invariant")
+    for old, new in harmless.items():
+        assert changed(repo.replace(path, old, new), rule) == [], old
+    assert repo.memory(own)["anchor_status"] == "NEEDS_REVIEW"
+    source = repo.read(path)
+    for old, new in counting.items():
+        assert changed(repo.write({path: source.replace(old, new, 1)}), rule), old
+
+
 def test_a_dependency_is_followed_to_another_file_and_missed_when_it_goes(web, rule):
     source = web.read("web/proxies.py")
     web.write({"web/proxies.py": "from web.net import is_trusted\n"})

@@ -28,6 +28,7 @@ _INHERITED = frozenset(("pinning", "eager"))
 _OPENERS, _CLOSERS = ("(", "[", "{", ","), (")", "]", "}", ">", "|")
 _BLANK_PROSE = re.compile(rb"""\{\s*(?:(" "|' ')|/\*(?:(?!\*/).)*\*/)?\s*\}""", re.DOTALL)
 _PLAIN_KEY = re.compile(rb"""(["'])([A-Za-z_$][\w$]*)\1""")
+_CALL = re.compile(rb"\w\(")
 _BODIES = re.compile(r"block|body|statements")
 
 
@@ -40,6 +41,7 @@ class Tokens:
     operands: list[int] = field(default_factory=list)  # the indexes of names and literals
     details: list[tuple[int, str]] = field(default_factory=list)  # what else counts, after how many operands
     parameters: list[list[str]] = field(default_factory=list)  # of each function that is in no other
+    hints: list[tuple[int, int]] = field(default_factory=list)  # the bytes of each type hint that runs no code
 
 
 @dataclass(slots=True)
@@ -134,6 +136,8 @@ class _Walk:
         roles = self._syntax.roles(parent.parent_type, parent.type, field_name, node_type)
         if node_type in self._syntax.details or "comment" in node_type:
             self._note_details(node)
+        if "hints" in roles:
+            self._note_hint(node)
         if "noise" in roles or (roles and self._is_excused(node, roles)):
             self._done = node.end_byte
             return None
@@ -168,6 +172,13 @@ class _Walk:
         else:
             found = self._syntax.obeyed(self._text(node.start_byte, node.end_byte), in_file=True)
         self._tokens.details += ((len(self._tokens.operands), detail) for detail in found if detail)
+
+    def _note_hint(self, node: Node) -> None:
+        """With the sign before it. One that calls something, as `Annotated[int, Field(gt=0)]`, is more than a hint."""
+        hints, (start, end) = self._tokens.hints, node.byte_range
+        if (not hints or hints[-1][1] <= start) and not _CALL.search(self._source, start, end):
+            is_signed = self._spelt[-1:] in ([":"], ["->"])
+            hints.append((self._tokens.starts[-1] if is_signed else start, end))
 
     def _is_excused(self, node: Node, roles: frozenset[str]) -> bool:
         """Whether the node needs no walk: it means nothing, or has just been emitted in another spelling."""

@@ -34,6 +34,10 @@ def changed(snapshot: CodeSnapshot, region: Region) -> Verdict:
     return Verdict("NEEDS_REVIEW", CHANGED, f"the code changed since it was vouched for{origin}", region)
 
 
+def same_for_callers(snapshot: CodeSnapshot, region: Region) -> Verdict:
+    return Verdict("ACTIVE", RENAMED, "only type hints or the wording of messages changed", region, (snapshot,))
+
+
 def corrected(region: Region) -> Verdict:
     return Verdict("NEEDS_REVIEW", CHANGED, "its text was corrected for other code than this", region)
 

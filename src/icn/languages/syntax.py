@@ -107,6 +107,10 @@ class Syntax:
     registered: str = REGISTERED  # before a function's name, makes that name and its parameters' count
     injected: str = INJECTED  # in a function's header, makes its parameters' names count
 
+    # What is a change of the code itself, and none for the code that uses it.
+    hints: str = ""  # types that mean nothing when it runs
+    synonyms: dict[bytes, bytes] = field(default_factory=dict)  # the usual spelling of each
+
     # Names.
     variables: str = "identifier"  # names that may be locals
     other_names: tuple[str, ...] = ()  # with those that end in `identifier`, what is never taken for a secret

@@ -10,7 +10,7 @@ from icn.anchors.cascade import judge
 from icn.anchors.kinds import kind_of
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.statuses import AnchorStatus
-from icn.anchors.verdicts import Verdict, not_yet_sought
+from icn.anchors.verdicts import Verdict, not_yet_sought, same_for_callers
 from icn.store import verdicts, vouchings
 from icn.store.connection import Store
 from icn.store.placements import NO_MEMORY, Candidate, Placement
@@ -125,7 +125,10 @@ class Judging:
         ]
 
     def _judge(self, anchor: Anchor) -> Outcome:
-        verdict = confirm(self._verdict(anchor), anchor.vouched_at, anchor.outdated_at, self.files)
+        verdict = self._verdict(anchor)
+        if anchor.memory_id == NO_MEMORY:
+            verdict = _as_its_callers_see_it(anchor.snapshots[0], verdict)
+        verdict = confirm(verdict, anchor.vouched_at, anchor.outdated_at, self.files)
         if anchor.memory_id == NO_MEMORY:  # no ratchet: undoing the edit ends the doubt
             placement, floor = _dependency_placement(anchor, verdict), NO_FLOOR
         else:
@@ -159,6 +162,14 @@ class Judging:
             except TooSlow:
                 self._verdicts[key] = not_yet_sought()
         return self._verdicts[key]
+
+
+def _as_its_callers_see_it(snapshot: CodeSnapshot, verdict: Verdict) -> Verdict:
+    if verdict.status == "ACTIVE" or verdict.provisional or verdict.region is None:
+        return verdict
+    from icn.anchors.behaviour import behaves_the_same  # late, since most hooks never get here
+
+    return same_for_callers(snapshot, verdict.region) if behaves_the_same(snapshot, verdict.region) else verdict
 
 
 def _dependency_placement(anchor: Anchor, verdict: Verdict) -> Placement:

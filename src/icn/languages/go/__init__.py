@@ -59,6 +59,7 @@ _SYNTAX = Syntax(
     strings="interpreted_string_literal raw_string_literal",
     counted="const_spec",
     counter="iota",
+    synonyms={b"interface{}": b"any"},
     labels="keyed_element/literal_element.",
     functions="function_declaration method_declaration func_literal function_type method_elem",
     blocks="block if_statement for_statement expression_switch_statement type_switch_statement expression_case "

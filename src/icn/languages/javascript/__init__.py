@@ -15,6 +15,7 @@ _GLOBALS = """AbortController Array ArrayBuffer BigInt Blob Boolean Buffer Date 
     setImmediate setInterval setTimeout structuredClone test vi window"""
 
 _SYNTAX = Syntax(
+    hints="type_annotation type_predicate_annotation asserts_annotation type_arguments type_parameters",
     noise=f"{PARENTHESES} ; export empty_statement formal_parameters>( formal_parameters>) pair>: pair_pattern>: "
     "export_statement>default interface_body>, object_type>, parenthesized_type>( parenthesized_type>)",
     signal="for_statement>; for_statement>empty_statement .consequence .body else_clause>empty_statement",

@@ -37,6 +37,8 @@ _SYNTAX = Syntax(
     escapes="decoded",
     words=r"(?<=\s)#.*|(\S+)",  # a very long comment is hidden from the grammar
     numbers="integer float",
+    hints="typed_parameter.type typed_default_parameter.type function_definition.return_type assignment.type "
+    "function_definition.type_parameters",
     members="keyword_argument.name",
     verbatim="format_specifier",
     echoes="interpolation",
