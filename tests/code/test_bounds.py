@@ -12,6 +12,7 @@ import pytest
 
 from icn import limits
 from icn.code import bounded
+from icn.code.parsing import parse
 from icn.code.worker import Worker
 from support.agent import Agent
 from support.server import run_icn
@@ -45,6 +46,13 @@ def test_work_that_overruns_is_refused_from_then_on_and_other_work_goes_on(monke
 def test_a_worker_that_was_killed_from_outside_costs_no_file():
     psutil.Process(bounded.run(os.getpid, content=b"")).kill()
     assert bounded.run(abs, -1, content=b"") == 1
+
+
+def test_a_content_is_rehearsed_once_for_each_kind_of_parse(monkeypatch):
+    calls, call, data = [], Worker.call, f"name = '{os.urandom(8).hex()}'\n".encode()
+    monkeypatch.setattr(Worker, "call", lambda *args: calls.append(args) or call(*args))
+    assert parse("a.py", data) and parse("b.py", data) and len(calls) == 1
+    assert parse("a.py", data, graph=True) and parse("a.rb", data) and len(calls) == 3
 
 
 def test_a_hard_file_is_skipped_by_name_and_its_memories_need_review_until_it_changes(shop, monkeypatch):

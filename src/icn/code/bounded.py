@@ -17,14 +17,16 @@ from icn.worktree.stamps import digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Hashable
     from typing import Any, TypeVar
 
     Result = TypeVar("Result")
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_MOST_PROOFS = 50_000
 
 _idle: list[Worker] = []
+_proved: set[tuple[str, Hashable]] = set()
 _refused_here: set[str] = set()  # for when the data folder cannot be written
 
 
@@ -61,6 +63,21 @@ def run(function: Callable[..., Result], *args: Any, content: bytes) -> Result:
                 _idle.append(child)
     _refuse(content)
     raise Overrun
+
+
+def rehearse(function: Callable[..., None], *args: Any, content: bytes, variant: Hashable) -> None:
+    """Prove that work is safe to do here, as when its result is a tree, which cannot leave its process.
+
+    Each `variant` of the work is tried once on each content. A worker is bounded already, and needs no proof.
+    """
+    if worker.is_inside:
+        if is_refused(content):
+            raise Overrun
+    elif (proof := (digest_of(content), variant)) not in _proved:
+        run(function, *args, content=content)
+        if len(_proved) >= _MOST_PROOFS:
+            _proved.clear()
+        _proved.add(proof)
 
 
 def parse_input(form: str, data: bytes) -> bytes:

@@ -15,7 +15,7 @@ from functools import cache
 from tree_sitter import Language as Grammar
 from tree_sitter import Node, Parser, Query, QueryCursor, Tree
 
-from icn.code import bounded, worker
+from icn.code import bounded
 from icn.code.model import Symbol
 from icn.code.paths import is_test_path
 from icn.languages import FOLDER, SUFFIXES, language_for, language_named
@@ -91,13 +91,10 @@ def parse(path: str, data: bytes, *, graph: bool = False) -> ParsedFile | None:
     language = language_for(path, data)
     if language is None:
         return None
-    content = bounded.parse_input(language.name, data)
-    if worker.is_inside:
-        return None if bounded.is_refused(content) else _parse(language, path, data, graph)
     load_query(language, graph=graph)  # first, so that a forked worker need not compile it again
     try:
-        # A tree cannot leave its process, so a worker only proves that making it here is safe.
-        bounded.run(_rehearse, language.name, path, data, graph, content=content)
+        content = bounded.parse_input(language.name, data)
+        bounded.rehearse(_rehearse, language.name, path, data, graph, content=content, variant=graph)
     except bounded.Overrun:
         return None
     return _parse(language, path, data, graph)

@@ -11,6 +11,7 @@ import _thread
 import gc
 import os
 import pickle
+import select
 import signal
 import sys
 from contextlib import suppress
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 is_inside = False  # whether this process is a worker
 
+_AT_ONCE_MS = 20
 _FIRST_LOOK_S = 0.25  # an ordinary file is done by then, and has cost no look
 _LOOK_EVERY_S = 0.025
 _WALL_PER_CPU_S = 5  # where a worker's own alarm cannot count CPU time
@@ -56,10 +58,11 @@ class Worker:
         request = pickle.dumps((ChosenSuffixes.current().run, (function, *args), seconds))
         running = _thread.allocate_lock()
         with running:
-            _thread.start_new_thread(self._watch, (running, seconds, memory))
             try:
                 self._requests.write(request)
                 self._requests.flush()
+                if not self._replies_at_once():
+                    _thread.start_new_thread(self._watch, (running, seconds, memory))
                 error, result = pickle.load(self._replies)
             except (OSError, EOFError, pickle.UnpicklingError) as cause:
                 self.close()
@@ -87,6 +90,14 @@ class Worker:
                     pipe.close()
             for end in self._lifeline:
                 os.close(end)
+
+    def _replies_at_once(self) -> bool:
+        """Starting a thread to watch it would cost more than most calls. Windows cannot wait on a pipe."""
+        if sys.platform == "win32":
+            return False
+        reply = select.poll()
+        reply.register(self._replies, select.POLLIN)
+        return bool(reply.poll(_AT_ONCE_MS))
 
     def _watch(self, running: _thread.LockType, seconds: float, memory: int) -> None:
         """CPU time and not the clock's, so that a busy machine refuses no file."""
