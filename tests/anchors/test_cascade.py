@@ -155,6 +155,13 @@ def test_twin_that_was_there_all_along_is_not_a_move(scene, repo, twin, history)
     story.become(REST + function("legacy.py", twin) + function("pay.py", "charge")).expect("ACTIVE pay.py::charge")
 
 
+def test_exact_twin_is_known_among_more_untracked_lookalikes_than_are_searched(scene, repo):
+    repo.write({"README": "Shop\n"}).commit()
+    crowd = "".join(function(f"a{number}.py", f"charge{number}", CHANGED) for number in range(60))
+    crowd += function("z.py", "pay")
+    scene(BEFORE + crowd, commit=False).become(REST + crowd).expect("ORPHANED")
+
+
 def test_changed_body_needs_review_though_its_old_twin_remains(check_cascade):
     twin = function("legacy.py", "charge")
     check_cascade(BEFORE + twin, function("billing.py", "charge", CHANGED) + twin, "NEEDS_REVIEW billing.py::charge")

@@ -82,14 +82,18 @@ class FileChange:
         """From each line that used the name, and is now the same but for one other name."""
         if not (self.before and self.after and name in self.before.data):
             return
-        old_lines, new_lines = self.before.line_set, self.after.line_set
-        word, fresh = re.compile(rb"\b%s\b" % re.escape(name)), new_lines - old_lines
-        for line in old_lines - new_lines - own_lines:
-            if found := word.search(line):
+        gone, fresh = self._lines_gone_and_fresh
+        for line in gone:
+            if name in line and line not in own_lines and (found := re.search(rb"\b%s\b" % re.escape(name), line)):
                 start, end = line[: found.start()], line[found.end() :]
                 alike = [new for new in fresh if new.startswith(start) and new.endswith(end)]
                 if len(alike) == 1:
                     yield alike[0][len(start) : len(alike[0]) - len(end)]
+
+    @cached_property
+    def _lines_gone_and_fresh(self) -> tuple[frozenset[bytes], frozenset[bytes]]:
+        assert self.before and self.after
+        return self.before.line_set - self.after.line_set, self.after.line_set - self.before.line_set
 
 
 @dataclass(eq=False)

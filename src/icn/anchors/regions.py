@@ -96,6 +96,15 @@ class SourceFile:
             members[owner].append(short_name)
         return members
 
+    @cached_property
+    def members_but_fields(self) -> dict[str, list[str]]:
+        members = defaultdict(list)
+        for name, regions in self.by_name.items():
+            if name and any(region.kind != FIELD for region in regions):
+                owner, _, short_name = name.rpartition(".")
+                members[owner].append(short_name)
+        return members
+
     def namesakes(self, name: str, kind: str) -> list[Region]:
         """Those of a dotted name that code of this kind could become. A field is never the method beside it."""
         apart = FUNCTION_KINDS if kind == FIELD else (FIELD,) if kind in FUNCTION_KINDS else ()
@@ -281,12 +290,9 @@ class SymbolRegion(Region):
         around = (node.prev_sibling, node.next_sibling)
         return self.is_broken or any(near and near.is_error for near in (*around, node.parent))
 
-    @property
+    @cached_property
     def neighbours(self) -> tuple[str, ...]:
-        names = self.file.members[self.place.owner]
-        if self.kind != FIELD:
-            prefix = f"{self.place.owner}." if self.place.owner else ""
-            names = [name for name in names if any(it.kind != FIELD for it in self.file.by_name[prefix + name])]
+        names = (self.file.members if self.kind == FIELD else self.file.members_but_fields)[self.place.owner]
         at = names.index(self.place.symbol.rpartition(".")[2])
         return (*names[max(at - _NEIGHBOURS_EACH_SIDE, 0) : at], *names[at + 1 : at + 1 + _NEIGHBOURS_EACH_SIDE])
 

@@ -30,6 +30,7 @@ _SHORTLIST = 30
 _CONSIDERED = 4
 _RIVAL_WORDS = 0.4  # share of words, below which a rival of another name is not worth scoring
 _MOST_TWINS = 40
+_FILES_ALWAYS_SEARCHED = 8  # for twins, though the list is full
 _COPY_SHARE = 0.6  # of their lines, for one file to be a copy of another rather than a part split off
 _SHORT_BODY = 12  # operands
 _BACKUP = re.compile(r"(?i)(?:^|[/_. -])(?:backup|bak|orig|copy|old)(?: ?\d+)?(?:$|[/.])")
@@ -138,10 +139,26 @@ class Relocation:
 
     def twins(self, changes: Collection[FileChange]) -> tuple[str, ...]:
         """Whatever could one day be taken for it."""
-        regions = (*self._added(changes), *self._overwritten(changes))
-        scored = {(self._score(region), str(region.place)) for region in regions if region.place != self._last.place}
+
+        def scores(regions: Iterable[Region]) -> Iterator[tuple[float, str]]:
+            return ((self._score(region), str(region.place)) for region in regions if region.place != self._last.place)
+
+        scored, close = set(scores(self._overwritten(changes))), set[str]()
+        for searched, change in enumerate(sorted(changes, key=self._promise_of_twins, reverse=True)):
+            is_optional = searched >= _FILES_ALWAYS_SEARCHED and not change.only
+            if not (is_optional and len(close) >= _MOST_TWINS):
+                found = set(scores(self._added([change])))
+                scored |= found
+                close |= {place for score, place in found if score >= similarity.BAR}
         alike = sorted((entry for entry in scored if entry[0] >= similarity.WORTH_NAMING), reverse=True)
         return tuple(dict.fromkeys(place for _, place in alike))[:_MOST_TWINS]
+
+    def _promise_of_twins(self, change: FileChange) -> tuple[bool, int, int]:
+        """By its raw bytes. Among more lookalikes than the list holds, those with its very lines must be on it."""
+        if not (change.after and self._sieve.passes(change.after.data)):
+            return change.path == self._last.path, 0, 0
+        shared_lines = len(self._own_lines & change.after.line_set)
+        return change.path == self._last.path, shared_lines, self._sieve.hits(change.after.data)
 
     def may_be_in(self, file: SourceFile) -> bool:
         """Whether an edit of this file calls for a new search."""
@@ -269,10 +286,12 @@ class Relocation:
 
     @cached_property
     def _names_in_its_place(self) -> set[bytes]:
-        last = self._last
-        name, source = (text.encode(errors="replace") for text in (last.place.short_name, last.source))
-        own_lines = set(map(bytes.strip, source.splitlines()))
-        return {new for change in self._changes for new in change.names_in_place_of(name, own_lines)}
+        name = self._last.place.short_name.encode(errors="replace")
+        return {new for change in self._changes for new in change.names_in_place_of(name, self._own_lines)}
+
+    @cached_property
+    def _own_lines(self) -> set[bytes]:
+        return set(map(bytes.strip, self._last.source.encode(errors="replace").splitlines()))
 
     def _score(self, region: Region) -> float:
         if self._fingerprint is None:

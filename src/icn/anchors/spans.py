@@ -8,9 +8,12 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import accumulate
+from typing import TypeVar
 
 from icn.anchors import plain_text, verdicts
 from icn.anchors.changes import Worktree
@@ -25,6 +28,8 @@ from icn.anchors.tokens import TEXT, is_structure
 from icn.anchors.verdicts import Verdict
 from icn.languages.record import FUNCTION_KINDS
 from icn.worktree.source import decode
+
+Key = TypeVar("Key")
 
 _ALIKE = 0.6  # share of words, for lines to count as the span rewritten
 _CONTEXT_BONUS = 0.25  # for the line before, and for the line after
@@ -242,6 +247,7 @@ class _Layout:
         self._file = file.whole.file
         self.lines = file.whole.text.split("\n")
         self.filled = [number for number, line in enumerate(self.lines, 1) if line.strip()]
+        self._runs: dict[int, dict[str, list[tuple[int, int]]]] = {}  # by their number of tokens, and their digest
 
     def filled_line(self, number: int, step: int) -> str:
         while 1 <= number <= len(self.lines) and not self.lines[number - 1].strip():
@@ -250,14 +256,13 @@ class _Layout:
 
     def first_byte(self, first: int, last: int) -> int:
         """Of the first text on these lines, in the parsed source."""
-        assert self._file.parsed
-        lines = self._file.parsed.source.split(b"\n")
+        lines, bytes_before = self._source_lines
         text = b"\n".join(lines[first - 1 : last])
-        return sum(map(len, lines[: first - 1])) + first - 1 + len(text) - len(text.lstrip())
+        return bytes_before[min(first - 1, len(lines))] + first - 1 + len(text) - len(text.lstrip())
 
     def details(self, first: int, last: int) -> list[str]:
         """The file's details on these lines."""
-        inside = [index for index, line in self._leaves if first <= line <= last]
+        inside = [self._leaves[at][0] for at in self._leaves_on(first, last)]
         if not inside:
             return []
         tokens = self._file.whole.fingerprint.tokens
@@ -266,19 +271,20 @@ class _Layout:
 
     def run(self, first: int, last: int) -> tuple[int, str]:
         """How many tokens these lines hold, and their digest. The count is 0 where tokens cannot stand for them."""
-        inside = [at for at, (_, line) in enumerate(self._leaves) if first <= line <= last]
+        inside = self._leaves_on(first, last)
         if inside and not (inside[0] and self._runs_on(inside[0] - 1)):
             return len(inside), self._digest(inside[0], inside[-1])
         return 0, self._text_digest(first, last)
 
     def runs_like(self, size: int, content: str) -> Iterator[tuple[int, int]]:
-        leaves = self._leaves
-        for start in range(len(leaves) - size + 1):
-            end = start + size - 1
-            begins_line = start == 0 or leaves[start - 1][1] < leaves[start][1]
-            ends_line = end + 1 == len(leaves) or leaves[end + 1][1] > leaves[end][1]
-            if begins_line and ends_line and self._digest(start, end) == content:
-                yield leaves[start][1], leaves[end][1]
+        if size not in self._runs:
+            leaves, runs = self._leaves, defaultdict(list)
+            for start in self._line_openers:
+                if start + size in self._line_openers:
+                    end = start + size - 1
+                    runs[self._digest(start, end)].append((leaves[start][1], leaves[end][1]))
+            self._runs[size] = runs
+        return iter(self._runs[size].get(content, ()))
 
     def lines_like(self, snapshot: CodeSnapshot) -> Iterator[tuple[int, int]]:
         if not snapshot.source:  # an export carries only the digest
@@ -288,9 +294,8 @@ class _Layout:
         # Indentation is structure in YAML or a Makefile, and mere formatting before a comment.
         trim = str.strip if self._file.parsed and not snapshot.size else str.rstrip
         wanted = [trim(line) for line in snapshot.source.split("\n") if line.strip()]
-        lines = [trim(self.lines[number - 1]) for number in self.filled]
-        for start in range(len(lines) - len(wanted) + 1) if wanted else ():
-            if lines[start] == wanted[0] and lines[start : start + len(wanted)] == wanted:
+        for start in self._filled_by_text.get(wanted[0].strip(), ()) if wanted else ():
+            if [trim(self.lines[number - 1]) for number in self.filled[start : start + len(wanted)]] == wanted:
                 yield self.filled[start], self.filled[start + len(wanted) - 1]
 
     @cached_property
@@ -305,6 +310,30 @@ class _Layout:
             (index, bisect_right(line_starts, start)) for index, (token, start) in tokens if not is_structure(token)
         ]
 
+    @cached_property
+    def _line_openers(self) -> dict[int, None]:
+        """The position of each leaf that is the first on its line, in order, and that after the last leaf."""
+        lines = [0, *(line for _, line in self._leaves)]
+        return dict.fromkeys([*(at for at, line in enumerate(lines[1:]) if lines[at] < line), len(self._leaves)])
+
+    @cached_property
+    def _leaves_by_line(self) -> dict[int, list[int]]:
+        return _positions(line for _, line in self._leaves)
+
+    @cached_property
+    def _filled_by_text(self) -> dict[str, list[int]]:
+        return _positions(self.lines[number - 1].strip() for number in self.filled)
+
+    @cached_property
+    def _source_lines(self) -> tuple[list[bytes], list[int]]:
+        """Those of the parsed source, and how many bytes the lines before each have, less their ends."""
+        assert self._file.parsed
+        lines = self._file.parsed.source.split(b"\n")
+        return lines, [0, *accumulate(map(len, lines))]
+
+    def _leaves_on(self, first: int, last: int) -> list[int]:
+        return sorted(at for line in range(first, last + 1) for at in self._leaves_by_line.get(line, ()))
+
     def _runs_on(self, at: int) -> bool:
         token = self._file.whole.fingerprint.tokens.spelt[self._leaves[at][0]]
         return token.startswith(TEXT) and "\n" in token.rstrip("\n")
@@ -314,6 +343,13 @@ class _Layout:
 
     def _digest(self, start: int, end: int) -> str:
         return digest(self._file.whole.fingerprint.tokens.spelt[self._leaves[start][0] : self._leaves[end][0] + 1])
+
+
+def _positions(values: Iterable[Key]) -> dict[Key, list[int]]:
+    positions = defaultdict(list)
+    for at, value in enumerate(values):
+        positions[value].append(at)
+    return positions
 
 
 @lru_cache(maxsize=8)

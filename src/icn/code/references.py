@@ -12,6 +12,7 @@ import posixpath
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import lru_cache
 
 from icn.code.index import graph, searching
 from icn.code.index.code_index import CodeIndex
@@ -253,7 +254,13 @@ def _parse(path: str, data: bytes | None) -> list[Symbol]:
 
 def _defined_in(path: str, data: bytes | None) -> list[Symbol]:
     """Even if the index skips it: a reference that names the file means its symbol, not one line of that."""
+    return list(_parsed_symbols(path, data, language_name(path, data))) if data and not is_binary(data) else []
+
+
+@lru_cache(maxsize=8)
+def _parsed_symbols(path: str, data: bytes, _language: str | None) -> tuple[Symbol, ...]:
+    """One call may name hundreds in a file. Another checkout may give the same path another language."""
     from icn.code.parsing import parse
 
-    parsed = parse(path, data) if data and not is_binary(data) else None
-    return [definition.symbol for definition in parsed.definitions] if parsed else []
+    parsed = parse(path, data)
+    return tuple(definition.symbol for definition in parsed.definitions) if parsed else ()

@@ -29,7 +29,7 @@ def overlaps(ws: Workspace, new: Sequence[Memory]) -> list[Overlap]:
     own_ids = {memory.id for memory in new}
     neighbours = cache(partial(_neighbours, ws))  # the claims of one call mostly share their code
     for memory in new:
-        places = tuple(Code(anchor.path, anchor.symbol) for anchor in memory.anchors)
+        places = tuple(dict.fromkeys(Code(anchor.path, anchor.symbol) for anchor in memory.anchors))
         for other_id, other_kind, title in neighbours(places, "" if places else memory.kind):
             kind = relation(memory.title, title)
             if kind == "contradiction" and {memory.kind, other_kind}.intersection(REPORT_KINDS):

@@ -20,6 +20,7 @@ class History:
         self._listable: dict[str, bool] = {}
         self._forks: dict[str, str] = {}
         self._differences: dict[str, set[str]] = {}
+        self._origins: dict[tuple[str, tuple[int, int]], dict[str, int]] = {}
 
     @cached_property
     def exists(self) -> bool:
@@ -86,7 +87,9 @@ class History:
         """Whether `git blame -C -M` finds most of these lines' origin in that file."""
         if not self.head or path in self._untracked:
             return False
-        origins = git.line_origins(self._root, path, *lines)
+        if (path, lines) not in self._origins:
+            self._origins[path, lines] = git.line_origins(self._root, path, *lines)
+        origins = self._origins[path, lines]
         return 2 * origins.get(old_path, 0) > sum(origins.values())
 
     def tips(self) -> dict[str, str]:
