@@ -278,3 +278,49 @@ def test_a_search_says_once_that_a_harvested_memory_is_stale(project):
     assert "NEEDS_REVIEW" in text and "stale_knowledge" not in text
     problems = project.call("investigate", query="refund")["problems"]
     assert [(problem["kind"], problem["memory_id"]) for problem in problems] == [("stale_knowledge", memory["id"])]
+
+
+def test_a_revert_under_its_own_subject_is_an_attempt_and_what_it_undid_is_no_fix(project):
+    fixed = fix(project)
+    project.write({"billing.py": BILLING}).commit(f"billing: pay refunds in full again\n\nThis reverts {fixed}.")
+    (memory,) = harvested(project)
+    assert memory["kind"] == "failed_attempt"
+    assert "Fix refunds that were too large. Undone by: billing: pay refunds in full again" in memory["title"]
+
+
+def test_lines_that_were_moved_again_did_not_fail(project):
+    check = "    order.validate_currency()\n"
+    late = BILLING.replace("    return gateway.send", check + "    return gateway.send")
+    early = BILLING.replace("    payload = build", check + "    payload = build")
+    project.write({"billing.py": late}).commit()
+    project.write({"billing.py": early}).commit("Check the currency before building the payload")
+    project.git("revert", "--no-edit", "HEAD")
+    assert len(harvest(project, "--preview")["memories"]) == 1
+    project.write({"billing.py": early}).commit("Validate first")
+    assert harvested(project) == []
+
+
+def test_a_pull_requests_template_and_a_bots_summary_are_not_kept(project):
+    subject, cause = FIX.split("\n\n")
+    fix(
+        project,
+        f"{subject}\n\n## Changes\n\nWhat changes are made in this PR? Is it a bug fix?\n\n{cause}\n\n"
+        "## Checklist\n\n- [x] I have added tests.\n\n## Summary by Robot\n\n* Improved refunds because of fees",
+    )
+    (memory,) = harvested(project)
+    assert project.memory(memory["id"])["body"].partition("\n\nSource:")[0].split() == FIX.split()
+
+
+def test_a_harvested_memory_is_in_no_queue_until_someone_verifies_it(project):
+    def queued():
+        briefing = project.text("workspace")
+        return "Also unverified: 1" in project.text("memory", action="review"), "Unverified: 1" in briefing
+
+    fix(project)
+    (memory,) = harvested(project)
+    project.replace("billing.py", "order.id, amount", "order.id, -amount")
+    assert project.memory(memory["id"])["anchor_status"] == "NEEDS_REVIEW"
+    assert queued() == (False, False)
+    project.call("memory", action="verify", memory_id=memory["id"], reason="Still so")
+    project.replace("billing.py", "-amount", "2 * amount")
+    assert queued() == (True, True)

@@ -147,3 +147,17 @@ def test_ids_take_only_those_of_the_preview(project):
         harvest(project, first["id"], "m0nothing")
     assert list(rules(project, second["id"])) == [OTHER]
     assert list(rules(project)) == [RULE]
+
+
+def test_a_long_file_gives_its_rules_and_not_its_tour(project):
+    tour = "".join(f"- `pkg{number}/` - The code of part {number}\n" for number in range(9))
+    text = (
+        f"# Shop\n\nA shop that sells things.\n\n## Layout\n\n{tour}\n## Commands\n\n- Run all tests: `make test`\n\n"
+        "## Conventions\n\n- One resource per route file\n- Use meaningful names\n\n"
+        "## Switch statements\n\n- Always handle all cases\n\nNever use the following:\n\n- goto\n- fallthrough\n"
+    )
+    assert list(rules(project.write({"AGENTS.md": text}))) == [
+        "One resource per route file",
+        "Always handle all cases (Switch statements)",
+        "Never use the following: goto; fallthrough (Switch statements)",
+    ]

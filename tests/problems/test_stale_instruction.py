@@ -15,7 +15,7 @@ FILES = {
 LOSSES = {
     "src/billing.py": ("Money is in `src/billing.py`.", {"src/billing.py": None}),
     "src/old/": ("See [the notes](src/old/).", {"src/old/notes.py": None}),
-    "charge_card": ("Go through `charge_card()`.", {"src/billing.py": "def pay(order):\n    return order\n"}),
+    "charge_card": ("Go through `charge_card()`.", {"src/billing.py": "# Was charge_card.\ndef pay(order): ...\n"}),
     "lint:all": ("```sh\nnpm run lint:all\n```", {"package.json": '{"scripts": {"test": "jest"}}'}),
     "release": ("Run `make build release`.", {"Makefile": "build:\n\ttrue\n"}),
 }

@@ -7,75 +7,125 @@ change accepted. Neither helps at the moment of an edit.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from itertools import groupby
 
 from icn.knowledge.rule_files.statements import Statement
 
-LEAST_WORDS = 3
-LEAST_WORDS_IN_GENERAL = 6  # where it names no code and forbids nothing
-LONGEST = 700  # characters
+_MOST_STATEMENTS_IF_TERSE = 12
+_LEAST_WORDS = 3
+_LEAST_WORDS_OF_A_FACT = 5
+_LONGEST = 1000  # characters
 
 _VERBS = (
     "use|prefer|keep|run|write|add|put|place|name|import|export|follow|update|wrap|return|pass|call|check|treat|mark"
     "|store|define|declare|include|ensure|make sure|format|document|handle|validate|log|throw|raise|register|prefix"
     "|regenerate|ask|stick|separate|group|mock|test|end|start|edit|bump|pin|sort|indent|leave|match|reuse|limit|commit"
+    "|default to|derive|extract|favou?r|rely|preserve|remove|co-?locate|assert|access|guard|reject|escape|convert|catch"
 )
-_CLAUSE = r"(?:^\W*|[.:;!] \W*| [-\u2013\u2014] |^(?:when|if|before|after|for|in|to)\b[^,.]{3,120}, )"
+_CLAUSE = r"(?:^\W*|[.:;!] \W*| [-\u2013\u2014] |^(?:when|if|before|after|for|in|to)\b[^,]{3,120}, )"
 _IMPERATIVE = re.compile(
-    rf"{_CLAUSE}(?:please |only )?(?:{_VERBS}) (?!cases?\b|files?:|[^:.`]{{0,20}}:)", re.IGNORECASE
+    rf"{_CLAUSE}(?:please |only )?(?:{_VERBS}) (?!(?:cases?|is|are|of)\b|[^:.`,;(]{{0,20}}:)", re.IGNORECASE
 )
 _BINDING = re.compile(
     rf"\b(?:must|should(?:n't)?|(?:is|are) (?:not allowed|forbidden|banned|required)|ha(?:s|ve) to)\b"
     rf"|(?:{_CLAUSE}|, |\b(?:so|and|but|please|we) )(?:always|never|do not|don't|avoid)\b"
-    r"|^\W*no \w|(?-i:\b(?:NEVER|ALWAYS)\b)",
+    r"|^\W*no [\w`]|(?-i:\b(?:NEVER|ALWAYS)\b)",
     re.IGNORECASE,
 )
-_RULES_HEADING = re.compile(
-    r"\b(?:rules?|conventions?|guidelines?|style|standards?|gotchas?|pitfalls?|invariants?|constraints?|requirements?"
-    r"|principles?|important|polic(?:y|ies))\b",
+RULES_HEADING = re.compile(
+    r"\b(?:rules?|conventions?|guidelines?|style|standards?|gotchas?|pitfalls?|invariants?|constraints?"
+    r"|principles?|practices|polic(?:y|ies))\b|^\W*important(?: notes| reminders)?\W*$",
     re.IGNORECASE,
 )
-_STATES = re.compile(r"\b(?:is|are|go(?:es)?|lives?|belongs?|uses?|needs?|requires?|gets?|takes?|stays?|comes?)\b")
+_TOUR_HEADING = re.compile(
+    r"\b(?:overview|tech(?:nology)? stack|key (?:files|features|components)|features|prerequisites?|personality|faq"
+    r"|troubleshooting|failures?|quick ?start|getting started|installation|resources|references?|examples?)\W*$",
+    re.IGNORECASE,
+)
 _NAMES_CODE = re.compile(r"`|\w[_/]\w|\w\.[a-z]{1,4}\b|[a-z][A-Z]|\w\(\)")
 _NO_RULE = re.compile(
     r"^\W*(?:you are|this (?:file|document|guide|page|repo\w*|project) (?:is|provides|contains|describes|gives)"
-    r"|welcome|thank|see |for (?:example|more)|examples?\b|e\.g\.|@\S+$|\.\. )|:$|\?$"
-    r"|\b(?:the following|as follows|(?:shown|described|listed|see|steps?|example) (?:above|below)"
-    r"|these (?:steps|guidelines))\b",
+    r"|welcome|thank|see |check out|for (?:example|more)|examples?\b|e\.g\.|@\S+$|\.\. "
+    r"|(?:source|alternative|exceptions?|fix|solution|problem|(?:likely )?causes?|why|reason|rationale):)|:$|\?$"
+    r"|\b(?:shown|described|listed|see|steps?|example) (?:above|below)\b"
+    r"|\b(?:the following|as follows|these (?:steps|guidelines|rules|patterns|conventions))\b(?![^:]*: \S)",
     re.IGNORECASE,
 )
-_CATALOGUE_ENTRY = re.compile(r"^\W*`[^`]+`(?: \([^)]*\))? ?[-:\u2013\u2014] ")
+# Nobody would do the opposite.
+_PLATITUDE = re.compile(
+    r"\b(?:proper|appropriate|meaningful|descriptive|clear|clean|graceful|consistent|comprehensive|thorough)(?:ly)?\b"
+    r"|\b(?:best practices|readab\w+|maintainab\w+|(?:as|when|if|where) (?:needed|necessary))\b",
+    re.IGNORECASE,
+)
+_MOST_WORDS_OF_A_PLATITUDE = 12
+# A thing and what it is, or a task and its command.
+_CATALOGUE_ENTRY = re.compile(
+    r"^\W*(?:`x`|\S*\w[/.]\w\S*)(?: \([^)]*\))? ?[-:\u2013\u2014] |^[^`,;]{1,40}(?::| -) `x`(?: ?\([^)]*\))?\.?$"
+)
 _LEANS_BACK = re.compile(r"(?:this|that|it|they|these|then|otherwise|also|finally|next|now|once)\b", re.IGNORECASE)
 _NOT_ABOUT_THE_WORK = re.compile(
     r"\b(?:issues?|fork\w*|clon(?:e|ing)|licen[sc]\w+|cla|conduct|discord|slack|forum|discussions?|questions?|e-?mail"
-    r"|maintainers?|bug reports?|report\w*|feature requests?|contribut\w+|community|sponsor\w*|install\w*|download\w*"
+    r"|maintainers?|bug reports?|report\w*|feature requests?|community|sponsor\w*|install\w*|download\w*"
     r"|vulnerabilit\w+|patient|welcome|feel free|github account|review\w*|set ?up|prerequisites?|getting started)\b",
     re.IGNORECASE,
 )
 _ABOUT_THE_WORK = re.compile(r"\b(?:tests?|changelog|commits?|lint\w*|format\w*|docstrings?|dependenc\w+|api)\b", re.I)
 
 
-def is_rule(statement: Statement, *, is_for_contributors: bool, is_terse: bool) -> bool:
-    """In a file that `is_terse`, there is no tour, and so a plain statement of fact is meant as a rule too."""
-    text, own = statement.text, statement.own
-    prose = re.sub(r"`+[^`]+`+", "`x`", text)
-    words = len(prose.split())
-    if words < LEAST_WORDS - is_terse or len(text) > LONGEST or _NO_RULE.search(own):
+def rules_among(statements: list[Statement], *, is_for_contributors: bool) -> Iterator[Statement]:
+    """A plain statement of fact is meant as a rule where it stands among rules, or in a file too short for a tour."""
+    is_terse = len(statements) <= _MOST_STATEMENTS_IF_TERSE
+    for headings, group in groupby(statements, key=lambda it: it.headings):
+        section = list(group)
+        heading = headings[-1] if headings else ""
+        is_headed = bool(RULES_HEADING.search(heading))
+        is_mostly_rules = 2 * sum(_instructs(_prose(it.own)) for it in section) > len(section)
+        for it in filter(_can_stand_alone, section):
+            if is_for_contributors:
+                is_rule = _is_working_rule(it, heading, is_headed)
+            elif _TOUR_HEADING.search(heading):
+                is_rule = bool(_BINDING.search(_prose(it.own))) and bool(is_terse or _NAMES_CODE.search(it.own))
+            else:
+                is_rule = _is_rule(it, is_terse=is_terse, is_among_rules=is_headed or is_mostly_rules)
+            if is_rule:
+                yield it
+
+
+def _prose(text: str) -> str:
+    return re.sub(r"`+[^`]+`+", "`x`", text)
+
+
+def _instructs(prose: str) -> bool:
+    return bool(_BINDING.search(prose) or _IMPERATIVE.search(prose))
+
+
+def _can_stand_alone(it: Statement) -> bool:
+    is_sized = len(it.text.split()) >= _LEAST_WORDS - _instructs(it.text) and len(it.text) <= _LONGEST
+    return is_sized and not _NO_RULE.search(it.own)
+
+
+def _is_rule(it: Statement, *, is_terse: bool, is_among_rules: bool) -> bool:
+    prose, own = _prose(it.text), _prose(it.own)
+    if not (is_terse or "`" in own) and len(own.split()) <= _MOST_WORDS_OF_A_PLATITUDE and _PLATITUDE.search(own):
         return False
-    heading = statement.headings[-1] if statement.headings else ""
-    is_among_rules = bool(_RULES_HEADING.search(" ".join(statement.headings[1:] or statement.headings)))
-    binds, names_code = bool(_BINDING.search(prose)), bool(_NAMES_CODE.search(text))
-    commands = bool(_IMPERATIVE.search(prose))
-    if is_for_contributors:
-        is_about_the_work = (names_code or _ABOUT_THE_WORK.search(text)) and not _LEANS_BACK.match(own)
-        is_aside = _NOT_ABOUT_THE_WORK.search(f"{prose} {heading * (not is_among_rules)}")
-        is_standing = binds or (commands and (is_among_rules or statement.form == "item"))
-        return bool(is_about_the_work and is_standing and not is_aside)
-    if binds:
+    if _BINDING.search(prose):
         return True
+    commands, names_code = bool(_IMPERATIVE.search(prose)), bool(_NAMES_CODE.search(it.own))
     if is_terse:
         return commands or not _CATALOGUE_ENTRY.match(own)
-    if (statement.form == "step" and not is_among_rules) or _CATALOGUE_ENTRY.match(own) or _LEANS_BACK.match(own):
+    is_step = it.form == "step" and not RULES_HEADING.search(" ".join(it.headings[-1:]))
+    if is_step or _CATALOGUE_ENTRY.match(own) or _LEANS_BACK.match(own):
         return False
+    is_whole = len(own.split()) >= _LEAST_WORDS_OF_A_FACT
     if commands:
-        return names_code or (is_among_rules and words >= LEAST_WORDS_IN_GENERAL)
-    return bool(_RULES_HEADING.search(heading) and statement.form == "item" and _STATES.search(prose))
+        return names_code or (is_among_rules and (is_whole or it.form == "item"))
+    return is_among_rules and is_whole and it.form != "paragraph"
+
+
+def _is_working_rule(it: Statement, heading: str, is_headed: bool) -> bool:
+    prose = _prose(it.text)
+    is_about_the_work = is_headed or _NAMES_CODE.search(it.own) or _ABOUT_THE_WORK.search(it.own)
+    is_aside = _NOT_ABOUT_THE_WORK.search(f"{prose} {heading * (not is_headed)}") or _LEANS_BACK.match(it.own)
+    is_standing = _BINDING.search(prose) or (_IMPERATIVE.search(prose) and (is_headed or it.form == "item"))
+    return bool(is_about_the_work and is_standing and not is_aside)

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from icn.exchange.harvest.directives import is_rule
+from icn.exchange.harvest.directives import RULES_HEADING, rules_among
 from icn.exchange.harvest.finding import Finding
 from icn.knowledge.rule_files.files import RuleFile, read_rule_file, rule_paths
-from icn.knowledge.rule_files.statements import gist, statements_in
+from icn.knowledge.rule_files.statements import Statement, gist, statements_in
 from icn.knowledge.scoping import read_scopes, scopings
 from icn.redact import redact
 from icn.store import history, scopes
@@ -23,7 +23,7 @@ from icn.workspace import Workspace
 from icn.worktree.history import History
 from icn.worktree.sparse import LeftOut
 
-_MOST_STATEMENTS_IF_TERSE = 12
+_MOST_WORDS_IF_SHORT = 8
 
 
 def find_rules(ws: Workspace, paths: list[str], notes: list[str]) -> Iterator[Finding]:
@@ -40,21 +40,19 @@ def find_rules(ws: Workspace, paths: list[str], notes: list[str]) -> Iterator[Fi
         if file.scopes and not entries:
             notes.append(f"{path} was passed over: none of {', '.join(file.scopes)} is a pattern in this repository.")
             continue
-        statements = statements_in(file.text)
-        is_terse = len(statements) <= _MOST_STATEMENTS_IF_TERSE
-        for it in statements:
-            if is_rule(it, is_for_contributors=file.is_for_contributors, is_terse=is_terse):
-                body = it.text + "".join(f"\n\nUnder: {heading}" for heading in it.headings[-1:])
-                finding = Finding("rule", f"{path} {gist(it.text)}", it.text, body, path, (), applies_to=entries)
-                found.setdefault((gist(it.text), entries), finding)
-                holders.setdefault((gist(it.text), entries), {})[path] = None
-    held = {(_text_of(claim), path) for claim in live_rules(ws.store) for path in files_cited(claim)}
+        for it in rules_among(statements_in(file.text), is_for_contributors=file.is_for_contributors):
+            body = it.text + "".join(f"\n\nUnder: {heading}" for heading in it.headings[-1:])
+            finding = Finding("rule", f"{path} {gist(it.text)}", _title(it), body, path, (), applies_to=entries)
+            found.setdefault((gist(it.text), entries), finding)
+            holders.setdefault((gist(it.text), entries), {})[path] = None
+    held = {(gist(_text_of(claim)), path) for claim in live_rules(ws.store) for path in files_cited(claim)}
     known = history.known_ids(ws.store)
     for key, first in found.items():
         finding = replace(first, origin=BETWEEN_FILES.join(holders[key]), commit=ws.checkout.head or "")
         while _was_retired_with_its_text(ws, finding.memory_id):
             finding = replace(finding, key=f"{finding.key} again")
-        if finding.memory_id in known or not any((redact(finding.title), path) in held for path in holders[key]):
+        said = gist(redact(_text_of(finding)))
+        if finding.memory_id in known or not any((said, path) in held for path in holders[key]):
             yield finding
 
 
@@ -96,7 +94,15 @@ def _entries(ws: Workspace, file: RuleFile) -> tuple[str, ...]:
     return tuple(read_scopes(ws, file.scopes).entries)
 
 
-def _text_of(rule: Claim) -> str:
+def _title(rule: Statement) -> str:
+    """A short one, such as "Handle all cases", means little without its heading."""
+    subject = rule.headings[-1] if len(rule.headings) > 1 else ""
+    is_short = len(rule.text.split()) <= _MOST_WORDS_IF_SHORT and not rule.text.endswith(".")
+    is_needed = is_short and subject not in rule.text and not RULES_HEADING.search(subject)
+    return f"{rule.text} ({subject})" if is_needed else rule.text
+
+
+def _text_of(rule: Claim | Finding) -> str:
     return rule.body.partition("\n")[0]
 
 

@@ -22,6 +22,9 @@ _FORBIDS = re.compile(
     r"|\banti-?patterns?\b|\b(?:must|should) (?:not|never)\W*$|\b(?:never|do not|don't)\W*$|common mistakes",
     re.IGNORECASE,
 )
+_ANNOUNCES = re.compile(
+    r"^(?!.*\b(?:when|if|before|after|not|never|avoid)\b).*\b(?:the following|these|here are)\b", re.I
+)
 _LINK = re.compile(r"(?<![!\w\]])\[([^\]\n]+)\]\([^)\s]*\)")
 _DECORATION = re.compile(r"(`+)(?!`).+?\1|(?<![\w/*])\*\*(?=[\w`])|(?<=[^\s/*])\*\*(?![\w/*.])|^\[[ xX]\] |<!--.*?-->")
 
@@ -69,7 +72,7 @@ def _statements(
             if is_told:
                 own = f"{own.rstrip(':')}: {sequel}"
             elif after and after.type in _LISTS and is_lead:
-                is_wanted = len(own) <= _LONGEST_LEAD or _FORBIDS.search(own)
+                is_wanted = (len(own) <= _LONGEST_LEAD and not _ANNOUNCES.search(own)) or _FORBIDS.search(own)
                 next_lead = f"{lead} {own.rstrip(':')}:".lstrip() if is_wanted else lead
             yield Statement(f"{lead} {own}".lstrip(), own, headings, node.map[0] + 1 if node.map else 1, form)
             continue

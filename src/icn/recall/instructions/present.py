@@ -1,13 +1,14 @@
 """Whether the working tree has what a rule file names. Any doubt counts as yes.
 
 It asks the files and not the index, which a briefing at a session's start does not wait for. A symbol is there while
-any code writes its name, and the file that did so last time is asked first.
+any code writes its name outside a comment, and the file that did so last time is asked first.
 """
 
 from __future__ import annotations
 
 import os
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from fnmatch import fnmatchcase
@@ -21,6 +22,8 @@ from icn.recall.instructions.mentions import Mention
 from icn.recall.instructions.past import Past, words_in
 from icn.repo.checkout import Checkout
 from icn.worktree.source import is_binary, read_source
+
+_COMMENT_LINE = re.compile(rb"^[ \t]*(?:# |//|/?\*+ |-- ).*", re.MULTILINE)
 
 
 class Present:
@@ -88,6 +91,7 @@ class Present:
                 return set()
             if path in self._paths and not is_binary(data := self._read(path)):
                 found = wanted.intersection(words_in(data))
+                found = found and found.intersection(words_in(_COMMENT_LINE.sub(b"", data)))
                 witnesses.update((name.decode(), path) for name in found)
                 wanted -= found
         return {name.decode() for name in wanted}
