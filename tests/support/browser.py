@@ -1,14 +1,9 @@
 """Headless Chromium from PATH, and a page that notes every request and error."""
 
-import os
 import shutil
 from contextlib import contextmanager
 
-import pytest
-
-
-def _missing(what):
-    (pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip)(f"{what} is not installed")
+from support.optional import missing
 
 
 @contextmanager
@@ -16,10 +11,10 @@ def chromium():
     try:
         from playwright.sync_api import sync_playwright
     except ImportError:
-        _missing("playwright")
+        missing("playwright is not installed")
     program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if not program:
-        _missing("chromium")
+        missing("chromium is not installed")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 

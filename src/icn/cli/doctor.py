@@ -21,6 +21,7 @@ from icn.clients.installer.diagnosis import CHECKED, check_client
 from icn.clients.registration import Finding
 from icn.code.parsing import check_grammars
 from icn.errors import IcnError
+from icn.meaning import model
 from icn.recall.wording import counted, printable
 from icn.repo import folders
 from icn.repo.identity import find_root
@@ -51,6 +52,7 @@ def _findings(client: str | None, root: str) -> Iterator[Finding]:
     yield _check_git()
     yield _check_sqlite()
     yield _check_grammars()
+    yield from _check_model()
     yield from _check_server(root)
     if client:
         yield from check_client(client, _top(Path(root).resolve()))
@@ -91,6 +93,15 @@ def _check_grammars() -> Finding:
     problems = check_grammars()
     broken = [f"{name} ({problem})" for name, problem in problems.items() if problem]
     return Finding(not broken, "grammars", ", ".join(broken or problems), _REINSTALL)
+
+
+def _check_model() -> Iterator[Finding]:
+    """A warning at worst, since words alone still work."""
+    try:
+        if chosen := model.loaded():
+            yield Finding(True, "model", chosen.name, "")
+    except IcnError as error:
+        yield Finding(True, "model", str(error), "Do as the message says, or run `icn model disable`.", warning=True)
 
 
 def _check_server(root: str) -> list[Finding]:

@@ -11,7 +11,7 @@ from icn.cli.console import run
 from icn.cli.twins import twin
 from icn.tools.catalogue import TOOLS
 
-_OTHER_COMMANDS = ("doctor", "setup", "check", "harvest", "pull", "share")
+_OTHER_COMMANDS = ("doctor", "setup", "check", "harvest", "pull", "share", "model")
 
 
 @click.command("hook")

@@ -1,7 +1,7 @@
 """The few memories that clearly match a user's prompt.
 
 Nobody asked for them, so a near miss is only noise. A memory must sit on code that the prompt names, or share
-several of its telling words.
+several of its telling words, or with a model its meaning.
 """
 
 from __future__ import annotations
@@ -12,8 +12,9 @@ from collections import Counter
 
 from icn.hooks.checkouts import OpenCheckouts
 from icn.hooks.message import Message
+from icn.meaning import model
 from icn.recall.search.memory_match import fit_memories
-from icn.recall.search.telling_words import numbers_in, telling_words, weigh_words
+from icn.recall.search.telling_words import telling_words, weigh_words
 from icn.recall.search.terms import plain_terms
 from icn.store import memories, placements
 from icn.store.kinds import PASSING_KINDS
@@ -45,6 +46,10 @@ def recall_for_prompt(event: HookEvent, state: SessionState) -> str:
     with OpenCheckouts(event.cwd, state) as checkouts:
         if checkout := checkouts.here:
             checkout.catch_up()
+            if model.working():
+                from icn.meaning.progress import start_if_behind
+
+                start_if_behind(checkout.store)
             scores = _by_words(checkout.store, prompt) + _by_names(checkout.store, prompt)
             found = checkout.memories_for(event.client, dict(scores.most_common(_MOST_CANDIDATES)))
             best = sorted(found, key=lambda memory: -scores[memory.id])[:MOST_MEMORIES]
@@ -73,7 +78,7 @@ def _by_words(store: Store, prompt: str) -> Counter[str]:
     least = _CLEAR_AMONG_FEW + (_CLEAR_IN_A_CROWD - _CLEAR_AMONG_FEW) * crowding
     scores = {
         fit.memory.id: max(fit.closeness, _WHOLE_TITLE * fit.title_share)
-        for fit in fit_memories(store, terms, numbers_in(first), _LEAST_COVERAGE)
-        if fit.memory.is_live and fit.title_words >= _FEWEST_TITLE_WORDS
+        for fit in fit_memories(store, prompt, terms, _LEAST_COVERAGE)
+        if fit.memory.is_live and (fit.title_words >= _FEWEST_TITLE_WORDS or fit.is_near)
     }
     return Counter({memory_id: score for memory_id, score in scores.items() if score >= least})

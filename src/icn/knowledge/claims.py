@@ -84,6 +84,13 @@ def is_near_copy(first: str, second: str) -> bool:
     return (a <= b or b <= a) and relation(first, second) == "duplicate"
 
 
+def may_agree(first: str, second: str) -> bool:
+    """For claims that a model finds alike. It hardly sees a "not", another number, or one word swapped for another."""
+    a, b = _read(first)[1], _read(second)[1]
+    is_swapped = len(a.words - b.words) == len(b.words - a.words) == 1
+    return a.labels == b.labels and not a.opposes(b) and not is_swapped
+
+
 def share_a_word(first: str, second: str) -> bool:
     """One that says something, unlike "must" or "the"."""
     return bool(_read(first)[1].words & _read(second)[1].words)

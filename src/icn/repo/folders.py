@@ -53,5 +53,10 @@ def refusals_folder() -> str:
     return os.path.join(data_home(), "cache", "refused")
 
 
+def models_folder() -> str:
+    """Not under `cache`: only `icn model enable` could bring a model back."""
+    return os.path.join(data_home(), "models")
+
+
 def trash_folder() -> str:
     return os.path.join(data_home(), "trash")

@@ -1,4 +1,4 @@
-"""Erase one memory for good, with every trace of its text: rows, log, search index, free pages and backups.
+"""Erase one memory for good, with every trace of its text: rows, log, search index, vectors, free pages and backups.
 
 This is the one exception to a log that only grows. The id stays, so that no import brings the memory back.
 """
@@ -10,7 +10,7 @@ from pathlib import Path
 from icn.db import back_up
 from icn.errors import IcnError
 from icn.repo import folders
-from icn.store import log
+from icn.store import log, vectors
 from icn.store.connection import Store
 from icn.store.placements import NO_MEMORY
 
@@ -21,7 +21,7 @@ _TABLES_BY_MEMORY = (
 
 
 def erase(store: Store, memory_id: str) -> None:
-    """Its text lingers in free pages and backups until `scrub`."""
+    """Its text lingers in free pages, vectors and backups until `scrub`."""
     with store.transaction():
         _erase_from_log(store, memory_id)
         _erase_rows(store, memory_id)
@@ -34,6 +34,7 @@ def readmit(store: Store, memory_id: str) -> None:
 
 
 def scrub(store: Store, memory_id: str) -> None:
+    vectors.drop_unused(store)
     store.run("VACUUM")
     # A backup may have an older format, which this code cannot edit; so the store as it is now replaces it.
     folder = Path(folders.store_folder(store.repo_id))

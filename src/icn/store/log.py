@@ -85,6 +85,12 @@ def latest_seq(store: Store) -> int:
     return store.value("SELECT max(seq) FROM events") or 0
 
 
+def version(store: Store) -> str:
+    """Changes whenever any memory does. A `seq` will not do: that of an erased event is given out again."""
+    latest = store.value("SELECT id || ':' || length(data) FROM events ORDER BY seq DESC LIMIT 1")
+    return f"{latest}:{store.value('SELECT count(*) FROM history')}:{store.value('SELECT count(*) FROM erased')}"
+
+
 def authored_since(store: Store, seq: int) -> dict[int, Event]:
     """The later events by an agent or a human, by `seq` and in that order."""
     query = "SELECT seq, data FROM events WHERE seq > :seq AND authority IN ('agent', 'human') ORDER BY seq"

@@ -188,6 +188,12 @@ def live_with_key(store: Store, claim_key: str) -> list[Memory]:
     return load(store, store.column(query, key=claim_key))
 
 
+def content_keys(store: Store, ids: Iterable[str] | None = None) -> dict[str, str]:
+    """By id, oldest first, a digest of what each live memory says."""
+    where = "" if ids is None else f"AND id {among(':ids')}"
+    return dict(store.run(f"SELECT id, claim_key FROM memories WHERE +status = 'ACTIVE' {where} ORDER BY seq", ids=ids))
+
+
 def live_claims(store: Store, kinds: Sequence[str], *, bodies: bool = False) -> list[Claim]:
     query = f"""SELECT id, kind, title, {"body" if bodies else "''"} FROM memories
                 WHERE kind {among(":kinds")} AND status = 'ACTIVE'"""

@@ -22,6 +22,7 @@ from icn.exchange import team
 from icn.exchange.opening import open_workspace
 from icn.knowledge import symbol_history
 from icn.knowledge.lifecycle import publish_contracts
+from icn.meaning import progress
 from icn.recall.wording import one_line
 from icn.repo import folders
 from icn.repo.checkout import Checkout
@@ -159,6 +160,8 @@ class Call(ExitStack):
                 # The callers of what this call vouched for. The work is done, so a damaged index waits for the next.
                 with suppress(sqlite3.DatabaseError):
                     symbol_history.update(ws)
+                if not self.leaves_no_trace:
+                    progress.keep_current(ws, for_server=self.caller.is_server)
 
         self.push(publish)
 

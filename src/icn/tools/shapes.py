@@ -119,6 +119,7 @@ class Index(TypedDict):
     edges: int
     skipped: int
     skipped_by_reason: Counts
+    vectors: str
 
 
 class Catalogued(TypedDict):

@@ -92,6 +92,14 @@ def by_id(index: CodeIndex, ids: Iterable[int]) -> list[Symbol]:
     return [_passage(row[0], *row[-2:]) if row["id"] is None else to_symbol(row) for row in rows]
 
 
+def searched(index: CodeIndex, paths: Iterable[str] | None = None) -> list[Symbol]:
+    """The symbols and passages that are found by their content, file by file: in these files, or in all."""
+    where, values = ("", ()) if paths is None else (f"WHERE f.path {AMONG}", (json.dumps(list(paths)),))
+    query = f"""SELECT w.id FROM files f CROSS JOIN symbol_words_docsize w
+        ON w.id >= (f.id << {SLOT_BITS}) + (f.family = '') AND w.id < (f.id + 1) << {SLOT_BITS} {where}"""
+    return by_id(index, [row_id for (row_id,) in index._db.execute(query, values)])
+
+
 def whole_file(index: CodeIndex, path: str) -> int | None:
     """The id that stands for the file as a whole, whether or not it is code. None if the index lacks it."""
     row = index._db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()

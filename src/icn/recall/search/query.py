@@ -13,7 +13,7 @@ from itertools import pairwise
 
 from icn.code.words import split_words
 from icn.recall.search.intent import Intent, infer_intent, operation_in_framing, without_framing
-from icn.recall.search.telling_words import STOP_WORDS, numbers_in, telling_words, weigh_words
+from icn.recall.search.telling_words import STOP_WORDS, telling_words, weigh_words
 
 PHRASE_WORDS = 4
 _MOST_MENTIONS = 150
@@ -42,10 +42,10 @@ class Frame:
 
 @dataclass(frozen=True, slots=True)
 class Query:
+    text: str
     intent: Intent
     words: dict[str, float]  # lower case, each with its weight
     headline: frozenset[str]  # the words of the first line
-    numbers: tuple[str, ...]  # of the first line
     names: dict[str, float]  # that could be a symbol's, dotted or not: 1 if written like code, less for a plain word
     paths: tuple[str, ...]
     frames: tuple[Frame, ...]  # innermost first
@@ -69,10 +69,10 @@ def read_query(text: str, intent: Intent | None = None) -> Query:
         frames.reverse()
     telling = [token for token in topic.split() if token.lower().strip("?") not in STOP_WORDS] or first.split()
     return Query(
+        text,
         intent or infer_intent(text),
         weigh_words(headline, f"{operation_in_framing(first)} {rest}"),
         frozenset(headline),
-        numbers_in(first),
         _names(f"{topic}\n{rest}"),
         tuple(dict.fromkeys(place.path for place in places))[:_MOST_MENTIONS],
         tuple(dict.fromkeys(frames))[:_MOST_FRAMES],

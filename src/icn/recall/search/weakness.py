@@ -13,6 +13,7 @@ from icn.recall.search.terms import leading_importance
 WEAK_BELOW = 0.35  # flags two in three questions that are off the topic, and one in eight that are answered well
 _LEADERS = 3
 _NAMED_LIKE_CODE = 0.3  # a plain word gives a smaller `mention`
+_CLEARLY_MEANT = 0.6
 _OUTRIGHT = ("subject", "frame", "member", "path")
 
 
@@ -25,7 +26,8 @@ def sureness(search: Search, hits: Sequence[Hit]) -> float:
     stretch = sum(term.importance for term in terms if not term.is_echo) / leading_importance(terms, others_share=0)
     best = max([*(hit.signals["coverage"] * stretch for hit in leaders), *search.matches.values()], default=0)
     is_named = any(hit.signals["mention"] > _NAMED_LIKE_CODE for hit in leaders)
-    return max(min(1, best) * _known_share(search) ** 2, WEAK_BELOW * is_named)
+    is_meant = any(hit.signals.get("meaning", 0) >= _CLEARLY_MEANT for hit in leaders)
+    return max(min(1, best) * _known_share(search) ** 2, WEAK_BELOW * (is_named or is_meant))
 
 
 def _known_share(search: Search) -> float:

@@ -14,6 +14,7 @@ from icn.code.model import Symbol, Target
 from icn.code.references import symbols_of
 from icn.errors import IcnError
 from icn.languages import language_for, may_have_bare_values
+from icn.meaning import progress
 from icn.recall.search import investigations
 from icn.recall.search.answer import CAPSULES, Answer, answer
 from icn.recall.search.capsules import Surroundings
@@ -56,6 +57,7 @@ def search(call: Call, request: InvestigateRequest) -> Reply[shapes.Search]:
     query = read_query(text, request.intent or None)
     workspaces = open_asked(call, request)
     count = max(_FEWEST_CAPSULES, CAPSULES // len(workspaces))
+    call.notes += dict.fromkeys(filter(None, (progress.state(ws).note for ws in workspaces)))
     answers = sorted((answer(ws, query, request.depth, count) for ws in workspaces), key=lambda found: -found.strength)
     for personal in call.with_personal(answers[0].ws)[1:]:
         add_personal(answers[0], personal, query)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import combinations
 
-from icn.knowledge.claims import relation
+from icn.knowledge.overlaps import relations
 from icn.knowledge.scoping import dead_scopes
 from icn.recall import evidence, noise
 from icn.recall.claim_lines import claim_first
@@ -180,11 +180,13 @@ def _bounded(diff: str) -> str:
 
 def _duplicates(ws: Workspace) -> list[tuple[str, str]]:
     """Among live memories on the same code, and among unanchored ones. A summary may restate its own entries."""
-    pairs = (pair for claims in memories.claims_by_place(ws.store) for pair in combinations(claims[:_MOST_COMPARED], 2))
+    groups = [claims[:_MOST_COMPARED] for claims in memories.claims_by_place(ws.store) if len(claims) > 1]
+    relate = relations(ws, {id_: title for claims in groups for id_, _, title in claims})
     found = (
         (old_id, new_id)
-        for (new_id, new_event, new_title), (old_id, old_event, old_title) in pairs
-        if new_event != old_event and relation(old_title, new_title) == "duplicate"
+        for claims in groups
+        for (new_id, new_event, _), (old_id, old_event, _) in combinations(claims, 2)
+        if new_event != old_event and relate(old_id, new_id) == "duplicate"
     )
     authorities = memories.authorities(ws.store)
     return [pair for pair in dict.fromkeys(found) if {authorities[id_] for id_ in pair} != {"harvested"}]

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from icn.code.model import IndexState
+from icn.meaning import progress
 from icn.recall.briefing import brief
-from icn.recall.wording import counted
+from icn.recall.wording import counted, one_line
 from icn.repo import folders
 from icn.repo.catalog import Catalog
 from icn.store import memories, placements
@@ -17,6 +18,11 @@ from icn.workspace import Workspace
 
 _MOST_SKIPPED = 20
 _MOST_SKIPPED_IN_JSON = 200
+_VECTOR_LINES = {
+    "off": "",
+    "building": "Vectors: building, in the background. Until then, some things are found by their words alone.",
+    "ready": "Vectors: ready. Questions also match by meaning.",
+}
 
 
 def open_workspace(call: Call, _: WorkspaceRequest) -> Reply[shapes.Opened]:
@@ -80,6 +86,9 @@ def _summarise(page: Page, ws: Workspace) -> shapes.Summary:
     page.line(f"{checkout.name} (repo_id {checkout.repo_id}){branch}: {counted(live, 'live memory', 'live memories')}")
     is_at_rest = not checkout.reachable or checkout.archived  # no work is going on that a caller could wait for
     page.line("Index: not kept current." if is_at_rest else _index_line(state))
+    vectors = progress.state(ws)
+    if line := vectors.note or _VECTOR_LINES[vectors.name]:
+        page.line(one_line(line, 400))
     return {
         "repo_id": checkout.repo_id,
         "name": checkout.name,
@@ -94,6 +103,7 @@ def _summarise(page: Page, ws: Workspace) -> shapes.Summary:
             "edges": state.edges,
             "skipped": sum(state.skipped.values()),
             "skipped_by_reason": state.skipped,
+            "vectors": vectors.name,
         },
     }
 

@@ -49,7 +49,7 @@ def code(search: Search) -> Candidates:
 
 def _match_memories(ws: Workspace, query: Query, terms: list[Term], least: float) -> dict[str, float]:
     """Live memories by id. The closest has its coverage as its match, and the others less as they are less close."""
-    fits = fit_memories(ws.store, terms, query.numbers, least)
+    fits = fit_memories(ws.store, query.text, terms, least)
     scale = fits[0].coverage / fits[0].closeness if fits else 0
     critical = [fit for fit in fits if fit.memory.severity == "critical"]
     best = fits[: weights.MOST_MATCHES] + critical[: weights.MOST_MATCHES]

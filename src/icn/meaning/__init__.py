@@ -1,0 +1,1 @@
+"""Finding by meaning: the optional model, its vectors, and the process that makes them."""
