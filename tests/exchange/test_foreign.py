@@ -163,3 +163,43 @@ def test_infinity_documents_and_a_later_edit(shop):
     bring_in(shop, ".infinity/memories.json")
     assert rows(shop, "SELECT kind, title, body FROM memories") == [("rules", "Style", "# Edited")]
     assert rows(shop, "SELECT body FROM versions") == [("# Edited",), ("# Use [REDACTED:github_token]",)]
+
+
+def test_a_claude_code_memory_folder(shop, tmp_path):
+    folder = tmp_path / ".claude/projects/-shop/memory"
+    feedback = '---\nname: real-db\ndescription: "Tests: use a real database"\nmetadata:\n  type: feedback\n---\n\n'
+    shop.write({
+        folder / "MEMORY.md": "# Memory\n\n- [Tests](testing.md) - no mocks\n",
+        folder / "testing.md": "\ufeff" + f"{feedback}No mocks.\n\n**Why:** one hid a bug.\n".replace("\n", "\r\n"),
+        folder / "freeze.md": "---\ndescription: Merges freeze in March\ntype: project\n---\nSee [[real-db]].",
+        folder / "cut.md": "---\nname: cut\n",
+    })  # fmt: skip
+    assert "Skipped cut.md: it cannot be read: its front matter has no closing --- line." in bring_in(shop, folder)
+    found = by_title(shop)
+    rule = found["Tests: use a real database"]
+    assert {title: it["kind"] for title, it in found.items()} == {
+        "Tests: use a real database": "convention",
+        "Merges freeze in March": "note",
+    }
+    assert rule["applies_to"] == ["repo"] and shop.memory(rule["id"])["body"] == "No mocks.\n\n**Why:** one hid a bug."
+    assert rows(shop, "SELECT kind, target FROM links") == [("RELATED_TO", rule["id"])]
+
+    another = tmp_path / ".claude/projects/-elsewhere/memory"
+    shop.write({another / "testing.md": "Run them twice"})
+    bring_in(shop, another)
+    assert by_title(shop).keys() == {*found, "Run them twice"}
+
+
+def test_serenas_memories_come_in_only_when_named(shop):
+    shop.write({
+        ".serena/memories/project_overview.md": "# The shop\n\nIt sells things.",
+        ".serena/memories/billing/retries.md": "Charges are never retried.",
+        ".ai-memory/sessions.jsonl": lines({"msg": "From AMP"}),
+    })  # fmt: skip
+    bring_in(shop, ".")
+    assert list(by_title(shop)) == ["From AMP"]
+    bring_in(shop, ".serena/memories")
+    kinds = {title: it["kind"] for title, it in by_title(shop).items()}
+    assert kinds == {"From AMP": "note", "The shop": "project_overview", "Charges are never retried.": "note"}
+    shop.write({".serena/memories/billing/retries.md": "Charges are retried once."})
+    assert "0 new memories; 1 updated" in icn_explore(shop, "import", shop.root / ".serena")

@@ -14,7 +14,7 @@ import click
 from icn import __version__
 from icn.cli.console import root_option, run, terminal_call
 from icn.errors import IcnError
-from icn.exchange import exporting, graph, importing, sources
+from icn.exchange import exporting, for_others, graph, importing, sources
 from icn.recall.wording import printable
 from icn.store import memories
 from icn.web import page
@@ -56,15 +56,26 @@ def explore(
 
 @explore.command("export")
 @click.argument("ids", nargs=-1)
-@click.option("-o", "--output", type=_FILE, required=True, help="Ends in .md, .icn (a bundle) or .json (the graph).")
+@click.option("-o", "--output", type=Path, required=True, help="Ends in .md, .icn (a bundle) or .json (the graph).")
+@click.option(
+    "--as",
+    "form",
+    type=click.Choice(list(for_others.WRITERS), case_sensitive=False),
+    help="For those without ICN. amp: -o is a folder. agents: the standing rules, as a block in a file like AGENTS.md.",
+)
 @root_option
 @_deleted_option
-def export(ids: tuple[str, ...], output: Path, root: str, include_deleted: bool) -> None:
+def export(ids: tuple[str, ...], output: Path, form: str | None, root: str, include_deleted: bool) -> None:
     """Write all the memories to a file, or those with these IDS."""
-    ending = exporting.ending_of(output)
+    ending = "" if form else exporting.ending_of(output)
     with _workspace(root) as ws:
         only = {memories.get(ws.store, id_).id for id_ in ids} or None
-        _save(output, exporting.export(ws, ending, only, include_deleted=include_deleted))
+        if form:
+            files = for_others.WRITERS[form](ws, output, only)
+        else:
+            files = {output: exporting.export(ws, ending, only, include_deleted=include_deleted)}
+    for path, content in files.items():
+        _save(path, content)
 
 
 @explore.command("import")
@@ -73,7 +84,10 @@ def export(ids: tuple[str, ...], output: Path, root: str, include_deleted: bool)
 @click.option("--accept", multiple=True, metavar="ID", help="Let it change this memory that was written here, or all.")
 @root_option
 def import_(path: Path, preview: bool, accept: tuple[str, ...], root: str) -> None:
-    """Take in an export, a folder of them, or another tool's store (.ai-memory, .coord, .infinity)."""
+    """Take in an export, a folder of them, or another tool's store.
+
+    Those are .ai-memory, .coord, .infinity, .serena/memories, and Claude Code's memory folder.
+    """
     with _workspace(root) as ws:
         found = list(sources.read_path(ws, path))
         if not found:

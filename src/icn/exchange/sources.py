@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from icn.exchange import event_files, exporting, formats, markdown
-from icn.exchange.foreign import amp, infinity, memway
+from icn.exchange.foreign import amp, infinity, markdown_notes, memway
 from icn.exchange.foreign.notes import Note, events_of
 from icn.exchange.formats import ForeignFile, Refusal
 from icn.store.events import Event
@@ -36,6 +36,9 @@ class Source:
 
 def read_path(ws: Workspace, path: Path) -> Iterator[Source]:
     path = path.resolve()
+    if markdown_notes.store_of(path):
+        yield _attempt(path.name, partial(_read_notes, ws, path))
+        return
     if not path.is_dir():
         yield _attempt(path.name, partial(_read_file, ws, path, None))
         return
@@ -77,6 +80,13 @@ def _attempt(name: str, read: Callable[[Source], None]) -> Source:
     except Refusal as refusal:
         source.refusal = refusal
     return source
+
+
+def _read_notes(ws: Workspace, path: Path, source: Source) -> None:
+    notes = markdown_notes.read_notes(ws, path, source.skipped)
+    if not notes:
+        raise ForeignFile("holds no note" + (f" ({source.skipped[0]})" if source.skipped else ""))
+    source.events = events_of(ws, notes, source.name, source.skipped)
 
 
 def _read_file(ws: Workspace, path: Path, within: Path | None, source: Source) -> None:

@@ -22,7 +22,18 @@ from icn.knowledge.claims import headline
 from icn.limits import KB, TEXT_FIELD_BYTES
 from icn.redact import redact
 from icn.store import history, memories
-from icn.store.events import Correction, Event, EventType, Link, NewMemory, Retirement, Unanchoring, new_id, timestamp
+from icn.store.events import (
+    Correction,
+    Event,
+    EventType,
+    Link,
+    NewMemory,
+    Retirement,
+    Scoping,
+    Unanchoring,
+    new_id,
+    timestamp,
+)
 from icn.store.kinds import default_severity
 from icn.workspace import Workspace
 from icn.worktree.source import decode
@@ -68,6 +79,7 @@ class Note:
     related: tuple[str, ...] = ()  # keys
     supersedes: str = ""  # a key
     resolved: tuple[datetime, str] | None = None  # when, and why
+    applies_to: tuple[str, ...] = ()
 
 
 def place_of(symbol: Symbol) -> CodeSnapshot:
@@ -122,6 +134,8 @@ def _events(ws: Workspace, note: Note, source: str) -> Iterator[Event]:
     )
     links = [Link(memory_id=memory_id, kind="RELATED_TO", target=new_id("m", key)) for key in note.related]
     recorded = event("record", memories=[memory], links=links)
+    if note.applies_to:
+        recorded.scopings.append(Scoping(memory_id=memory_id, applies_to=note.applies_to))
     if note.place:
         recorded.vouch(memory_id, note.place, new_id("a", note.key))
     yield recorded
