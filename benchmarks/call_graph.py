@@ -13,15 +13,17 @@ import subprocess
 import sys
 import venv
 from collections import Counter, defaultdict
-from contextlib import closing
+from contextlib import chdir, closing
 from functools import cache
 from pathlib import Path
 
 import jedi
+from written_calls import is_written_call
 from harness import CACHE, release, report, scratch
 
 from icn.code.index import graph
 from icn.code.index.code_index import CodeIndex
+from icn.probe import tracing
 
 PACKAGES = {"flask": ("3.0.0", "src/flask"), "click": ("8.1.7", "src/click"), "rich": ("14.3.3", "rich")}
 RICH_REPOSITORY = "https://github.com/Textualize/rich"  # its source distribution has no tests
@@ -51,15 +53,12 @@ def test_environment():
 def traced_calls(root, package_folder, trace):
     """Pairs of (path, line), for caller and callee. The test suite runs only once; its trace is kept."""
     if not trace.exists():
-        paths = [str((root / package_folder).parent), str(Path(__file__).parent)]
-        settings = {"PYTHONPATH": os.pathsep.join(paths), "TRACED_PACKAGE": str(root / package_folder)}
-        command = [test_environment(), "-m", "pytest", "-q", "--tb=no", "-p", "call_trace", "tests"]
-        environment = os.environ | settings | {"TRACE_FILE": str(root / "trace.json")}
-        done = subprocess.run(command, cwd=root, env=environment, capture_output=True, text=True)
-        print(root.name, done.stdout.strip().rpartition("\n")[2], done.stderr)
-        calls = json.loads((root / "trace.json").read_text("utf-8"))
-        relative = [[(Path(path).relative_to(root).as_posix(), line) for path, line in call] for call in calls]
-        trace.write_text(json.dumps(relative), "utf-8")
+        paths = [file.relative_to(root).as_posix() for file in (root / package_folder).rglob("*.py")]
+        command = [test_environment(), "-m", "pytest", "-qq", "--tb=no", "tests"]
+        with chdir(root):
+            seen = tracing.trace(command, root, paths, os.environ | {"PYTHONPATH": str((root / package_folder).parent)})
+        pairs = {(call.caller[:2], call.callee[:2]) for call in seen.calls if is_written_call(root, call)}
+        trace.write_text(json.dumps(sorted(pairs)), "utf-8")
     return json.loads(trace.read_text("utf-8"))
 
 

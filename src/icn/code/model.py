@@ -38,6 +38,7 @@ class Neighbour:
     symbol: Symbol
     certain: bool  # false when matched by name alone
     site_line: int  # of the call, in the caller's file
+    observed: bool = False  # `icn probe` saw it happen
 
 
 @dataclass(frozen=True, slots=True)

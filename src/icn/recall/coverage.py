@@ -6,7 +6,7 @@ A guard whose test was deleted guards nothing, so it is never counted.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from icn.code.index import graph
 from icn.code.index.code_index import CodeIndex
@@ -28,6 +28,7 @@ class Test:
     line: int
     certain: bool = True
     guard_id: str = ""  # the test_evidence memory that names it
+    observed: bool = False
 
 
 def guards(ws: Workspace, guarded: Iterable[Memory]) -> list[Memory]:
@@ -45,12 +46,15 @@ def tests_for(ws: Workspace, symbols: Sequence[Symbol], knowledge: Iterable[Memo
             if test and test.is_test:
                 tests[anchor.path, anchor.symbol] = Test(anchor.path, anchor.symbol, anchor.line, guard_id=guard.id)
     ranked = [
-        (not it.certain, rank, Test(it.symbol.path, it.symbol.name, it.symbol.line, it.certain))
+        (not it.certain, rank, Test(it.symbol.path, it.symbol.name, it.symbol.line, it.certain, observed=it.observed))
         for symbol in symbols[:_MOST_FOLLOWED]
         for rank, it in enumerate(_reaching(ws.index, symbol))
     ]
     for *_, found in sorted(ranked, key=lambda entry: entry[:2]):
-        tests.setdefault((found.path, found.symbol), found)
+        key = found.path, found.symbol
+        if found.observed:
+            tests[key] = replace(tests.get(key, found), certain=True, observed=True)
+        tests.setdefault(key, found)
     return list(tests.values())
 
 

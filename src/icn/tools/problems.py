@@ -61,9 +61,11 @@ def write_tests(page: Page, tests: Sequence[Test], *, more: str = _MORE, limit: 
 
 def test_json(test: Test) -> shapes.Test:
     data: shapes.Test = {"path": test.path, "symbol": test.symbol or None, "line": test.line, "certain": test.certain}
+    if test.observed:
+        data["observed"] = True
     return {**data, "guard_id": test.guard_id} if test.guard_id else data
 
 
 def test_line(test: Test) -> str:
     mark = " (recorded guard)" if test.guard_id else "" if test.certain else " (by name only)"
-    return f"{test.path}:{test.line} {test.symbol}".rstrip() + mark
+    return f"{test.path}:{test.line} {test.symbol}".rstrip() + mark + " (observed)" * test.observed

@@ -31,6 +31,7 @@ from icn.store import memories, personal
 from icn.store.connection import damaged_store
 from icn.store.events import Authority
 from icn.tools.reply import DEFAULT_BUDGET, Page
+from icn.trust.observations import refresh_observations
 from icn.workspace import Workspace
 
 EXPECTED_FAILURES = (IcnError, sqlite3.Error, OSError)  # of the input or the machine; any other is a bug
@@ -97,6 +98,7 @@ class Call(ExitStack):
         )
         self._indexes.add(ws.index)
         symbol_history.update(ws)
+        refresh_observations(ws)
         self._publish_at_end(ws)
         return ws
 

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from icn.code.index import schema
 from icn.code.index.indexer import indexer_for
+from icn.code.index.observed import Observations
 from icn.code.model import IndexState, Symbol, SymbolChanges
 from icn.db import Copy, NewerFormatError, is_busy, is_damaged, is_unwritable
 from icn.errors import IcnError
@@ -46,6 +47,7 @@ class CodeIndex:
         self._opened: sqlite3.Connection | None = None
         self._refreshed = False
         self._behind = False
+        self.observed = Observations(self._folder, lambda: self._db)
 
     @property
     def database(self) -> Path:
@@ -63,6 +65,7 @@ class CodeIndex:
         return self._opened
 
     def close(self) -> None:
+        self.observed.close()
         if self._opened is not None:
             self._opened.close()
             self._opened = None

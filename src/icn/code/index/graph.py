@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from icn.code.index.code_index import CodeIndex
 from icn.code.index.rows import AMONG, COLUMNS, SLOT_BITS, SYMBOLS, SYMBOLS_OF_FILE, file_of, id_range, to_symbol
@@ -78,7 +79,8 @@ def children(index: CodeIndex, symbol: Symbol) -> list[Symbol]:
 def callers(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
     """Certain ones first. A lower bound: see `unresolved_calls`. A caller may be a file's top level."""
     wrappers = _linked(index, _id(index, symbol), "WRAPPED_BY", inward=False)
-    return _merged(_callers(index, symbol) + [Neighbour(item.symbol, False, item.symbol.line) for item in wrappers])
+    found = _callers(index, symbol) + [Neighbour(item.symbol, False, item.symbol.line) for item in wrappers]
+    return _merged(found + index.observed.callers(symbol))
 
 
 def passers(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
@@ -101,7 +103,7 @@ def callees(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
     ).fetchall():
         guesses = _namesakes(index, name, own, on_receiver, symbol.is_test)
         found += [Neighbour(guess, False, line) for guess in _plausible(index, own, symbol.path, on_receiver, guesses)]
-    return _merged(found)
+    return _merged(found + index.observed.callees(symbol))
 
 
 def production_calls(index: CodeIndex, symbols: Iterable[Symbol], *, inward: bool) -> Iterator[Neighbour]:
@@ -180,7 +182,11 @@ def unresolved_calls(index: CodeIndex, name: str) -> int:
 
 
 def tests_reaching(index: CodeIndex, symbol: Symbol, depth: int = 3, limit: int = 20) -> list[Neighbour]:
-    """Test cases that reach it within `depth` calls: nearest first, and certain if every call on the way is."""
+    """Test cases that reach it within `depth` calls: nearest first, and certain if every call on the way is.
+
+    Those that a probe saw reach it come first, however far. Observed calls are not chained, since each test of a
+    dispatcher would then seem to reach all its handlers.
+    """
     found: list[Neighbour] = []
     seen = {_id(index, symbol)}
     frontier = [Neighbour(symbol, True, 0)]
@@ -199,7 +205,9 @@ def tests_reaching(index: CodeIndex, symbol: Symbol, depth: int = 3, limit: int 
         if len(found) >= limit:
             break
         frontier = [item for item in reached if item.symbol.kind != "test"]
-    return found[:limit]
+    observed = {test.symbol: test for test in index.observed.tests(symbol, limit)}
+    nearest = [observed[test.symbol] for test in found if test.symbol in observed]
+    return [*dict.fromkeys([*nearest, *observed.values()]), *(it for it in found if it.symbol not in observed)][:limit]
 
 
 def has_tests(index: CodeIndex) -> bool:
@@ -279,7 +287,9 @@ def _merged(neighbours: list[Neighbour]) -> list[Neighbour]:
     for item in sorted(
         neighbours, key=lambda item: (not item.certain, item.symbol.is_test, item.symbol.path, item.symbol.line)
     ):
-        best.setdefault(item.symbol.id, item)
+        kept = best.setdefault(item.symbol.id, item)
+        if item.observed and not kept.observed:
+            best[item.symbol.id] = replace(kept, observed=True)
     return list(best.values())
 
 

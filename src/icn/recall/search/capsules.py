@@ -74,7 +74,9 @@ class Surroundings:
             if tests and capsule.memories:
                 guarding = dict.fromkeys(self._guards(capsule))
                 others = [test for test in capsule.tests if test.symbol not in guarding]
-                capsule.tests = [*(Neighbour(test, True, test.line) for test in guarding), *others][:tests]
+                observed = {test.symbol for test in capsule.tests if test.observed}
+                guards = (Neighbour(test, True, test.line, test in observed) for test in guarding)
+                capsule.tests = [*guards, *others][:tests]
         return capsule
 
     def _tests(self, capsule: Capsule, count: int, depth: int) -> list[Neighbour]:
@@ -84,7 +86,7 @@ class Surroundings:
         if len(tests) < count:
             tests = graph.tests_reaching(self.ws.index, capsule.symbol, depth, _TESTS_COMPARED)
         topic = self.words | _words(capsule.symbol.name)
-        tests.sort(key=lambda it: (it.symbol not in direct, -len(topic & _words(it.symbol.reference))))
+        tests.sort(key=lambda it: (it.symbol not in direct, not it.observed, -len(topic & _words(it.symbol.reference))))
         return tests[:count]
 
     def _attach_memories(self, capsule: Capsule, members: bool) -> None:

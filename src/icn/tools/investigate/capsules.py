@@ -144,11 +144,16 @@ def heading(symbol: Symbol) -> str:
 def neighbour_text(neighbour: Neighbour, *, at_call: bool = False) -> str:
     symbol = neighbour.symbol
     line = neighbour.site_line if at_call else symbol.line
-    return f"{'' if neighbour.certain else 'maybe '}{symbol.path}:{line} {one_line(symbol.name, 80) or '(top level)'}"
+    text = f"{symbol.path}:{line} {one_line(symbol.name, 80) or '(top level)'}"
+    if neighbour.observed:
+        return f"{text} (observed{'' if neighbour.certain else ', indirectly'})"
+    return text if neighbour.certain else f"maybe {text}"
 
 
 def neighbour_json(neighbour: Neighbour) -> shapes.Neighbour:
-    return {**symbol_json(neighbour.symbol), "certain": neighbour.certain, "call_line": neighbour.site_line}
+    place = symbol_json(neighbour.symbol)
+    data: shapes.Neighbour = {**place, "certain": neighbour.certain, "call_line": neighbour.site_line}
+    return {**data, "observed": True} if neighbour.observed else data
 
 
 def callers_line(capsule: Capsule, shown: Sequence[Neighbour]) -> str:

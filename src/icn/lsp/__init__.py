@@ -1,0 +1,1 @@
+"""`icn lsp`: memories in the editor."""

@@ -1,0 +1,177 @@
+"""The real `icn lsp`, spoken to as an editor would."""
+
+import itertools
+import json
+import queue
+import subprocess
+import sys
+import threading
+
+import pytest
+
+ERROR, WARNING, INFORMATION, HINT = 1, 2, 3, 4
+PATIENCE_S = 120  # only so that a hang ends
+
+
+class Editor:
+    def __init__(self, repo, formats):
+        self.repo, self.ids, self.inbox = repo, itertools.count(), queue.Queue()
+        self.diagnostics, self.messages = {}, []
+        words = [sys.executable, "-m", "icn", "lsp"]
+        self.process = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        threading.Thread(target=self._listen, daemon=True).start()
+        self.ask("initialize", capabilities={"textDocument": {"hover": {"contentFormat": formats}}})
+        self.tell("initialized")
+
+    def _listen(self):
+        while header := self.process.stdout.readline():
+            while self.process.stdout.readline().strip():
+                pass
+            self.inbox.put(json.loads(self.process.stdout.read(int(header.split(b":")[1]))))
+
+    def tell(self, method, id_=None, **params):
+        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params} | ({"id": id_} if id_ else {}))
+        self.process.stdin.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
+        self.process.stdin.flush()
+
+    def receive(self):
+        message = self.inbox.get(timeout=PATIENCE_S)
+        if message.get("method") == "textDocument/publishDiagnostics":
+            self.diagnostics[message["params"]["uri"]] = message["params"]["diagnostics"]
+        elif message.get("method") == "window/showMessage":
+            self.messages.append(message["params"]["message"])
+        return message
+
+    def ask(self, method, **params):
+        self.tell(method, id_ := f"r{next(self.ids)}", **params)
+        while (message := self.receive()).get("id") != id_:
+            pass
+        return message["result"]
+
+    def document(self, name="billing.py", **more):
+        return {"uri": (self.repo.root / name).as_uri(), **more}
+
+    def open(self, name="billing.py"):
+        text = (self.repo.root / name).read_bytes().decode()
+        self.tell("textDocument/didOpen", textDocument=self.document(name, languageId="python", version=1, text=text))
+
+    def type(self, text):
+        self.tell("textDocument/didChange", textDocument=self.document(version=2), contentChanges=[{"text": text}])
+
+    def save(self, text):
+        self.type(text)
+        self.repo.write({"billing.py": text})
+        self.tell("textDocument/didSave", textDocument=self.document())
+
+    def hover(self, line, name="billing.py"):
+        found = self.ask("textDocument/hover", textDocument=self.document(name), position=position(line))
+        return found and found["contents"]
+
+    def marks(self, name="billing.py"):
+        """Lines and severities. A hover is answered only after all that came before it."""
+        self.hover(1, name)
+        found = self.diagnostics[self.document(name)["uri"]]
+        return sorted((it["range"]["start"]["line"] + 1, it["severity"]) for it in found)
+
+    def actions(self, line):
+        lines = {"start": position(line), "end": position(line)}
+        found = self.ask("textDocument/codeAction", textDocument=self.document(), range=lines, context={"diagnostics": []})
+        return {it["command"]["command"]: it["command"] for it in found}
+
+    def act(self, line, name):
+        self.ask("workspace/executeCommand", command=name, arguments=self.actions(line)[name]["arguments"])
+
+
+def position(line):
+    return {"line": line - 1, "character": 0}
+
+
+@pytest.fixture
+def editor(repo, rule, request):
+    editor = Editor(repo, getattr(request, "param", ["plaintext"]))
+    editor.open()
+    yield editor
+    editor.process.stdin.close()
+    assert editor.process.wait(PATIENCE_S) == 0
+
+
+def test_a_person_settles_a_doubt_on_saved_code(editor, repo, rule):
+    assert (editor.marks(), list(editor.actions(6)), editor.actions(10)) == ([(5, INFORMATION)], ["icn.resolve"], {})
+
+    edited = "# billing\n" + repo.read("billing.py").replace("retries=0", "retries=3")
+    editor.type(edited)
+    assert editor.marks() == [(6, INFORMATION)]
+    assert "judged on saving" in editor.hover(7)["value"]
+    editor.save(edited)
+    assert editor.marks() == [(6, WARNING)]
+
+    editor.type(edited.replace("retries=3", "retries=4"))
+    editor.act(7, "icn.verify")
+    assert "Save or reload" in editor.messages[-1]
+    assert repo.memory(rule)["anchor_status"] != "ACTIVE"
+
+    editor.type(edited)
+    editor.act(7, "icn.verify")
+    assert editor.marks() == [(6, INFORMATION)]
+    editor.act(7, "icn.resolve")
+    assert (editor.marks(), repo.memory(rule)["status"]) == ([], "RESOLVED")
+    history = repo.call("memory", action="get", memory_id=rule)["history"]
+    assert [it["authority"] for it in history if it["type"] != "record"] == ["human", "human"]
+
+
+def test_changes_from_outside_arrive_unasked(editor, repo):
+    assert editor.marks() == [(5, INFORMATION)]
+    repo.remember("Money is never a float", kind="invariant", applies_to=["*.py"], forbid="float($$$)")
+    while len(editor.diagnostics[editor.document()["uri"]]) < 2:
+        editor.receive()
+    assert editor.marks() == [(1, HINT), (5, INFORMATION)]
+
+    editor.save(repo.read("billing.py").replace("order.total", "float(order.total)"))
+    assert editor.marks() == [(5, WARNING), (10, ERROR)]  # `charge` leans on `send`
+    assert "accept 1 violation" in editor.actions(10)["icn.verify"]["title"]
+
+    repo.write({"billing.py": "def send(order, retries):\n    return order.total\n"})
+    assert editor.marks() == [(1, WARNING), (1, HINT)]
+    assert "ORPHANED" in editor.hover(1)["value"]
+
+
+@pytest.mark.parametrize("editor", [["plaintext"], ["markdown", "plaintext"]], indirect=True)
+def test_a_hover_has_every_memory_as_text(editor, repo):
+    repo.remember("Batching was slower", "charge", kind="failed_attempt", reasoning="```\n![x](x.png)\x1b[2J\n````")
+    hover = editor.hover(6)
+    assert all(text in hover["value"] for text in ("Never retry", "Batching was slower", "![x](x.png)\ufffd"))
+    lines = hover["value"].split("\n")
+    assert hover["kind"] == "plaintext" or (lines[0], lines[-1]) == ("`````text", "`````")
+    assert (editor.hover(10), editor.marks()) == (None, [(5, INFORMATION)])
+
+
+def test_files_as_people_have_them(editor, repo, tmp_path):
+    repo.write({"Größe 1.py": "\ufeffx = 1\r\n\x0c\r\ndef size(unit='📏'):\r\n    return 1\r\n"})
+    repo.remember("Sizes are whole", "size", kind="invariant")
+    editor.open("Größe 1.py")
+    assert editor.marks("Größe 1.py") == [(3, INFORMATION)]
+    (found,) = editor.diagnostics[editor.document("Größe 1.py")["uri"]]
+    assert (found["range"]["end"]["character"], "edited" in found["message"]) == (20, False)
+
+    (loose := tmp_path / "loose.py").write_text("x = 1\n")
+    editor.open(loose)
+    assert (editor.marks(loose), editor.messages) == ([], [])
+    assert len(repo.call("workspace", action="list")["repositories"]) == 1
+
+
+def test_a_failure_is_shown_once_and_ends_nothing(editor, repo):
+    repo.write({".icn.toml": "exclude = ["})
+    assert editor.marks() == editor.marks() == []
+    assert [".icn.toml" in message for message in editor.messages] == [True]
+    repo.write({".icn.toml": None})
+    assert editor.marks() == [(5, INFORMATION)]
+
+
+def test_without_the_extra_only_this_command_fails():
+    def run(argument):
+        script = "import sys; sys.modules.update(pygls=None, lsprotocol=None); from icn.launch import command; command()"
+        return subprocess.run([sys.executable, "-c", script, argument], capture_output=True, text=True)
+
+    done = run("lsp")
+    assert (done.returncode, done.stdout, "infinite-code-next[lsp]" in done.stderr) == (1, "", True)
+    assert "lsp" in run("--help").stdout
