@@ -15,11 +15,10 @@ import venv
 from collections import Counter, defaultdict
 from contextlib import chdir, closing
 from functools import cache
-from pathlib import Path
 
 import jedi
-from written_calls import is_written_call
 from harness import CACHE, release, report, scratch
+from written_calls import is_written_call
 
 from icn.code.index import graph
 from icn.code.index.code_index import CodeIndex

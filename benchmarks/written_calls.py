@@ -16,7 +16,9 @@ def is_written_call(root, call):
         return False
     if any(code.co_flags & inspect.CO_COROUTINE for code in compiled(root, call.callee)):
         return False  # its frame starts when it is first awaited, not where it was called
-    return any(calls_by_name(code, call) for code in compiled(root, call.caller) if code.co_flags & inspect.CO_NEWLOCALS)
+    return any(
+        calls_by_name(code, call) for code in compiled(root, call.caller) if code.co_flags & inspect.CO_NEWLOCALS
+    )
 
 
 def calls_by_name(caller, call):

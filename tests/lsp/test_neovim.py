@@ -28,7 +28,9 @@ def test_a_rule_is_read_doubted_and_verified_in_neovim(repo, rule, tmp_path):
     )
     seen = json.loads((tmp_path / "seen.json").read_text("utf-8"))
     assert seen.get("failure") is None
-    assert seen["trusted"] == seen["verified"] == {"line": 5, "message": "Never retry a payment (high invariant, ACTIVE)"}
+    assert (
+        seen["trusted"] == seen["verified"] == {"line": 5, "message": "Never retry a payment (high invariant, ACTIVE)"}
+    )
     assert "Never retry a payment" in seen["hover"]
     assert "ACTIVE" not in seen["doubted"]["message"]
-    assert repo.call("memory", action="get", memory_id=rule)["history"][-1]["authority"] == "human"
+    assert repo.call("memory", action="get", memory_id=rule)["memory"]["history"][-1]["authority"] == "human"

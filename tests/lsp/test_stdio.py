@@ -18,7 +18,7 @@ class Editor:
         self.repo, self.ids, self.inbox = repo, itertools.count(), queue.Queue()
         self.diagnostics, self.messages = {}, []
         words = [sys.executable, "-m", "icn", "lsp"]
-        self.process = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.process = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         threading.Thread(target=self._listen, daemon=True).start()
         self.ask("initialize", capabilities={"textDocument": {"hover": {"contentFormat": formats}}})
         self.tell("initialized")
@@ -75,7 +75,9 @@ class Editor:
 
     def actions(self, line):
         lines = {"start": position(line), "end": position(line)}
-        found = self.ask("textDocument/codeAction", textDocument=self.document(), range=lines, context={"diagnostics": []})
+        found = self.ask(
+            "textDocument/codeAction", textDocument=self.document(), range=lines, context={"diagnostics": []}
+        )
         return {it["command"]["command"]: it["command"] for it in found}
 
     def act(self, line, name):
@@ -92,7 +94,7 @@ def editor(repo, rule, request):
     editor.open()
     yield editor
     editor.process.stdin.close()
-    assert editor.process.wait(PATIENCE_S) == 0
+    assert (editor.process.wait(PATIENCE_S), editor.process.stderr.read()) == (0, b"")
 
 
 def test_a_person_settles_a_doubt_on_saved_code(editor, repo, rule):
@@ -115,7 +117,7 @@ def test_a_person_settles_a_doubt_on_saved_code(editor, repo, rule):
     assert editor.marks() == [(6, INFORMATION)]
     editor.act(7, "icn.resolve")
     assert (editor.marks(), repo.memory(rule)["status"]) == ([], "RESOLVED")
-    history = repo.call("memory", action="get", memory_id=rule)["history"]
+    history = repo.call("memory", action="get", memory_id=rule)["memory"]["history"]
     assert [it["authority"] for it in history if it["type"] != "record"] == ["human", "human"]
 
 
@@ -146,11 +148,11 @@ def test_a_hover_has_every_memory_as_text(editor, repo):
 
 
 def test_files_as_people_have_them(editor, repo, tmp_path):
-    repo.write({"Größe 1.py": "\ufeffx = 1\r\n\x0c\r\ndef size(unit='📏'):\r\n    return 1\r\n"})
+    repo.write({"Größe #1%20.py": "\ufeffx = 1\r\n\x0c\r\ndef size(unit='📏'):\r\n    return 1\r\n"})
     repo.remember("Sizes are whole", "size", kind="invariant")
-    editor.open("Größe 1.py")
-    assert editor.marks("Größe 1.py") == [(3, INFORMATION)]
-    (found,) = editor.diagnostics[editor.document("Größe 1.py")["uri"]]
+    editor.open("Größe #1%20.py")
+    assert editor.marks("Größe #1%20.py") == [(3, INFORMATION)]
+    (found,) = editor.diagnostics[editor.document("Größe #1%20.py")["uri"]]
     assert (found["range"]["end"]["character"], "edited" in found["message"]) == (20, False)
 
     (loose := tmp_path / "loose.py").write_text("x = 1\n")
@@ -169,9 +171,11 @@ def test_a_failure_is_shown_once_and_ends_nothing(editor, repo):
 
 def test_without_the_extra_only_this_command_fails():
     def run(argument):
-        script = "import sys; sys.modules.update(pygls=None, lsprotocol=None); from icn.launch import command; command()"
+        script = (
+            "import sys; sys.modules.update(pygls=None, lsprotocol=None); from icn.launch import command; command()"
+        )
         return subprocess.run([sys.executable, "-c", script, argument], capture_output=True, text=True)
 
     done = run("lsp")
-    assert (done.returncode, done.stdout, "infinite-code-next[lsp]" in done.stderr) == (1, "", True)
+    assert (done.returncode, done.stdout, ".[lsp]" in done.stderr) == (1, "", True)
     assert "lsp" in run("--help").stdout

@@ -103,7 +103,9 @@ def test_runs_add_up_and_a_call_through_a_library_is_not_certain(jobs):
 
 def test_streams_exit_code_and_the_users_sitecustomize_pass_through(jobs, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("GREETING = 'mine'\n")
-    script = f"{PAY}; import sitecustomize, sys; print(sitecustomize.GREETING, input()); sys.stderr.write('e\\n'); exit(7)"
+    script = (
+        f"{PAY}; import sitecustomize, sys; print(sitecustomize.GREETING, input()); sys.stderr.write('e\\n'); exit(7)"
+    )
     done = probe(jobs, PYTHON, "-c", script, input="typed", env=os.environ | {"PYTHONPATH": str(tmp_path)})
     assert (done.returncode, done.stdout, done.stderr.splitlines()[0]) == (7, "mine typed\n", "e")
     assert observed(jobs, "on_pay") == ["dispatch"]

@@ -14,7 +14,7 @@ from icn.errors import IcnError
 def command() -> None:
     """Serve an editor on stdio: rules as diagnostics, memories on hover, verify and resolve as code actions."""
     if not find_spec("pygls"):
-        raise IcnError('`icn lsp` needs the extra "lsp". Install it: pip install "infinite-code-next[lsp]"')
+        raise IcnError('`icn lsp` needs the extra "lsp". In a clone of ICN, run: pip install ".[lsp]"')
     from icn.lsp.server import serve
 
     serve()

@@ -27,7 +27,9 @@ def diagnostics(buffer: Buffer, width: Callable[[str], int]) -> list[types.Diagn
             line = buffer.lines[it.headline - 1]
             start, end = (types.Position(it.headline - 1, at) for at in (len(line) - len(line.lstrip()), width(line)))
             message = printable(f"{one_line(memory.title)} ({_standing(it)})")
-            found.append(types.Diagnostic(types.Range(start, end), message, _severity(it.mark), memory.id, source="icn"))
+            found.append(
+                types.Diagnostic(types.Range(start, end), message, _severity(it.mark), memory.id, source="icn")
+            )
     return found
 
 

@@ -110,7 +110,7 @@ class Reader:
 
 
 def _state(checkout: Checkout, paths: Iterable[str]) -> object:
-    """The logs, the shared files, and the stamps of the open files and of those that anchors and dependencies are in."""
+    """The logs, the shared files, and the stamps of the files that are open, anchored or depended on."""
     with closing(Store(checkout.repo_id, checkout.id)) as store:
         logs = [log.latest_seq(store), memories.count(store)]
         watched = {*paths, *verdicts.judged_files(store, None), FILE_NAME}

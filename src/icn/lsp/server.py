@@ -9,6 +9,7 @@ from __future__ import annotations
 import asyncio
 import logging
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
@@ -37,15 +38,19 @@ class Server(LanguageServer):
         self._as_saved: dict[str, tuple[str, str]] = {}  # the file's text and the buffer's, when it was last saved
         self._failures: set[str] = set()
 
+    @property
+    def _texts(self) -> dict[str, str]:
+        """By the URI as the editor spells it, which pygls's own keys are not."""
+        return {document.uri: document.source for document in self.workspace.text_documents.values()}
+
     def buffer(self, uri: str) -> Buffer | None:
-        if uri not in self._files or uri not in self.workspace.text_documents:
+        file, text = self._files.get(uri), self._texts.get(uri)
+        if file is None or text is None:
             return None
-        file, text = self._files[uri], self.workspace.text_documents[uri].source
         return Buffer(file, text, is_just_saved=self._as_saved.get(uri) == (file.text, text))
 
     async def refresh(self) -> None:
-        uris = (uri for uri in self.workspace.text_documents if uri.startswith("file:"))
-        paths = {uri: Path(path).resolve() for uri in uris if (path := to_fs_path(uri))}
+        paths = {uri: Path(path).resolve() for uri in self._texts if (path := to_fs_path(uri))}
         try:
             read, failures = await asyncio.wrap_future(self._thread.submit(self._reader.read, paths.values()))
         except Exception as error:
@@ -110,9 +115,10 @@ def serve() -> None:
 
     @server.feature(types.INITIALIZED)
     async def watch(_: types.InitializedParams) -> None:
-        while True:
-            await asyncio.sleep(POLL_S)
-            await server.refresh()
+        with suppress(asyncio.CancelledError):  # at the exit, where pygls would print a traceback
+            while True:
+                await asyncio.sleep(POLL_S)
+                await server.refresh()
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     async def did_open(_: types.DidOpenTextDocumentParams) -> None:

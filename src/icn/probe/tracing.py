@@ -69,7 +69,9 @@ def _run(command: Sequence[str], environment: Mapping[str, str]) -> int:
     try:
         process = subprocess.Popen(command, env=environment, close_fds=False)
     except OSError as error:
-        raise NotStarted(f"Cannot run {command[0]!r}: {error.strerror}. Try `icn probe -- python -m pytest`.") from error
+        raise NotStarted(
+            f"Cannot run {command[0]!r}: {error.strerror}. Try `icn probe -- python -m pytest`."
+        ) from error
     before = {
         # A terminal gives Ctrl-C to the command too. What it has done so far is still worth keeping.
         signal.SIGINT: signal.signal(signal.SIGINT, signal.SIG_IGN),
@@ -91,4 +93,6 @@ def _read(file: Path, paths: Sequence[str]) -> Iterator[TracedCall]:
         fields = line.split("\t")
         if len(fields) == 12:  # a program may give its code any name, and a full disk cuts a line short
             test = code(*fields[6:9]) if fields[8] else None
-            yield TracedCall(code(*fields[:3]), code(*fields[3:6]), test, int(fields[9]), int(fields[10]), fields[11] == "1")
+            yield TracedCall(
+                code(*fields[:3]), code(*fields[3:6]), test, int(fields[9]), int(fields[10]), fields[11] == "1"
+            )
