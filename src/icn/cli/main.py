@@ -11,7 +11,7 @@ from icn.cli.console import run
 from icn.cli.twins import twin
 from icn.tools.catalogue import TOOLS
 
-_OTHER_COMMANDS = ("doctor", "setup", "check", "harvest", "pull", "share", "model")
+_OTHER_COMMANDS = ("doctor", "setup", "check", "harvest", "pull", "share", "model", "probe", "lsp")
 
 
 @click.command("hook")

@@ -103,6 +103,7 @@ class Test(Code):
     line: int
     certain: bool
     guard_id: NotRequired[str]
+    observed: NotRequired[bool]
 
 
 class Usage(Place):
@@ -230,6 +231,7 @@ class Recalled(Memory, Retrieval):
 class Neighbour(Place):
     certain: bool
     call_line: int
+    observed: NotRequired[bool]
 
 
 class Definition(Place):
