@@ -2,7 +2,8 @@
 
 ast-grep parses a pattern as a whole file. There Go's `json.Marshal(x)` is a conversion, C's `free(p)` a type and
 Python's `shell=True` an assignment, so each would match nothing, in silence. A pattern is therefore read in every
-context in which it is valid. A language names its grammar and those contexts in its `patterns.json`.
+context in which it is valid. A language names its grammar and those contexts in its `patterns.json`. It may add
+`spellings` and `rules` for patterns that would miss a usual way to write the same thing, such as a grouped import.
 """
 
 from __future__ import annotations
@@ -31,12 +32,16 @@ _BY_SUFFIX = {
     "css": "css", "hs": "haskell", "hcl": "hcl", "tfvars": "hcl", "html": "html", "htm": "html", "json": "json",
     "nix": "nix", "sol": "solidity", "yaml": "yaml", "yml": "yaml",
 }  # fmt: skip
+# By grammar, and by a regular expression for the pattern:
+SPELLINGS: dict[str, dict[str, str]] = {}  # a replacement, which gives a pattern that counts too
+RULES: dict[str, dict[str, object]] = {}  # an ast-grep rule in its place, in which `‸1` stands for the first group
 _BY_LANGUAGE: dict[str | None, str] = {}
 for _name in SUFFIXES:
     with suppress(FileNotFoundError), open(f"{FOLDER}/{_name}/patterns.json", "rb") as _file:
         _declared = json.load(_file)
-        (_BY_LANGUAGE[_name],) = _declared
-        CONTEXTS |= _declared
+        _grammar = _BY_LANGUAGE[_name] = next(iter(_declared))
+        CONTEXTS[_grammar] = _declared[_grammar]
+        SPELLINGS[_grammar], RULES[_grammar] = _declared.get("spellings", {}), _declared.get("rules", {})
 # Here a pattern that is not valid is looked for as plain text.
 DATA_GRAMMARS = frozenset([PLAIN_TEXT, "css", "html", "json", "yaml"])
 # Nearly any words are valid in these, so that says nothing for a pattern that is meant for other code.
