@@ -7,6 +7,8 @@ which imports the main module again, must not pay for the server's.
 import gc
 import sys
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # more than the imports make, which are no garbage
+
 
 def server() -> None:
     from icn.server import serve
@@ -21,9 +23,13 @@ def command() -> None:
 
         hook()
         return
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from icn.cli.main import main
 
-    main()
+    try:
+        main()
+    finally:
+        gc.freeze()  # or the interpreter would sift them all, several times, as it ends
 
 
 def explorer() -> None:

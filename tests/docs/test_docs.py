@@ -35,7 +35,7 @@ def first_column(text, header):
 
 @pytest.mark.parametrize("name", TOOLS)
 def test_the_reference_has_each_action_argument_and_choice(name):
-    text, fields = section(f"Tool `{name}`"), TOOLS[name].request.model_fields
+    text, fields = section(f"Tool `{name}`"), TOOLS[name].request.fields
     common = first_column(section("Replies and references"), "Argument")
     assert first_column(text, "Action") == set(TOOLS[name].actions) - {name}
     assert first_column(text, "Argument") | common == set(fields) - {"action"}

@@ -69,3 +69,12 @@ def test_an_action_in_the_place_of_the_query_is_pointed_out(shop):
     assert "write --action change" in run_icn("investigate", "change", cwd=shop.root).stderr
     assert "write --action symbol" in run_icn("investigate", "symbol", "charge", cwd=shop.root).stderr
     assert run_icn("investigate", "change", "--action", "search", cwd=shop.root).stderr == ""
+
+
+def test_a_search_of_unchanged_code_imports_nothing_that_only_writing_needs(shop):
+    shop.remember("Never charge twice", "charge")
+    for _ in range(2):
+        done = run_icn("investigate", "charge", cwd=shop.root, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "Never charge twice" in done.stdout and "sqlite3" in imported
+    assert not imported & {"pydantic", "mcp", "asyncio", "logging", "pathspec", "icn.code.extraction.extract"}

@@ -30,6 +30,8 @@ def test_what_clients_really_send_is_accepted():
         RecordRequest.read({"summary": "x", "kind": "Bug fix", "contracts_with": "api"}).contracts_with[0].repo == "api"
     )
     assert MemoryRequest.read({"memory_id": ["m1", "m2"]}).memory_id == "m1,m2"
+    numbers = MemoryRequest.read({"limit": " 7", "offset": 2.0, "query": 404})
+    assert (numbers.limit, numbers.offset, numbers.query) == (7, 2, "404")
 
 
 @pytest.mark.parametrize(
@@ -41,6 +43,13 @@ def test_what_clients_really_send_is_accepted():
         ("record", {"summary": "x", "warnings": [{"text": "y"}]}, "warnings.0: input should be a valid string"),
         ("workspace", {"action": "opne"}, "Did you mean 'open'"),
         ("investigate", {"query": "x", "budget": "lots"}, "budget: input should be a valid integer"),
+        ("investigate", {"query": "x", "budget": 1.5}, "budget: input should be a valid integer"),
+        ("memory", {"limit": "0", "offset": 2**31}, "limit: .* or equal to 1, not '0'. offset: .* less than"),
+        ("workspace", {"confirm": "perhaps"}, "confirm: input should be a valid boolean"),
+        ("workspace", {"action": ["open"]}, "action: input should be one of open"),
+        ("record", {"summary": "x", "contracts_with": [{"entity": "e"}, 3]}, "contracts_with.0.repo is required"),
+        ("record", {"summary": "x", "contracts_with": [3]}, "contracts_with.0: input should be a valid dictionary"),
+        ("investigate", {"action": "why", "roots": ["."]}, "why looks at one checkout"),
         ("memory", {"kind": "gossip"}, "Unknown kind"),
         ("remember", {}, "The tools are"),
     ],
@@ -59,5 +68,5 @@ def test_odd_characters_are_stored_but_cannot_drive_a_terminal(repo):
 def test_the_schemas_offer_exactly_what_is_built():
     assert set(get_args(Kind)) == {*KINDS, *KIND_ALIASES}
     for name, tool in TOOLS.items():
-        action = tool.request.model_fields.get("action")
+        action = tool.request.fields.get("action")
         assert list(tool.actions) == (list(get_args(action.annotation)) if action else [name])

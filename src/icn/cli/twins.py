@@ -6,11 +6,10 @@ import re
 from typing import Any, get_origin
 
 import click
-from pydantic.fields import FieldInfo
 
 from icn.cli.console import terminal_caller
 from icn.tools import catalogue
-from icn.tools.arguments import choices
+from icn.tools.arguments import Field, choices
 
 _POSITIONAL = {
     "workspace": ("action",),
@@ -24,7 +23,7 @@ _SHORT = {"message": "-m"}
 
 def twin(name: str) -> click.Command:
     tool = catalogue.TOOLS[name]
-    fields = tool.request.model_fields
+    fields = tool.request.fields
 
     def call(as_json: bool, human: bool, **given: Any) -> None:
         arguments = {key.removesuffix("_given"): value for key, value in given.items() if value not in (None, ())}
@@ -54,9 +53,9 @@ def _note_if_an_action(context: click.Context, _: click.Parameter, query: str | 
     return query
 
 
-def _option(name: str, field: FieldInfo, *, is_also_positional: bool) -> click.Option:
+def _option(name: str, field: Field, *, is_also_positional: bool) -> click.Option:
     flag = f"--{name.replace('_', '-')}"
-    description = field.description or ""
+    description = field.description
     if field.annotation is bool:
         return click.Option([f"{flag}/--no-{flag[2:]}", name], default=None, help=description)
     if allowed := choices(field.annotation):

@@ -14,7 +14,6 @@ from icn.code.comment_lines import is_in_comment
 from icn.code.index import graph
 from icn.code.index.code_index import CodeIndex
 from icn.code.index.searching import IndexedFile, files_with_words_of
-from icn.code.index.uses import Uses
 from icn.code.model import Symbol
 from icn.languages import language_named
 from icn.languages.record import FIELD, FUNCTION_KINDS
@@ -59,6 +58,8 @@ def usages_of(index: CodeIndex, symbol: Symbol, known: Collection[Symbol], most_
 
 def _by_edges(index: CodeIndex, symbol: Symbol, found: Sequence[Usage], *, bare_too: bool) -> list[Usage]:
     """Without the lines that mean a namesake. With `bare_too`, also its own file's uses that the text did not show."""
+    from icn.code.index.uses import Uses  # late: it brings the extractor and the resolver
+
     lines: dict[str, set[int]] = {symbol.path: set()}
     for usage in found:
         lines.setdefault(usage.symbol.path, set()).update(usage.lines)

@@ -18,9 +18,8 @@ from icn.repo import caches
 from icn.repo.checkout import Checkout
 from icn.repo.identity import resolve_checkout
 from icn.repo.settings import FILE_NAME
-from icn.store import scopes
+from icn.store import dependencies, scopes, vouchings
 from icn.store.connection import Store
-from icn.trust import dependencies
 from icn.trust.branches import judge_arrivals
 from icn.trust.refresh import refresh
 from icn.trust.scopes import follow_scopes
@@ -61,7 +60,10 @@ def open_workspace(
                 if index.exists:  # only now, since it may have started from an abandoned one
                     caches.remove_abandoned(checkout)
             refresh(ws)
-            dependencies.catch_up(ws)
+            if dependencies.noted_up_to(store) != vouchings.latest_seq(store) and index.ready:
+                from icn.trust.dependencies import catch_up  # late: it brings the whole extractor
+
+                catch_up(ws)
             judge_arrivals(ws)
             follow_rule_files(ws)
             if scopes.any_exist(store):

@@ -3,6 +3,7 @@
 Files never change, so a name that was read once is not read again, and a call that finds the folder as it was
 costs one `stat`. No file can fail a call or keep the others out, and one that is gone deletes nothing.
 An upgrade has each file looked at once more, since the reader before it may have dropped a part.
+Every call comes here, so what reads and writes events is imported only when there are some.
 """
 
 from __future__ import annotations
@@ -11,21 +12,22 @@ import os
 import sqlite3
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from icn import git
 from icn.db import is_busy, is_unwritable
 from icn.errors import IcnError
-from icn.exchange import event_files, formats
-from icn.exchange.formats import Refusal
 from icn.redact import redact
 from icn.repo.paths import write_whole
-from icn.store import log, shared
+from icn.store import readers, shared
 from icn.store.connection import Store
-from icn.store.events import Event
 from icn.workspace import Workspace
 from icn.worktree.source import decode
 from icn.worktree.sparse import LeftOut
 from icn.worktree.stamps import UNKNOWN, stored_stamp
+
+if TYPE_CHECKING:
+    from icn.store.events import Event
 
 FOLDER = ".icn/events"
 
@@ -51,8 +53,11 @@ def sync(ws: Workspace) -> list[str]:
 def share_if_always(ws: Workspace) -> list[str]:
     """Write out what was done here since the last time, if sharing is on. Returns notes for the reply."""
     seen = shared.state(ws.store, _ALWAYS)
-    by_seq = {} if seen is None else log.authored_since(ws.store, int(seen))
-    if not by_seq or not ws.checkout.reachable:
+    if seen is None or not ws.checkout.reachable:
+        return []
+    from icn.store import log
+
+    if not (by_seq := log.authored_since(ws.store, int(seen))):
         return []
     events = by_seq.values()
     # A memory from before sharing was turned on stays private, and so do the changes to it.
@@ -72,6 +77,8 @@ def is_always(store: Store) -> bool:
 
 
 def set_always(store: Store, on: bool) -> None:
+    from icn.store import log
+
     if on != is_always(store):
         shared.set_state(store, _ALWAYS, str(log.latest_seq(store)) if on else None)
 
@@ -93,6 +100,8 @@ def require_fetched(root: Path) -> None:
 
 def write(ws: Workspace, events: Iterable[Event]) -> list[str]:
     """Returns the files' names. One that exists is left as git checked it out."""
+    from icn.exchange import event_files
+
     folder = _folder(ws.checkout.root)
     shared_by = redact(git.text(ws.checkout.root, "config", "user.name", ok=(0, 1)))
     written = {}
@@ -117,13 +126,15 @@ def _folder(root: Path) -> Path:
 
 def _pick_up(ws: Workspace) -> list[str]:
     store, root, key = ws.store, ws.checkout.root, f"{_STAMP} {ws.checkout.id}"
-    reader = log.catch_up(store)
+    reader = readers.catch_up(store)
     left_out = LeftOut(root, FOLDER)
     if not (_folder(root).is_dir() or left_out.blobs):
         return []
     stamp = UNKNOWN if left_out.blobs else stored_stamp(str(root), FOLDER)
     if shared.state(store, key) == f"{reader} {stamp}":
         return []
+    from icn.exchange.formats import Refusal
+
     present, unsure = file_names(root), shared.unsure_files(store)
     arrived, skipped = {}, []
     new = sorted(present - (shared.file_names(store) - unsure))
@@ -144,6 +155,8 @@ def _pick_up(ws: Workspace) -> list[str]:
 
 
 def _take_in(store: Store, arrived: dict[str, Event]) -> set[str]:
+    from icn.store import log
+
     news: set[str] = set()
     with store.transaction(wait_s=_WAIT_FOR_WRITER_S):
         for name, event in sorted(arrived.items(), key=lambda item: item[1].at):
@@ -154,8 +167,10 @@ def _take_in(store: Store, arrived: dict[str, Event]) -> set[str]:
 
 
 def _read(root: Path, name: str, from_git: bytes | None) -> Event:
+    from icn.exchange import event_files, formats
+
     if not name.isprintable():
-        raise Refusal("has a name that is not text")
+        raise formats.Refusal("has a name that is not text")
     with formats.refusing():
         if from_git is not None:
             return event_files.receive(formats.parse_json(decode(from_git)))

@@ -13,9 +13,9 @@ from icn.anchors.model import CodeSnapshot
 from icn.code.model import Target
 from icn.errors import IcnError
 from icn.knowledge.claims import headline
+from icn.knowledge.publishing import publish_contracts
 from icn.knowledge.scoping import scopings
 from icn.redact import redact
-from icn.repo.catalog import Catalog
 from icn.store import branches, checks, erasing, kinds, links, log, vouchings
 from icn.store.events import (
     Authority,
@@ -163,13 +163,6 @@ def erase_memory(ws: Workspace, memory_id: str) -> None:
     erasing.erase(ws.store, memory_id)
     publish_contracts(ws, after_erasing=True)
     erasing.scrub(ws.store, memory_id)
-
-
-def publish_contracts(ws: Workspace, *, after_erasing: bool = False) -> None:
-    """Copy the live cross-repository contracts into the catalog, where the other side can find them."""
-    if (contracts := links.contracts(ws.store)) or after_erasing:
-        with Catalog() as catalog:
-            catalog.set_contracts(ws.checkout.repo_id, {it[:4] for it in contracts if it.is_live})
 
 
 def _vouch_for_check(ws: Workspace, event: Event, memory_id: str, of: Memory, code: Iterable[CodeSnapshot]) -> None:

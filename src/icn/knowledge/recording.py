@@ -20,7 +20,8 @@ from icn.knowledge.scoping import scopings
 from icn.limits import CLAIMS_PER_CALL
 from icn.redact import redact
 from icn.store import branches, kinds, links, log, memories
-from icn.store.events import Authority, Checking, Contract, ContractKind, Event, Link, NewMemory, new_id
+from icn.store.events import Authority, Checking, Contract, Event, Link, NewMemory, new_id
+from icn.store.links import ContractKind
 from icn.store.memories import Memory
 from icn.trust import dependencies
 from icn.trust.branches import work_in_hand

@@ -21,7 +21,7 @@ from icn.meaning.model import Model, chosen
 from icn.meaning.texts import Text
 from icn.redact import redact, redact_passwords
 from icn.repo import folders
-from icn.store import log, memories, vectors
+from icn.store import history, memories, vectors
 from icn.store.connection import Store
 from icn.store.vectors import VectorFile
 
@@ -70,7 +70,7 @@ class Builder:
 
     def _memories_of(self, repo_id: str, file: VectorFile) -> bool:
         with closing(Store(repo_id)) as store:
-            if file.finished(progress.MEMORIES) == (version := log.version(store)):
+            if file.finished(progress.MEMORIES) == (version := history.version(store)):
                 return False
             known = file.keys("memory")
             missing = {id_: key for id_, key in memories.content_keys(store).items() if key not in known}

@@ -19,7 +19,7 @@ import numpy as np
 
 from icn.meaning.encoder import Encoder, Vectors
 from icn.meaning.model import QUESTION_TOKENS, TITLE_TOKENS, Model
-from icn.store import log, memories, vectors
+from icn.store import history, memories, vectors
 from icn.store.connection import Store
 
 if TYPE_CHECKING:
@@ -148,7 +148,7 @@ _of_stores: dict[str, _Places[str]] = {}
 
 
 def _memory_places(store: Store, matrix: _Matrix) -> _Places[str]:
-    places, version = _of_stores.get(store.repo_id), log.version(store)
+    places, version = _of_stores.get(store.repo_id), history.version(store)
     if not (places and places.fits(matrix, version)):
         places = _of_stores[store.repo_id] = _Places(memories.content_keys(store), matrix, version)
     return places

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from icn.errors import IcnError
 from icn.meaning.model import Model, chosen, loaded
 from icn.repo import folders
-from icn.store import log, personal, vectors
+from icn.store import history, personal, vectors
 from icn.store.connection import Store
 
 if TYPE_CHECKING:
@@ -85,14 +85,14 @@ def _index_of(ws: Workspace) -> CodeIndex | None:
 
 
 def _is_behind(model: Model, store: Store, index: CodeIndex | None) -> bool:
-    if _lacks(model, store.repo_id, MEMORIES, log.version(store)):
+    if _lacks(model, store.repo_id, MEMORIES, history.version(store)):
         return True
     if index and index.state().state == "ready" and _lacks(model, store.repo_id, str(index.database), index.generation):
         return True
     if not personal.exists():
         return False
     with closing(personal.open_store()) as own:
-        return _lacks(model, own.repo_id, MEMORIES, log.version(own))
+        return _lacks(model, own.repo_id, MEMORIES, history.version(own))
 
 
 def _lacks(model: Model, repo_id: str, source: str, version: str) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from pathlib import Path
 
 from icn.errors import IcnError
@@ -27,6 +26,8 @@ def inside(root: Path, path: str) -> str:
 
 def write_whole(path: Path, content: bytes, mode: int = 0o600) -> None:
     """Readers, and a crash, see either the old file or the new one."""
+    import tempfile  # late: a call that only reads has no use for it
+
     descriptor, partial = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".partial")
     try:
         with open(descriptor, "wb") as file:

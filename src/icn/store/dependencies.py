@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from icn.db import among
 from icn.records import NamedTuple
+from icn.store import shared
 from icn.store.kinds import GOVERNING_KINDS
 from icn.store.placements import NO_MEMORY, Placement
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
     from icn.store.connection import Store
 
+_NOTED_UP_TO = "dependencies_seq"  # in `meta`
 _IS_CHANGED = "p.checkout_id = :checkout AND p.status != 'ACTIVE'"
 _LEANING = f"""FROM placements p CROSS JOIN dependencies d CROSS JOIN memories m
     WHERE {_IS_CHANGED} AND p.memory_id = '{NO_MEMORY}' AND d.dependency_id = p.anchor_id
@@ -105,6 +107,15 @@ def last_noted(store: Store, memory_id: str, anchor_id: str) -> list[str]:
     own = "FROM dependencies WHERE memory_id = :memory AND anchor_id = :anchor"
     query = f"SELECT dependency_id {own} AND dependency_id != '' AND at = (SELECT max(at) {own})"
     return store.column(query, memory=memory_id, anchor=anchor_id)
+
+
+def noted_up_to(store: Store) -> int:
+    """The last vouching that was looked at for want of dependencies."""
+    return int(shared.state(store, _NOTED_UP_TO) or 0)
+
+
+def set_noted_up_to(store: Store, seq: int) -> None:
+    shared.set_state(store, _NOTED_UP_TO, str(seq))
 
 
 def unnoted(store: Store, after_seq: int, most: int) -> list[Unnoted]:

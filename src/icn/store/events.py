@@ -38,7 +38,6 @@ from icn.store.kinds import SEVERITIES
 
 Authority = Literal["agent", "human", "imported", "harvested"]
 EventType = Literal["record", "verify", "correct", "supersede", "resolve", "guard", "reanchor"]
-ContractKind = Literal["PROVIDES_CONTRACT", "CONSUMES_CONTRACT", "MIRRORS", "RELATED_TO"]
 
 
 class _PastTense(dict[str, str]):
@@ -336,9 +335,3 @@ class Event(_Extensible):
 
 
 _FACT_LISTS = tuple(name for name, field in Event.model_fields.items() if get_origin(field.annotation) is list)
-
-
-def vocabulary() -> list[str]:
-    """The names of all the fields that this ICN understands."""
-    models: list[type[BaseModel]] = [Event, *Fact.__subclasses__()]
-    return [*SNAPSHOT_DEFAULTS, *(f"{model.__name__}.{name}" for model in models for name in model.model_fields)]

@@ -52,6 +52,12 @@ def size(store: Store) -> int:
     return int(store.value("SELECT count(*) FROM history"))
 
 
+def version(store: Store) -> str:
+    """Changes whenever any memory does. A `seq` will not do: that of an erased event is given out again."""
+    latest = store.value("SELECT id || ':' || length(data) FROM events ORDER BY seq DESC LIMIT 1")
+    return f"{latest}:{store.value('SELECT count(*) FROM history')}:{store.value('SELECT count(*) FROM erased')}"
+
+
 def recorded_since(store: Store, at: str) -> bool:
     """By an agent or a human."""
     query = "SELECT 1 FROM events WHERE type = 'record' AND authority IN ('agent', 'human') AND at >= :at"

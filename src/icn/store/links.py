@@ -6,10 +6,12 @@ Causality is only ever asserted. Two memories on the same code are never taken f
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from icn.db import among
 from icn.store.connection import Store
+
+ContractKind = Literal["PROVIDES_CONTRACT", "CONSUMES_CONTRACT", "MIRRORS", "RELATED_TO"]
 
 _IDS = among(":ids")
 _SEEN_FROM_TARGET = {"CAUSED_BY": "CAUSED", "GUARDED_BY": "GUARDS", "SUPERSEDES": "SUPERSEDED_BY"}

@@ -2,7 +2,7 @@
 
 Each event is applied at most once and each fact is idempotent, so an import can be repeated, and events can
 arrive in any order or in overlapping parts. Nothing about an erased memory gets back in.
-The log also holds what only a later ICN understands, and `catch_up` projects it once that ICN is the one running.
+The log also holds what only a later ICN understands, and `readers` has it projected once that ICN is running.
 """
 
 from __future__ import annotations
@@ -11,18 +11,16 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
 
-from icn.anchors.kinds import all_kinds
 from icn.anchors.model import CodeSnapshot
 from icn.code.words import split_words
 from icn.db import among
-from icn.store import checks, history, scopes, shared, vouchings
+from icn.store import checks, history, scopes, vouchings
 from icn.store.compatibility import completed, fits_first_format
 from icn.store.connection import Store
-from icn.store.events import Correction, Event, NewMemory, dependency_id, form_id, vocabulary
+from icn.store.events import Correction, Event, NewMemory, dependency_id, form_id
 from icn.store.placements import NO_MEMORY
 
 _JUDGE_AGAIN = "UPDATE judged_checkouts SET vouching_seq = 0, revision = revision + 1"
-_READER = "reader"  # in `meta`: a digest of all that the ICN which last caught up understands
 
 
 def append(store: Store, event: Event) -> set[str]:
@@ -55,24 +53,13 @@ def take_in(store: Store, event: Event) -> set[str]:
         return news | append(store, event)
 
 
-def catch_up(store: Store) -> str:
-    """After an upgrade, project what the last reader could only keep, and have `.icn/` read again. Returns the reader.
-
-    A reader is known by what it understands, so whoever adds a field or a kind of anchor has no number to raise.
-    """
-    reader = hashlib.sha256(" ".join(sorted([*vocabulary(), *all_kinds()])).encode()).hexdigest()[:16]
-
-    def project_again() -> None:
-        later = [data for data in store.column("SELECT data FROM events") if not fits_first_format(json.loads(data))]
-        for data in later:
-            _project(store, Event.model_validate_json(data))
-        if later:
-            store.run(_JUDGE_AGAIN)
-        shared.set_unsure_files(store, shared.file_names(store))
-        shared.set_state(store, _READER, reader)
-
-    last = shared.state(store, _READER)
-    return reader if last == reader or store.write_if_free(project_again, wait_s=1) else last or ""
+def project_again(store: Store) -> None:
+    """What an earlier reader may have kept without understanding it. Call it in a transaction."""
+    later = [data for data in store.column("SELECT data FROM events") if not fits_first_format(json.loads(data))]
+    for data in later:
+        _project(store, Event.model_validate_json(data))
+    if later:
+        store.run(_JUDGE_AGAIN)
 
 
 def read_events(store: Store, memory_ids: Iterable[str] | None = None) -> Iterator[Event]:
@@ -83,12 +70,6 @@ def read_events(store: Store, memory_ids: Iterable[str] | None = None) -> Iterat
 
 def latest_seq(store: Store) -> int:
     return store.value("SELECT max(seq) FROM events") or 0
-
-
-def version(store: Store) -> str:
-    """Changes whenever any memory does. A `seq` will not do: that of an erased event is given out again."""
-    latest = store.value("SELECT id || ':' || length(data) FROM events ORDER BY seq DESC LIMIT 1")
-    return f"{latest}:{store.value('SELECT count(*) FROM history')}:{store.value('SELECT count(*) FROM erased')}"
 
 
 def authored_since(store: Store, seq: int) -> dict[int, Event]:

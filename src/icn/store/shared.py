@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
-from typing import NamedTuple
 
 from icn.db import among
-from icn.store.connection import Store
+from icn.records import NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from icn.store.connection import Store
 
 _UNSURE = "unsure_files"
 

@@ -3,14 +3,10 @@
 The names are public: add, never rename. A field marked `exclude` is for the command line alone.
 """
 
-from __future__ import annotations
+from typing import Any, Literal
 
-from typing import Any, Literal, Self
-
-from pydantic import Field, model_validator
-
-from icn.store.events import ContractKind
-from icn.tools.arguments import Arguments
+from icn.store.links import ContractKind
+from icn.tools.arguments import REQUIRED, Arguments, Field
 
 Severity = Literal["", "low", "medium", "high", "critical"]
 Kind = Literal[
@@ -22,7 +18,7 @@ Kind = Literal[
 
 
 def _about(description: str, default: object = "", **limits: Any) -> Any:
-    return Field(default, description=description, **limits)
+    return Field(default, description, **limits)
 
 
 class Request(Arguments):
@@ -56,11 +52,10 @@ class InvestigateRequest(StoreRequest):
     focus: str = _about("expand: a symbol, path or words.")
     base: str = _about("change: a revision. Default HEAD.", "HEAD")
 
-    @model_validator(mode="after")
-    def _roots_are_used(self) -> Self:
+    def __init__(self, arguments: Any) -> None:
+        super().__init__(arguments)
         if self.roots and self.action not in ("search", "symbol", "expand"):
             raise ValueError(f"{self.action} looks at one checkout. Give it as root, and leave out roots.")
-        return self
 
 
 class ContractWith(Arguments):
@@ -68,14 +63,12 @@ class ContractWith(Arguments):
     entity: str = ""
     kind: ContractKind = "RELATED_TO"
 
-    @model_validator(mode="before")
-    @classmethod
-    def _from_name(cls, given: object) -> object:
-        return {"repo": given} if isinstance(given, str) else given
+    def __init__(self, given: Any, prefix: str = "") -> None:
+        super().__init__({"repo": given} if isinstance(given, str) else given, prefix)
 
 
 class RecordRequest(Request):
-    summary: str = _about("What was found or decided, in one sentence.", ...)
+    summary: str = _about("What was found or decided, in one sentence.", REQUIRED)
     kind: Kind = _about("Default note. checkpoint: a resume point.", "note")
     reasoning: str = _about("Why, and the evidence. For a document, its Markdown body.")
     severity: Severity = ""
@@ -100,14 +93,14 @@ class RecordRequest(Request):
     invariants: list[str] = _about("What must stay true.", [])
     warnings: list[str] = _about("Traps for whoever edits this.", [])
     failed_attempts: list[str] = _about("What was tried, and why it failed.", [])
-    decisions: list[str] = Field([])
-    contracts: list[str] = Field([])
-    security: list[str] = Field([])
-    performance: list[str] = Field([])
+    decisions: list[str] = _about("", [])
+    contracts: list[str] = _about("", [])
+    security: list[str] = _about("", [])
+    performance: list[str] = _about("", [])
     bugs: list[str] = _about("Quote the error text.", [])
-    migrations: list[str] = Field([])
-    conventions: list[str] = Field([])
-    rationale: list[str] = Field([])
+    migrations: list[str] = _about("", [])
+    conventions: list[str] = _about("", [])
+    rationale: list[str] = _about("", [])
     tests: list[str] = _about("Tests that guard this call's rules.", [])
     caused_by: list[str] = _about("Memory ids.", [])
     contracts_with: list[ContractWith] = _about("Code in other repositories.", [])
@@ -125,17 +118,17 @@ class MemoryRequest(StoreRequest):
     status: Literal["", "ACTIVE", "SUPERSEDED", "RESOLVED"] = ""
     anchor_status: Literal["", "ACTIVE", "NEEDS_REVIEW", "DRIFTED", "ORPHANED", "UNANCHORED"] = ""
     query: str = _about("list: words to match.")
-    limit: int = Field(50, ge=1)
-    offset: int = Field(0, ge=0, lt=2**31)
+    limit: int = _about("", 50, ge=1)
+    offset: int = _about("", 0, ge=0, lt=2**31)
 
 
 class AgitRequest(Request):
     action: Literal["status", "diff", "commit", "log", "branches", "switch", "restore", "reset", "show"] = "status"
     message: str = ""
-    paths: list[str] = Field([])
+    paths: list[str] = _about("", [])
     target: str = _about("A checkpoint. Default: the last commit.")
     branch: str = _about("For switch.")
     create: bool = _about("switch: make the branch.", False)
     hard: bool = _about("reset: the files too.", False)
     reason: str = _about("Why the work is rolled back.")
-    limit: int = Field(20, ge=1, lt=2**31)
+    limit: int = _about("", 20, ge=1, lt=2**31)

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from icn import db
 from icn.code.index.code_index import CodeIndex
@@ -21,7 +21,7 @@ from icn.errors import IcnError
 from icn.exchange import team
 from icn.exchange.opening import open_workspace
 from icn.knowledge import symbol_history
-from icn.knowledge.lifecycle import publish_contracts
+from icn.knowledge.publishing import publish_contracts
 from icn.meaning import progress
 from icn.recall.wording import one_line
 from icn.repo import folders
@@ -29,10 +29,12 @@ from icn.repo.checkout import Checkout
 from icn.repo.identity import checkout_of, resolve_checkout
 from icn.store import memories, personal
 from icn.store.connection import damaged_store
-from icn.store.events import Authority
 from icn.tools.reply import DEFAULT_BUDGET, Page
 from icn.trust.observations import refresh_observations
 from icn.workspace import Workspace
+
+if TYPE_CHECKING:
+    from icn.store.events import Authority
 
 EXPECTED_FAILURES = (IcnError, sqlite3.Error, OSError)  # of the input or the machine; any other is a bug
 _MOST_NOTES = 5

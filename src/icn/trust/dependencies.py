@@ -15,7 +15,7 @@ from icn.anchors.matching import match, pick
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import Region
 from icn.code.leaning import Leaning
-from icn.store import dependencies, log, shared, vouchings
+from icn.store import dependencies, log, vouchings
 from icn.store.dependencies import Unnoted
 from icn.store.events import Event, Vouching, dependency_id
 from icn.store.kinds import GOVERNING_KINDS
@@ -25,7 +25,6 @@ from icn.trust.refresh import refresh
 from icn.trust.vouching import files_for_vouching, snapshot_of
 from icn.workspace import Workspace
 
-_CAUGHT_UP_TO = "dependencies_seq"  # in `meta`: the last vouching that was looked at
 _MOST_AT_A_CALL = 200  # vouchings, so that the first call after an upgrade still answers soon
 _MOST_FILES_AWAITED = 300  # the first index of so few takes a second or two, and dependencies then travel
 _LONGEST_WAIT_S = 15
@@ -63,10 +62,8 @@ def carry_over(ws: Workspace, event: Event, anchor_ids: Iterable[str]) -> None:
 
 def catch_up(ws: Workspace) -> None:
     """Call it once the index and the verdicts are current."""
-    done, latest = int(shared.state(ws.store, _CAUGHT_UP_TO) or 0), vouchings.latest_seq(ws.store)
-    if done == latest or not ws.index.ready:
-        return
-    unnoted = dependencies.unnoted(ws.store, done, _MOST_AT_A_CALL)
+    latest = vouchings.latest_seq(ws.store)
+    unnoted = dependencies.unnoted(ws.store, dependencies.noted_up_to(ws.store), _MOST_AT_A_CALL)
     past = _Past(ws)
     found = [(it, past.dependencies_of(it)) for it in unnoted]
 
@@ -74,7 +71,7 @@ def catch_up(ws: Workspace) -> None:
         for it, snapshots in found:
             content = CodeSnapshot.from_json(it.data).content
             log.project_dependencies(ws.store, it.memory_id, it.anchor_id, it.at, content, snapshots)
-        shared.set_state(ws.store, _CAUGHT_UP_TO, str(unnoted[-1].seq if len(unnoted) == _MOST_AT_A_CALL else latest))
+        dependencies.set_noted_up_to(ws.store, unnoted[-1].seq if len(unnoted) == _MOST_AT_A_CALL else latest)
 
     if ws.store.write_if_free(save) and found:
         refresh(ws)

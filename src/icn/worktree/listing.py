@@ -14,12 +14,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING, Any
 
 from icn import git
 from icn.worktree.source import read_text
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 _UNDECODED = re.compile("[\ud800-\udfff]")  # a name that is not text can be neither stored nor shown
 # There git may spell a name otherwise than the disk does: in other letter case, or with its accents composed.
@@ -28,24 +29,23 @@ _NEVER = (".git", ".agit", ".icn")
 _IGNORED_WITHOUT_GIT = ("node_modules/", "__pycache__/", ".*/", "!.github/", ".env", ".env.*", ".DS_Store")
 
 
-@dataclass(slots=True)
+@dataclass
 class Listing:
     files: list[str] = field(default_factory=list)
     folders: dict[str, frozenset[str]] = field(default_factory=dict)  # "" or "a/b/" -> the names in it
     rule_files: list[str] = field(default_factory=list)  # absolute; some may not exist
     nested_clones: list[str] = field(default_factory=list)  # as "a/b/"; their files are not listed
+    is_from_git: bool = False
 
 
 def list_files(root: Path, exclude: tuple[str, ...]) -> Listing:
-    listing = Listing()
-    excluded = _spec(exclude)
-    try:
+    listing = Listing(is_from_git=True)
+    with suppress(git.GitError):
         if os.path.lexists(root / ".git"):
-            _add_repository(listing, root, "", excluded)
+            _add_repository(listing, root, "", _spec(exclude) if exclude else None)
             return listing
-    except git.GitError:
-        listing = Listing()
-    _add_plain_folder(listing, root, excluded)
+    listing = Listing()
+    _add_plain_folder(listing, root, _spec(exclude))
     return listing
 
 
@@ -60,7 +60,7 @@ def names_in(folder: str) -> tuple[frozenset[str], list[str]]:
     return frozenset(names), [name for name in names if name.endswith("/") and name[:-1] not in _NEVER]
 
 
-def _add_repository(listing: Listing, root: Path, prefix: str, excluded: GitIgnoreSpec) -> None:
+def _add_repository(listing: Listing, root: Path, prefix: str, excluded: GitIgnoreSpec | None) -> None:
     top = root / prefix
     paths = git.working_paths(top)
     listing.rule_files += _git_rule_files(top)
@@ -121,9 +121,15 @@ def _not_ignored(top: Path, folders: list[str]) -> list[str]:
 def _git_rule_files(top: Path) -> list[str]:
     wanted = [part for name in ("index", "info/exclude", "config") for part in ("--git-path", name)]
     paths = git.text(top, "rev-parse", *wanted).split("\n")
-    default = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", "ignore")
+    *settings, default = users_git_files()
     paths.append(git.text(top, "config", "--path", "core.excludesFile", ok=(0, 1)) or default)
-    return [os.path.join(top, path) for path in paths]
+    return [os.path.join(top, path) for path in (*paths, *settings)]
+
+
+def users_git_files() -> list[str]:
+    """Those with the user's settings, which may name a file of ignore rules; and last the one that git assumes."""
+    folder = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
+    return [os.path.expanduser("~/.gitconfig"), os.path.join(folder, "config"), os.path.join(folder, "ignore")]
 
 
 def _add_plain_folder(listing: Listing, root: Path, excluded: GitIgnoreSpec) -> None:
@@ -147,6 +153,8 @@ def _add_plain_folder(listing: Listing, root: Path, excluded: GitIgnoreSpec) -> 
 
 def _spec(patterns: Iterable[str]) -> GitIgnoreSpec:
     """As git does, pass over a pattern that makes no sense."""
+    from pathspec import GitIgnoreSpec  # late: most calls have no pattern to match
+
     valid: list[Any] = []
     for pattern in patterns:
         with suppress(ValueError, re.error):

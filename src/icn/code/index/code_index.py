@@ -10,9 +10,10 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, wait
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from icn.code.index import schema
 from icn.code.index.indexer import indexer_for
@@ -20,6 +21,9 @@ from icn.code.index.observed import Observations
 from icn.code.model import IndexState, Symbol, SymbolChanges
 from icn.db import Copy, NewerFormatError, is_busy, is_damaged, is_unwritable
 from icn.errors import IcnError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 Progress = Callable[[int, int], None]
 
@@ -206,7 +210,8 @@ class CodeIndex:
             left = _PROGRESS_EVERY_S if deadline is None else deadline - time.monotonic()
             if left <= 0:
                 return False
-            wait([job], min(left, _PROGRESS_EVERY_S))
+            with suppress(TimeoutError):
+                job.exception(min(left, _PROGRESS_EVERY_S))
             status = schema.read_status(self._db)
             if progress and status.total:
                 progress(status.done, status.total)

@@ -10,7 +10,6 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterable
-from concurrent.futures import Future
 from contextlib import closing, suppress
 from contextvars import copy_context
 from functools import partial
@@ -23,6 +22,8 @@ from icn.db import Copy, copy_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from filelock import BaseFileLock
 
 _FEW_FILES = 30
@@ -36,9 +37,9 @@ _indexers_lock = threading.Lock()
 def indexer_for(root: Path, folder: Path, exclude: tuple[str, ...]) -> Indexer:
     """This process's one indexer for a cache folder."""
     with _indexers_lock:
-        indexer = _indexers.get(folder) or _indexers.setdefault(folder, Indexer(folder, Scanner(root, exclude)))
+        indexer = _indexers.setdefault(folder, Indexer(folder, Scanner(root, exclude, folder)))
         if (indexer.scanner.root, indexer.scanner.exclude) != (root, exclude):
-            indexer.scanner = Scanner(root, exclude)
+            indexer.scanner = Scanner(root, exclude, folder)
         return indexer
 
 
@@ -73,6 +74,8 @@ class Indexer:
 
     def start(self) -> Future[None]:
         """The background update, which is started unless one is under way."""
+        from concurrent.futures import Future  # late: it imports logging
+
         with self._job_lock:
             if self._job is None or self._job.done():
                 self._job = Future()
@@ -96,6 +99,7 @@ class Indexer:
 
     def discard(self) -> None:
         """Delete the index. Whoever has it open reads on in the old one, and a writer's work is lost harmlessly."""
+        self.scanner.forget()
         for suffix in ("-wal", "-shm", ""):
             (self._folder / (schema.FILE_NAME + suffix)).unlink(missing_ok=True)
 

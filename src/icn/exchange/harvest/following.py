@@ -8,7 +8,7 @@ from __future__ import annotations
 import zlib
 from contextlib import suppress
 
-from icn.store import log, shared
+from icn.store import shared
 from icn.store.harvested import files_cited, live_rules
 from icn.workspace import Workspace
 from icn.worktree.source import read_source
@@ -27,6 +27,7 @@ def follow_rule_files(ws: Workspace) -> None:
         return
     from icn.exchange.harvest.rules import changes
     from icn.knowledge.rule_files.files import read_rule_file
+    from icn.store import log
 
     files = {}
     for path in paths:

@@ -8,14 +8,15 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from icn import git
-from icn.knowledge.rule_files.files import read_rule_file, rule_paths
-from icn.recall.instructions.mentions import Mention, mentions_in
-from icn.recall.instructions.past import Past
-from icn.recall.instructions.present import Present
 from icn.recall.problems.subgraph import Problem, Subgraph
 from icn.workspace import Workspace
+
+if TYPE_CHECKING:
+    from icn.recall.instructions.mentions import Mention
+    from icn.recall.instructions.present import Present
 
 KIND = "stale_instruction"
 
@@ -32,6 +33,12 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
 
 def stale_instructions(ws: Workspace, seconds: float) -> list[Problem]:
     """What is not settled in that time is left for a later call, which goes on from there."""
+    # Late: every search loads the detectors, and none looks for these.
+    from icn.knowledge.rule_files.files import read_rule_file, rule_paths
+    from icn.recall.instructions.mentions import mentions_in
+    from icn.recall.instructions.past import Past
+    from icn.recall.instructions.present import Present
+
     checkout = ws.checkout
     if not (checkout.reachable and checkout.is_git):
         return []

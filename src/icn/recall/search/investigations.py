@@ -7,11 +7,11 @@ question or a memory's text, so erasing a memory leaves no trace here.
 from __future__ import annotations
 
 import hashlib
+import json
 import re
 from contextlib import suppress
 from pathlib import Path
-
-from pydantic import BaseModel, ValidationError
+from typing import NamedTuple
 
 from icn.errors import IcnError
 from icn.recall.search.intent import Intent
@@ -20,10 +20,11 @@ from icn.repo.checkout import Checkout
 
 MOST_KEPT = 100  # for each checkout
 _FOLDER = "investigations"
+_PLACES = ("shown", "further")
 _ID = re.compile(r"i[0-9a-f]{8}")
 
 
-class FoundCode(BaseModel):
+class FoundCode(NamedTuple):
     root: str
     path: str
     symbol: str
@@ -31,7 +32,7 @@ class FoundCode(BaseModel):
     end_line: int
 
 
-class Investigation(BaseModel):
+class Investigation(NamedTuple):
     intent: Intent
     roots: list[str]
     shown: list[FoundCode]
@@ -40,14 +41,27 @@ class Investigation(BaseModel):
 
     @property
     def id(self) -> str:
-        return f"i{hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:8]}"
+        return _id_of(self.to_json())
+
+    def to_json(self) -> bytes:
+        places = {name: [it._asdict() for it in getattr(self, name)] for name in _PLACES}
+        return json.dumps(self._asdict() | places).encode()
+
+    @classmethod
+    def from_json(cls, saved: bytes) -> Investigation:
+        fields = json.loads(saved)
+        return cls(**fields | {name: [FoundCode(**it) for it in fields[name]] for name in _PLACES})
+
+
+def _id_of(saved: bytes) -> str:
+    return f"i{hashlib.sha256(saved).hexdigest()[:8]}"
 
 
 def save(checkout: Checkout, investigation: Investigation) -> None:
     folder = checkout.cache / _FOLDER
     with suppress(OSError):  # a full disk must not cost the answer itself
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (folder / investigation.id).write_text(investigation.model_dump_json(), "utf-8")
+        (folder / investigation.id).write_bytes(investigation.to_json())
         saved = list(folder.iterdir())
         if len(saved) > MOST_KEPT:
             for old in sorted(saved, key=lambda file: file.stat().st_mtime_ns)[: -MOST_KEPT * 3 // 4]:
@@ -61,8 +75,9 @@ def load(investigation_id: str) -> Investigation:
         raise IcnError('Give investigation_id, from the first lines of an earlier investigate(query="…").')
     if _ID.fullmatch(wanted):
         for file in Path(folders.cache_folder("")).glob(f"*/*/{_FOLDER}/{wanted}"):
-            with suppress(OSError, ValidationError):
-                return Investigation.model_validate_json(file.read_bytes())
+            with suppress(OSError):
+                if _id_of(saved := file.read_bytes()) == wanted:  # or it is damaged
+                    return Investigation.from_json(saved)
     raise IcnError(
         f"No investigation has the id {investigation_id[:40]!r}: it is mistyped, or old enough to have been dropped. "
         'Search again with investigate(query="…"), and use the id that it gives.'
