@@ -75,7 +75,7 @@ TOOLS = {
         "tried and failed. The summary and each list entry become a memory, anchored to the symbols and files that "
         "its text names, or else to all of them. Memories follow refactors and are flagged when their code changes.",
         requests.RecordRequest,
-        {"record": "record:record"},
+        {"record": "memory.record:record"},
     ),
     "memory": Tool(
         "Read and maintain memories. list (default), get (full text, history, links), review (unverified ones, with "
@@ -100,15 +100,15 @@ TOOLS = {
         "as a failed attempt. Default: status.",
         requests.AgitRequest,
         {
-            "status": "agit:status",
-            "diff": "agit:diff",
-            "commit": "agit:commit",
-            "log": "agit:log",
-            "branches": "agit:branches",
-            "switch": "agit:switch",
-            "restore": "agit:restore",
-            "reset": "agit:reset",
-            "show": "agit:show",
+            "status": "agit.actions:status",
+            "diff": "agit.actions:diff",
+            "commit": "agit.actions:commit",
+            "log": "agit.actions:log",
+            "branches": "agit.actions:branches",
+            "switch": "agit.actions:switch",
+            "restore": "agit.actions:restore",
+            "reset": "agit.actions:reset",
+            "show": "agit.actions:show",
         },
         destructive=True,
     ),

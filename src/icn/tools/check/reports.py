@@ -13,8 +13,8 @@ from icn.recall.change import is_unverified
 from icn.recall.problems import staleness
 from icn.recall.wording import anchor_place, labels, memory_line, one_line, printable
 from icn.store.memories import Memory
-from icn.tools import shapes
 from icn.tools.check.gate import Check
+from icn.tools.investigate import shapes
 from icn.tools.investigate.change import difference_line, summary, write_change
 from icn.tools.problems import test_line
 from icn.tools.reply import Page

@@ -18,9 +18,10 @@ from icn.recall.search.capsules import BY_SCOPE, MOST_CRITICAL_RULES, Capsule
 from icn.recall.search.knowledge import Recalled
 from icn.recall.wording import counted, excerpt, memory_line, one_line
 from icn.store import activity
-from icn.tools import shapes
+from icn.tools.investigate import shapes
 from icn.tools.problems import problem_json, problem_line, without_echoes
 from icn.tools.reply import Entry, Page
+from icn.tools.shapes import Problem as ProblemJson
 from icn.tools.views import memory_json, symbol_json
 from icn.workspace import Workspace
 
@@ -153,7 +154,7 @@ def neighbour_text(neighbour: Neighbour, *, at_call: bool = False) -> str:
 def neighbour_json(neighbour: Neighbour) -> shapes.Neighbour:
     place = symbol_json(neighbour.symbol)
     data: shapes.Neighbour = {**place, "certain": neighbour.certain, "call_line": neighbour.site_line}
-    return {**data, "observed": True} if neighbour.observed else data
+    return shapes.ObservedNeighbour({**data, "observed": True}) if neighbour.observed else data
 
 
 def callers_line(capsule: Capsule, shown: Sequence[Neighbour]) -> str:
@@ -271,7 +272,7 @@ class ProblemLines:
             echoes = [other for other in problems if other.memory_id == problem.memory_id and other not in told]
             self._written += [(found, entry) for found in (problem, *echoes)]
 
-    def json(self) -> list[shapes.Problem]:
+    def json(self) -> list[ProblemJson]:
         return [*map(problem_json, dict.fromkeys(problem for problem, entry in self._written if entry.shown))]
 
 

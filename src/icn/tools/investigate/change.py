@@ -7,7 +7,7 @@ from collections.abc import Callable
 from icn.anchors.symbol_diff import Difference
 from icn.recall.change import Impact, impact_of, is_unverified, leftovers
 from icn.recall.wording import counted, memory_line
-from icn.tools import shapes
+from icn.tools.investigate import shapes
 from icn.tools.problems import test_json, write_problems, write_tests
 from icn.tools.reply import Page, Reply
 from icn.tools.requests import InvestigateRequest

@@ -19,8 +19,8 @@ from icn.recall.search.knowledge import Recalled, recall
 from icn.recall.search.query import Query, read_query
 from icn.recall.search.retrievers.lexical import memories_matching
 from icn.recall.wording import one_line
-from icn.tools import shapes
 from icn.tools.investigate import capsules as view
+from icn.tools.investigate import shapes
 from icn.tools.reply import Entry, Page
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import EXPECTED_FAILURES, Call, explain

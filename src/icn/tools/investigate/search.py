@@ -25,8 +25,8 @@ from icn.recall.search.personal import add_personal
 from icn.recall.search.query import Query, read_query
 from icn.recall.wording import clip, one_line
 from icn.redact import redact_settings
-from icn.tools import shapes
 from icn.tools.investigate import capsules as view
+from icn.tools.investigate import shapes
 from icn.tools.investigate.capsules import AnswerView, ProblemLines
 from icn.tools.investigate.repositories import Crossings, open_asked, open_roots
 from icn.tools.investigate.unread import unread_json, write_unread

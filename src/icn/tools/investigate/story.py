@@ -18,7 +18,7 @@ from icn.recall.why import Story, in_order, story_of
 from icn.recall.wording import memory_line, one_line
 from icn.store import activity, code_history
 from icn.store.memories import Memory
-from icn.tools import shapes
+from icn.tools.investigate import shapes
 from icn.tools.problems import test_json, write_problems, write_tests
 from icn.tools.reply import CHARACTERS_PER_TOKEN, Page, Reply
 from icn.tools.requests import InvestigateRequest

@@ -21,8 +21,8 @@ from icn.recall.search.capsules import Capsule, Surroundings
 from icn.recall.search.code import Hit
 from icn.recall.search.query import read_query
 from icn.recall.wording import counted, tally
-from icn.tools import shapes
 from icn.tools.investigate import capsules as view
+from icn.tools.investigate import shapes
 from icn.tools.investigate.repositories import Crossings, open_asked
 from icn.tools.investigate.unread import unread_json, unread_line, write_unread
 from icn.tools.reply import Entry, Page, Reply

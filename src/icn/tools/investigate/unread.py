@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from icn.code.unread import Unread
 from icn.recall.wording import one_line
-from icn.tools import shapes
+from icn.tools.investigate import shapes
 from icn.tools.reply import Entry, Page
 
 _MOST_IN_TEXT = 5

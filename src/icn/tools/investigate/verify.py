@@ -6,7 +6,7 @@ from icn.anchors.statuses import BEST_TO_WORST
 from icn.recall.wording import anchor_place, counted, memory_line, one_line
 from icn.store import memories, placements
 from icn.store.memories import Memory
-from icn.tools import shapes
+from icn.tools.investigate import shapes
 from icn.tools.reply import Reply
 from icn.tools.requests import InvestigateRequest
 from icn.tools.session import Call

@@ -1,1 +1,1 @@
-"""The actions of `memory`: reading and maintaining what was recorded."""
+"""The `record` and `memory` tools: write, read and maintain memories."""

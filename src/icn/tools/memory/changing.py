@@ -9,7 +9,7 @@ from icn.knowledge.mentions import tests_named
 from icn.recall.wording import memory_line
 from icn.store import memories
 from icn.store.memories import Memory
-from icn.tools import shapes
+from icn.tools.memory import shapes
 from icn.tools.reply import Reply
 from icn.tools.requests import MemoryRequest
 from icn.tools.session import Call

@@ -8,7 +8,7 @@ from icn.errors import IcnError
 from icn.recall.wording import anchor_place, clip, counted, memory_line, one_line
 from icn.store import activity, history, kinds, links, listing, memories
 from icn.store.memories import Memory
-from icn.tools import shapes
+from icn.tools.memory import shapes
 from icn.tools.reply import Page, Reply
 from icn.tools.requests import MemoryRequest
 from icn.tools.session import Call

@@ -20,8 +20,8 @@ from icn.store.harvested import live_rules
 from icn.store.kinds import GOVERNING_KINDS
 from icn.store.memories import Memory
 from icn.store.placements import Placement
-from icn.tools import shapes
-from icn.tools.noise import write_noisy
+from icn.tools.memory import shapes
+from icn.tools.memory.noise import write_noisy
 from icn.tools.reply import Reply
 from icn.tools.requests import MemoryRequest
 from icn.tools.session import Call

@@ -8,10 +8,10 @@ from typing import Any, cast
 from icn.recall.briefing import BROUGHT_BY_A_HOOK, ESSENTIAL, Briefing, Headlines, standing
 from icn.recall.wording import anchor_place, counted, memory_line, one_line
 from icn.store.memories import Memory
-from icn.tools import shapes
 from icn.tools.problems import problem_json, write_problems
 from icn.tools.reply import CHARACTERS_PER_TOKEN, Page
 from icn.tools.views import headline_json
+from icn.tools.workspace import shapes
 
 BRIEFING_BUDGET = 1200
 _TITLE_CHARACTERS = 150

@@ -9,10 +9,10 @@ from icn.recall.wording import counted, one_line
 from icn.repo import folders
 from icn.repo.catalog import Catalog
 from icn.store import memories, placements
-from icn.tools import shapes
 from icn.tools.reply import Page, Reply
 from icn.tools.requests import WorkspaceRequest
 from icn.tools.session import Call
+from icn.tools.workspace import shapes
 from icn.tools.workspace.briefing import BRIEFING_BUDGET, briefing_json, write_briefing
 from icn.workspace import Workspace
 

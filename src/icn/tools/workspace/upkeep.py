@@ -21,10 +21,10 @@ from icn.repo import folders
 from icn.repo.catalog import Catalog
 from icn.store import erasing, memories, verdicts
 from icn.store.connection import Store
-from icn.tools import shapes
 from icn.tools.reply import Reply
 from icn.tools.requests import WorkspaceRequest
 from icn.tools.session import Call, explain
+from icn.tools.workspace import shapes
 
 _MOST_CHECKOUTS = 10
 _MOST_REPOSITORIES = 500

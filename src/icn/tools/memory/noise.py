@@ -7,7 +7,7 @@ import json
 from icn.anchors.kinds import kind_of
 from icn.recall.noise import Noisy
 from icn.recall.wording import one_line
-from icn.tools import shapes
+from icn.tools.memory import shapes
 from icn.tools.reply import Page
 
 _HEADING = (

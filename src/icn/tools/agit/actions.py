@@ -1,4 +1,4 @@
-"""The `agit` tool: checkpoints of the working tree.
+"""The actions of `agit`.
 
 Whatever else goes wrong, a reply to a rollback names its undo checkpoint and every file that was not put back.
 """
@@ -15,8 +15,7 @@ from icn.knowledge.attempts import as_text
 from icn.recall.wording import counted, memory_line, one_line
 from icn.repo.paths import inside
 from icn.store.memories import Memory
-from icn.tools import agit_view as view
-from icn.tools import shapes
+from icn.tools.agit import shapes, view
 from icn.tools.reply import Page, Reply
 from icn.tools.requests import AgitRequest
 from icn.tools.session import EXPECTED_FAILURES, Call

@@ -11,7 +11,7 @@ from icn.agit.snapshot import PathChange
 from icn.agit.store import Checkpoint
 from icn.limits import KB, MB
 from icn.recall.wording import clip, counted, one_line
-from icn.tools import shapes
+from icn.tools.agit import shapes
 from icn.tools.reply import Page
 from icn.tools.views import SHORT_COMMIT
 

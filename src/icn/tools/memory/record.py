@@ -9,8 +9,8 @@ from icn.recall import noise
 from icn.recall.wording import counted, lines_text, memory_line, one_line
 from icn.store.checks import UNKNOWN, Check
 from icn.store.kinds import KIND_OF_FIELD
-from icn.tools import shapes
-from icn.tools.noise import write_noisy
+from icn.tools.memory import shapes
+from icn.tools.memory.noise import write_noisy
 from icn.tools.reply import Reply
 from icn.tools.requests import RecordRequest
 from icn.tools.session import Call

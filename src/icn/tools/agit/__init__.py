@@ -1,0 +1,1 @@
+"""The `agit` tool: checkpoints of the working tree."""
