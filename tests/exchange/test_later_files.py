@@ -140,6 +140,7 @@ def test_an_upgrade_brings_back_what_the_first_release_dropped(document, reader,
     deliver(reader, document)
     time.sleep(0.1)
     assert by_title(reader)["Never retry"]["anchor_status"] == "ACTIVE"
+    vouchings = rows(reader, "SELECT count(*) FROM vouchings")
     # The store is now as that release leaves it, having read this file with the addition in it.
     ADDITIONS[addition](document["event"])
     (reader.root / ".icn/events/a.json").write_text(json.dumps(document), "utf-8")
@@ -151,11 +152,11 @@ def test_an_upgrade_brings_back_what_the_first_release_dropped(document, reader,
     assert "novel" in logged(reader)
     expected = "NEEDS_REVIEW" if addition == "snapshot field" else "ACTIVE"
     assert by_title(reader)["Never retry"]["anchor_status"] == expected
-    assert rows(reader, "SELECT count(*) FROM vouchings") == [(2,)]
+    assert rows(reader, "SELECT count(*) FROM vouchings") == vouchings
 
 
 def test_a_second_copy_adds_a_missing_anchor_and_rewrites_nothing(document, reader):
-    deliver(reader, document | {"event": document["event"] | {"vouchings": [], "forms": {}}})
+    deliver(reader, document | {"event": document["event"] | {"vouchings": [], "dependencies": [], "forms": {}}})
     assert by_title(reader)["Never retry"]["anchor_status"] == "UNANCHORED"
     rule_in(document["event"]).update(title="Always retry")
     reader.write({".icn/events/b.json": json.dumps(document)})
