@@ -82,3 +82,44 @@ def test_codex_hides_the_data_variable_from_a_server_unless_told_to_pass_it(setu
 def test_codex_project_settings_need_trust(setup, check):
     setup("--project")
     assert "until the project is trusted" in check("codex")["codex server"]
+
+
+@pytest.mark.parametrize("client", ["copilot", "opencode", "cursor", "vscode", "windsurf"])
+def test_knows_every_client(setup, check, client):
+    assert check(client)[f"{client} server"].startswith("failure: ICN is not registered")
+    setup("--client", client)
+    assert check(client) == {}
+
+
+def test_opencodes_plugin_must_run_a_program_that_exists(setup, home, check):
+    setup("--client", "opencode")
+    edit(home / ".config/opencode/plugins/icn.js", 'COMMAND = "', 'COMMAND = "/gone')
+    assert "was not found" in check("opencode")["opencode hooks"]
+
+
+def test_headless_gemini_needs_the_users_trust(setup, home, check):
+    assert '"trust": true' in setup("--client", "gemini")
+    assert "`gemini -p` hides them" in check("gemini")["gemini tools"]
+
+    edit(home / ".gemini/settings.json", '"icn": {', '"icn": {"trust": true,')
+    setup("--client", "gemini")
+    assert check("gemini") == {}
+
+
+@pytest.mark.parametrize(("scope", "folder"), [([], ".codex"), (["--project"], "project")])
+def test_an_override_that_hides_the_block_fails_until_setup_runs_again(setup, home, check, scope, folder):
+    setup("--client", "codex", *scope)
+    override = home / folder / "AGENTS.override.md"
+    override.write_text("Mine\n")
+    assert check("codex")["codex instructions"].startswith(f"failure: {override} hides the block")
+
+    setup("--client", "codex", *scope)
+    assert "codex instructions" not in check("codex")
+    setup("--remove", *scope)
+    assert override.read_text() == "Mine\n"
+
+
+def test_a_claude_md_of_setups_own_that_turns_off_agents_md_is_named(setup, project, check):
+    setup("--project", "--client", "claude")
+    (project / "AGENTS.md").write_text("# Ours\n")
+    assert "turns off the team's AGENTS.md" in check("claude")["claude instructions"]

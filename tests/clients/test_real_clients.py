@@ -287,6 +287,22 @@ def test_a_violated_rule_reaches_the_model_with_its_line(machine, client):
     assert "The gateway bills every try" in told
 
 
+@pytest.mark.parametrize("is_allowed", [False, True])
+def test_codex_runs_agit_only_if_it_is_allowed_as_the_docs_say(machine, is_allowed):
+    machine.run("icn", "setup")
+    machine.run("icn", "agit", "commit", "-m", "Before")
+    machine.repo.replace("billing.py", "retries=0", "retries=3")
+    if is_allowed:
+        page = (Path(__file__).parents[2] / "docs/checkpoints.md").read_text("utf-8")
+        with (machine.home / ".codex/config.toml").open("a") as config:
+            config.write("\n" + page.partition("```toml\n")[2].partition("```")[0])
+    reset = json.dumps({"action": "reset", "hard": True})
+    calls = [{"type": "function_call", "namespace": "mcp__icn", "name": "agit", "arguments": reset}]
+    machine.converse(calls, "codex", "exec", "-s", "read-only", "hi")
+
+    assert ("retries=0" in machine.repo.read("billing.py")) == is_allowed
+
+
 def test_doctor_learns_from_codex_that_the_hooks_await_approval(machine):
     machine.run("icn", "setup")
     assert "sessionStart" in machine.run("icn", "doctor", "--client", "codex").partition("not approved")[2]

@@ -204,6 +204,71 @@ def test_refuses_a_committed_link_that_leaves_the_repository(setup, home, projec
     assert (home / "notes.md").read_text() == "mine"
 
 
+@pytest.mark.parametrize("theirs", ["AGENTS.md", "api/AGENTS.md"])
+def test_makes_no_claude_md_that_would_turn_off_the_teams_agents_md(setup, home, repo, theirs):
+    repo.write({theirs: "# Ours\n"}).commit()
+    setup("--project", "--client", "claude", "--root", str(repo.root))
+    assert BLOCK in repo.read("AGENTS.md") and not (repo.root / "CLAUDE.md").exists()
+
+    setup("--project", "--remove", "--root", str(repo.root))
+    assert not repo.git("status", "--porcelain")
+
+
+def test_makes_no_agents_md_that_would_hide_claude_md_from_opencode(setup, project):
+    write(project, {"CLAUDE.md": "# Ours\n"})
+    setup("--project", "--client", "opencode")
+    assert BLOCK in (project / "CLAUDE.md").read_text() and not (project / "AGENTS.md").exists()
+
+
+@posix_only
+def test_a_claude_md_that_links_to_agents_md_gets_one_block(setup, project):
+    write(project, {"AGENTS.md": "# Ours\n"})
+    (project / "CLAUDE.md").symlink_to("AGENTS.md")
+    before = tree(project)
+    setup("--project")
+    assert (project / "AGENTS.md").read_text() == f"# Ours\n\n{BLOCK}\n"
+    setup("--project", "--remove")
+    assert tree(project) == before
+
+
+def write_as_first_released(project):
+    """What `icn setup --project --client claude` of the first release committed."""
+    handlers = [{"type": "command", "command": "icn hook", "timeout": 10}]
+    hooks = {name: [{"hooks": handlers}] for name in CLAUDE.hook_events}
+    hooks["PreToolUse"][0]["matcher"] = "^(Read|Bash|Edit|MultiEdit|Write|apply_patch)$"
+    hooks["PostToolUse"][0]["matcher"] = "^(Bash|Edit|MultiEdit|Write|apply_patch|mcp__.*icn__.*)$"
+    hooks["PostToolUseFailure"][0]["matcher"] = "Bash"
+    server = {"mcpServers": {"icn": {"command": "infinite-code-next", "alwaysLoad": True}}}
+    files = {".claude/settings.json": json.dumps({"hooks": hooks}), ".mcp.json": json.dumps(server)}
+    write(project, files | {"CLAUDE.md": f"{BLOCK}\n"})
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_what_the_first_release_committed_is_upgraded_and_removed(setup, project, upgraded):
+    write(project, {"AGENTS.md": "# Ours\n"})
+    write_as_first_released(project)
+    if upgraded:
+        setup("--project", "--client", "claude")
+        assert BLOCK in (project / "AGENTS.md").read_text() and not (project / "CLAUDE.md").exists()
+        for event, (group,) in load(project / ".claude/settings.json")["hooks"].items():
+            assert group.get("matcher") == CLAUDE.matchers.get(event)
+            assert group["hooks"][0]["command"] == "icn hook ; exit 0"
+
+    setup("--project", "--remove")
+    assert [path.name for path in project.rglob("*") if path.is_file() and path.name != "HEAD"] == ["AGENTS.md"]
+    assert (project / "AGENTS.md").read_text() == "# Ours\n"
+
+
+def test_a_teammate_can_repeat_and_remove_the_setup_of_clients_that_share_files(setup, home, project):
+    write(project, {"AGENTS.md": "# Ours\n"})
+    setup(*EVERY_CLIENT, "--project")
+    first, second = (shutil.copytree(project, home / name) for name in ("first", "second"))
+
+    assert setup(*EVERY_CLIENT, "--project", "--root", str(first)).count("already set up") == len(CLIENTS)
+    setup(*EVERY_CLIENT, "--project", "--remove", "--root", str(second))
+    assert [path.name for path in second.rglob("*") if path.is_file() and path.name != "HEAD"] == ["AGENTS.md"]
+
+
 def test_the_guide_prints_the_block_that_setup_writes():
     assert BLOCK in (SOURCE / "AGENT_SETUP.md").read_text("utf-8")
 
