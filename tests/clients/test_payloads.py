@@ -1,4 +1,4 @@
-"""Each client's own payloads and replies. For Cursor and VS Code this is the only test: they follow their documentation."""
+"""Each client's own payloads and replies. Those of Cursor and VS Code follow their documentation."""
 
 import json
 
@@ -63,14 +63,21 @@ POWERSHELL_TOOLS = [
 ]
 PRE_POST = ("PreToolUse", "PostToolUse")
 CONTEXT, REASON = (NESTED, "additionalContext"), (NESTED, "permissionDecisionReason")
-# The client that the hook's line names; the payloads; and where the sender looks for context after a tool and for a refusal.
+# The client that the hook's line names, the payloads, and where the sender looks for context and for a refusal.
 SESSIONS = {
     "vscode": ("vscode", stamped, PRE_POST, VSCODE_TOOLS, CONTEXT, REASON),
     "vscode, by Claude Code's line": ("claude", stamped, PRE_POST, VSCODE_TOOLS, CONTEXT, REASON),
     "copilot": ("copilot", stamped, PRE_POST, COPILOT_TOOLS, ["additionalContext"], REASON),
     "copilot, by Claude Code's line": ("claude", stamped, PRE_POST, COPILOT_TOOLS, ["additionalContext"], REASON),
     "copilot, by VS Code's line": ("vscode", stamped, PRE_POST, COPILOT_TOOLS, ["additionalContext"], REASON),
-    "cursor": ("cursor", cursor, ("preToolUse", "postToolUse"), CURSOR_TOOLS, ["additional_context"], ["agent_message"]),
+    "cursor": (
+        "cursor",
+        cursor,
+        ("preToolUse", "postToolUse"),
+        CURSOR_TOOLS,
+        ["additional_context"],
+        ["agent_message"],
+    ),
     "gemini": ("gemini", claude_like, ("BeforeTool", "AfterTool"), GEMINI_TOOLS, CONTEXT, ["reason"]),
     "opencode": ("opencode", opencode, ("before_tool", "after_tool"), OPENCODE_TOOLS, ["context"], ["refusal"]),
     "powershell": ("claude", claude_like, PRE_POST, POWERSHELL_TOOLS, CONTEXT, REASON),
@@ -112,7 +119,9 @@ def test_guard_refuses_once(repo, root, session):
     assert answer(name, payload(before, *edit, root)) == ""
 
 
-@pytest.mark.parametrize(("session", "shell"), [("cursor", "Shell"), ("gemini", "run_shell_command"), ("opencode", "bash")])
+@pytest.mark.parametrize(
+    ("session", "shell"), [("cursor", "Shell"), ("gemini", "run_shell_command"), ("opencode", "bash")]
+)
 def test_nothing_is_told_before_a_tool_where_it_would_be_dropped(root, session, shell):
     name, payload, (before, after), _, context, _ = SESSIONS[session]
 

@@ -29,6 +29,7 @@ from icn.repo.folders import data_home
 class FileReceipt(BaseModel):
     clients: list[str] = []
     added: Additions = {}
+    inherited: bool = False  # setup had run in another clone, so all under ICN's name is its work
 
 
 class Receipt(BaseModel):
@@ -87,6 +88,10 @@ class Plan:
 
     def install(self) -> None:
         client, layout = self._client, self._layout
+        shared = self._receipt.files.get(os.path.realpath(layout.instructions), FileReceipt())
+        if self._project and (shared.inherited or self.blocks_without_receipt()):
+            for path in filter(None, (layout.servers, layout.hooks, layout.instructions)):
+                self._receipt.files.setdefault(os.path.realpath(path), FileReceipt(inherited=self._is_committed(path)))
         with self._adding(layout.servers) as (file, added):
             servers = file.parse(allows_comments=client.allows_comments)
             edits.add_server(servers, client, self._launch(), added)
@@ -215,7 +220,8 @@ class Plan:
         if not receipt.clients:
             del self._receipt.files[os.path.realpath(path)]
             if path.exists():
-                yield self._open(path), receipt.added
+                inherited = edits.everything(self._client) if receipt.inherited else {}
+                yield self._open(path), inherited | receipt.added
 
 
 def windows_line(words: list[str]) -> str:
