@@ -153,11 +153,13 @@ def test_a_long_file_gives_its_rules_and_not_its_tour(project):
     tour = "".join(f"- `pkg{number}/` - The code of part {number}\n" for number in range(9))
     text = (
         f"# Shop\n\nA shop that sells things.\n\n## Layout\n\n{tour}\n## Commands\n\n- Run all tests: `make test`\n\n"
-        "## Conventions\n\n- One resource per route file\n- Use meaningful names\n\n"
+        "## Conventions\n\n- One resource per route file\n- Use meaningful names\n- Test error cases and recovery\n"
+        "- For money, follow [the guide](docs/money.md#cents)\n\n"
         "## Switch statements\n\n- Always handle all cases\n\nNever use the following:\n\n- goto\n- fallthrough\n"
     )
     assert list(rules(project.write({"AGENTS.md": text}))) == [
         "One resource per route file",
+        "For money, follow the guide (docs/money.md)",
         "Always handle all cases (Switch statements)",
         "Never use the following: goto; fallthrough (Switch statements)",
     ]

@@ -55,9 +55,10 @@ def test_the_briefing_and_the_check_say_it_and_where_the_file_went(repo):
         ("`src/billing.py` was removed.", {"src/billing.py": None}),
         ("Set your keys in `src/billing.py`.", {"src/billing.py": None, ".gitignore": "billing.py"}),
         ("Go through `charge_card`.", {"src/billing.py": "from bank import charge_card\n"}),
+        ("Use the gateway, not `src/billing.py`.", {"src/billing.py": None}),
         ("See https://example.com/src/billing.py", {"src/billing.py": None}),
     ],
-    ids=["never there", "known to be gone", "now ignored", "now a library's", "an address"],
+    ids=["never there", "known to be gone", "now ignored", "now a library's", "ruled out", "an address"],
 )
 def test_it_is_silent(repo, text, change):
     repo.write(FILES | {"AGENTS.md": text}).commit()

@@ -15,6 +15,7 @@ from icn.knowledge.rule_files.statements import Statement
 _MOST_STATEMENTS_IF_TERSE = 12
 _LEAST_WORDS = 3
 _LEAST_WORDS_OF_A_FACT = 5
+_LONGEST_OPENING = 120  # further into a description, "must" and "never" describe too
 _LONGEST = 1000  # characters
 
 _VERBS = (
@@ -47,6 +48,7 @@ _NAMES_CODE = re.compile(r"`|\w[_/]\w|\w\.[a-z]{1,4}\b|[a-z][A-Z]|\w\(\)")
 _NO_RULE = re.compile(
     r"^\W*(?:you are|this (?:file|document|guide|page|repo\w*|project) (?:is|provides|contains|describes|gives)"
     r"|welcome|thank|see |check out|for (?:example|more)|examples?\b|e\.g\.|@\S+$|\.\. "
+    r"|(?:read|refer to) \W*(?:agents|claude)\.md|[\w -]{3,30}: (?:uses|runs|provides|contains|handles|supports) "
     r"|(?:source|alternative|exceptions?|fix|solution|problem|(?:likely )?causes?|why|reason|rationale):)|:$|\?$"
     r"|\b(?:shown|described|listed|see|steps?|example) (?:above|below)\b"
     r"|\b(?:the following|as follows|these (?:steps|guidelines|rules|patterns|conventions))\b(?![^:]*: \S)",
@@ -55,14 +57,23 @@ _NO_RULE = re.compile(
 # Nobody would do the opposite.
 _PLATITUDE = re.compile(
     r"\b(?:proper|appropriate|meaningful|descriptive|clear|clean|graceful|consistent|comprehensive|thorough)(?:ly)?\b"
-    r"|\b(?:best practices|readab\w+|maintainab\w+|(?:as|when|if|where) (?:needed|necessary))\b",
+    r"|\b(?:best practices|readab\w+|maintainab\w+|(?:as|when|if|where) (?:needed|necessary)|relevant|sufficient"
+    r"|realistic|complex|simple|effective|thoughtful|actionable|concise|evolve)\b",
     re.IGNORECASE,
 )
+# An item of a checklist, unless it says something in particular.
+_CHORE = re.compile(
+    r"\W*(?:[\w -]{3,30}: )?(?:include|test|validate|verify|ensure|focus|provide|check|maintain|handle|show|explain"
+    r"|consider|implement|support|review|monitor|optimi[sz]e|identify|understand|look)\b",
+    re.IGNORECASE,
+)
+_PARTICULAR = re.compile(r"\b(?:not|never|only|instead|rather|every|each|before|must)\b|\d")
 _MOST_WORDS_OF_A_PLATITUDE = 12
 # A thing and what it is, or a task and its command.
 _CATALOGUE_ENTRY = re.compile(
     r"^\W*(?:`x`|\S*\w[/.]\w\S*)(?: \([^)]*\))? ?[-:\u2013\u2014] |^[^`,;]{1,40}(?::| -) `x`(?: ?\([^)]*\))?\.?$"
 )
+_BUILT_WITH = re.compile(r"\w+ (?:uses|is built|is written) ", re.IGNORECASE)
 _LEANS_BACK = re.compile(r"(?:this|that|it|they|these|then|otherwise|also|finally|next|now|once)\b", re.IGNORECASE)
 _NOT_ABOUT_THE_WORK = re.compile(
     r"\b(?:issues?|fork\w*|clon(?:e|ing)|licen[sc]\w+|cla|conduct|discord|slack|forum|discussions?|questions?|e-?mail"
@@ -107,9 +118,9 @@ def _can_stand_alone(it: Statement) -> bool:
 
 def _is_rule(it: Statement, *, is_terse: bool, is_among_rules: bool) -> bool:
     prose, own = _prose(it.text), _prose(it.own)
-    if not (is_terse or "`" in own) and len(own.split()) <= _MOST_WORDS_OF_A_PLATITUDE and _PLATITUDE.search(own):
+    if not is_terse and _is_platitude(own):
         return False
-    if _BINDING.search(prose):
+    if _BINDING.search(prose[:_LONGEST_OPENING] if _CATALOGUE_ENTRY.match(own) and not is_terse else prose):
         return True
     commands, names_code = bool(_IMPERATIVE.search(prose)), bool(_NAMES_CODE.search(it.own))
     if is_terse:
@@ -120,7 +131,14 @@ def _is_rule(it: Statement, *, is_terse: bool, is_among_rules: bool) -> bool:
     is_whole = len(own.split()) >= _LEAST_WORDS_OF_A_FACT
     if commands:
         return names_code or (is_among_rules and (is_whole or it.form == "item"))
-    return is_among_rules and is_whole and it.form != "paragraph"
+    return is_among_rules and is_whole and it.form != "paragraph" and not _BUILT_WITH.match(own)
+
+
+def _is_platitude(prose: str) -> bool:
+    if len(prose.split()) > _MOST_WORDS_OF_A_PLATITUDE or "`" in prose:
+        return False
+    is_general = not (_NAMES_CODE.search(prose) or _PARTICULAR.search(prose))
+    return bool(_PLATITUDE.search(prose) or (is_general and _CHORE.match(prose)))
 
 
 def _is_working_rule(it: Statement, heading: str, is_headed: bool) -> bool:
@@ -128,4 +146,5 @@ def _is_working_rule(it: Statement, heading: str, is_headed: bool) -> bool:
     is_about_the_work = is_headed or _NAMES_CODE.search(it.own) or _ABOUT_THE_WORK.search(it.own)
     is_aside = _NOT_ABOUT_THE_WORK.search(f"{prose} {heading * (not is_headed)}") or _LEANS_BACK.match(it.own)
     is_standing = _BINDING.search(prose) or (_IMPERATIVE.search(prose) and (is_headed or it.form == "item"))
-    return bool(is_about_the_work and is_standing and not is_aside)
+    is_idle = _is_platitude(_prose(it.own)) or _CATALOGUE_ENTRY.match(_prose(it.own))
+    return bool(is_about_the_work and is_standing and not (is_aside or is_idle))

@@ -95,10 +95,11 @@ def _entries(ws: Workspace, file: RuleFile) -> tuple[str, ...]:
 
 
 def _title(rule: Statement) -> str:
-    """A short one, such as "Handle all cases", means little without its heading."""
+    """One that is short or names no code, such as "Handle all cases", means little without its heading."""
     subject = rule.headings[-1] if len(rule.headings) > 1 else ""
     is_short = len(rule.text.split()) <= _MOST_WORDS_IF_SHORT and not rule.text.endswith(".")
-    is_needed = is_short and subject not in rule.text and not RULES_HEADING.search(subject)
+    is_bare = rule.form == "paragraph" and "`" not in rule.text
+    is_needed = (is_short or is_bare) and subject not in rule.text and not RULES_HEADING.search(subject)
     return f"{rule.text} ({subject})" if is_needed else rule.text
 
 

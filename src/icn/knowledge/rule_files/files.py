@@ -57,7 +57,9 @@ def read_rule_file(checkout: Checkout, path: str) -> RuleFile:
 
 def _parts(path: str) -> re.Match[str] | None:
     parts = _PATH.fullmatch(path) if path.isprintable() else None
-    if not parts or _ANOTHER_PROJECT.search(parts["folder"]) or (parts["contributing"] and parts["folder"]):
+    if not parts or path.lower().endswith("/readme.md"):
+        return None
+    if _ANOTHER_PROJECT.search(parts["folder"]) or (parts["contributing"] and parts["folder"]):
         return None
     return parts
 

@@ -15,18 +15,21 @@ from markdown_it.tree import SyntaxTreeNode
 _LONGEST_WITH_ITS_LIST = 400  # characters; a longer list is taken item by item
 _LONGEST_LEAD = 100
 _LONGEST_EXAMPLE = 160
+_MOST_LINES_OF_AN_EXAMPLE = 4
 _MOST_WORDS_OF_A_FRAGMENT = 5
 _LISTS = ("bullet_list", "ordered_list")
 _FORBIDS = re.compile(
     r"^\W*(?:don'?ts?|do not|never|forbidden|prohibited|avoid|bad)\b(?: \w+){0,2}\W*$|\bnot to do\b|to avoid\W*$"
-    r"|\banti-?patterns?\b|\b(?:must|should) (?:not|never)\W*$|\b(?:never|do not|don't)\W*$|common mistakes",
+    r"|\banti-?patterns?\b|\b(?:must|should) (?:not|never)\W*$|\b(?:never|do not|don't)\W*$|mistakes|pitfalls",
     re.IGNORECASE,
 )
 _ANNOUNCES = re.compile(
     r"^(?!.*\b(?:when|if|before|after|not|never|avoid)\b).*\b(?:the following|these|here are)\b", re.I
 )
-_LINK = re.compile(r"(?<![!\w\]])\[([^\]\n]+)\]\([^)\s]*\)")
-_DECORATION = re.compile(r"(`+)(?!`).+?\1|(?<![\w/*])\*\*(?=[\w`])|(?<=[^\s/*])\*\*(?![\w/*.])|^\[[ xX]\] |<!--.*?-->")
+_LINK = re.compile(r"(?<![!\w\]])\[([^\]\n]+)\]\(([^)\s]*)\)")
+_DECORATION = re.compile(
+    r"(`+)(?!`).+?\1|(?<![\w/*])\*\*(?=[\w`])|(?<=[^\s/*])\*\*(?![\w/*]|\.\S)|^\[[ xX]\] |<!--.*?-->"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,8 +91,9 @@ def _statements(
 def _sequel(node: SyntaxTreeNode) -> str:
     """What completes a line that ends in a colon: a short example, or a list of things that are no sentences."""
     if node.type in ("fence", "code_block"):
-        lines = [line.strip() for line in node.content.split("\n") if line.strip() and not line.startswith("#")]
-        return "; ".join(f"`{line}`" for line in lines) if len("".join(lines)) <= _LONGEST_EXAMPLE else ""
+        lines = [*filter(None, (re.sub(r"(?:^|\s)# .*", "", line).strip() for line in node.content.split("\n")))]
+        is_short = len(lines) <= _MOST_LINES_OF_AN_EXAMPLE and len("".join(lines)) <= _LONGEST_EXAMPLE
+        return "; ".join(f"`{line}`" for line in lines) if is_short else ""
     if node.type not in _LISTS or any(len(item.children) != 1 for item in node.children):
         return ""
     items = [_words(item.children[0]).rstrip(".") for item in node.children]
@@ -101,4 +105,10 @@ def _sequel(node: SyntaxTreeNode) -> str:
 
 def _words(node: SyntaxTreeNode) -> str:
     text = " ".join(node.children[0].content.split()) if node.type in ("paragraph", "heading") else ""
-    return _DECORATION.sub(lambda found: found[0] if found[1] else "", _LINK.sub(r"\1", text)).strip()
+    return _DECORATION.sub(lambda found: found[0] if found[1] else "", _LINK.sub(_spelt_out, text)).strip()
+
+
+def _spelt_out(link: re.Match[str]) -> str:
+    """A reader who is sent to a file of the project needs its path."""
+    path = link[2].removeprefix("mdc:").partition("#")[0]
+    return link[1] if ":" in path or path.rpartition("/")[2] in link[1] else f"{link[1]} ({path})"

@@ -15,7 +15,9 @@ _SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "text", "powershell")
 _SPAN = re.compile(r"`+([^`]+)`+")
 _URL = re.compile(r"\w+://\S+")
 _LINK = re.compile(r"\]\((?:mdc:)?([^)#\s:]+)[)#]")
-_PATH = re.compile(r"(?<![^\s`'\"(\[=*])@?((?:\.{0,2}/)?[\w.-]+(?:/[\w.@+-]+)*/?)(?![\w/.-]|[*<{$]\S|(?<=/)[*<{$\[])")
+_PATH = re.compile(
+    r"(?<![^\s`'\"(\[=*])(?!(?<=\*)/)@?((?:\.{0,2}/)?[\w.-]+(?:/[\w.@+-]+)*/?)(?![\w/.-]|[*<{$]\S|(?<=/)[*<{$\[])"
+)
 _SYMBOL = re.compile(r"(?:[\w./-]+(?:\.|::|#))?([A-Za-z_]\w{2,})(\(.*\))?")
 _SCRIPT = re.compile(
     r"\b(?:(?:npm|pnpm|yarn|bun) run(?:-script)?|pnpm|yarn|npm(?= (?:test|start)\b)) +(\w[\w:.-]*\w)(?![\w:.-]*[<*{])"
@@ -27,9 +29,10 @@ _KNOWINGLY = re.compile(
     r"\b(?:(?:was|were|been|is|are|got) (?:\w+ )?(?:removed|deleted|renamed|moved|replaced|dropped|gone|retired)"
     r"|no longer|formerly|previously|used to|(?:the|an?) (?:old|former|removed|deleted)|there (?:is|are) no"
     r"|(?:never|not|don't) (?:re-?)?(?:create|add|introduce|commit|bring back|exist)"
-    r"|renamed from|instead of `|replaces `)",
+    r"|renamed from)",
     re.IGNORECASE,
 )
+_RULED_OUT = re.compile(r"\b(?:not|no|never|instead of|rather than|replaces)(?: use)? `[^`]+`", re.IGNORECASE)
 _AN_EXAMPLE = re.compile(r"\b(?:e\.g\.|for example|such as|like|creates?|generate[sd]?)(?!\w)", re.IGNORECASE)
 
 
@@ -52,7 +55,8 @@ def mentions_in(file: RuleFile) -> list[Mention]:
         if mark and (not fence or (mark[1].startswith(fence) and not mark[2])):
             fence, language = ("", "") if fence else (mark[1], mark[2].lower())
         elif language in _SHELLS and len(line) <= _LONGEST_LINE and not _KNOWINGLY.search(line):
-            for mention in _on_line(file, _URL.sub("", line), number, is_code=bool(fence) or line.startswith("    ")):
+            meant, is_code = _RULED_OUT.sub("", _URL.sub("", line)), bool(fence) or line.startswith("    ")
+            for mention in _on_line(file, meant, number, is_code=is_code):
                 found.setdefault((mention.kind, mention.name), mention)
     return list(found.values())
 

@@ -50,7 +50,8 @@ class Present:
         return set(git.fields(self._root, *command, stdin=asked, **options)) if paths else set()
 
     def only_namesake(self, path: str) -> str:
-        namesakes = self._by_name.get(posixpath.basename(path.rstrip("/")), ())
+        """Of a file. Folders share names by chance."""
+        namesakes = self._by_name.get(posixpath.basename(path), ())
         return next(iter(namesakes)) if len(namesakes) == 1 else ""
 
     @cached_property

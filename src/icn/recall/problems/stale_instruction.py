@@ -63,6 +63,6 @@ def _problem(mention: Mention, place: str, present: Present) -> Problem:
     elif namesake := present.only_namesake(place):
         fate = f"is gone (it may now be {namesake})"
     else:
-        fate = "is gone" if place.rstrip("/") == mention.name.rstrip("/") else f"is gone (it was {place})"
+        fate = "is gone" if place.strip("./") == mention.name.strip("./") else f"is gone (it was {place})"
     detail = f"{mention.path}:{mention.line} names the {mention.kind} `{mention.name}`, which {fate}. Update that line."
     return Problem(KIND, None, detail, mention.path, mention.line)
