@@ -9,6 +9,7 @@ from icn.cli.harvest import command
 from icn.errors import IcnError
 from icn.knowledge.rule_files.front_matter import split_front_matter
 from support.agent import Agent
+from support.server import Server
 
 RULE = "Never call `fetch` directly in a component."
 OTHER = "Amounts must be whole cents."
@@ -109,6 +110,13 @@ def test_a_client_is_told_only_the_rules_that_it_does_not_load(project):
     assert "push to main" not in agent.send("SessionStart")
     told = agent.read("web/page.ts")
     assert RULE in told and OTHER not in told
+
+
+def test_the_server_briefs_a_client_only_on_the_rules_that_it_does_not_load(project):
+    harvest(project.write({"CLAUDE.md": "Never push to main."}))
+    for client, is_told in (("claude-code", False), ("another", True)):
+        with Server(project.root, client) as server:
+            assert ("push to main" in server.text("workspace")) == is_told
 
 
 def test_a_rule_whose_text_left_is_retired_before_a_hook_tells_it(project):

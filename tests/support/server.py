@@ -21,7 +21,8 @@ class ToolError(Exception):
 
 
 class Server:
-    def __init__(self, root, **options):
+    def __init__(self, root, client="test", **options):
+        self._client = client
         self.process = subprocess.Popen(
             [installed("infinite-code-next")], cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options
         )
@@ -29,7 +30,7 @@ class Server:
         self._ids = itertools.count(1)
 
     def __enter__(self):
-        client = {"name": "test", "version": "1"}
+        client = {"name": self._client, "version": "1"}
         self.request("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
         self.send(method="notifications/initialized")
         return self

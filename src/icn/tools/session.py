@@ -98,6 +98,7 @@ class Call(ExitStack):
         ws = self.enter_context(
             open_workspace(self.checkout, refresh_index, self.notes, check=check, leave_no_trace=self.leaves_no_trace)
         )
+        ws = replace(ws, reader_loads=lambda path: self.caller.loads(path, str(self.checkout.root)))
         self._indexes.add(ws.index)
         symbol_history.update(ws)
         refresh_observations(ws)
