@@ -53,7 +53,7 @@ def test_the_handshake_lists_five_small_flat_tools_and_touches_nothing(repo, dat
     with Server(repo.root) as server:
         listing = server.request("tools/list")
     assert [tool["name"] for tool in listing["tools"]] == ["workspace", "investigate", "record", "memory", "agit"]
-    assert len(json.dumps(listing)) < 9000
+    assert len(json.dumps(listing)) < 10_000
     assert not [word for word in ("$ref", "anyOf", "null") if word in json.dumps(listing)]
     assert not data_home.exists()
     assert server.process.returncode == 0

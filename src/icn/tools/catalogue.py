@@ -33,9 +33,9 @@ class Tool:
 
 TOOLS = {
     "workspace": Tool(
-        "Call first, and on changing repository. open (default) gives a briefing: the rules, what was tried and "
-        "rejected, what is unverified, where work stopped. Then investigate, work, record. The rest is upkeep: reindex "
-        "(never needed after edits), archive (stop indexing), detach (drop indexes), purge (all knowledge to trash).",
+        "Call first, and on changing repository. open (default) gives a briefing: rules, rejected attempts, what is "
+        "unverified, where work stopped. Then investigate, work, record. The rest is upkeep: reindex (never needed "
+        "after edits), archive (stop indexing), detach (drop indexes), purge (all knowledge to trash).",
         requests.WorkspaceRequest,
         {
             "open": "workspace.opening:open_workspace",
@@ -51,13 +51,12 @@ TOOLS = {
         },
     ),
     "investigate": Tool(
-        "Use before grep and before editing. search (default): the code for a task, with its callers, tests, "
-        "recorded rules and failed attempts; sees uncommitted edits. It matches words: ask in those the code would use "
-        "(names, error text, a trace), not in paraphrase. Grep the files it calls not read. "
-        "symbol: one symbol's callers, uses, callees, "
-        "tests and memories. why: how it came to be so. history: its moves and commits. expand: more of a search, with "
-        "source. change: what your edits touched or made stale. verify: recheck all anchors. A memory that is not "
-        "ACTIVE is a lead, not a fact: its code has changed.",
+        "Use before grep and before editing. search (default): the code for a task, with its callers, tests, rules "
+        "and failed attempts; sees uncommitted edits. It matches words: use the code's own (names, error text, a "
+        "trace), not a paraphrase. symbol: one symbol's callers, uses, callees, tests and memories. why: how it came "
+        "to be so. history: its moves and commits. expand: more of a search, with source. change: what your edits "
+        "touched or broke. verify: recheck all anchors. A memory that is NEEDS_REVIEW, DRIFTED or ORPHANED is a lead, "
+        "not a fact: its code has changed.",
         requests.InvestigateRequest,
         {
             "search": "investigate.search:search",
@@ -71,9 +70,11 @@ TOOLS = {
         read_only=True,
     ),
     "record": Tool(
-        "After work, keep what the code cannot say: why it is so, what must stay true and, above all, what was "
-        "tried and failed. The summary and each list entry become a memory, anchored to the symbols and files that "
-        "its text names, or else to all of them. Memories follow refactors and are flagged when their code changes.",
+        "Keep what the code cannot say: why it is so, what must stay true and, above all, what was tried and failed. "
+        "The summary and each list entry become a memory. For a claim about what some code does, give symbols or "
+        "files: it follows refactors, and is flagged when that code changes. For a rule on many files or on how to "
+        "work, give applies_to: it is shown there, and never flagged. If a pattern can tell a breach, add forbid or "
+        "require.",
         requests.RecordRequest,
         {"record": "memory.record:record"},
     ),
@@ -96,8 +97,7 @@ TOOLS = {
     ),
     "agit": Tool(
         "Checkpoints of the working tree, apart from the user's git. commit before risky edits. restore, reset and "
-        "switch first save what they overwrite and return it as undo; give a reason, and the rollback is remembered "
-        "as a failed attempt. Default: status.",
+        "switch save what they overwrite as undo; with a reason, they record a failed attempt. Default: status.",
         requests.AgitRequest,
         {
             "status": "agit.actions:status",

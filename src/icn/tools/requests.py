@@ -22,12 +22,12 @@ def _about(description: str, default: object = "", **limits: Any) -> Any:
 
 
 class Request(Arguments):
-    root: str = _about("A path in the checkout. Default: cwd.")
+    root: str = _about("In the checkout. Default: cwd.")
     format: Literal["text", "json"] = "text"
 
 
 class StoreRequest(Request):
-    repo_id: str = _about("Instead of root, if it is gone.")
+    repo_id: str = _about("If root is gone.")
 
 
 class WorkspaceRequest(StoreRequest):
@@ -40,11 +40,11 @@ class WorkspaceRequest(StoreRequest):
 
 class InvestigateRequest(StoreRequest):
     action: Literal["search", "why", "expand", "verify", "symbol", "change", "history"] = "search"
-    query: str = _about("A task, a question or a pasted bug report.")
+    query: str = _about("A task, a question or a bug report.")
     intent: Literal["", "locate", "understand", "modify", "debug", "audit"] = ""
     symbol: str = _about("name, Class.member, path::Class.member, path::key or path:line.")
     budget: int = _about("Ceiling in tokens. Default 9000.", 9000, ge=50)
-    depth: int = _about("Rules this many calls away surface. Default 2.", 2, ge=0)
+    depth: int = _about("Show rules this many calls away.", 2, ge=0)
     find_problems: bool = _about("Default true.", True)
     cross_repos: bool = _about("Follow recorded contracts.", False)
     roots: list[str] = _about("Search several checkouts.", [])
@@ -68,28 +68,26 @@ class ContractWith(Arguments):
 
 
 class RecordRequest(Request):
-    summary: str = _about("What was found or decided, in one sentence.", REQUIRED)
+    summary: str = _about("The claim, in one sentence.", REQUIRED)
     kind: Kind = _about("Default note. checkpoint: a resume point.", "note")
-    reasoning: str = _about("Why, and the evidence. For a document, its Markdown body.")
+    reasoning: str = _about("Why, and the evidence; or a document's body.")
     severity: Severity = ""
     symbols: list[str] = _about(
-        "The finest that fits: name, Class.method, Class.field, MAP.key, path::Class.method, path:line, "
-        "pyproject.toml::tool.key or README.md::Heading.",
+        "The finest that fits: name, path::Class.method, Class.field, MAP.key, path:line, pyproject.toml::tool.key, "
+        "README.md::Heading. An entry that names some is anchored to those alone.",
         [],
     )
     files: list[str] = _about("path or path:first-last.", [])
     applies_to: list[str] = _about(
-        "Scopes: where to show it. Never flagged by edits. Use for a rule on many files or on how to work; use "
-        "symbols/files for a claim about what that code does now. Each is a .gitignore pattern (render/, **/*.go, "
-        "!vendor/; new files too), command:go mod tidy, package:requests (files importing it), repo (every briefing) "
-        "or user (a personal preference: all repositories, never shared).",
+        "Scopes: a .gitignore pattern (render/, **/*.go, !vendor/), command:go mod tidy, package:requests (files "
+        "importing it), repo (every briefing) or user (personal: all repositories, never shared).",
         [],
     )
     forbid: str = _about(
-        "Makes the summary check itself: an ast-grep pattern, such as float($$$), that must gain no match in its "
-        "applies_to and symbols/files (with neither: anywhere)."
+        "An ast-grep pattern, such as float($$$). A new match in applies_to, symbols or files (with none: anywhere) "
+        "violates the summary."
     )
-    require: str = _about("An ast-grep pattern that each of its symbols, and each file in applies_to, must contain.")
+    require: str = _about("An ast-grep pattern that each symbol, and each file in applies_to, must contain.")
     invariants: list[str] = _about("What must stay true.", [])
     warnings: list[str] = _about("Traps for whoever edits this.", [])
     failed_attempts: list[str] = _about("What was tried, and why it failed.", [])
@@ -109,11 +107,11 @@ class RecordRequest(Request):
 class MemoryRequest(StoreRequest):
     action: Literal["list", "get", "verify", "guard", "correct", "supersede", "resolve", "reanchor", "review"] = "list"
     memory_id: str = _about("verify, resolve: several, joined by commas.")
-    body: str = _about("correct, supersede: the new text. guard: a test's reference or memory id.")
+    body: str = _about("correct, supersede: the new text. guard: the test.")
     reason: str = _about("What you checked, or why.")
     severity: Severity = ""
     symbol: str = _about("reanchor: the code to pin it to.")
-    applies_to: list[str] = _about("reanchor: scopes, as in record, in place of its anchors and scopes.", [])
+    applies_to: list[str] = _about("reanchor: scopes to replace its anchors and scopes.", [])
     kind: str = ""
     status: Literal["", "ACTIVE", "SUPERSEDED", "RESOLVED"] = ""
     anchor_status: Literal["", "ACTIVE", "NEEDS_REVIEW", "DRIFTED", "ORPHANED", "UNANCHORED"] = ""
