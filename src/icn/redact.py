@@ -62,7 +62,13 @@ _SETTING = (  # compiled at first use, which is never in a hook
     r"""(["'])?)(?![\[$<{%(=!*&/~`]|(?:true|false|null|none|required|string|write|read)\b)"""
     r"""(?(2)(?:(?!\2).){4,200}|[^\s"'<(]{4,200}+(?!\())"""
 )
-_NEAR_A_PASSWORD = r"pass[wp]|_pass|pwd|secret|token|session_?id|key\W{0,3}[:=>]|:\S{1,200}@|-u(?:ser)? "
+_ARGUMENT = (  # a command gives it with no `=`: `ENV DB_PASSWORD x`, `mysql -px`, `sshpass -p x`
+    r"""(?m)((?:^[ \t]{0,16}(?:ENV|setenv|set -\w{1,3}) +\w{0,60}?(?i:passw(?:or)?d|_pass|secret|token|api_?key) +"""
+    r"""|\b(?:mysql|mariadb)[\w-]{0,10} (?:[^\n|;&]{0,200}? )?-p"""
+    r"""|\b(?:sshpass |(?:docker|podman) login (?:[^\n|;&]{0,200}? )?)-p *)["']?)"""
+    r"""(?![\[$<{%(=`-])[^\s"']{4,200}"""
+)
+_NEAR_A_PASSWORD = r"pass[wp]|_pass|pwd|secret|token|session_?id|key\W{0,3}[:=>]|api_?key |:\S{1,200}@|-u(?:ser)? | -p"
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
@@ -81,7 +87,7 @@ def redact(text: str, is_name: Callable[[str, int], bool] | None = None) -> str:
 
 def redact_settings(text: str) -> str:
     """For scripts and settings, where a bare word is a value: whatever is given to a secret's name is one."""
-    text = redact(text)
+    text = re.sub(_ARGUMENT, lambda found: found[1] + _mark("secret"), redact(text))
     if not any(map(text.lower().__contains__, _IN_EVERY_NAME)):
         return text
     return re.sub(_SETTING, lambda found: found[1] + _mark("secret"), text)

@@ -63,6 +63,11 @@ def test_a_line_that_starts_with_a_star_may_be_code(repo):
     [
         ("deploy.sh", "export DB_PASSWORD=Marmalade!Otter"),
         ("deploy.sh", "PGPASSWORD=Marmalade psql"),
+        ("deploy.sh", "mysqldump -u root -pMarmalade shop"),
+        ("deploy.sh", "sshpass -p 'Marmalade' ssh -p 2222 host"),
+        ("deploy.sh", "docker login -u me -p Marmalade"),
+        ("deploy.dockerfile", "ENV DB_PASSWORD Marmalade"),
+        ("deploy.fish", "set -gx API_KEY Marmalade"),
         ("deploy.yaml", "  POSTGRES_PASSWORD: Marmalade  # for now"),
         ("deploy.json", '  "apiKey": "Marmalade on toast",'),
         ("deploy.properties", "db.password = Marmalade"),
@@ -84,6 +89,9 @@ def test_a_password_in_a_script_or_setting_is_neither_shown_nor_indexed(repo, pa
         "id-token: write",
         "secret = read(path)",
         "token: the next one",
+        "mysql -u root -p shop && mkdir -p backups",
+        "mysql -p$FROM_VAULT",
+        "sshpass -e ssh -p 2222 host",
     ],
 )
 def test_what_only_points_to_a_secret_stays(line):
