@@ -15,6 +15,7 @@ from icn.anchors import plain_text
 from icn.anchors.redaction import redact_source
 from icn.anchors.tokens import flatten, is_structure
 from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS
+from icn.regexes import regex
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -24,16 +25,16 @@ if TYPE_CHECKING:
     from icn.code.parsing import Definition, ParsedFile
 
 GUARDED = "?"  # ends the digest of a context that `is_guarded`
-_CONTROL = re.compile(
+_CONTROL = regex(
     r"(?:^|_)(?:if|elif|elsif|else|unless|guard|case|switch|when|match|try|catch|except|rescue|while|until|for|foreach"
     r"|with|using|lock|synchronized)(?:_|$)"
 )
-_SEQUENCE = re.compile(r"(?:block|body|statements|list|array)$")
-_BRANCHES = re.compile(r"block|body|statement|^then$|^do$|clause$|_entry$|_item$|_case$|^when$|^rescue$|comment")
+_SEQUENCE = regex(r"(?:block|body|statements|list|array)$")
+_BRANCHES = regex(r"block|body|statement|^then$|^do$|clause$|_entry$|_item$|_case$|^when$|^rescue$|comment")
 _NO_HEADER = frozenset(
     ("body", "consequence", "alternative", "name", "type", "type_parameters", "parameters", "parameter")
 )
-_CONFLICT = re.compile(rb"(?ms)^<{7}(?: [^\n]*)?$.*?^(?:>{7}(?: [^\n]*)?$|\Z)")
+_CONFLICT = regex(rb"(?ms)^<{7}(?: [^\n]*)?$.*?^(?:>{7}(?: [^\n]*)?$|\Z)")
 _LONGEST_LINE = 2000  # in minified code, only so much around a node is searched for secrets
 
 

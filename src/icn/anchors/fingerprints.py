@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 
 from icn.anchors.locals import LOCAL
 from icn.anchors.tokens import OPEN, Tokens, flatten, is_structure
-from icn.code.parsing import parse
 from icn.languages import embeds_code, path_for_excerpt
 
 if TYPE_CHECKING:
@@ -157,6 +156,8 @@ def of_text(text: str) -> Fingerprint:
 
 def of_source(path: str, text: str, node_type: str = "", name_bytes: Sequence[int] = ()) -> Fingerprint:
     """From a symbol's or a file's source alone, read as the language of `path`. A file has no `node_type`."""
+    from icn.code.parsing import parse  # late: a call on unchanged code parses nothing
+
     data = _REDACTED.sub(rb"_\1_\2_", text.encode(errors="replace"))  # as long as the mark, and valid everywhere
     path = path_for_excerpt(path) if node_type else path
     alone = None if embeds_code(path) else parse(path, data + b"\n")

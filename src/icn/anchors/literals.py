@@ -6,13 +6,17 @@ import re
 import textwrap
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from icn.languages.syntax import Syntax
+from icn.regexes import regex
 
-_OPENING = re.compile(rb"([A-Za-z]{0,2})(\"\"\"|'''|[\"'`])")
-_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
-_BYTES_ESCAPE = re.compile(r"""\\(?:[\n\\'"abfnrtv]|[0-3]?[0-7]{1,2}|x[0-9a-fA-F]{2})""")
-_TEXT_ESCAPE = re.compile(_BYTES_ESCAPE.pattern + r"|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}|\\N\{[A-Za-z0-9 -]+\}")
+if TYPE_CHECKING:
+    from icn.languages.syntax import Syntax
+
+_OPENING = regex(rb"([A-Za-z]{0,2})(\"\"\"|'''|[\"'`])")
+_ESCAPE = regex(r"\\(.)", re.DOTALL)
+_BYTES_ESCAPE = regex(r"""\\(?:[\n\\'"abfnrtv]|[0-3]?[0-7]{1,2}|x[0-9a-fA-F]{2})""")
+_TEXT_ESCAPE = regex(_BYTES_ESCAPE.pattern + r"|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}|\\N\{[A-Za-z0-9 -]+\}")
 
 
 @dataclass(frozen=True, slots=True)

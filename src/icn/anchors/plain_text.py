@@ -9,21 +9,22 @@ from __future__ import annotations
 import re
 
 from icn.redact import redact
+from icn.regexes import regex
 
 # The formats in which space at the end of a line means nothing, outside their blocks of literal text.
-_LAX_FILES = re.compile(
+_LAX_FILES = regex(
     r"(?i)(?:\.(?:ya?ml|json[c5]?|toml|ini|cfg|conf|md|mdx|rst|txt|adoc|html?|xml|svg|s?css|less|sql|proto|graphql|tf"
     r"|hcl|gradle|cmake|lock|gitignore)|Dockerfile|README|LICENSE)$"
 )
-_LITERAL_BLOCK = re.compile(
+_LITERAL_BLOCK = regex(
     r"(?m)^( *)\S.*[:-] +[|>][-+\d]* *\n(?: *\n)*\1 +\S.*(?:\n(?: *\n)*\1 +\S.*)*"  # YAML's
     r"|(\"{3}|'{3})(?s:.*?)\2"
 )
-_CUT_CONTINUATION = re.compile(r"(?m)\\(?:[ \t]+$|\n[ \t]*\n)")
-_CONDITION = re.compile(rb"(?m)^[ \t]*(?:#[ \t]*(?=if|el|endif)|(?=ifn?(?:eq|def)\b|else\b|endif\b))(\w+)(.*)")
-_REMARK = re.compile(rb"/[/*].*")
-_SECTION = re.compile(r"\[+[^\[\]]+\]+|(?:FROM|Host|Match) .*")
-_COMMENT_OR_FENCE = re.compile(r"(?ms)(?<!\S)/\*(?!\S*/).*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)|^```.*?(?:^```|\Z)")
+_CUT_CONTINUATION = regex(r"(?m)\\(?:[ \t]+$|\n[ \t]*\n)")
+_CONDITION = regex(rb"(?m)^[ \t]*(?:#[ \t]*(?=if|el|endif)|(?=ifn?(?:eq|def)\b|else\b|endif\b))(\w+)(.*)")
+_REMARK = regex(rb"/[/*].*")
+_SECTION = regex(r"\[+[^\[\]]+\]+|(?:FROM|Host|Match) .*")
+_COMMENT_OR_FENCE = regex(r"(?ms)(?<!\S)/\*(?!\S*/).*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)|^```.*?(?:^```|\Z)")
 
 
 def meaningful_space(path: str, text: str) -> list[str]:

@@ -16,7 +16,6 @@ from icn.anchors.context import GUARDED, Context, Outline, touches_conflict
 from icn.anchors.fingerprints import Fingerprint, digest
 from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.redaction import hidden_values, redact_source
-from icn.code.parsing import parse
 from icn.languages import embeds_code, language_name
 from icn.languages.record import FIELD, FUNCTION_KINDS, VALUE_KINDS
 from icn.redact import redact
@@ -47,6 +46,8 @@ class SourceFile:
 
     @cached_property
     def parsed(self) -> ParsedFile | None:
+        from icn.code.parsing import parse  # late: a call on unchanged code parses nothing
+
         return None if self.is_text or is_binary(self.data) else parse(self.path, self.data)
 
     @property

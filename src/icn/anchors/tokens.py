@@ -13,12 +13,13 @@ from typing import TYPE_CHECKING
 
 from icn.anchors.literals import Quoting, spell_number, spell_prose
 from icn.anchors.locals import Locals, Name, Scope
-from icn.languages.syntax import Syntax
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from tree_sitter import Node
+
+    from icn.languages.syntax import Syntax
 
 OPEN, CLOSE, TEXT = "\x01", "\x02", "\x04"  # how the tokens for structure and for the text of strings begin
 

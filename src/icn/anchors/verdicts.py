@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import Region
 from icn.anchors.statuses import AnchorStatus
-from icn.code.bounded import Overrun
 from icn.limits import MB, SOURCE_FILE_BYTES
 
 UNCHANGED, MOVED, RENAMED = 1.0, 0.9, 0.8
@@ -57,6 +56,8 @@ def unreadable(path: str) -> Verdict:
 
 
 def refused(path: str) -> Verdict:
+    from icn.code.bounded import Overrun  # late: it brings the workers
+
     reason = f"{path} is skipped until it changes: {Overrun()}"
     return Verdict("NEEDS_REVIEW", CHANGED, reason, provisional=True)
 

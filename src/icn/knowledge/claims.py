@@ -11,19 +11,19 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from icn.regexes import regex
+
 Relation = Literal["duplicate", "contradiction"]
 
 HEADLINE_CHARACTERS = 240
 # Shares of the words in either claim that are in both.
 _CONTRADICTION_OVERLAP = 0.75
 _DUPLICATE_OVERLAP = 0.7
-_WORD = re.compile(r"\d+(?:\.\d+)?|[\u3040-\u30ff\u3400-\u9fff]|[^\W\d]\w*")
-_REASON = re.compile(
-    r"[;:.] | [-(]+ ?|[\u2013\u2014]|,? (?:because|since|otherwise) |, (?:so|or|as|it|they|the|which) "
-)
+_WORD = regex(r"\d+(?:\.\d+)?|[\u3040-\u30ff\u3400-\u9fff]|[^\W\d]\w*")
+_REASON = regex(r"[;:.] | [-(]+ ?|[\u2013\u2014]|,? (?:because|since|otherwise) |, (?:so|or|as|it|they|the|which) ")
 # Numbers that name a subject: what holds in "step 1" says nothing of "step 2".
-_LABEL = re.compile(r"(?:#|\b(?:bug|case|incident|issue|note|phase|rule|step|ticket|version|python) #?)(\d[\d.]*\b)")
-_DURATION = re.compile(r"\b(\d+(?:\.\d+)?)[ -]?(ms|millisecond|s|sec|second|min|minute|h|hour|day)s?\b")
+_LABEL = regex(r"(?:#|\b(?:bug|case|incident|issue|note|phase|rule|step|ticket|version|python) #?)(\d[\d.]*\b)")
+_DURATION = regex(r"\b(\d+(?:\.\d+)?)[ -]?(ms|millisecond|s|sec|second|min|minute|h|hour|day)s?\b")
 _SECONDS = {"ms": 0.001, "millisecond": 0.001, "min": 60, "minute": 60, "h": 3600, "hour": 3600, "day": 86400}
 _NUMBERS = dict(
     re.findall(

@@ -13,10 +13,11 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from icn import git
+from icn.regexes import regex
 from icn.repo import gitdir
 
-_URL = re.compile(r"[a-z][a-z0-9+.-]*://(?:.*@)?(?P<host>\[[^\]]*\]|[^/:]+)(?::\d*)?(?P<path>[^?#]*)", re.IGNORECASE)
-_SCP = re.compile(r"(?:.*@)?(?P<host>[^/\\:@]{2,}):(?P<path>.*)")  # one letter before the colon is a Windows drive
+_URL = regex(r"[a-z][a-z0-9+.-]*://(?:.*@)?(?P<host>\[[^\]]*\]|[^/:]+)(?::\d*)?(?P<path>[^?#]*)", re.IGNORECASE)
+_SCP = regex(r"(?:.*@)?(?P<host>[^/\\:@]{2,}):(?P<path>.*)")  # one letter before the colon is a Windows drive
 _MOST_HOPS = 3  # clones of clones; two may name each other
 
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-import secrets
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -124,7 +123,7 @@ def _register(catalog: Catalog, root: Path, evidence: Evidence, birthmark: str, 
     name = evidence.project_id or evidence.origin.rpartition("/")[2] or root.name
     mount = next(folder for folder in (root, *root.parents) if os.path.ismount(folder))
     named_by = {"project": {evidence.project_id} - {""}, "root": evidence.roots, "remote": evidence.remotes}
-    checkout_id = same.id if same else secrets.token_hex(6)
+    checkout_id = same.id if same else os.urandom(6).hex()
     checkout = KnownCheckout(checkout_id, repo_id, str(root), str(mount), birthmark, stamped, time.time())
     catalog.register(checkout, name, found.note, named_by | {"guessed": {checkout_id} if found.is_guess else set()})
 
@@ -195,7 +194,7 @@ def _same_checkout(
 def _new_repo_id(evidence: Evidence) -> str:
     """Derived where it can be, so that a `repo.db` restored without its card is found again."""
     if not evidence.roots:
-        return secrets.token_hex(6)
+        return os.urandom(6).hex()
     return hashlib.sha256(f"{min(evidence.roots)} {evidence.origin} {evidence.project_id}".encode()).hexdigest()[:12]
 
 

@@ -7,7 +7,6 @@ but its project id never becomes a path, and it cannot turn sharing on.
 from __future__ import annotations
 
 import re
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,6 +41,8 @@ def read_settings(root: Path) -> Settings:
         raise IcnError(f"{path} is a link that leads outside the repository. Replace it with a file.")
     if path.stat().st_size > TEXT_FIELD_BYTES:
         raise IcnError(f"{path} is larger than 100 KB, the limit for settings. Shorten it.")
+    import tomllib  # late: most repositories have no settings
+
     try:
         values = {key.lower(): value for key, value in tomllib.loads(path.read_text("utf-8-sig")).items()}
     except (ValueError, RecursionError) as error:

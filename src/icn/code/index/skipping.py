@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 
-_MINIFIED_NAME = re.compile(r"[.-]min\.[cm]?js$", re.I)
+from icn.regexes import regex
+
+_MINIFIED_NAME = regex(r"[.-]min\.[cm]?js$", re.I)
 _MINIFIED_LINE_BYTES = 500  # on average
 _SAME_COMMENT = rb"(?:.|\n(?=[ \t]*(?:#|//|\*|--))){0,160}"
-_GENERATED = re.compile(
+_GENERATED = regex(
     rb"^[ \t]*(?:#|//|/?\*|--).*?(?:@generated\b|<auto-?generated|\b(?:auto)?generated\b%b\bdo not (?:edit|modify)"
     rb"|\bdo not (?:edit|modify)\b%bgenerated\b)" % (_SAME_COMMENT, _SAME_COMMENT),
     re.I | re.M,
 )
-_DUMP_NAME = re.compile(
+_DUMP_NAME = regex(
     r"(?:[.-]lock(?:\.json|\.ya?ml|\.hcl|file)?|shrinkwrap\.json|\.resolved|(?:^|/)go(?:\.work)?\.sum|\.min\.css"
     r"|\.(?:[ct]sv|jsonl|ndjson|geojson|har|log|dump|dat|map|snap|svg|eps|pot?|xliff|xlf|pem|key|crt))$",
     re.I,

@@ -17,6 +17,7 @@ from icn.code.model import Neighbour, Symbol
 from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS
 from icn.recall.problems.routes import BINDING_KINDS, ITSELF, Route, forbidden_in, routes_in
 from icn.recall.problems.subgraph import Problem, Subgraph, call_sites, is_within
+from icn.regexes import regex
 from icn.store.memories import Memory
 
 KIND = "bypassed_wrapper"
@@ -24,10 +25,10 @@ KIND = "bypassed_wrapper"
 _COMMON_HELPER = frozenset(["log", "logger", "debug", "trace", "warn", "print", "format", "error", "exception", "now"])
 _VAGUE = frozenset(["get", "set", "is", "to", "do", "all", "go", "the", "a", "of", "for", "in", "use", "call", "new"])
 _RAW = frozenset(["raw", "unsafe", "unchecked", "unlocked"])
-_RETURNED = re.compile(r"\breturn (\w+)(?![\w(])")
-_NO_VARIABLE = re.compile(r"\([\d\s,]*\)")  # among a call's arguments, once its strings are gone
-_DOTTED_CALL = re.compile(r"(?<![\w.])(?!self\.|this\.)(\w+(?:(?:\.|::)\w+)+)\(")
-_PROSE = re.compile(r"(?:#|//|^\s*\*\s).*|`[^`]*`|\"[^\"]*\"|'[^']*'")
+_RETURNED = regex(r"\breturn (\w+)(?![\w(])")
+_NO_VARIABLE = regex(r"\([\d\s,]*\)")  # among a call's arguments, once its strings are gone
+_DOTTED_CALL = regex(r"(?<![\w.])(?!self\.|this\.)(\w+(?:(?:\.|::)\w+)+)\(")
+_PROSE = regex(r"(?:#|//|^\s*\*\s).*|`[^`]*`|\"[^\"]*\"|'[^']*'")
 _FEW_CALLERS = 4  # besides the wrapper; what more code calls directly is a helper, whatever the guess says
 _MOST_MEMBERS = 20
 _MOST_CHECKED = 4

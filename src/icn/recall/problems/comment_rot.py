@@ -12,11 +12,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from icn.anchors.regions import Region
-from icn.anchors.symbol_diff import counterpart
 from icn.code.index import graph
-from icn.code.usages import is_distinctive
 from icn.recall.problems.subgraph import Problem, Subgraph
 from icn.recall.wording import one_line
+from icn.regexes import regex
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -24,14 +23,14 @@ if TYPE_CHECKING:
 KIND = "comment_rot"
 
 _MOST_SYMBOLS = 300
-_NAME = re.compile(r"[^\W\d]\w*")
-_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_NAME = regex(r"[^\W\d]\w*")
+_NUMBER = regex(r"\d+(?:\.\d+)?")
 _SHORTEST_WORD = 4  # `a`, `to` and `key` turn up in any sentence
 # Such a comment means to name what is gone.
-_ABOUT_THE_PAST = re.compile(
+_ABOUT_THE_PAST = regex(
     r"(?i)\b(?:removed|no longer|used to|formerly|previously|deprecated|instead of|rather than|never|don't|do not)\b"
 )
-_NOTES_OF_RELEASES = re.compile(r"\.\. version(?:changed|added|removed)::")
+_NOTES_OF_RELEASES = regex(r"\.\. version(?:changed|added|removed)::")
 
 
 @dataclass
@@ -45,6 +44,8 @@ class _Reading:
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
     if not (edit := subgraph.edit):
         return
+    from icn.anchors.symbol_diff import counterpart  # late: every search loads the detectors
+
     added = [it.region for it in edit.diff.regions if it.what == "added" and it.region.place.symbol]
     # What went into a new helper or constant is still true of the symbol.
     extracted = {term for region in added[:_MOST_SYMBOLS] for term in _read(region).terms}
@@ -78,6 +79,8 @@ def _names(subgraph: Subgraph, comment: str, term: str, role: str) -> bool:
         return term not in ("0", "1", "2")
     if len(term) < _SHORTEST_WORD:
         return False
+    from icn.code.usages import is_distinctive  # late, as above
+
     is_own_callee = role == "callee" and bool(graph.find(subgraph.ws.index, term))
     return role == "parameter" or is_own_callee or is_distinctive(term) or term.isupper() or not term.isalpha()
 

@@ -10,42 +10,35 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from icn.regexes import regex
 from icn.store.kinds import RULE_KINDS
 
 BINDING_KINDS = (*RULE_KINDS, "convention", "decision")
 ITSELF = ("this", "it", "here", "wrapper", "helper")  # words for the code that a claim is on
 
 _NAME = r"(?:the |a )?(?P<name>[\w$]+(?:(?:\.|::)[\w$]+)*)"
-_GO_THROUGH = re.compile(
-    rf"\b(?P<cue>through|via|uses?|using|calls?|called (?:from|by|in)|only from) (?={_NAME})", re.I
-)
+_GO_THROUGH = regex(rf"\b(?P<cue>through|via|uses?|using|calls?|called (?:from|by|in)|only from) (?={_NAME})", re.I)
 _ONLY_WAY = (
-    re.compile(rf"(?:\bnever|\bnot|n't) (?:bypass|go around) {_NAME}", re.I),
-    re.compile(
-        rf"{_NAME} (?:is|must be) the (?:only|single|sole) (?:\w+ )?(?:way|entry|place|path|caller|gate|door)", re.I
-    ),
-    re.compile(rf"{_NAME} (?:must|should) (?:always )?be used (?:for (?:all|every|any)|instead|rather)\b", re.I),
-    re.compile(rf"\bprefer {_NAME} (?:over|to)\b", re.I),
-    re.compile(rf"\b(?:must|should|always) (?:be )?wrapped (?:by|in|with) {_NAME}", re.I),
-    re.compile(rf"\bonly {_NAME} (?:may|can|should|is allowed to) (?:call|use|run|invoke)\b", re.I),
+    regex(rf"(?:\bnever|\bnot|n't) (?:bypass|go around) {_NAME}", re.I),
+    regex(rf"{_NAME} (?:is|must be) the (?:only|single|sole) (?:\w+ )?(?:way|entry|place|path|caller|gate|door)", re.I),
+    regex(rf"{_NAME} (?:must|should) (?:always )?be used (?:for (?:all|every|any)|instead|rather)\b", re.I),
+    regex(rf"\bprefer {_NAME} (?:over|to)\b", re.I),
+    regex(rf"\b(?:must|should|always) (?:be )?wrapped (?:by|in|with) {_NAME}", re.I),
+    regex(rf"\bonly {_NAME} (?:may|can|should|is allowed to) (?:call|use|run|invoke)\b", re.I),
 )
-_OBLIGES = re.compile(r"\b(?:must|always|only|should|has to|have to|needs? to|go(?:es)?|routed?|pass(?:es)?)\b", re.I)
-_UNIVERSAL = re.compile(r"\b(?:all|every)\b", re.I)
-_CONTRASTS = re.compile(
-    r"\b(?:directly|instead|rather than|never call|not call|don't call|raw)\b|, (?:not|never) ", re.I
-)
-_FORBIDS = re.compile(
-    r"(?:\b(?:never|not|no|avoid)\b|n't)(?!.*\b(?:except|unless|without|only|but|other than)\b)", re.I
-)
-_RESTRICTS_WHO = re.compile(r"^\W*only \w+ (?:should|may|can|must)\b", re.I)
-_INSTEAD_OF = re.compile(
+_OBLIGES = regex(r"\b(?:must|always|only|should|has to|have to|needs? to|go(?:es)?|routed?|pass(?:es)?)\b", re.I)
+_UNIVERSAL = regex(r"\b(?:all|every)\b", re.I)
+_CONTRASTS = regex(r"\b(?:directly|instead|rather than|never call|not call|don't call|raw)\b|, (?:not|never) ", re.I)
+_FORBIDS = regex(r"(?:\b(?:never|not|no|avoid)\b|n't)(?!.*\b(?:except|unless|without|only|but|other than)\b)", re.I)
+_RESTRICTS_WHO = regex(r"^\W*only \w+ (?:should|may|can|must)\b", re.I)
+_INSTEAD_OF = regex(
     rf"(?:(?:\bnever|\bnot|n't) (?:call|use)|\binstead of|\brather than)(?: calling)? (?P<quote>`?){_NAME}"
     r"(?P<mark>\(\)|`? directly)?",
     re.I,
 )
-_NOT_DIRECTLY = re.compile(r"(?:\b(?:never|not|no|avoid)\b|n't)[^;:,.]* direct(?:ly)?\b", re.I)
-_IN_ITS_TURN = re.compile(r"\b(?:before|after|first|last|once)\b", re.I)
-_CLAUSE_END = re.compile(r"[;:,.] | [-\u2013\u2014] ")
+_NOT_DIRECTLY = regex(r"(?:\b(?:never|not|no|avoid)\b|n't)[^;:,.]* direct(?:ly)?\b", re.I)
+_IN_ITS_TURN = regex(r"\b(?:before|after|first|last|once)\b", re.I)
+_CLAUSE_END = regex(r"[;:,.] | [-\u2013\u2014] ")
 
 
 @dataclass(frozen=True, slots=True)

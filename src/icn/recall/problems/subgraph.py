@@ -9,16 +9,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING
 
 from icn.anchors.kinds import kind_of
 from icn.anchors.regions import Region
-from icn.anchors.symbol_diff import SymbolDiff
 from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
 from icn.store.memories import Memory
 from icn.store.placements import Placement
 from icn.workspace import Workspace
 from icn.worktree.source import read_text
+
+if TYPE_CHECKING:
+    from icn.anchors.symbol_diff import SymbolDiff
 
 _MOST_NAMED = 3
 

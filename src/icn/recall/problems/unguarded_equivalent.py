@@ -5,7 +5,6 @@ Skeletons are not indexed, so only a few likely symbols of about the same length
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, islice
@@ -16,6 +15,7 @@ from icn.code.model import Symbol
 from icn.knowledge.claims import share_a_word
 from icn.languages import language_name
 from icn.recall.problems.subgraph import Problem, Subgraph, is_vouched_rule, where
+from icn.regexes import regex
 from icn.store import memories, vouchings
 from icn.store.memories import Memory
 from icn.store.placements import Placement
@@ -33,7 +33,7 @@ _MOST_TWINS = 2  # of one symbol
 _RARE = 20  # a source of candidates that gives more than this says nothing
 
 # Strings and comments are matched only to be passed over.
-_LANDMARKS = re.compile(
+_LANDMARKS = regex(
     r'"""[\s\S]*?"""|/\*[\s\S]*?\*/|(?:#|//).*|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\''
     r"|\b(if|else|for|while|return|try|raise|throw|with|switch|match)\b|(?<=\w)(\()"
 )

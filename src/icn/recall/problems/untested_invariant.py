@@ -15,15 +15,16 @@ from icn.code.model import Symbol
 from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS
 from icn.recall import coverage
 from icn.recall.problems.subgraph import Problem, Subgraph
+from icn.regexes import regex
 
 KIND = "untested_invariant"
 
 _MOST_CHECKED = 5
 _MOST_CHECKED_IN_A_CHANGE = 50
 _WIDEST = 40  # code that so many symbols lead to is taken for tested
-_CALLED_BY_THE_LANGUAGE = re.compile(r"__\w+|constructor|initialize|toString|equals|hashCode|operator\W.*|~\w+")
-_REGISTERS = re.compile(r"\s*(?:@(?!staticmethod|classmethod)|#\[|\[[A-Z])")
-_EXPORTS = re.compile(r"\b(?:exports?|import)\b|^\s*(?:#|//|\*)")
+_CALLED_BY_THE_LANGUAGE = regex(r"__\w+|constructor|initialize|toString|equals|hashCode|operator\W.*|~\w+")
+_REGISTERS = regex(r"\s*(?:@(?!staticmethod|classmethod)|#\[|\[[A-Z])")
+_EXPORTS = regex(r"\b(?:exports?|import)\b|^\s*(?:#|//|\*)")
 
 
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
