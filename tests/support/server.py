@@ -23,11 +23,14 @@ class ToolError(Exception):
 class Server:
     def __init__(self, root, client="test", **options):
         self._client = client
-        self.process = subprocess.Popen(
-            [installed("infinite-code-next")], cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options
-        )
+        self.process = self.start(root, **options)
         self.notifications = []
         self._ids = itertools.count(1)
+
+    def start(self, root, **options):
+        return subprocess.Popen(
+            [installed("infinite-code-next")], cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options
+        )
 
     def __enter__(self):
         client = {"name": self._client, "version": "1"}

@@ -1,5 +1,6 @@
 """Many real servers on one repository, while its files change and the servers are killed at random."""
 
+import math
 import os
 import random
 import sqlite3
@@ -36,7 +37,7 @@ def module(number, version=0):
     )
 
 
-def storm(repo, *, servers, kills, files, seed):
+def storm(repo, *, servers, kills, files, seed, start=Server, seconds=math.inf):
     repo.write({f"tasks/m{number}.py": module(number) for number in range(files)}).commit()
     home, outcome = Path(os.environ["INFINITE_CODE_HOME"]), Outcome()
     serving, groups, over = {}, [], threading.Event()
@@ -44,7 +45,7 @@ def storm(repo, *, servers, kills, files, seed):
     def agent(slot):
         chance = random.Random(f"{seed} {slot}")
         while not over.is_set():
-            with suppress(ConnectionError), Server(repo.root, start_new_session=True) as server:
+            with suppress(ConnectionError), start(repo.root, start_new_session=True) as server:
                 groups.append(server.process.pid)
                 while not over.is_set():
                     serving[slot] = server.process
@@ -64,8 +65,9 @@ def storm(repo, *, servers, kills, files, seed):
     with ThreadPoolExecutor(servers) as pool:
         agents = [pool.submit(agent, slot) for slot in range(servers)]
         chance, last_kill = random.Random(seed), time.monotonic()
+        end = last_kill + seconds
         try:
-            while outcome.kills < kills and not any(running.done() for running in agents):
+            while outcome.kills < kills and time.monotonic() < end and not any(running.done() for running in agents):
                 assert time.monotonic() - last_kill < MOST_SECONDS_BETWEEN_KILLS, f"no progress: {outcome.errors[:3]}"
                 time.sleep(chance.uniform(0, 0.4))
                 number = chance.randrange(files)
