@@ -75,10 +75,16 @@ def test_a_shared_suffix_is_code_only_with_a_sign_of_its_language():
     assert language_name("a.inc", b"mov ax, 1") is language_name("a.m", b"function y = f(x)") is None
 
 
-@pytest.mark.parametrize(("path", "opens"), [("a.js", True), ("a.vue", False)])
-def test_the_first_release_is_kept_from_a_symbol_that_it_cannot_parse(path, opens):
-    code = b"<script>function f() {}</script>" if path == "a.vue" else b"function f() {}"
-    form = SourceFile(path, code).symbols[0].snapshot().to_data()
+@pytest.mark.parametrize(
+    ("path", "code", "opens"),
+    [
+        ("a.js", b"function f() {}", True),
+        ("a.vue", b"<script>function f() {}</script>", False),
+        ("a.go", b"package a\ntype T struct { size int }", False),
+    ],
+)
+def test_the_first_release_is_kept_from_a_symbol_that_it_cannot_parse(path, code, opens):
+    form = SourceFile(path, code).symbols[-1].snapshot().to_data()
     event = {
         "type": "verify",
         "vouchings": [{"memory_id": "m", "anchor_id": "a", "form_id": "f"}],

@@ -73,13 +73,14 @@ def opens_in_first_release(event: Mapping[str, Any]) -> bool:
     corrections = [{name: fact[name] for name in fact.keys() - {"outdates"}} for fact in event.get("corrections", ())]
     kept = {name: event[name] for name in event.keys() - _HARMLESS_FIELDS}
     vouched = (forms.get(fact["form_id"], {}) for fact in event.get("vouchings", ()))
-    is_parsed = all(_had_grammar(form["path"]) for form in vouched if form.get("symbol"))
+    is_parsed = all(_was_a_symbol(form) for form in vouched if form.get("symbol"))
     return is_parsed and fits_first_format(kept | {"forms": forms, "corrections": corrections})
 
 
-def _had_grammar(path: str) -> bool:
-    _, dot, suffix = path.rpartition("/")[2].rpartition(".")
-    return not dot or suffix.lower() in _FIRST_SUFFIXES
+def _was_a_symbol(snapshot: Mapping[str, Any]) -> bool:
+    """The first release knew no fields and fewer languages, and would call such code gone."""
+    _, dot, suffix = snapshot["path"].rpartition("/")[2].rpartition(".")
+    return snapshot.get("kind") != "field" and (not dot or suffix.lower() in _FIRST_SUFFIXES)
 
 
 def completed(stored: Event, copy: Event) -> Event:
