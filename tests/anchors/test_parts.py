@@ -10,6 +10,7 @@ from icn.anchors.changes import FileChange, TreeChanges
 from icn.anchors.kinds import all_kinds
 from icn.anchors.regions import SourceFile
 from icn.code.model import Target
+from icn.errors import IcnError
 from support.agent import Agent
 from support.exchange import icn_explore, machine, share
 from support.server import run_icn
@@ -206,6 +207,8 @@ def test_a_finer_reference_works_in_every_tool(repo, reference, path, own, other
         ("package.json::lint", "package.json::scripts.lint"),
         ("CONTRIBUTING.md::Releasng", "CONTRIBUTING.md::Releasing"),
         ("App.config.SECUR", "app.py::App.config.SECURE"),
+        ('App.config["SECUR"]', "app.py::App.config.SECURE"),
+        ("App.confi", "app.py::App.config"),
     ],
 )
 def test_a_bad_name_gets_its_near_misses_and_the_memory_is_kept(repo, reference, near):
@@ -274,3 +277,85 @@ def test_a_finer_reference_reaches_hooks_the_gate_and_teammates(repo, tmp_path, 
     assert not agent.edit(path, other, "22")
     assert "It must hold" in agent.edit(path, own, "33")
     assert run_icn("check", "--fail-on", "high", cwd=repo.root).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("reference", "symbol"),
+    [
+        ("CODES[404]", "CODES.404"),
+        ("CODES[Color.RED]", "CODES.Color.RED"),
+        ("Box[T]", "Box"),
+        ("test_box[a]", "test_box"),
+        ("notes.md#the-plan", "The plan"),
+    ],
+)
+def test_a_subscript_names_an_entry_only_of_a_map_and_a_link_names_a_section(repo, reference, symbol):
+    repo.write("""
+        #: codes.py
+        CODES = {404: "lost", Color.RED: "stop"}
+        class Box:
+            sizes = {"T": 1}
+        #: test_box.py
+        def test_box(name):
+            assert name in {"a": 1}
+        #: notes.md
+        # The plan
+    """).commit()
+    assert [it["symbol"] for it in repo.memory(repo.remember("It holds", reference))["anchors"]] == [symbol]
+
+
+def test_a_name_in_a_file_that_has_none_is_pointed_to_its_lines(repo):
+    repo.write({"Makefile": "test:\n\tgo test\n"}).commit()
+    (miss,) = repo.call("record", summary="It holds", symbols=["Makefile::test"])["unresolved"]
+    assert "Makefile:FIRST-LAST" in miss["reason"]
+
+
+@pytest.mark.parametrize("has_memory", [True, False])
+@pytest.mark.parametrize(
+    ("reference", "path", "lines"),
+    [
+        ("App.config.SECURE", "app.py", '        "SECURE": False,\n'),
+        ("package.json::scripts.test", "package.json", '"test": "vitest run",\n'),
+        ("package.json::scripts.test", "package.json", None),
+        ("CONTRIBUTING.md::releasing", "CONTRIBUTING.md", "## Releasing\n\nTag, then push.\n\n"),
+    ],
+)
+def test_why_and_history_answer_for_a_deleted_part(repo, reference, path, lines, has_memory):
+    start = repo.write(PROJECT).commit("Start")
+    memories = [repo.remember("It must hold", reference)] if has_memory else []
+    repo.write({path: lines and repo.read(path).replace(lines, "")})
+    assert repo.call("investigate", action="history", symbol=reference)["uncommitted"] == "deleted"
+    removal = repo.commit("Drop it")
+    why = repo.call("investigate", action="why", symbol=reference)
+    assert (why["deleted"], why["removed_in"], [it["id"] for it in why["chain"]]) == (True, removal, memories)
+    commits = repo.call("investigate", action="history", symbol=reference)["commits"]
+    assert [(it["commit"], it["change"]) for it in commits] == [(removal, "deleted"), (start, "added")]
+
+
+def test_why_follows_a_renamed_section_and_takes_no_broken_file_for_a_deletion(repo):
+    repo.write(PROJECT).commit()
+    repo.remember("Tags come first", "CONTRIBUTING.md::Releasing")
+    repo.replace("CONTRIBUTING.md", "Releasing", "Releases").replace("package.json", '"x",', '"x"')
+    why = repo.call("investigate", action="why", symbol="CONTRIBUTING.md::Releasing")
+    assert (why["symbol"], why["deleted"], len(why["chain"])) == ("Releases", False, 1)
+    with pytest.raises(IcnError, match="does not parse"):
+        repo.call("investigate", action="why", symbol="package.json::scripts.test")
+
+
+def test_change_names_the_innermost_keys_and_sections(repo):
+    workflow = "env: {a: 1}\nold: {b: 1}\nsteps:\n- run: one\n- run: two\nports: [1, 2]\n"
+    repo.write(PROJECT | {"ci.yml": workflow, "package-lock.json": '{"a": 1}'}).commit()
+    workflow = "env:\n  a: 1\nnew: {c: 1}\nsteps:\n- run: zero\n- run: one\n- run: two\nports: [1]\n"
+    repo.write({"ci.yml": workflow, "package-lock.json": '{"a": 2}'})
+    repo.replace("package.json", "vitest", "jest").replace("CONTRIBUTING.md", "Short", "Long")
+    reply = repo.call("investigate", action="change")
+    assert reply["symbols"] == []
+    assert {it["symbol"]: it["change"] for it in reply["parts"]} == {
+        "old": "removed",
+        "new": "added",
+        "steps.0.run": "changed",
+        "ports": "changed",
+        "scripts.test": "changed",
+        "Style": "changed",
+    }
+    assert "- changed package.json:4 scripts.test" in repo.text("investigate", action="change")

@@ -126,3 +126,20 @@ def test_a_declared_namespace_tells_namesakes_apart(repo, index, reference, path
     index.refresh()
     assert resolve_reference(index, reference).path == path
     assert isinstance(resolve_reference(index, "other::Store::open"), Unresolved)
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "paths"),
+    [
+        ({"x.py": "def run(): pass\n", "x.pyi": "def run() -> None: ...\n"}, "run", ["x.py"]),
+        ({"x.js": "export class Box {}\n", "types/x.d.ts": "export declare class Box {}\n"}, "Box", ["x.js"]),
+        ({"x.c": "int run(void) { return 1; }\n", "x.h": "int run(void);\n"}, "run", ["x.c"]),
+        ({"Box.java": "class Box { Box() {} }\n"}, "Box", ["Box.java"]),
+        ({"x.pyi": "def run() -> None: ...\n"}, "run", ["x.pyi"]),
+        ({"x.pyi": "def run() -> None: ...\n", "y.go": "package y\nfunc run() {}\n"}, "run", []),
+    ],
+)
+def test_a_definition_outranks_its_stub_and_a_type_its_constructor(repo, files, name, paths):
+    repo.write(files).commit()
+    anchors = repo.memory(repo.remember("It holds", name))["anchors"]
+    assert [(it["path"], it["symbol"]) for it in anchors] == [(path, name) for path in paths]

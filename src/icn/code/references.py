@@ -19,7 +19,7 @@ from icn.code.index.code_index import CodeIndex
 from icn.code.index.skipping import reason_to_skip
 from icn.code.model import Symbol, Target, Unresolved
 from icn.code.near_misses import MOST_CANDIDATES, nearest
-from icn.languages import language_name, module_steps
+from icn.languages import family_of, language_for, language_name, module_steps
 from icn.languages.record import CLASS_KINDS, FIELD
 from icn.limits import MB, SOURCE_FILE_BYTES
 from icn.worktree.source import decode, is_binary, read_source
@@ -63,8 +63,9 @@ def _resolve(index: CodeIndex, reference: str) -> Target | Unresolved:
     symbol = _anywhere(index, reference)
     if isinstance(symbol, Target) or symbol.is_ambiguous:
         return symbol
-    head, _, name = reference.rpartition(":")
-    if language_name(head) and isinstance(path := _find_file(index, head), str):
+    if not separator:
+        head, _, name = reference.rpartition(":")
+    if (separator or language_name(head)) and isinstance(path := _find_file(index, head), str):
         return _in_file(index, path, name)
     is_path = lines or re.search(r"[/\\]", reference) or os.path.lexists(index.root / reference.replace("\0", ""))
     if is_path or language_name(reference) or not symbol.candidates:
@@ -136,7 +137,10 @@ def _in_file(index: CodeIndex, path: str, name: str) -> Target | Unresolved:
     dotted = "." in name
     near = nearest(name, {symbol.reference: symbol.name if dotted else symbol.short_name for symbol in symbols})
     elsewhere = [symbol.reference for symbol in symbols_named(index, name)]
-    return Unresolved(name, f"names no symbol in {path}", tuple(dict.fromkeys(near + elsewhere))[:MOST_CANDIDATES])
+    advice = "" if symbols else f", which has none. Name its lines instead, as {path}:FIRST-LAST"
+    return Unresolved(
+        name, f"names no symbol in {path}{advice}", tuple(dict.fromkeys(near + elsewhere))[:MOST_CANDIDATES]
+    )
 
 
 def _anywhere(index: CodeIndex, name: str) -> Target | Unresolved:
@@ -213,7 +217,7 @@ def _spellings(name: str) -> list[str]:
 
 
 def _only(index: CodeIndex, name: str, matches: list[Symbol]) -> Target | Unresolved:
-    matches = [symbol for symbol in matches if symbol.kind != FIELD] or matches
+    matches = _foremost(matches)
     places = Counter(symbol.reference for symbol in matches)
     if len(places) == 1 and len(matches) > 1:
         matches = _primary(index, matches)
@@ -222,6 +226,20 @@ def _only(index: CodeIndex, name: str, matches: list[Symbol]) -> Target | Unreso
     matches = sorted(matches, key=lambda symbol: (symbol.is_test, symbol.name != name))
     by_line = len(places) == 1
     return _ambiguous(name, [f"{s.path}:{s.line}" if by_line else s.reference for s in matches])
+
+
+def _foremost(matches: list[Symbol]) -> list[Symbol]:
+    """A stub yields to its definition, a constructor to its type, and a field to anything else."""
+    defined = {(it.name, family_of(it.path)) for it in matches if not (_is_stub(it) or it.is_test)}
+    types = {it.name for it in matches if it.kind in CLASS_KINDS}
+    matches = [it for it in matches if not (_is_stub(it) and (it.name, family_of(it.path)) in defined)]
+    matches = [it for it in matches if not (it.kind == "method" and it.name.rpartition(".")[0] in types)]
+    return [it for it in matches if it.kind != FIELD] or matches
+
+
+def _is_stub(symbol: Symbol) -> bool:
+    language = language_for(symbol.path)
+    return bool(language and language.stub_files and re.search(language.stub_files, symbol.path, re.I))
 
 
 def _primary(index: CodeIndex, same: list[Symbol]) -> list[Symbol]:

@@ -89,6 +89,13 @@ def _facts(memory: MemoryNode, links: list[tuple[str, MemoryNode]]) -> Iterator[
         yield f"Its dependency {_code(changed['symbol'])} in {_code(changed['path'])} has changed."
     if memory["applies_to"]:
         yield f"Applies to: {', '.join(map(_code, memory['applies_to']))}"
+    if check := memory["check"]:
+        patterns = (
+            f"{verb}s {_code(text)}"
+            for verb, text in (("forbid", check["forbid"]), ("require", check["require"]))
+            if text
+        )
+        yield f"It {' and '.join(patterns)}: {check['status']}"
     if memory["unresolved"]:
         yield f"Not found in the code: {', '.join(map(_code, memory['unresolved']))}"
     for contract in memory["contracts"]:

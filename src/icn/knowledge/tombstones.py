@@ -1,35 +1,61 @@
-"""Find the symbols that a checkout has lost, as `symbol_history.py` noted them, and the commits that removed them.
+"""Find the symbols, keys, entries and sections that a checkout has lost, and the commits that removed them.
 
-The commit that removed a symbol is asked of git each time. It is usually made after the deletion is seen, and an
-amend or a rebase would leave a stored one pointing at nothing.
+`symbol_history.py` notes the symbols as they go. The commit is asked of git each time: it is usually made after the
+deletion is seen, and an amend or a rebase would leave a stored one pointing at nothing.
 """
 
 from __future__ import annotations
 
+import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
 from icn import git
+from icn.anchors.kinds import kind_of
 from icn.anchors.regions import SourceFile
+from icn.code.model import Target
 from icn.store import code_history
 from icn.store.code_history import Tombstone
+from icn.trust.targets import places_named, read_in
 from icn.workspace import Workspace
+from icn.worktree.history import History
 from icn.worktree.source import decode
 
 _MOST_REVISIONS = 200  # of one file, since it was last seen with the symbol
+_MOST_FILES = 5
 
 
 def named(ws: Workspace, reference: str) -> list[Tombstone]:
     """By `name`, `Class.method` or `path::Class.method`."""
     path, _, name = reference.strip().strip("`").removesuffix("()").replace("\\", "/").rpartition("::")
     path = path.removeprefix(f"{ws.checkout.root.as_posix()}/").removeprefix("./")
-    in_file = [
-        stone for stone in code_history.tombstones(ws.store) if not path or f"/{stone.path}".endswith(f"/{path}")
-    ]
+    stones = [*code_history.tombstones(ws.store), *code_history.orphaned_parts(ws.store)]
+    in_file = [stone for stone in stones if not path or f"/{stone.path}".endswith(f"/{path}")]
     exact = [stone for stone in in_file if path and stone.symbol == name]
     return exact or [stone for stone in in_file if f".{stone.symbol}".endswith(f".{name}")]
+
+
+def parts_in_git(ws: Workspace, reference: str) -> list[Tombstone]:
+    """The keys, entries and sections that a file once had under this name. Nothing notes them as they go."""
+    head, separator, rest = reference.strip().partition("::")
+    places = places_named(ws.index, reference) or ([(head, rest)] if separator and _may_be_deleted(ws, head) else [])
+    history, found = History(str(ws.checkout.root)), []
+    for path, name in places[:_MOST_FILES] if ws.checkout.reachable and history.head else ():
+        word = re.findall(r"[A-Za-z]+", name)[-1:]
+        for commit in (history.head, *history.before_edits(path, *word)):
+            answers = read_in(path, history.read(commit, [path]).get(path, b""), name)
+            if parts := [it.symbol for it in answers if isinstance(it, Target) and it.symbol]:
+                found += [Tombstone(path, it.name, it.kind, it.line, it.end_line, commit, it.kind) for it in parts]
+                break
+    return found
+
+
+def _may_be_deleted(ws: Workspace, path: str) -> bool:
+    is_plain = path.isprintable() and not {"", ".", ".."} & set(path.split("/"))
+    return is_plain and not os.path.lexists(ws.checkout.root / path)
 
 
 def removing_commits(ws: Workspace, stones: Iterable[Tombstone]) -> dict[Tombstone, str]:
@@ -63,7 +89,8 @@ def _reader(root: Path, path: str) -> Callable[[str, Tombstone], bool]:
     read = cache(lambda revision: git.read_files(root, revision, [path]).get(path, b""))
 
     def has(revision: str, stone: Tombstone) -> bool:
-        data = read(revision)
-        return stone.place.short_name in decode(data) and stone.symbol in file_of(data).by_name
+        data, kind = read(revision), kind_of(stone.scope)
+        may_have = not kind.is_symbol or stone.place.short_name in decode(data)
+        return may_have and bool(kind.regions_named(file_of(data), stone.symbol))
 
     return has

@@ -152,3 +152,8 @@ def language_named(name: str) -> Language:
 def language_for(path: str, data: bytes = b"") -> Language | None:
     name = language_name(path, data)
     return language_named(name) if name else None
+
+
+def family_of(path: str) -> str:
+    language = language_for(path)
+    return language.family if language else ""

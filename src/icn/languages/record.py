@@ -117,6 +117,7 @@ class Language:
     name_prefix: str = ""  # pattern for what the grammar joins to a name: the colon of `:save`
     name_suffix: str = ""  # and after it: the colon of `size:`
     accessors: Callable[[Node], list[str]] | None = None  # the methods that a compiler makes for an `@accessed` field
+    stub_files: str = ""  # pattern for the path of a file that only declares what another defines
     test_names: str = ""  # pattern for the functions of a test file that are test cases
     deprecated_body: str = ""  # pattern for the start of a body that announces its deprecation
 

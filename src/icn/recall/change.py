@@ -15,7 +15,7 @@ from icn.anchors.regions import Region
 from icn.code.index import graph
 from icn.code.model import Symbol
 from icn.code.usages import Usage, is_distinctive, usages_of_text
-from icn.languages import language_for
+from icn.languages import family_of
 from icn.languages.record import FIELD
 from icn.recall import coverage
 from icn.recall.differences import Differences, differences_from, resolve_base
@@ -120,19 +120,16 @@ def leftovers(ws: Workspace, differences: Differences) -> list[tuple[str, Usage]
     """
     gone = (it.formerly or it.region for it in differences.listed if it.formerly or it.what == "removed")
     families = {
-        region.place.short_name: _family(region.place.path)
+        region.place.short_name: family_of(region.place.path)
         for region in gone
-        if region.place.symbol and region.kind not in ("test", FIELD) and is_distinctive(region.place.short_name)
+        if kind_of(region.scope).is_symbol
+        and region.kind not in ("test", FIELD)
+        and is_distinctive(region.place.short_name)
     }
     undefined = [name for name in families if not graph.find(ws.index, name)] if ws.index.ready else []
     return [
         (name, usage)
         for name in undefined[:_MOST_LEFTOVER_NAMES]
         for usage in usages_of_text(ws.index, name, _MOST_FILES_A_NAME).found
-        if _family(usage.symbol.path) == families[name]
+        if family_of(usage.symbol.path) == families[name]
     ]
-
-
-def _family(path: str) -> str:
-    language = language_for(path)
-    return language.family if language else ""

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from icn import git
 from icn.anchors.changes import FileChange
+from icn.anchors.kinds import all_kinds
 from icn.anchors.model import Place
 from icn.anchors.regions import SourceFile
 from icn.anchors.symbol_diff import Difference, SymbolDiff
 from icn.code import bounded
+from icn.code.index.skipping import is_bulk_data, is_dump_name
 from icn.errors import IcnError
 from icn.knowledge.attempts import is_accompanying
 from icn.languages import language_name
@@ -48,13 +51,14 @@ class Differences(SymbolDiff):
         """Where one side of a file is not known, the change may have removed anything from it."""
         return path in self._unknown or super().removes_place(path, symbol)
 
-    @property
+    @cached_property
     def listed(self) -> list[Difference]:
-        """The innermost symbols, and the files that have none to show. Tests and documents come last.
+        """The innermost symbols, keys and sections, and the files that have none to show.
 
-        A type that came or went stands for its fields.
+        Tests and documents come late, and what only moved comes last. A type that came or went stands for its fields.
         """
-        shown = {it.region.place.path for it in self.regions if it.region.place.symbol}
+        parts = [it for change in self.files for it in _changed_parts(change)]
+        shown = {it.region.place.path for it in (*self.regions, *parts) if it.region.place.symbol}
         shown.update(it.formerly.place.path for it in self.regions if it.formerly)
         own = (it for it in self.regions if it.is_own and (it.region.place.symbol or it.region.place.path not in shown))
         came_or_went = {it.region.place for it in self.regions if it.what != "changed"}
@@ -63,7 +67,17 @@ class Differences(SymbolDiff):
             for it in own
             if it.region.kind != FIELD or Place(it.region.place.path, it.region.place.owner) not in came_or_went
         )
-        return sorted(own, key=lambda it: (is_accompanying(it.region.place.path), not it.region.place.symbol))
+        return sorted(
+            (*own, *parts),
+            key=lambda it: (it.what == "moved", is_accompanying(it.region.place.path), not it.region.place.symbol),
+        )
+
+
+def _changed_parts(change: FileChange) -> list[Difference]:
+    before, after = change.before, change.after
+    if not (before and after) or is_dump_name(change.path) or is_bulk_data(change.path, after.data):
+        return []
+    return [it for kind in all_kinds().values() for it in kind.changed_parts(before, after)]
 
 
 def resolve_base(ws: Workspace, name: str) -> Base:

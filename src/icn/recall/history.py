@@ -86,11 +86,11 @@ class _Walk:
         place = subject.place
         if subject.tombstone:
             revision = f"{subject.removed_in}^" if subject.removed_in else "HEAD"
-            region = self._pick(self._read(revision, place.path), place)
+            region = self._named(revision, subject)
             if region:
                 yield Step(self._log("-1", subject.removed_in)[0] if subject.removed_in else Commit(), "deleted", place)
             elif revision := subject.tombstone.alive_at:  # on another branch
-                region = self._pick(self._read(revision, place.path), place)
+                region = self._named(revision, subject)
         else:
             file = SourceFile(place.path, read_source(self._root, place.path) or b"")
             namesakes = kind_of(subject.scope).regions_named(file, place.symbol)
@@ -112,7 +112,7 @@ class _Walk:
         for commit, old, new in self._revisions(revision, place.path):
             if kind_of(region.scope).is_symbol and all(text in old and text in new for text in unchanged):
                 continue  # most commits to a file leave the symbol alone, and are not worth parsing
-            if now := self._pick(new, place, region):
+            if now := self._pick(new, region):
                 step, earlier = self._compare(commit, now, old)
                 if step:
                     yield step, earlier
@@ -131,7 +131,7 @@ class _Walk:
     def _compare(self, commit: Commit, now: Region, old: bytes) -> tuple[Step | None, Region | None]:
         """What the commit did to the region, and the region before it."""
         place = now.place
-        if earlier := self._pick(old, place, now):
+        if earlier := self._pick(old, now):
             if earlier.text == now.text:
                 return None, earlier
             is_same = earlier.fingerprint.content == now.fingerprint.content
@@ -140,13 +140,16 @@ class _Walk:
             return Step(commit, move.what, place, move.region.place, move.likeness), move.region
         return Step(commit, "added", place), None
 
-    def _pick(self, data: bytes, place: Place, like: Region | None = None) -> Region | None:
+    def _pick(self, data: bytes, like: Region) -> Region | None:
         if not 0 < len(data) <= SOURCE_FILE_BYTES:
             return None
-        file = self._file(place.path, data)
-        if like:
-            return kind_of(like.scope).counterpart(like, file)
-        return next(iter(file.by_name.get(place.symbol, [])), None)
+        return kind_of(like.scope).counterpart(like, self._file(like.place.path, data))
+
+    def _named(self, revision: str, subject: Subject) -> Region | None:
+        path, data = subject.place.path, self._read(revision, subject.place.path)
+        if not 0 < len(data) <= SOURCE_FILE_BYTES:
+            return None
+        return next(iter(kind_of(subject.scope).regions_named(self._file(path, data), subject.place.symbol)), None)
 
     def _read(self, revision: str, path: str) -> bytes:
         return git.read_files(self._root, revision, [path]).get(path, b"")

@@ -5,7 +5,7 @@ Those questions are often put just after a symbol has gone, when "no such symbol
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from icn.anchors.kinds import kind_of
 from icn.anchors.model import Place
@@ -41,7 +41,7 @@ def find_subject(ws: Workspace, reference: str) -> Subject:
     target = find_target(ws.index, reference)
     if isinstance(target, Target):
         return Subject(target.symbol, scope=target.scope) if target.symbol else Subject(_around(ws, target))
-    stones = [] if target.is_ambiguous else tombstones.named(ws, reference)
+    stones = [] if target.is_ambiguous else tombstones.named(ws, reference) or tombstones.parts_in_git(ws, reference)
     found = {subject.place: subject for subject in (_followed(ws, stone) for stone in stones)}
     if len(found) > 1:
         places = tuple(str(stone.place) for stone in stones[:MOST_CANDIDATES])
@@ -52,13 +52,13 @@ def find_subject(ws: Workspace, reference: str) -> Subject:
     if stone := subject.tombstone:
         _refuse_if_only_hidden(ws, stone)
         removed_in = tombstones.removing_commits(ws, [stone]).get(stone, "")
-        return Subject(subject.symbol, stone, removed_in, subject.formerly)
+        return replace(subject, removed_in=removed_in)
     return subject
 
 
 def _refuse_if_only_hidden(ws: Workspace, stone: Tombstone) -> None:
     file = SourceFile(stone.path, read_source(ws.checkout.root, stone.path) or b"")
-    if stone.place.short_name.encode(errors="replace") in file.data and file.has_errors:
+    if stone.place.short_name.encode(errors="replace") in file.data and kind_of(stone.scope).may_be_hidden(file):
         raise IcnError(
             f"{stone.path} does not parse just now, which may hide {stone.symbol}. Fix the syntax error, or ask about "
             "the file."
@@ -77,8 +77,15 @@ def _followed(ws: Workspace, stone: Tombstone) -> Subject:
     trail = [stone.place]
     while (place := moved_to(ws.store, trail[-1])) and place not in trail:
         trail.append(place)
-        if alive := [symbol for symbol in symbols_of(ws.index, place.path) if symbol.name == place.symbol]:
-            return Subject(alive[0], formerly=stone.place)
+        if alive := _alive_at(ws, place, stone.scope):
+            return Subject(alive, formerly=stone.place, scope=stone.scope)
     last = next(iter(tombstones.named(ws, str(trail[-1]))), stone)
     symbol = Symbol(last.path, last.symbol, last.kind, last.line, last.end_line)
-    return Subject(symbol, last, formerly=None if last == stone else stone.place)
+    return Subject(symbol, last, formerly=None if last == stone else stone.place, scope=last.scope)
+
+
+def _alive_at(ws: Workspace, place: Place, scope: str) -> Symbol | None:
+    if kind_of(scope).is_symbol:
+        return next((symbol for symbol in symbols_of(ws.index, place.path) if symbol.name == place.symbol), None)
+    target = find_target(ws.index, str(place))
+    return target.symbol if isinstance(target, Target) else None

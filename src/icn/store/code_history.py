@@ -23,6 +23,7 @@ class Tombstone(NamedTuple):
     line: int
     end_line: int
     alive_at: str  # HEAD at some time when the working tree still had it; empty if that is not known
+    scope: str = "symbol"  # the kind of anchor that finds it by its name
 
     @property
     def place(self) -> Place:
@@ -55,8 +56,15 @@ def tombstones(store: Store, *, with_orphans: bool = True) -> list[Tombstone]:
                  AND memory_id != '' UNION ALL """
     query = "SELECT path, symbol, kind, line, end_line, alive_at FROM tombstones WHERE checkout_id = :checkout"
     rows = store.run(orphans * with_orphans + query, kinds=_SYMBOL_KINDS)
-    by_place = {row[:2]: Tombstone._make(row) for row in rows}  # a real tombstone replaces an orphan's
+    by_place = {row[:2]: Tombstone(*row) for row in rows}  # a real tombstone replaces an orphan's
     return list(by_place.values())
+
+
+def orphaned_parts(store: Store) -> list[Tombstone]:
+    """The keys, entries and sections that are gone from under a memory. The index knows nothing of these."""
+    query = f"""SELECT path, symbol, scope, line, end_line, '', scope FROM placements
+                WHERE checkout_id = :checkout AND status = 'ORPHANED' AND symbol != '' AND NOT {_IS_SYMBOL}"""
+    return list({row[:2]: Tombstone._make(row) for row in store.run(query, kinds=_SYMBOL_KINDS)}.values())
 
 
 def dated_edges(store: Store, target: Place | None = None) -> list[DatedEdge]:
@@ -116,7 +124,7 @@ def note_symbols(store: Store, gone: Iterable[Tombstone], back: Iterable[tuple[s
         "DELETE FROM tombstones WHERE checkout_id = ? AND path = ? AND symbol = ?",
         [(store.checkout_id, *place) for place in back],
     )
-    store.insert("tombstones", [(store.checkout_id, *stone) for stone in gone], replacing=True)
+    store.insert("tombstones", [(store.checkout_id, *stone[:-1]) for stone in gone], replacing=True)
 
 
 def note_edges(store: Store, begun: Mapping[Edge, float], ended: Iterable[Edge], head: str, absent_at: int) -> None:

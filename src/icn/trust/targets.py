@@ -22,12 +22,15 @@ _MOST_FILES = 50
 
 
 def find_target(index: CodeIndex, reference: str) -> Target | Unresolved:
-    found, written = resolve_reference(index, reference), reference.strip().strip("`")
-    has_subscript = written.endswith(('"]', "']"))  # the graph takes it for the parameters of a test
-    if found.is_ambiguous if isinstance(found, Unresolved) else not has_subscript:
+    found = resolve_reference(index, reference)
+    if isinstance(found, Unresolved):
+        if found.is_ambiguous:
+            return found
+    # The graph takes any subscript for the parameters of a test.
+    elif not (_bare(reference).endswith("]") and found.symbol and found.symbol.kind != "test"):
         return found
-    places = [(SourceFile(path, read_source(index.root, path) or b""), name) for path, name in _places(index, written)]
-    answers = [it for place in places for kind in all_kinds().values() if (it := kind.read_reference(*place))]
+    places = places_named(index, reference)
+    answers = [it for path, name in places for it in read_in(path, read_source(index.root, path) or b"", name)]
     targets = [it for it in answers if isinstance(it, Target)]
     if len(targets) > 1:
         choices = tuple(it.symbol.reference if it.symbol else it.path for it in targets[:MOST_CANDIDATES])
@@ -36,12 +39,24 @@ def find_target(index: CodeIndex, reference: str) -> Target | Unresolved:
     return targets[0] if targets else miss or found
 
 
-def _places(index: CodeIndex, reference: str) -> list[tuple[str, str]]:
+def read_in(path: str, data: bytes, name: str) -> list[Target | Unresolved]:
+    """What the kinds of anchor make of a name in this version of a file."""
+    file = SourceFile(path, data)
+    return [it for kind in all_kinds().values() if (it := kind.read_reference(file, name))]
+
+
+def places_named(index: CodeIndex, reference: str) -> list[tuple[str, str]]:
     """The files to look in, each with the whole name there. With no path, it names something inside a symbol."""
-    head, separator, name = reference.partition("::")
-    if separator and isinstance(file := resolve_reference(index, head), Target) and file.symbol is None:
-        return [(file.path, name)]
+    reference = _bare(reference)
+    for mark in ("::", "#"):  # the second as in a link to a heading
+        head, separator, name = reference.partition(mark)
+        if separator and isinstance(file := resolve_reference(index, head), Target) and file.symbol is None:
+            return [(file.path, name)]
     for step in reversed(list(re.finditer(r"[.\[]", reference))[:_MOST_STEPS]):
         if holders := step.start() and symbols_named(index, reference[: step.start()]):
             return sorted({(it.path, it.name + reference[step.start() :]) for it in holders})[:_MOST_FILES]
     return []
+
+
+def _bare(reference: str) -> str:
+    return reference.strip().strip("`")

@@ -46,16 +46,10 @@ class History:
         parents = self._ask("log", "-1", "--format=%P", *pickaxe, self.head, "--", path).split()
         return parents[0] if parents and self._has_trees(parents[0]) else None
 
-    def next_edit_with(self, commit: str, path: str, folder: str) -> str:
-        """The first commit after this one to change the file, if it changed something in the folder too."""
-        later = self._ask("rev-list", "--reverse", f"{commit}..{self.head}", "--", path).split()
-        return later[0] if later and self._ask("diff-tree", "--name-only", "-r", later[0], "--", folder) else ""
-
-    def before_edits(self, path: str) -> list[str]:
-        """The commit before each of the file's last few changes, newest first."""
-        lines = (
-            self._ask("log", f"-{_MOST_EDITS}", "--format=%P", self.head, "--", path).splitlines() if self.head else []
-        )
+    def before_edits(self, path: str, word: str = "") -> list[str]:
+        """The commit before each of the file's last few changes, newest first; or before those of lines with a word."""
+        options = (f"-{_MOST_EDITS}", "--format=%P", *(("-i", f"-G{word}") if word else ()))
+        lines = self._ask("log", *options, self.head, "--", path).splitlines() if self.head else []
         return [line.split()[0] for line in lines if line]
 
     def has(self, commit: str) -> bool:
@@ -65,6 +59,11 @@ class History:
         """The first commit after this one, on the way to HEAD, that changed the file; empty if there is none."""
         later = self._ask("rev-list", f"{commit}..{self.head}", "--", path).split() if self.head else []
         return later[-1] if later else ""
+
+    def next_edit_with(self, commit: str, path: str, folder: str) -> str:
+        """The next edit, if it changed something in the folder too."""
+        later = self.next_edit(commit, path)
+        return later if later and self._ask("diff-tree", "--name-only", "-r", later, "--", folder) else ""
 
     def recent_edits(self, path: str, among: int) -> list[str]:
         """Those of the last so many commits that changed the file, newest first."""

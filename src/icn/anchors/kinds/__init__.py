@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from icn.anchors.model import CodeSnapshot
     from icn.anchors.regions import Region, SourceFile
     from icn.anchors.statuses import AnchorStatus
-    from icn.anchors.symbol_diff import SymbolDiff
+    from icn.anchors.symbol_diff import Difference, SymbolDiff
     from icn.anchors.verdicts import Verdict
     from icn.code.model import Target, Unresolved
 
@@ -85,6 +85,14 @@ class AnchorKind:
         from icn.anchors.symbol_diff import counterpart
 
         return counterpart(region, other)
+
+    def may_be_hidden(self, file: SourceFile) -> bool:
+        """Whether a syntax error may keep its regions from being found."""
+        return file.has_errors
+
+    def changed_parts(self, before: SourceFile, after: SourceFile) -> Sequence[Difference]:
+        """What differs between two versions of a file, and is no symbol."""
+        return ()
 
     def twins(self, snapshot: CodeSnapshot, changes: Iterable[FileChange], tree: Worktree) -> tuple[str, ...]:
         """References to whatever in these files could one day be taken for it."""

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from icn.anchors.parts.outline import Outline
     from icn.anchors.regions import Region, SourceFile
     from icn.anchors.statuses import AnchorStatus
-    from icn.anchors.symbol_diff import SymbolDiff
+    from icn.anchors.symbol_diff import Difference, SymbolDiff
     from icn.anchors.verdicts import Verdict
     from icn.code.model import Target, Unresolved
 
@@ -39,6 +39,14 @@ class PartKind(AnchorKind):
         from icn.anchors.parts.locating import pick
 
         return pick(region.snapshot(), self.outline.of(other))
+
+    def may_be_hidden(self, file: SourceFile) -> bool:
+        return file.has_errors or bool(self.outline.of(file).error)
+
+    def changed_parts(self, before: SourceFile, after: SourceFile) -> Sequence[Difference]:
+        from icn.anchors.parts.changed import changed_parts
+
+        return () if after.parsed else changed_parts(self.outline.of(before), self.outline.of(after))
 
     def twins(self, snapshot: CodeSnapshot, changes: Iterable[FileChange], tree: Worktree) -> tuple[str, ...]:
         from icn.anchors.parts import locating

@@ -21,7 +21,7 @@ Steps = tuple[str | int, ...]
 
 _MOST_NEIGHBOURS = 6
 _TOKEN = re.compile(r"\s*(?:(\w+)|\S)")
-_SUBSCRIPT = re.compile(r"""\[(\d+|"[^"]*"|'[^']*')\]""")
+_SUBSCRIPT = re.compile(r"""\[("[^"]*"|'[^']*'|[^\[\]]+)\]""")
 
 
 class Part(Region):
@@ -38,6 +38,11 @@ class Part(Region):
     @property
     def own_name(self) -> str:
         return next((step for step in reversed(self.steps) if isinstance(step, str)), "")
+
+    @property
+    def trail(self) -> Steps:
+        """It begins with the trail of each part that holds it."""
+        return self.steps
 
     @property
     def spellings(self) -> Iterable[str]:
@@ -122,12 +127,17 @@ class Outline:
 
     def named(self, name: str) -> list[Part]:
         """Of the exact name; or else however it is quoted, subscripted or cased, and without its positions."""
-        plain = re.sub("[\"'`]", "", _SUBSCRIPT.sub(r".\1", name)).strip("#. ")
+        plain = dotted(name)
         for spelling in (name, plain):
             if exact := [part for part in self.parts if part.place.symbol == spelling]:
                 return exact
         plain = plain.lower()
         return [part for part in self.parts if plain in part.spellings]
+
+
+def dotted(name: str) -> str:
+    """Without quotes, and with a dot for each subscript."""
+    return re.sub("[\"'`]", "", _SUBSCRIPT.sub(r".\1", name)).strip("#. ")
 
 
 def fingerprint_of(text: str) -> Fingerprint:

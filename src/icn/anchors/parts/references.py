@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from icn.anchors.parts.outline import Outline
+from icn.anchors.parts.outline import Outline, dotted
 from icn.code.model import Symbol, Target, Unresolved
 from icn.code.near_misses import MOST_CANDIDATES, nearest
 
@@ -17,13 +17,20 @@ def resolve(outline: Outline, kind: str, name: str) -> Target | Unresolved | Non
     if found:
         choices = tuple(str(part.place) for part in found[:MOST_CANDIDATES])
         return Unresolved(name, f"is ambiguous: it has {len(found)} matches", choices)
-    owner, _, last = name.rpartition(".")
+    return _miss(outline, kind, name) if outline.parts else None
+
+
+def _miss(outline: Outline, kind: str, name: str) -> Unresolved | None:
+    file, (owner, _, last) = outline.file, dotted(name).rpartition(".")
     parts = [part for part in outline.parts if isinstance(part.steps[-1], str)]
+    inside = [part for part in parts if ".".join(map(str, part.steps[:-1])) == owner]
+    members = [symbol for symbol in file.symbols if symbol.place.owner == owner]
     near = [
-        *nearest(last, {str(it.place): it.place.short_name for it in parts if it.place.owner == owner}),
+        *nearest(last, {str(it.place): it.place.short_name for it in (*inside, *members)}),
         *(str(it.place) for it in parts if it.own_name.lower() == last.lower()),
         *nearest(name, {str(it.place): it.place.symbol for it in parts}),
-    ] or [str(it.place) for it in parts if it.place.owner == owner and (owner or not outline.file.parsed)]
-    if outline.file.parsed and not (near and owner):
+    ] or [str(it.place) for it in inside]
+    if file.parsed and not (owner and (inside or (near and not name.endswith("]")))):  # `Box[T]` is a type
         return None
-    return Unresolved(name, f"names no {kind} in {path}", tuple(dict.fromkeys(near))[:MOST_CANDIDATES])
+    sought = f"symbol or {kind}" if members else kind
+    return Unresolved(name, f"names no {sought} in {file.path}", tuple(dict.fromkeys(near))[:MOST_CANDIDATES])

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from icn.anchors.fingerprints import Fingerprint
 from icn.anchors.model import Place
-from icn.anchors.parts.outline import Outline, Part, fingerprint_of
+from icn.anchors.parts.outline import Outline, Part, Steps, fingerprint_of
 from icn.anchors.regions import SourceFile
 from icn.code import bounded
 from icn.redact import redact
@@ -41,6 +41,10 @@ class Section(Part):
         self.titles = (*above, heading.title)
         self._written = written
         self._heading_lines = heading.stop - heading.start
+
+    @property
+    def trail(self) -> Steps:
+        return self.titles
 
     @property
     def spellings(self) -> Iterable[str]:

@@ -80,6 +80,7 @@ LANGUAGE = Language(
         "secondary": r"@(?:\w+\.)?(?:overload|setter|deleter)\b",
     },
     line_comments=("#",),
+    stub_files=r"\.pyi$",
     test_names=r"test",
     deprecated_body=(
         r"""(?s)[rR]?(?:"{3}|'{3})(?:\W*(?i:(?:this \w+ is )?deprecated)\b|(?:(?!"{3}|'{3}).)*?"""

@@ -21,6 +21,7 @@ LANGUAGE = replace(
     name="typescript",
     grammar="typescript",
     mask=_mask,
+    stub_files=r"\.d\.[cm]?ts$",
     queries=("typescript/query.scm", "javascript/ecmascript.scm"),
     values={
         **javascript.LANGUAGE.values,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from icn.anchors.kinds import kind_of
 from icn.anchors.symbol_diff import Difference
 from icn.recall.change import Impact, impact_of, is_unverified, leftovers
 from icn.recall.wording import counted, memory_line
@@ -63,17 +64,19 @@ def write_change(page: Page, impact: Impact, more: str = "a larger budget") -> C
 
     def as_json() -> shapes.Impact:
         shown = [*stale[: stale_list.shown], *impact.dependents[: dependent_list.shown], *holding[: holding_list.shown]]
+        named = [it for it in differences[: listed.shown] if it.region.place.symbol]
         return {
             "base": impact.differences.base.commit or None,
             "files": [it.path for it in impact.differences.files[:limit]],
-            "symbols": [difference_json(it) for it in differences[: listed.shown] if it.region.place.symbol],
+            "symbols": [difference_json(it) for it in named if _is_symbol(it)],
+            "parts": [difference_json(it) for it in named if not _is_symbol(it)],
             "memories": [*map(memory_json, shown)],
             "callee_rules": [*map(memory_json, callee_rules[: callee_list.shown])],
             "tests": [*map(test_json, impact.tests[: test_list.shown])],
             "problems": problem_list.json({memory.id for memory in shown}),
             "totals": {
                 "files": len(impact.differences.files),
-                "symbols": sum(bool(it.region.place.symbol) for it in differences),
+                "symbols": sum(map(_is_symbol, differences)),
                 "memories": len(impact.concerned),
                 "unverified": len(stale),
                 "dependents": len(impact.dependents),
@@ -81,6 +84,10 @@ def write_change(page: Page, impact: Impact, more: str = "a larger budget") -> C
         }
 
     return as_json
+
+
+def _is_symbol(difference: Difference) -> bool:
+    return kind_of(difference.region.scope).is_symbol
 
 
 def _limit(page: Page) -> int:

@@ -161,6 +161,7 @@ class Impact(TypedDict):
     base: str | None
     files: list[str]
     symbols: list[Difference]
+    parts: list[Difference]  # keys and sections
     memories: list[Memory]
     callee_rules: list[Memory]
     tests: list[Test]
