@@ -288,6 +288,12 @@ def test_a_revert_under_its_own_subject_is_an_attempt_and_what_it_undid_is_no_fi
     assert "Fix refunds that were too large. Undone by: billing: pay refunds in full again" in memory["title"]
 
 
+def test_a_squashed_pull_request_that_undid_one_of_its_own_commits_is_no_revert(project):
+    undone = f'* Revert "ignore editor files"\n\nThis reverts commit {"e7" * 20}.'
+    fix(project, f"Take the fee out of refunds (#12)\n\n* ignore editor files\n\n{undone}\n\n* take the fee out")
+    assert harvested(project) == []
+
+
 def test_lines_that_were_moved_again_did_not_fail(project):
     check = "    order.validate_currency()\n"
     late = BILLING.replace("    return gateway.send", check + "    return gateway.send")

@@ -56,11 +56,21 @@ def test_the_briefing_and_the_check_say_it_and_where_the_file_went(repo):
         ("Set your keys in `src/billing.py`.", {"src/billing.py": None, ".gitignore": "billing.py"}),
         ("Go through `charge_card`.", {"src/billing.py": "from bank import charge_card\n"}),
         ("Use the gateway, not `src/billing.py`.", {"src/billing.py": None}),
+        ("The server answers at `/src/old`.", {"src/old/notes.py": None}),
         ("See https://example.com/src/billing.py", {"src/billing.py": None}),
     ],
-    ids=["never there", "known to be gone", "now ignored", "now a library's", "ruled out", "an address"],
+    ids=["never there", "known to be gone", "now ignored", "now a library's", "ruled out", "a route", "an address"],
 )
 def test_it_is_silent(repo, text, change):
     repo.write(FILES | {"AGENTS.md": text}).commit()
     repo.write(change).commit()
+    assert found(repo) == []
+
+
+@pytest.mark.parametrize(
+    "command", [("sparse-checkout", "set", "--no-cone", "/AGENTS.md"), ("rm", "-r", "--cached", ".")]
+)
+def test_what_is_only_off_the_disk_or_out_of_the_index_is_not_gone(repo, command):
+    repo.write(FILES | {"AGENTS.md": "\n\n".join(text for text, _ in LOSSES.values())}).commit()
+    repo.git(*command)
     assert found(repo) == []

@@ -41,7 +41,8 @@ RULES_HEADING = re.compile(
 )
 _TOUR_HEADING = re.compile(
     r"\b(?:overview|tech(?:nology)? stack|key (?:files|features|components)|features|prerequisites?|personality|faq"
-    r"|troubleshooting|failures?|quick ?start|getting started|installation|resources|references?|examples?)\W*$",
+    r"|troubleshooting|debug(?:ging)?|failures?|quick ?start|getting started|installation"
+    r"|resources|references?|examples?)\W*$",
     re.IGNORECASE,
 )
 _NAMES_CODE = re.compile(r"`|\w[_/]\w|\w\.[a-z]{1,4}\b|[a-z][A-Z]|\w\(\)")
@@ -58,7 +59,7 @@ _NO_RULE = re.compile(
 _PLATITUDE = re.compile(
     r"\b(?:proper|appropriate|meaningful|descriptive|clear|clean|graceful|consistent|comprehensive|thorough)(?:ly)?\b"
     r"|\b(?:best practices|readab\w+|maintainab\w+|(?:as|when|if|where) (?:needed|necessary)|relevant|sufficient"
-    r"|realistic|complex|simple|effective|thoughtful|actionable|concise|evolve)\b",
+    r"|realistic|complex|simple|effective|thoughtful|actionable|concise|evolve|be (?:careful|mindful))\b",
     re.IGNORECASE,
 )
 # An item of a checklist, unless it says something in particular.
@@ -113,7 +114,7 @@ def _instructs(prose: str) -> bool:
 
 def _can_stand_alone(it: Statement) -> bool:
     is_sized = len(it.text.split()) >= _LEAST_WORDS - _instructs(it.text) and len(it.text) <= _LONGEST
-    return is_sized and not _NO_RULE.search(it.own)
+    return is_sized and not _NO_RULE.search(it.own) and not re.match(r"(?i)\W*examples?:", it.text)
 
 
 def _is_rule(it: Statement, *, is_terse: bool, is_among_rules: bool) -> bool:

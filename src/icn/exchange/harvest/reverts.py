@@ -32,6 +32,8 @@ _REVERT = re.compile(
     re.IGNORECASE,
 )
 _SAYS_IT_REVERTS = re.compile(r"(?:^|\bthis (?:commit |change )?)reverts\s+(?:commit\s+)?[0-9a-f]{7,64}\b", re.I | re.M)
+# A squashed pull request lists its own commits, and such a revert mostly undid another of them.
+_SQUASHED_REVERT = re.compile(r"^[*-] +revert.*\n+ *this reverts .*", re.IGNORECASE | re.MULTILINE)
 _REVERTED_ID = re.compile(r"(?:reverts(?:\s+commit)?|^revert\w*)\s+([0-9a-f]{7,64})\b", re.IGNORECASE)
 _NO_FAILURE = re.compile(
     r"accidentally (?:commit|push|merg)|by (?:accident|mistake)|wrong branch"
@@ -64,15 +66,16 @@ def find_reverts(current: CurrentFiles, history: list[Commit]) -> Iterator[Findi
 
 
 def is_revert(commit: Commit) -> bool:
-    return bool(_REVERT.match(commit.subject) or _SAYS_IT_REVERTS.search(commit.body))
+    return bool(_REVERT.match(commit.subject) or _SAYS_IT_REVERTS.search(_SQUASHED_REVERT.sub("", commit.body)))
 
 
 def reverted_ids(history: list[Commit]) -> set[str]:
     """Of the commits that were undone, and not brought back by undoing that."""
     by_id = {commit.id[:7]: commit for commit in history}
     undone: set[str] = set()
-    for commit in filter(is_revert, history):  # newest first
-        if commit.id not in undone and (original := _undone(commit, by_id)):
+    for commit in history:  # newest first
+        may_undo = is_revert(commit) or _SAYS_IT_REVERTS.search(commit.body)
+        if may_undo and commit.id not in undone and (original := _undone(commit, by_id)):
             undone.add(original.id)
     return undone
 

@@ -6,6 +6,7 @@ that comes back is harvested anew, since nobody chose to be rid of it.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -24,6 +25,12 @@ from icn.worktree.history import History
 from icn.worktree.sparse import LeftOut
 
 _MOST_WORDS_IF_SHORT = 8
+_MOST_WORDS_OF_A_SUBJECT = 5
+_NO_SUBJECT = re.compile(
+    rf"{RULES_HEADING.pattern}|\b(?:general|cod(?:e|ing)|core|key|important|critical|project|best|common|other|and"
+    r"|notes|development|contribut\w+|always|never|do|don't|mandatory|hard|working)\b",
+    re.IGNORECASE,
+)
 
 
 def find_rules(ws: Workspace, paths: list[str], notes: list[str]) -> Iterator[Finding]:
@@ -96,11 +103,13 @@ def _entries(ws: Workspace, file: RuleFile) -> tuple[str, ...]:
 
 def _title(rule: Statement) -> str:
     """One that is short or names no code, such as "Handle all cases", means little without its heading."""
-    subject = rule.headings[-1] if len(rule.headings) > 1 else ""
+    subject = (
+        re.sub(r"^[\W\d]+(?<![`.@])|^\d+\. | *\(.*\)$|:$", "", rule.headings[-1]) if len(rule.headings) > 1 else ""
+    )
     is_short = len(rule.text.split()) <= _MOST_WORDS_IF_SHORT and not rule.text.endswith(".")
-    is_bare = rule.form == "paragraph" and "`" not in rule.text
-    is_needed = (is_short or is_bare) and subject not in rule.text and not RULES_HEADING.search(subject)
-    return f"{rule.text} ({subject})" if is_needed else rule.text
+    news = set(re.findall(r"\w+", _NO_SUBJECT.sub("", subject).lower())) - set(re.findall(r"\w+", rule.text.lower()))
+    is_telling = news and len(subject.split()) <= _MOST_WORDS_OF_A_SUBJECT
+    return f"{rule.text} ({subject})" if is_telling and (is_short or "`" not in rule.text) else rule.text
 
 
 def _text_of(rule: Claim | Finding) -> str:

@@ -41,7 +41,7 @@ class FrontMatter:
 
 def split_front_matter(text: str) -> tuple[FrontMatter, str]:
     """The rest keeps its line numbers. Raises ValueError if the settings have no end."""
-    text = text.replace("\r", "\n")
+    text = text.replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
     block = _BLOCK.match(text)
     if not block:
         if _UNCLOSED.match(text):

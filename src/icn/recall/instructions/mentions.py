@@ -77,6 +77,8 @@ def _on_line(file: RuleFile, line: str, number: int, *, is_code: bool) -> Iterat
         name = written.rstrip(".")
         is_quoted = name in links or any(name in span for span in spans)
         has_suffix = bool(re.search(r"\w\.[A-Za-z]\w*$", name))
+        if name.startswith("/") and not (has_suffix or name.endswith("/") or name in links):
+            continue  # a route, or a slash command
         if ("/" in name and (is_quoted or has_suffix or name.endswith("/"))) or (has_suffix and (is_quoted or is_code)):
             starts = dict.fromkeys(["", file.folder, posixpath.dirname(file.path)])
             readings = tuple(posixpath.normpath(posixpath.join(start, name.lstrip("/"))) for start in starts)

@@ -22,6 +22,7 @@ from icn.recall.instructions.mentions import Mention
 from icn.recall.instructions.past import Past, words_in
 from icn.repo.checkout import Checkout
 from icn.worktree.source import is_binary, read_source
+from icn.worktree.sparse import LeftOut
 
 _COMMENT_LINE = re.compile(rb"^[ \t]*(?:# |//|/?\*+ |-- ).*", re.MULTILINE)
 
@@ -30,9 +31,12 @@ class Present:
     def __init__(self, checkout: Checkout, listed: set[str], past: Past) -> None:
         self._root = checkout.root
         self._past = past
-        self._paths = listed.difference(past.uncommitted_deletions)
+        self._paths = listed.difference(it for it in past.uncommitted_deletions if not os.path.lexists(self._root / it))
 
     def lacking(self, mentions: list[Mention]) -> list[Mention]:
+        left_out = LeftOut(self._root)
+        if any(path in left_out for path in left_out.blobs):  # any name may be in a file that is not on the disk
+            mentions = [it for it in mentions if it.kind == "path"]
         unwritten = self._unwritten({it.name for it in mentions if it.kind == "symbol"})
         is_lacking: dict[str, Callable[[Mention], bool]] = {
             "path": self._lacks_path,
