@@ -54,7 +54,7 @@ def test_a_package_brings_it_to_the_files_that_import_it_and_later_its_end(libra
 
 
 def test_a_package_replaces_the_anchors_of_an_earlier_pull(library, app):
-    pull(app, library.root)
+    assert "pull it with --package" in pull(app, library.root)
     pull(app, library.root, "--package", "shoplib")
     assert (by_title(app)[RULE]["applies_to"], by_title(app)[RULE]["anchors"]) == (["package:shoplib"], [])
 

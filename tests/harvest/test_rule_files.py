@@ -62,6 +62,7 @@ def test_a_rule_is_scoped_as_its_file_says(project, path, settings, scopes):
         "globs: a/*.ts,b/*.ts",
         'globs: ["a/*.ts", "b/*.ts"]',
         "Globs : 'a/*.ts, b/*.ts'  # the web",
+        "globs:\n-\xa0a/*.ts\n-\xa0b/*.ts",
         "globs:\n- a/*.ts\n# not c\n- b/*.ts\nother: 1",
         "description: >\n  globs: none\nglobs: [\n  a/*.ts,\n  b/*.ts,\n]",
     ],
@@ -85,6 +86,30 @@ def test_front_matter_with_no_end_is_named_and_gives_no_rule(project):
 def test_an_item_keeps_the_words_that_forbid_it(project):
     project.write({"AGENTS.md": "## Never\n\n- Commit files that `make gen` writes to the main branch\n"})
     assert list(rules(project)) == ["Never: Commit files that `make gen` writes to the main branch"]
+
+
+def test_a_tables_rules_keep_their_columns_and_a_catalogue_is_left(project):
+    bans = "| Don't | Do | Why |\n|---|---|---|\n| Call `fetch` | Call `api.get` | - |\n"
+    catalogue = "| Command | Does |\n|---|---|\n| `make test` | Run the tests, which must pass |\n"
+    assert list(rules(project.write({"AGENTS.md": f"{bans}\n{catalogue}"}))) == [
+        "Don't: Call `fetch`. Do: Call `api.get`."
+    ]
+
+
+def test_a_title_gains_only_a_heading_that_tells_something(project):
+    sections = {
+        "2. Changelog rules": "Keep it to one line.",
+        "General rules": "Never push.",
+        "Tests": "Never skip tests",
+    }
+    text = "# Shop\n" + "".join(f"\n## {heading}\n\n- {rule}\n" for heading, rule in sections.items())
+    expected = ["Keep it to one line. (Changelog rules)", "Never push.", "Never skip tests"]
+    assert list(rules(project.write({"AGENTS.md": text}))) == expected
+
+
+def test_a_briefing_starts_with_the_first_rule_of_the_top_file(project):
+    harvest(cursor_rule(project).write({"AGENTS.md": "- Never push to main.\n- Always sign a release."}))
+    assert project.call("workspace")["briefing"]["everywhere"][0]["title"] == "Never push to main."
 
 
 def test_of_contributing_only_the_working_rules_are_taken(project):

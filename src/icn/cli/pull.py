@@ -26,6 +26,8 @@ def command(source: str, package: str | None, preview: bool, root: str) -> None:
     lines = [*(f"Note: {note}" for note in call.notes), f"Read {pulled.name} {version}.", *report.lines()]
     if package and report.changes:
         lines.append(f"They come with the files that import {package}.")
+    elif any(memory.anchor_status == "ORPHANED" for memory in report.added):
+        lines.append("Some are about code that is not here. If SOURCE is a library, pull it with --package NAME.")
     click.echo(printable("\n".join(lines)))
     if report.refused:
         raise IcnError("\n".join(report.refused))

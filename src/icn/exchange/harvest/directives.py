@@ -74,6 +74,11 @@ _MOST_WORDS_OF_A_PLATITUDE = 12
 _CATALOGUE_ENTRY = re.compile(
     r"^\W*(?:`x`|\S*\w[/.]\w\S*)(?: \([^)]*\))? ?[-:\u2013\u2014] |^[^`,;]{1,40}(?::| -) `x`(?: ?\([^)]*\))?\.?$"
 )
+# Most tables are catalogues. A rule's row starts with a ban, or a column that is named like one.
+_RULE_IN_A_ROW = re.compile(
+    r"^[^:]{1,30}: (?:always|never|do not|don't|avoid) |(?:^|\. )\W*(?:never|do not|don't|avoid|instead of|not)\W*: ",
+    re.IGNORECASE,
+)
 _BUILT_WITH = re.compile(r"\w+ (?:uses|is built|is written) ", re.IGNORECASE)
 _LEANS_BACK = re.compile(r"(?:this|that|it|they|these|then|otherwise|also|finally|next|now|once)\b", re.IGNORECASE)
 _NOT_ABOUT_THE_WORK = re.compile(
@@ -87,14 +92,17 @@ _ABOUT_THE_WORK = re.compile(r"\b(?:tests?|changelog|commits?|lint\w*|format\w*|
 
 def rules_among(statements: list[Statement], *, is_for_contributors: bool) -> Iterator[Statement]:
     """A plain statement of fact is meant as a rule where it stands among rules, or in a file too short for a tour."""
-    is_terse = len(statements) <= _MOST_STATEMENTS_IF_TERSE
+    is_terse = sum(it.form != "row" for it in statements) <= _MOST_STATEMENTS_IF_TERSE
     for headings, group in groupby(statements, key=lambda it: it.headings):
         section = list(group)
         heading = headings[-1] if headings else ""
         is_headed = bool(RULES_HEADING.search(heading))
-        is_mostly_rules = 2 * sum(_instructs(_prose(it.own)) for it in section) > len(section)
+        instructing = [_instructs(_prose(it.own)) for it in section if it.form != "row"]
+        is_mostly_rules = 2 * sum(instructing) > len(instructing)
         for it in filter(_can_stand_alone, section):
-            if is_for_contributors:
+            if it.form == "row":
+                is_rule = bool(_RULE_IN_A_ROW.search(_prose(it.own))) and not _TOUR_HEADING.search(heading)
+            elif is_for_contributors:
                 is_rule = _is_working_rule(it, heading, is_headed)
             elif _TOUR_HEADING.search(heading):
                 is_rule = bool(_BINDING.search(_prose(it.own))) and bool(is_terse or _NAMES_CODE.search(it.own))

@@ -61,7 +61,8 @@ def choose(ws: Workspace, harvest: Harvest, ids: Sequence[str]) -> Harvest:
 
 
 def take_in(ws: Workspace, findings: list[Finding]) -> None:
-    events = [finding.event() for finding in findings]
+    """Last to first: where room is short the newest are told, and a team's first rules are its weightiest."""
+    events = [finding.event() for finding in reversed(findings)]
     with ws.store.transaction():
         for event in events:
             log.append(ws.store, event)

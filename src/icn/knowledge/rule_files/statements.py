@@ -39,7 +39,7 @@ class Statement:
     own: str  # the same without the line that leads to it
     headings: tuple[str, ...]  # outermost first
     line: int
-    form: str  # "paragraph", "item" or "step"
+    form: str  # "paragraph", "item", "step" or "row"
 
 
 def statements_in(markdown: str) -> list[Statement]:
@@ -82,11 +82,25 @@ def _statements(
             continue
         if node.type == "blockquote":
             yield from _statements(node.children, headings, lead, form)
+        elif node.type == "table":
+            yield from _rows(node, headings)
         elif node.type in _LISTS and not is_told:
             for item in node.children:
                 is_step = node.type == "ordered_list" or form == "step"
                 yield from _statements(item.children, headings, next_lead, "step" if is_step else "item")
         next_lead, is_told = lead, False
+
+
+def _rows(table: SyntaxTreeNode, headings: tuple[str, ...]) -> Iterator[Statement]:
+    """Each cell keeps the name of its column, which may be "Don't"."""
+    head, *rows = (row for part in table.children for row in part.children)
+    names = [_words(cell) for cell in head.children]
+    for row in rows:
+        cells = [(name, _words(cell).rstrip(".")) for name, cell in zip(names, row.children, strict=False)]
+        told = [f"{name}: {cell}".removeprefix(": ") for name, cell in cells if re.search(r"\w", cell)]
+        if told:
+            text = ". ".join(told) + "."
+            yield Statement(text, text, headings, row.map[0] + 1 if row.map else 1, "row")
 
 
 def _sequel(node: SyntaxTreeNode) -> str:
@@ -105,7 +119,7 @@ def _sequel(node: SyntaxTreeNode) -> str:
 
 
 def _words(node: SyntaxTreeNode) -> str:
-    text = " ".join(node.children[0].content.split()) if node.type in ("paragraph", "heading") else ""
+    text = " ".join(node.children[0].content.split()) if node.type in ("paragraph", "heading", "th", "td") else ""
     return _DECORATION.sub(lambda found: found[0] if found[1] else "", _LINK.sub(_spelt_out, text)).strip()
 
 
