@@ -1,6 +1,7 @@
 """The real `icn hook` process: it exits 0 on anything, and stays light."""
 
 import json
+import os
 import sqlite3
 import subprocess
 import sys
@@ -56,6 +57,14 @@ def test_a_read_imports_nothing_heavy(shop, rule, read):
     assert list(json.loads(done.stdout)) == ["hookSpecificOutput"] and rule in done.stdout.decode()
     assert "sqlite3" in imported
     assert not imported & {"mcp", "pydantic", "click", "tree_sitter", "subprocess", "dataclasses"}
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_an_edit_is_parsed_in_a_fork_and_not_in_a_second_interpreter(shop, rule, read):
+    shop.replace("billing.py", "0", "1")
+    tell = "sys.addaudithook(lambda event, _: event == 'os.fork' and os.write(2, b'forked'))"
+    done = run(read, [sys.executable, "-c", f"import os, sys, icn.hooks.main as hook; {tell}; hook.main()"])
+    assert b"NEEDS_REVIEW" in done.stdout and done.stderr == b"forked"
 
 
 def test_the_data_folder_can_be_pinned(rule, read, data_home, monkeypatch):

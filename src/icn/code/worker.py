@@ -17,6 +17,7 @@ import sys
 from contextlib import suppress
 
 from icn import limits
+from icn.deadlines import other_threads_work
 from icn.languages import ChosenSuffixes
 
 TYPE_CHECKING = False
@@ -43,7 +44,7 @@ class Worker:
         self.overran = False
         self._lifeline: list[int] = [*os.pipe()] if sys.platform == "linux" else []
         # A fork saves a hook the start of an interpreter, but would copy the locks that other threads hold.
-        start = self._fork if hasattr(os, "fork") and not _thread._count() else self._spawn
+        start = self._fork if hasattr(os, "fork") and not other_threads_work() else self._spawn
         self._requests, self._replies, self._end = start(objects_between_collections)
         try:
             self._pid: int = pickle.load(self._replies)  # on Windows, the process that was started is only a launcher

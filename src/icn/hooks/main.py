@@ -6,13 +6,12 @@ has a deadline. This runs on each tool call: what a moment does not need is neve
 
 from __future__ import annotations
 
-import _thread
 import json
 import os
 import sys
-import time
 
 from icn.clients.adapter import SECONDS_ALLOWED, Answer, Client, HookEvent, client_named
+from icn.deadlines import exit_after
 from icn.hooks.session_state import SessionState
 
 _INPUT_WAIT_S = 2.0
@@ -66,30 +65,17 @@ def _option(flag: str) -> str:
 def _serve() -> None:
     if sys.stdin.isatty():
         return
-    waiting = _exit_after(_INPUT_WAIT_S)
+    waiting = exit_after(_INPUT_WAIT_S)
     data = sys.stdin.buffer.read()
     waiting.clear()
     payload = json.loads(data.decode("utf-8-sig", "replace"))
     client = client_named(_option("--client") or _USUAL_CLIENT).sender(payload)
     if not (event := client.read(payload)):
         return
-    _exit_after(_SHARE_OF_TIMEOUT * SECONDS_ALLOWED[event.moment])
+    exit_after(_SHARE_OF_TIMEOUT * SECONDS_ALLOWED[event.moment])
 
     from icn import db
 
     db.BUSY_TIMEOUT_S = _LOCK_WAIT_S
     if reply := respond(client, payload, event):
         print(json.dumps(reply), flush=True)
-
-
-def _exit_after(seconds: float) -> list[bool]:
-    """Clear the returned list to call it off. SQLite rolls back whatever is cut short."""
-    armed = [True]
-
-    def watch() -> None:
-        time.sleep(seconds)
-        if armed:
-            os._exit(0)
-
-    _thread.start_new_thread(watch, ())
-    return armed

@@ -23,7 +23,8 @@ from icn.languages.record import Language
 _NAME = rb"[A-Za-z_$@\x80-\xff][\w$\x80-\xff]*+"
 _ANY_NAME = re.compile(_NAME)
 # A name that is all of an argument, an item or a value, as a function is when it is passed on.
-_PASSED = re.compile(rb"(?:[(,=:\[{&>]|return )\s*+(%b(?:(?:\.|::|->)%b)*+)(?= *+[,)\]};\r\n])" % (_NAME, _NAME))
+# It starts with a set of characters, and not with alternatives, since `re` skips to those much faster.
+_PASSED = re.compile(rb"[(,=:\[{&>r](?:(?<!r)|eturn )\s*+(%b(?:(?:\.|::|->)%b)*+)(?= *+[,)\]};\r\n])" % (_NAME, _NAME))
 _LOOKED_UP = (c.DEFINED, c.IMPORT, c.FREE, c.WITHIN)
 _MEMBER_NAMES = ("property_identifier", "field_identifier")  # with no object, such a node is a key
 _DECLARING = ("receiver", "parameter", "type_parameter", "declare", "bind", "assign", "field")
@@ -36,12 +37,12 @@ def every_use(file: BoundFile) -> list[UseSite]:
 
 def passed_on(file: BoundFile) -> list[UseSite]:
     """The first use in each symbol of what may be a function. Every file pays for this, so the tree is asked last."""
-    uses, scopes, language = _Uses(file), file.scopes, file.parsed.language
+    uses, scopes, never = _Uses(file), file.scopes, _never_passed(file.parsed.language)
     settled: set[tuple[Scope, bytes]] = set()
     sites, is_test = [], is_test_path(file.parsed.path)
     for found in _PASSED.finditer(file.parsed.source):
         text = found[1]
-        if text in _never_passed(language) or text.isupper():
+        if text in never or text.isupper():
             continue
         start, end = found.span(1)
         scope = scopes.at(start)
