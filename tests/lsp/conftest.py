@@ -1,6 +1,6 @@
 import pytest
 
-from support.programs import missing
+from support.optional import missing
 
 BILLING = """\
 import functools
@@ -22,6 +22,6 @@ def rule(repo):
     try:
         import pygls  # noqa: F401
     except ImportError:
-        missing("pygls")
+        missing("pygls is not installed")
     repo.write({"billing.py": BILLING}).commit()
     return repo.remember("Never retry a payment", "charge", kind="invariant")

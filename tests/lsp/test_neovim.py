@@ -7,13 +7,13 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
-from support.programs import missing
+from support.optional import missing
 
 HERE = Path(__file__).parent
 
 
 def test_a_rule_is_read_doubted_and_verified_in_neovim(repo, rule, tmp_path):
-    program = shutil.which("nvim") or missing("Neovim")
+    program = shutil.which("nvim") or missing("Neovim is not installed")
     page = (HERE.parents[1] / "docs/editors.md").read_text("utf-8")
     (tmp_path / "init.lua").write_text(page.partition("```lua\n")[2].partition("```")[0])
     shutil.copy(HERE / "session.lua", tmp_path)
