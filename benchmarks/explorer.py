@@ -16,25 +16,12 @@ from icn.code.references import resolve_reference
 from icn.knowledge.recording import Draft, record
 from support.browser import Visit, chromium
 from support.exchange import icn_explore
+from support.explorer import serving
 
 MEMORIES = 500
 NODES = 5000
 KINDS = ["invariant", "invariant", "warning", "decision", "decision", "failed_attempt", "bug_history", "rationale"]
 COMMENT = re.compile(r"(?:^ *# .*\n)+", re.MULTILINE)
-STORY = [
-    ("bug_fix", "Two requests both missed the row, and the second insert failed", {}),
-    ("failed_attempt", "Checking `exists()` first only narrowed the race", {}),
-    ("decision", "Let the unique constraint decide, then read the winner's row", {}),
-    (
-        "invariant",
-        "The insert must run in a savepoint of its own",
-        {
-            "severity": "critical",
-            "reasoning": "Without one, losing the race aborts the caller's whole transaction on PostgreSQL.",
-            "tests": ["test_savepoint_rollback"],
-        },
-    ),
-]
 
 UNFOLD = """(count) => {
     for (const node of explorer.folding.shown) if (explorer.folding.shown.size < count) explorer.folding.unfold(node);
@@ -70,16 +57,6 @@ def commented_functions(root):
                 text = " ".join(max(comments, key=len, default="").replace("#", " ").split())
                 if len(text) > 60:
                     yield path.relative_to(root).as_posix(), node, text
-
-
-def record_story(repo):
-    """One chain of cause and effect, as an agent would leave it, and then an edit that puts it in doubt."""
-    symbol, causes = "django/db/models/query.py::QuerySet.get_or_create", []
-    for kind, summary, more in STORY:
-        causes = [repo.remember(summary, symbol, kind=kind, caused_by=causes, **more)]
-    atomic = "with transaction.atomic(using=self.db{}):\n                    params = dict("
-    repo.replace(symbol.partition("::")[0], atomic.format(""), atomic.format(", savepoint=False"))
-    return causes[0]
 
 
 def record_memories(repo, count):
@@ -132,13 +109,28 @@ def measure(file):
         return figures | frame_figures("unfolded", page, panning=True)
 
 
+def measure_desk(url):
+    """From Enter on a verification until the next doubt is shown."""
+    with chromium() as browser:
+        page, seconds = Visit(browser, url, 1440, 900).page, []
+        page.keyboard.press("q")
+        for _ in range(5):
+            page.keyboard.press("v")
+            start = time.perf_counter()
+            page.keyboard.press("Enter")
+            page.wait_for_function("!document.querySelector('#desk').open")
+            seconds.append(time.perf_counter() - start)
+        return {"settling one doubt, s": round(statistics.median(seconds), 2)}
+
+
 def main():
     with scratch_release() as repo:
-        record_memories(repo, MEMORIES - len(STORY) - 1)  # the story's test is a memory too
-        record_story(repo)
+        record_memories(repo, MEMORIES)
         file, start = repo.root.parent / "graph.html", time.perf_counter()
         icn_explore(repo, "--no-serve", "-o", file)
         report({"making the page, s": round(time.perf_counter() - start, 1)} | measure(file))
+        with serving(repo) as server:
+            report(measure_desk(server.url))
 
 
 if __name__ == "__main__":

@@ -1,9 +1,14 @@
-"""Headless Chromium from PATH, and a page that notes every request and error."""
+"""Headless Chromium and Firefox from PATH, and a page that notes every request and error."""
 
+import os
 import shutil
 from contextlib import contextmanager
 
 from support.optional import missing
+
+
+def _program(*names):
+    return next(filter(None, map(shutil.which, names)), None) or missing(f"{names[0]} is not installed")
 
 
 @contextmanager
@@ -12,11 +17,27 @@ def chromium():
         from playwright.sync_api import sync_playwright
     except ImportError:
         missing("playwright is not installed")
-    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if not program:
-        missing("chromium is not installed")
+    program = _program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
+
+
+@contextmanager
+def firefox(folder):
+    """It saves downloads in the folder. Mozilla's own driver, since playwright needs a Firefox of its own making."""
+    try:
+        from marionette_driver.marionette import Marionette
+    except ImportError:
+        missing("marionette-driver is not installed")
+    program = os.path.realpath(_program("firefox-esr", "firefox"))
+    prefs = {"browser.download.folderList": 2, "browser.download.dir": str(folder), "ui.prefersReducedMotion": 1}
+    driver = Marionette(bin=program, app="fxdesktop", port=0, headless=True, prefs=prefs, gecko_log=str(folder))
+    try:
+        driver.start_session()
+        driver.set_window_rect(width=1366, height=768)
+        yield driver
+    finally:
+        driver.cleanup()
 
 
 class Visit:

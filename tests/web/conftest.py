@@ -1,10 +1,8 @@
-import threading
-
 import pytest
 
-from icn.web.serving import Server
-from icn.web.site import Site
+from support.browser import Visit, chromium
 from support.exchange import make_shop
+from support.explorer import saved, serving
 
 
 @pytest.fixture
@@ -20,7 +18,32 @@ def shop(tmp_path):
 
 @pytest.fixture
 def server(shop):
-    with Server(Site(str(shop.root)), 0) as running:
-        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
+    with serving(shop) as running:
         yield running
-        running.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. Afterwards it proves that the page logged no error and asked no other server."""
+    visits = []
+
+    def open_page(url, **options):
+        visits.append((Visit(browser, url, reduced_motion="reduce", **options), url))
+        return visits[-1][0].page
+
+    yield open_page
+    for visited, url in visits:
+        visited.page.close()
+        assert visited.errors == []
+        assert [sent for sent in visited.requests if not sent.startswith(url)] == []
+
+
+@pytest.fixture
+def page(visit, shop):
+    return visit(saved(shop))

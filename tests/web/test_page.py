@@ -1,72 +1,17 @@
-"""The page in a real browser. Each test also proves that it sends no request and logs no error."""
+"""The page in a real browser: the graph, the filters, the search, the table and the exports."""
 
 import json
 
-import pytest
-
+from icn.knowledge.lifecycle import erase_memory
 from icn.web import page as page_module
-from support.browser import Visit, chromium
 from support.exchange import by_title, icn_explore, knowledge, make_shop
+from support.explorer import copy_visible, count, drawn, export, find, listed, position, reload, saved
+
+LIBRARY = {f"lib/m{i}.py": "".join(f"def f{i}_{j}(): pass\n" for j in range(3)) for i in range(130)}  # opens folded
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def visit(browser):
-    visits = []
-
-    def open_page(url):
-        visits.append((Visit(browser, url, reduced_motion="reduce"), url))
-        return visits[-1][0].page
-
-    yield open_page
-    for visited, url in visits:
-        visited.page.close()
-        assert visited.errors == []
-        assert [sent for sent in visited.requests if not sent.startswith(url)] == []
-
-
-def saved(repo):
-    file = repo.root.parent / "graph.html"
-    icn_explore(repo, "--no-serve", "-o", file)
-    return file.as_uri()
-
-
-@pytest.fixture
-def page(visit, shop):
-    return visit(saved(shop))
-
-
-def drawn(page, type_):
-    return set(page.evaluate("t => explorer.stage.scene.nodes.filter(n => n.type == t).map(n => n.name)", type_))
-
-
-def count(page, group, name):
-    return page.get_by_role("group", name=group).locator("label", has_text=name).locator(".count").inner_text()
-
-
-def find(page, text):
-    page.fill("#search", text)
-    page.keyboard.press("Enter")
-
-
-def position(page, name):
-    page.evaluate("() => new Promise(requestAnimationFrame)")
-    named = "explorer.graph.nodes.find(n => (n.type == 'folder' ? n.name + '/' : n.name) == name)"
-    x, y = page.evaluate(f"name => [{named}.screenX, {named}.screenY]", name)
-    return {"x": x, "y": y}
-
-
-def export(page, choice, folder):
-    page.click("#export")
-    with page.expect_download() as download:
-        page.locator("#exports b").get_by_text(choice, exact=True).click()
-    download.value.save_as(folder / download.value.suggested_filename)
-    return folder / download.value.suggested_filename
+def only(page, name):
+    page.get_by_role("button", name=f"Only {name}", exact=True).click()
 
 
 def test_filters_hide_nodes_and_edges_and_keep_their_counts_live(page):
@@ -143,12 +88,8 @@ def test_every_export_works_offline(page, visit, shop, tmp_path):
     assert json.loads((tmp_path / "shop-graph.json").read_bytes()) == json.loads((tmp_path / "cli.json").read_bytes())
     assert export(page, "PNG", tmp_path).read_bytes().startswith(b"\x89PNG")
 
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     find(page, "Refunds")
-    page.click("#export")
-    page.get_by_text("Copy visible").click()
-    page.wait_for_selector("#toast:text('Copied')")
-    copied = page.evaluate("navigator.clipboard.readText()")
+    copied = copy_visible(page)
     assert ("NEEDS_REVIEW] Refunds may repeat" in copied, "Never retry" in copied) == (True, False)
 
     assert drawn(visit(export(page, "This page", tmp_path).as_uri()), "memory") == set(by_title(shop))
@@ -156,7 +97,7 @@ def test_every_export_works_offline(page, visit, shop, tmp_path):
 
 def test_a_large_repository_opens_on_its_knowledge_and_unfolds(visit, shop, monkeypatch):
     monkeypatch.setattr(page_module, "_COMPRESS_FROM", 0)
-    shop.write({f"lib/m{i}.py": "".join(f"def f{i}_{j}(): pass\n" for j in range(3)) for i in range(130)})
+    shop.write(LIBRARY)
     page = visit(saved(shop))
     assert (drawn(page, "file"), drawn(page, "folder")) == ({"billing.py", "cart.py"}, {"lib", "shop", "tests"})
     assert drawn(page, "symbol") == {"charge", "refund", "Cart", "send", "Cart.checkout"}  # anchored, or busy
@@ -169,7 +110,9 @@ def test_a_large_repository_opens_on_its_knowledge_and_unfolds(visit, shop, monk
 
 
 def test_an_empty_repository_says_how_to_start(visit, repo):
-    assert "Nothing is recorded yet" in visit(saved(repo)).inner_text("#inspector")
+    no_code = visit(saved(repo)).inner_text("#inspector")
+    assert ("No code was found" in no_code, "--root" in no_code, "harvest" in no_code) == (True, True, False)
+    assert "icn harvest" in visit(saved(repo.write({"a.py": "def f(): pass\n"}))).inner_text("#inspector")
 
 
 def test_only_the_served_page_has_diffs(page, visit, server, tmp_path):
@@ -181,17 +124,126 @@ def test_only_the_served_page_has_diffs(page, visit, server, tmp_path):
     assert "retries=" not in export(served, "This page", tmp_path).read_text("utf-8")
 
 
-def test_the_served_page_previews_and_imports(visit, server, shop, tmp_path):
-    other = make_shop(tmp_path / "other")
-    other.remember("From elsewhere", "send")
-    icn_explore(other, "export", "-o", tmp_path / "other.icn")
+def test_one_kind_is_shown_and_all_filters_are_cleared_by_visible_controls(page, shop):
+    only(page, "Decision")
+    assert drawn(page, "memory") == {"Refunds may repeat"}
+    only(page, "Critical")
+    assert drawn(page, "memory") == set()
+    page.click("#clear-filters")
+    assert drawn(page, "memory") == set(by_title(shop))
+    assert "Amber ring: in doubt" in page.inner_text("#filters")
+
+
+def test_counted_edges_are_drawn_though_folded_and_the_inspector_follows_the_filters(visit, shop):
+    callers = {f"lib/deep/c{i}.py": f"from shop.billing import charge\ndef c{i}(): charge(1)\n" for i in range(5)}
+    page = visit(saved(shop.write(LIBRARY | callers)))
+    only(page, "Critical")
+    only(page, "Impacts")
+    edges = page.evaluate("explorer.stage.scene.edges.map(edge => edge.kind)")
+    assert edges == ["IMPACTS"] * int(count(page, "Edge kind", "Impacts"))
+    assert len(edges) >= 6
+    overview = page.inner_text("#inspector")
+    assert ("Refunds may repeat" in overview, "Hidden by a filter: 3" in overview) == (False, True)
+    find(page, "Cart.checkout")
+    assert (listed(page, "Impacted by"), listed(page, "Calls")) == (["Never retry"], [])
+
+
+def test_a_search_names_what_a_filter_hides(page):
+    only(page, "Critical")
+    page.fill("#search", "refunds may")
+    assert page.locator("#results h3").all_text_contents() == ["Hidden by a filter1"]
+    page.keyboard.press("Enter")
+    assert page.inner_text("#inspector h2") == "Refunds may repeat"
+
+
+def test_a_search_lights_a_folded_symbol(visit, shop):
+    page = visit(saved(shop.write(LIBRARY)))
+    page.fill("#search", "f77_1")
+    page.wait_for_function("explorer.stage.onScreen.some(node => node.name == 'f77_1')")
+    assert page.evaluate("[...explorer.stage.scene.lit].map(node => node.name)") == ["f77_1"]
+
+
+def test_fit_keeps_the_cards_of_the_selection_on_the_canvas(visit, shop):
+    page = visit(saved(shop.write(LIBRARY)))
+    find(page, "charge")
+    page.click("#fit")
+    position(page, "charge")
+    boxes = page.evaluate("explorer.stage.scene.fan.cards.map(card => explorer.stage.scene.fan.boxOf(card))")
+    canvas = page.locator("#canvas").bounding_box()
+    assert len(boxes) > 3
+    for box in boxes:
+        assert 0 <= box["x"] <= canvas["width"] - box["width"]
+        assert 0 <= box["y"] <= canvas["height"] - box["height"]
+
+
+def test_sorting_has_a_way_back_to_worst_first(page):
+    page.click("#show-table")
+    titles = page.locator("#audit tbody button")
+    worst_first = titles.all_inner_texts()
+    page.click("th :text('Memory')")
+    assert titles.all_inner_texts() == sorted(worst_first) != worst_first
+    page.click("#worst-first")
+    assert titles.all_inner_texts() == worst_first
+
+
+def test_the_address_names_the_same_function_after_an_edit_above_it(visit, server, shop):
     page = visit(server.url)
-    page.click("#import")
-    page.set_input_files("#import-file", {"name": "notes.md", "mimeType": "text/markdown", "buffer": b"# Notes"})
-    page.wait_for_selector("#import-report:text('notes.md is not a file that ICN wrote')")
-    page.set_input_files("#import-file", tmp_path / "other.icn")
-    page.wait_for_selector("#import-report:text('From elsewhere')")
-    assert "From elsewhere" not in by_title(shop)
-    page.click("#import-confirm")
-    page.wait_for_selector("#inspector :text('From elsewhere')")
-    assert by_title(shop)["From elsewhere"]["authority"] == "imported"
+    find(page, "refund")
+    shop.replace("shop/billing.py", "def send", "def added():\n    pass\n\ndef send")
+    reload(page)
+    assert page.inner_text("#inspector h2") == "refund"
+    find(page, "added")
+    page.go_back()
+    page.wait_for_selector("#inspector h2:text-is('refund')")
+
+
+def test_a_link_may_shorten_an_id_and_an_unknown_one_is_named(visit, shop):
+    url = saved(shop)
+    page = visit(url)
+    page.goto(f"{url}#{by_title(shop)['Never retry']['id'][:7]}")
+    page.wait_for_selector("#inspector h2:text('Never retry')")
+    for fragment, said in [("m", "4 memories start with #m."), ("gone%", "no memory or code here at #gone%")]:
+        page.goto(f"{url}#{fragment}")
+        page.wait_for_selector(f"#toast:text('{said}')")
+
+
+def test_copy_visible_gives_the_claim_and_its_reasoning(page):
+    find(page, "billed twice")
+    assert "] Customers were billed twice\n  The gateway timed out." in copy_visible(page)
+
+
+def test_what_was_erased_is_neither_served_nor_exported(visit, server, shop, tmp_path):
+    erased = shop.remember("Blurted out", "send")
+    page = visit(server.url)
+    with shop.session() as call:
+        erase_memory(call.open(), erased)
+    shop.remember("Said instead", "send")
+    reload(page)
+    for text in (page.content(), *(export(page, it, tmp_path).read_text("utf-8") for it in ("Markdown", "This page"))):
+        assert ("Blurted out" in text, "Said instead" in text) == (False, True)
+
+
+def test_the_markdown_says_that_statuses_include_uncommitted_edits(page, tmp_path):
+    assert "with the uncommitted edits" in export(page, "Markdown", tmp_path).read_text("utf-8")
+
+
+def test_page_and_canvas_follow_the_systems_theme(page):
+    corner = "document.querySelector('#canvas').getContext('2d').getImageData(0, 0, 1, 1).data[0]"
+    for scheme, ground in [("dark", (21, 26, 46)), ("light", (241, 242, 248))]:
+        page.emulate_media(color_scheme=scheme)
+        page.wait_for_function(f"{corner} == {ground[0]}")
+        assert page.evaluate("getComputedStyle(document.body).backgroundColor") == f"rgb{ground}"
+
+
+def test_a_narrow_window_is_readable(page):
+    for width in (375, 683, 960, 1024, 1200):
+        page.set_viewport_size({"width": width, "height": 740})
+        for view, text in [("table", "#audit td:nth-child(2)"), ("review", ".doubt h2"), ("graph", "#canvas")]:
+            page.click(f"#show-{view}")
+            assert page.locator(text).first.bounding_box()["width"] >= 280, (width, view)
+            panels = page.locator("body, header, .panel:visible")
+            assert panels.evaluate_all("all => all.filter(it => it.scrollWidth > it.clientWidth).length") == 0
+    page.set_viewport_size({"width": 375, "height": 740})
+    page.click("#show-filters")
+    only(page, "Critical")
+    assert drawn(page, "memory") == {"Never retry"}

@@ -1,4 +1,5 @@
 import http.client
+import json
 import re
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from icn.errors import IcnError
-from support.exchange import icn_explore
+from support.exchange import by_title, icn_explore, knowledge
 
 PROJECT = Path(__file__).parents[2]
 EXPLORE = [sys.executable, "-c", "from icn.launch import explorer; explorer()"]
@@ -46,9 +47,26 @@ def test_no_file_is_served(server):
     assert [ask(server, path=path)[0] for path in ("/shop/billing.py", "/../shop/billing.py")] == [404, 404]
 
 
-@pytest.mark.parametrize("headers", [{}, {"Origin": "https://example.com"}, {"Origin": "null"}])
-def test_another_site_cannot_import(server, headers):
-    assert ask(server, "POST", "/import", **headers)[0] == 403
+def test_another_origin_cannot_write(server):
+    port = server.server_address[1]
+    origins = ["https://example.com", "null", "http://127.0.0.1", f"http://localhost:{port}"]
+    for headers in [{}, *({"Origin": origin} for origin in origins)]:
+        assert {ask(server, "POST", path, **headers)[0] for path in ("/preview", "/import", "/settle")} == {403}
+
+
+def test_a_bad_request_to_settle_is_explained_and_changes_nothing(server, shop):
+    before, rule = knowledge(shop), by_title(shop)["Never retry"]["id"]
+    for body, said in [
+        ("{", "Nothing changed"),
+        ({"action": "erase", "seen": {rule: ""}}, "action"),
+        ({"action": "resolve", "seen": {}}, "seen"),
+        ({"action": "resolve", "seen": {rule: "guessed"}}, "Look again"),
+        ({"action": "resolve", "seen": {"unknown": ""}}, "Look again"),
+    ]:
+        sent = body if isinstance(body, str) else json.dumps(body)
+        answer = json.loads(ask(server, "POST", "/settle", sent, Origin=server.url.rstrip("/"))[1])
+        assert (answer["changes"], said in answer["text"]) == (0, True), answer["text"]
+    assert knowledge(shop) == before
 
 
 def test_a_reload_shows_what_was_recorded_and_edited_since(server, shop):

@@ -12,6 +12,7 @@ import re
 from importlib.resources import files
 
 from icn.exchange import markdown
+from icn.exchange.formats import Json
 from icn.exchange.graph_format import Graph
 from icn.limits import MB
 
@@ -19,11 +20,11 @@ _COMPRESS_FROM = 2 * MB  # a smaller page stays plain text, which can be searche
 _SLOTS = re.compile(r'<script src="(.+?)"></script>|<link rel="stylesheet" href="(.+?)">|"(\w+\.svg)"|<!-- data -->')
 
 
-def render(graph: Graph, diffs: dict[str, str] | None = None) -> bytes:
-    """`diffs`, by anchor, is for the served page alone: they are source code, and a file gets passed around."""
+def render(graph: Graph, served: Json | None = None) -> bytes:
+    """`served` is for the served page alone: it holds source code, and a file gets passed around."""
     data = [_data("graph", graph), _data("markdown", markdown.render(graph))]
-    if diffs is not None:
-        data.append(_data("served", {"diffs": diffs}))
+    if served is not None:
+        data.append(_data("served", served))
 
     def inline(slot: re.Match[str]) -> str:
         script, style, image = slot.groups()

@@ -18,7 +18,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from icn.errors import IcnError
 from icn.limits import IMPORT_BYTES, MB
-from icn.tools.session import EXPECTED_FAILURES
+from icn.tools.session import EXPECTED_FAILURES, explain
 from icn.web.site import Site
 
 HOST = "127.0.0.1"
@@ -77,16 +77,21 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         url, length = urlsplit(self.path), self.headers.get("Content-Length", "")
         if self.headers.get("Origin") != f"http://{self.headers['Host']}":
-            return self._send(HTTPStatus.FORBIDDEN, "text/plain", b"Only the explorer's own page can import.")
-        if url.path not in ("/preview", "/import") or not length.isdecimal():
-            return self._send(HTTPStatus.BAD_REQUEST, "text/plain", b"Send a file to /preview or /import.")
-        [name, *_] = parse_qs(url.query).get("name", ["the file"])
+            return self._send(HTTPStatus.FORBIDDEN, "text/plain", b"Only the explorer's own page can write.")
+        if url.path not in ("/preview", "/import", "/settle") or not length.isdecimal():
+            return self._send(HTTPStatus.BAD_REQUEST, "text/plain", b"Post to /preview, /import or /settle.")
+        site, query = self.server.site, parse_qs(url.query)
+        [name, *_] = query.get("name", ["the file"])
         try:
             if int(length) > IMPORT_BYTES:
                 raise IcnError(f"{name} is over the limit of {IMPORT_BYTES // MB} MB.")
-            answer = self.server.site.import_file(name, self.rfile.read(int(length)), preview=url.path == "/preview")
+            content = self.rfile.read(int(length))
+            if url.path == "/settle":
+                answer = site.settle(content)
+            else:
+                answer = site.import_file(name, content, query.get("accept", []), preview=url.path == "/preview")
         except EXPECTED_FAILURES as error:
-            answer = {"text": str(error), "changes": 0}
+            answer = {"text": str(explain(error)), "changes": 0}
         return self._send(HTTPStatus.OK, "application/json", json.dumps(answer).encode())
 
     def _send(self, status: HTTPStatus, content_type: str, body: bytes) -> None:

@@ -28,7 +28,7 @@ class Cards {
     context.save();
     context.textBaseline = "middle";
     context.globalAlpha = fan.openness ** 3;
-    for (const card of fan.cards) this.#plate(fan.boxOf(card), card.node === hovered ? "#2c3561" : "#20284a", "#343e6d");
+    for (const card of fan.cards) this.#plate(fan.boxOf(card), card.node === hovered ? COLOUR.raised : COLOUR.card, COLOUR.rim);
     for (const card of fan.cards) if (fan.nodes.has(card.from)) this.#edge(card, fan.centre);
     context.setLineDash([]);
     for (const card of fan.cards) this.#text(card, fan.cardWidth - 44);
@@ -53,7 +53,7 @@ class Cards {
   #edge({ from, node, edge, side }, centre) {
     const { context } = this;
     const [x, y, toX, toY] = [from.screenX, from.screenY, node.screenX, node.screenY];
-    Object.assign(context, { strokeStyle: edge.style.colour, lineWidth: edge.style.dim ? 1.1 : 1.8 }).beginPath();
+    Object.assign(context, { strokeStyle: COLOUR[edge.style.ink], lineWidth: edge.style.dim ? 1.1 : 1.8 }).beginPath();
     context.setLineDash(edge.style.dashed ? [5, 4] : edge.data.certain === false ? [1.5, 3] : []);
     context.moveTo(x, y);
     // Between two cards of one column, it bows towards the centre.
@@ -69,7 +69,7 @@ class Cards {
     const title = node.type === "symbol" ? node.name.split(".").slice(-2).join(".") : node.name;
     card.lines ??= [
       ...wrapped(Object.assign(context, { font: name }), title, width, isMemory(node) ? 2 : 1).map((text) => [text, name, COLOUR.text]),
-      ...wrapped(Object.assign(context, { font: detail }), caveatOf(card.edge) + shortly(node), width, 1).map((text) => [text, detail, COLOUR.muted]),
+      ...wrapped(Object.assign(context, { font: detail }), (card.caveat ?? caveatOf(card.edge)) + shortly(node), width, 1).map((text) => [text, detail, COLOUR.muted]),
     ].slice(0, 2);
     context.textAlign = side < 0 ? "right" : "left";
     card.lines.forEach(([text, font, fillStyle], i) => {
@@ -84,13 +84,13 @@ class Cards {
     const lines = wrapped(context, centre.name, Math.max(110, fan.reach * 1.05), 3);
     const [width, height] = [20 + Math.max(...lines.map((line) => context.measureText(line).width)), 10 + 16 * lines.length];
     const top = centre.screenY + 28;
-    this.#plate({ x: centre.screenX - width / 2, y: top, width, height }, "#6d42d8", COLOUR.memory);
+    this.#plate({ x: centre.screenX - width / 2, y: top, width, height }, COLOUR.accent, COLOUR.memory);
     context.fillStyle = "#fff";
     lines.forEach((line, i) => context.fillText(line, centre.screenX, top + 13.5 + 16 * i));
   }
 }
 
 function shortly(node) {
-  if (isMemory(node)) return words(node.data.kind);
+  if (isMemory(node)) return [words(node.data.kind), stateOf(node)].filter(Boolean).join(" · ");
   return isHub(node) ? describe(node) : placeOf(node.data).split("/").slice(-2).join("/");
 }

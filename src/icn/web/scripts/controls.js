@@ -80,11 +80,17 @@ function bindKeys(explorer) {
     "-": () => camera.zoom(1 / ZOOM_STEP),
     f: () => stage.fit(),
     r: () => explorer.refold(),
-    t: () => explorer.showTable(!explorer.tableShown),
+    t: () => explorer.showView(explorer.view === "table" ? "graph" : "table"),
+    q: () => explorer.showView(explorer.view === "review" ? "graph" : "review"),
+    j: () => explorer.step(1),
+    k: () => explorer.step(-1),
+    x: () => explorer.view !== "graph" && explorer.mark(explorer.list.memories.filter((memory) => memory === explorer.selected)),
+    a: () => explorer.view !== "graph" && explorer.mark(explorer.list.memories),
     n: () => explorer.step(1),
     p: () => explorer.step(-1),
-    escape: () => (explorer.selected ? explorer.select(null) : explorer.search.clear()),
+    escape: () => explorer.clearSomething(),
   };
+  for (const [action, { key }] of Object.entries(ACTIONS)) anywhere[key] = () => explorer.desk.ask(action, explorer.targets);
   // Elsewhere these keys scroll a panel or press a button.
   const onGraph = {
     enter: () => explorer.selected && explorer.toggleFold(explorer.selected),
@@ -102,15 +108,18 @@ function bindKeys(explorer) {
     if (event.ctrlKey || event.metaKey || event.altKey || event.target === byId("search")) return;
     if (document.querySelector("dialog[open], :popover-open")) return;
     const key = event.key.toLowerCase();
-    const graphHasKeys = !explorer.tableShown && [document.body, stage.canvas].includes(event.target);
+    const graphHasKeys = explorer.view === "graph" && event.target.matches("body, #canvas, #inspector h2");
     const action = anywhere[key] ?? (graphHasKeys && onGraph[key]);
     if (!action) return;
     event.preventDefault();
     run(action);
   };
-  const buttons = { "zoom-in": "+", "zoom-out": "-", fit: "f", refold: "r", "show-help": "?" };
+  const buttons = { "zoom-in": "+", "zoom-out": "-", fit: "f", refold: "r", "show-help": "?", "list-help": "?", "mark-all": "a" };
   for (const [id, key] of Object.entries(buttons)) byId(id).onclick = () => run(anywhere[key]);
-  byId("show-graph").onclick = () => explorer.showTable(false);
-  byId("show-table").onclick = () => explorer.showTable(true);
+  for (const view of Object.keys(VIEWS)) byId(`show-${view}`).onclick = () => explorer.showView(view);
+  byId("clear-filters").onclick = () => explorer.filters.clear();
+  byId("show-filters").onclick = () => (byId("show-filters").ariaExpanded = String(document.body.classList.toggle("filtering")));
+  byId("worst-first").onclick = () => explorer.table.sortBy(null);
+  fill(byId("list-actions"), actionButtons(explorer, () => explorer.targets));
   for (const button of document.querySelectorAll("[data-close]")) button.onclick = () => button.closest("dialog").close();
 }

@@ -17,12 +17,13 @@ function fill(element, ...children) {
   return element;
 }
 
-function tinted(element, colour) {
-  element.style.setProperty("--tint", colour);
+/** An ink is the name of a colour in explorer.css. */
+function tinted(element, ink) {
+  element.style.setProperty("--tint", `var(--${ink})`);
   return element;
 }
 
-const badge = (text, colour) => tinted(el("span.badge", {}, text), colour);
+const badge = (text, ink) => tinted(el("span.badge", {}, text), ink);
 const number = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 const heading = (text, count) => el("h3", {}, text, count && el("span.count", {}, number(count)));
@@ -33,6 +34,10 @@ const words = (constant) => constant.charAt(0).toUpperCase() + constant.slice(1)
 
 /** Text with its `quoted code` set apart. */
 const withCode = (text) => text.split(/(?<!`)`([^`\n]+)`(?!`)/).map((part, i) => (i % 2 ? el("code", {}, part) : part));
+
+/** The same for a text of several lines, whose fenced blocks keep their layout. */
+const withBlocks = (text) =>
+  text.split(/^[ \t]*```.*\n([^]*?)\n[ \t]*```[ \t]*$\n?/m).map((part, i) => (i % 2 ? el("pre", {}, part) : withCode(part)));
 
 /** A long name or path, with places to break it. */
 const breakable = (name) => name.split(/(?<=[./_])(?=[^./_])/).map((part) => [part, el("wbr")]);
@@ -55,5 +60,5 @@ function toast(message) {
   const element = fill(byId("toast"), message);
   element.hidden = false;
   clearTimeout(toast.timer);
-  toast.timer = setTimeout(() => (element.hidden = true), 2500);
+  toast.timer = setTimeout(() => (element.hidden = true), 2500 + 40 * message.length);
 }

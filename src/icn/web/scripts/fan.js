@@ -3,25 +3,19 @@
 "use strict";
 
 const FAN = { row: 42, caption: 24, margin: 60, centre: 10, nodeScale: 1.08, widestCard: 290 };
-const LONGEST_CHAIN = 6;
 const SECOND_STEPS = 4;
 
 /** Each has a title, and the steps under it: an edge, and the node at its far end. */
 function stepsFrom(node, allows) {
-  const steps = (from, edges) => edges.filter(allows).map((edge) => ({ from, edge, node: otherEnd(edge, from) }));
-  const groups = [...connectionsOf(node)].map(([title, edges]) => ({ title, steps: steps(node, edges) }));
+  const allowed = (steps) => steps.filter(({ edge }) => allows(edge));
+  const groups = [...connectionsOf(node)].map(([title, steps]) => ({ title, steps: allowed(steps) }));
   if (!isMemory(node)) return groups;
-  // A memory is read with its whole story, and with what else is known about its code.
-  const causes = groups.find(({ title }) => title === EDGE_KINDS.CAUSED_BY.out)?.steps ?? [];
-  for (const { node: cause } of causes) {
-    const earlier = cause.edges.filter((edge) => edge.kind === "CAUSED_BY" && edge.source === cause);
-    if (causes.length < LONGEST_CHAIN) causes.push(...steps(cause, earlier));
-  }
+  // A memory is read with what else is known about its code.
   const anchors = groups.find(({ title }) => title === EDGE_KINDS.ANCHORED_TO.out)?.steps ?? [];
   const around = (title, kind) => ({
     title,
     limit: SECOND_STEPS,
-    steps: anchors.flatMap(({ node: code }) => steps(code, code.edges.filter((edge) => edge.target === code && edge.kind === kind))),
+    steps: anchors.flatMap(({ node: code }) => allowed(stepsAlong(code, edgesTo(code, kind)))),
   });
   return [...groups, around("On the same code", "ANCHORED_TO"), around("Its callers", "CALLS"), around("Defined in", "DEFINES")];
 }
@@ -38,7 +32,7 @@ class Fan {
     const seen = new Set([centre]);
     const isNew = ({ node }) => node.passes && !seen.has(node) && seen.add(node);
     const groups = stepsFrom(centre, allows).map((group) => ({ limit: 24, ...group, steps: group.steps.filter(isNew) }));
-    const isLeft = ({ steps: [{ node, edge }] }) => (isMemory(centre) ? isMemory(node) : edge.target === centre);
+    const isLeft = ({ steps: [{ from, node, edge }] }) => (isMemory(centre) ? isMemory(node) : from !== centre || edge.target === centre);
     this.sides = Map.groupBy(groups.filter(({ steps }) => steps.length), (group) => (isLeft(group) ? -1 : 1));
     this.arrange();
   }
@@ -57,7 +51,7 @@ class Fan {
       let y = -heightWith(most) / 2 - FAN.caption / 2;
       for (const group of groups) {
         const [{ title, steps }, count] = [group, fitting(group, most)];
-        if (!isMemory(steps[0].node)) steps.sort((a, b) => telling(b) - telling(a));
+        if (!isMemory(steps[0].node) && !("caveat" in steps[0])) steps.sort((a, b) => telling(b) - telling(a));
         const text = count < steps.length ? `${title} · ${count} of ${number(steps.length)}` : title;
         this.captions.push({ text, side, y: (y += FAN.caption) - 7 });
         for (const step of steps.slice(0, count)) this.cards.push({ ...step, side, y: (y += FAN.row) - FAN.row / 2 });

@@ -16,17 +16,16 @@ class Facet {
       this.off = new Set(values);
       onchange();
     };
+    const showOnly = (value) => turnOff(this.values.filter((other) => other !== value));
+    const flip = (value) => turnOff(this.values.filter((other) => this.off.has(other) !== (other === value)));
     this.reset = el("button.link", { onclick: () => turnOff([]) }, "Show all");
     const rows = this.values.map((value) => {
-      const onclick = (event) => {
-        const isOff = (other) => (event.altKey ? other !== value : this.off.has(other) !== (other === value));
-        turnOff(this.values.filter(isOff));
-      };
-      const row = { box: el("input", { type: "checkbox", value, onclick }), count: el("span.count") };
-      this.#rows.set(value, row);
-      return el("label", { title: "Alt-click to show only this" }, row.box, this.swatch(value), words(value), row.count);
+      const box = el("input", { type: "checkbox", value, onclick: (event) => (event.altKey ? showOnly : flip)(value) });
+      const only = el("button.link", { ariaLabel: `Only ${words(value)}`, onclick: () => showOnly(value) }, "only");
+      this.#rows.set(value, { box, count: el("span.count") });
+      return el("div.choice", {}, el("label", {}, box, this.swatch(value), el("span.name", {}, words(value)), this.#rows.get(value).count), only);
     });
-    return el("section", { role: "group", ariaLabel: this.title, hidden: !rows.length }, el("h3", {}, this.title, this.reset), rows);
+    return el("section", { role: "group", ariaLabel: this.title, hidden: !rows.length }, el("h3", {}, this.title, this.reset), rows, this.note?.());
   }
 
   count(item) {
@@ -45,26 +44,52 @@ class Facet {
   }
 }
 
+const isCounted = ({ source, target }) => source.passes && target.passes && (source.matches || target.matches);
+
 class Filters {
   constructor(graph, onchange) {
-    this.graph = graph;
+    Object.assign(this, { graph, onchange });
     const ofMemory = (field) => (memory) => memory.data[field];
-    const dot = (colours) => (value) => tinted(el("span.dot"), colours[value]);
-    const stroke = (kind) => tinted(el(EDGE_KINDS[kind].dashed ? "span.stroke.dashed" : "span.stroke"), EDGE_KINDS[kind].colour);
+    const dot = (inks) => (value) => tinted(el("span.dot"), inks[value]);
+    const stroke = (kind) => tinted(el(EDGE_KINDS[kind].dashed ? "span.stroke.dashed" : "span.stroke"), EDGE_KINDS[kind].ink);
     const statuses = ["ACTIVE", "NEEDS_REVIEW", "DRIFTED", "ORPHANED", "UNANCHORED"];
-    const lives = { ACTIVE: COLOUR.memory, SUPERSEDED: COLOUR.muted, RESOLVED: COLOUR.muted };
-    const present = new Set(graph.edges.map((edge) => edge.kind));
-    const kinds = Object.keys(EDGE_KINDS).filter((kind) => present.has(kind));
+    const lives = { ACTIVE: "memory", SUPERSEDED: "muted", RESOLVED: "muted" };
+    const types = new Facet("Node type", Object.keys(NODE_TYPES), (node) => node.type, (type) => glyphElement(inked(NODE_TYPES[type])));
+    types.note = () => el("p.legend", {}, glyphElement(inked(NODE_TYPES.memory, true)), "Amber ring: in doubt");
+    this.kindFacet = new Facet("Memory kind", [], ofMemory("kind"), () => null);
+    this.edgeFacet = new Facet("Edge kind", [], (edge) => edge.kind, stroke);
+    this.codeFacets = [types];
     this.memoryFacets = [
-      new Facet("Node type", Object.keys(NODE_TYPES), (node) => node.type, (type) => glyphElement(NODE_TYPES[type])),
+      types,
       new Facet("Severity", Object.keys(SEVERITIES), ofMemory("severity"), dot(SEVERITIES)),
       new Facet("Anchor status", statuses, ofMemory("anchor_status"), dot(ANCHOR_STATUSES)),
       new Facet("Memory status", Object.keys(lives), ofMemory("status"), dot(lives)),
+      this.kindFacet,
     ];
-    this.edgeFacet = new Facet("Edge kind", kinds, (edge) => edge.kind, stroke);
-    this.codeFacets = this.memoryFacets.slice(0, 1);
     this.facets = this.memoryFacets.toSpliced(3, 0, this.edgeFacet);
-    fill(byId("filters"), this.facets.map((facet) => facet.render(onchange)));
+    this.render();
+  }
+
+  /** Call again after the knowledge or the colours changed. */
+  render() {
+    const present = new Set(this.graph.edges.map((edge) => edge.kind));
+    this.edgeFacet.values = Object.keys(EDGE_KINDS).filter((kind) => present.has(kind));
+    this.kindFacet.values = [...new Set(this.graph.memories.map(this.kindFacet.read))].sort();
+    fill(byId("facets"), this.facets.map((facet) => facet.render(this.onchange)));
+  }
+
+  get areSet() {
+    return this.facets.some((facet) => facet.off.size);
+  }
+
+  clear() {
+    for (const facet of this.facets) facet.off.clear();
+    this.onchange();
+  }
+
+  /** The edges that the counts stand for, once some kind is turned off. */
+  get chosenEdges() {
+    return this.edgeFacet.off.size ? this.graph.edges.filter((edge) => this.allows(edge) && isCounted(edge)) : [];
   }
 
   allows(edge) {
@@ -79,11 +104,16 @@ class Filters {
       if (!node.matches || against.length > 1) continue;
       for (const facet of node.passes ? this.#facetsOf(node) : against) facet.count(node);
     }
-    for (const edge of this.graph.edges) {
-      const { source, target } = edge;
-      if (source.passes && target.passes && (source.matches || target.matches)) this.edgeFacet.count(edge);
-    }
+    for (const edge of this.graph.edges) if (isCounted(edge)) this.edgeFacet.count(edge);
     for (const facet of this.facets) facet.display();
+    byId("clear-filters").disabled = !this.areSet;
+    byId("show-filters").classList.toggle("primary", this.areSet);
+  }
+
+  /** A line for a list that the filters have made shorter. */
+  noteOn(hidden) {
+    const clear = el("button.link", { onclick: () => this.clear() }, "Clear all filters");
+    return hidden > 0 && el("p.prose.filtered", {}, `Hidden by a filter: ${number(hidden)}. `, clear);
   }
 
   /** Turns on whatever hides this node. */

@@ -21,8 +21,7 @@ class Folding {
     const small = nodes.length - memories.length <= SMALL_GRAPH;
     this.shown = new Set(small ? nodes : [root, ...memories.slice(0, FIRST_MEMORIES)]);
     if (small) return;
-    const anchored = (memory) => memory.edges.filter((edge) => edge.kind === "ANCHORED_TO").map((edge) => edge.target);
-    for (const code of memories.slice(0, FIRST_ANCHORS).flatMap(anchored)) {
+    for (const code of memories.slice(0, FIRST_ANCHORS).flatMap((memory) => targetsOf(memory, "ANCHORED_TO"))) {
       if (memories.length <= FEW_MEMORIES) this.reveal(code);
       else this.shown.add(code);
     }

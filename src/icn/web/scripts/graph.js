@@ -16,35 +16,51 @@ const isMemory = (node) => node.type === "memory";
 const isHub = (node) => node.type === "folder" || node.type === "repository";
 const isLive = (memory) => memory.data.status === "ACTIVE";
 const isStale = (memory) => !["ACTIVE", "UNANCHORED"].includes(memory.data.anchor_status);
+const isViolated = ({ data }) => data.check?.status === "VIOLATED";
+const isInDoubt = (memory) => isLive(memory) && Boolean(stateOf(memory));
+const isAdopted = ({ data }) => data.authority !== "harvested" || data.history.some((step) => step.what === "verified");
+const isQueued = (memory) => isInDoubt(memory) && isAdopted(memory); // as in `review`: nobody asked for what was harvested
 const otherEnd = (edge, node) => (edge.source === node ? edge.target : edge.source);
+const edgesFrom = (node, kind) => node.edges.filter((edge) => edge.kind === kind && edge.source === node);
+const edgesTo = (node, kind) => node.edges.filter((edge) => edge.kind === kind && edge.target === node);
+const targetsOf = (node, kind) => edgesFrom(node, kind).map((edge) => edge.target);
 const caveatOf = ({ data }) => (data.historical ? "No longer · " : data.certain === false ? "Uncertain · " : "");
 const placeOf = ({ path, line }) => (line ? `${path}:${line}` : path);
 const severityRank = (memory) => Object.keys(SEVERITIES).indexOf(memory.data.severity);
 const statusRank = (memory) => Object.keys(ANCHOR_STATUSES).indexOf(memory.data.anchor_status);
 
+/** In words, why a memory is not to be taken as it stands. Empty if it is. */
+function stateOf(memory) {
+  const { status, anchor_status: anchorStatus, check, changed_dependencies: changed } = memory.data;
+  if (!isLive(memory)) return words(status);
+  if (isViolated(memory)) return "Violated";
+  if (isStale(memory)) return words(anchorStatus);
+  return changed.length ? "Dependency changed" : check?.status === "UNKNOWN" ? "Check not run" : "";
+}
+
 function worstFirst(a, b) {
-  return isLive(b) - isLive(a) || isStale(b) - isStale(a) || severityRank(a) - severityRank(b);
+  return isLive(b) - isLive(a) || isInDoubt(b) - isInDoubt(a) || severityRank(a) - severityRank(b) || isViolated(b) - isViolated(a);
 }
 
 /** One line that says what a node is and where. */
 function describe(node) {
   if (isHub(node)) return `${counted(node.files, "file")} · ${counted(node.knowledge, "memory", "memories")}`;
   if (!isMemory(node)) return placeOf(node.data);
-  const [anchor] = node.data.anchors;
-  return [words(node.data.kind), anchor && (anchor.symbol || anchor.path)].filter(Boolean).join(" · ");
+  const { severity, kind, anchors: [anchor], applies_to: scopes } = node.data;
+  return [stateOf(node), words(`${severity} ${kind}`), anchor?.symbol || anchor?.path || scopes.join(", ")].filter(Boolean).join(" · ");
 }
 
-/** A node's edges under their headings, knowledge first. */
-function connectionsOf(node) {
-  const order = Object.keys(EDGE_KINDS);
-  const edges = node.edges.toSorted((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind) || caveatOf(a).length - caveatOf(b).length);
-  return Map.groupBy(edges, (edge) => edge.style[edge.source === node ? "out" : "in"]);
+/** A memory's whole text. Its body holds the claim, or else only the reasoning. */
+function textOf({ name, data: { body } }) {
+  const holdsClaim = body.trim().split(/\s+/).join(" ").startsWith(name.replace(/…$/, ""));
+  return holdsClaim ? body : `${name}\n${body}`.trimEnd();
 }
 
 class GraphNode {
   edges = [];
   children = [];
   parent = null; // what contains it; for a memory, its first anchor
+  holders = null; // for a memory: the code that it is on, and all that holds that code
   holder = null; // the nearest of its ancestors that is on the stage
   files = 0;
   symbols = 0; // at or below it, without tests
@@ -57,6 +73,8 @@ class GraphNode {
   look = null;
   glyphs = null;
   label = null;
+  searchText = null;
+  plainName = null;
   shortPath = ""; // of a folder: as much of its path as tells it from the others on the stage
   // Every field is declared, and with a number of its final kind, so that all nodes keep one fast shape.
   radius = NaN;
@@ -77,25 +95,63 @@ class GraphNode {
   }
 
   isInside(other) {
+    if (this.holders) return this.holders.has(other);
     return this.parent !== null && (this.parent === other || this.parent.isInside(other));
   }
 }
 
 class Graph {
+  byId = new Map();
+  memories = [];
+
   constructor(data) {
-    this.data = data;
-    this.nodes = data.nodes.map((node) => new GraphNode(node));
-    this.byId = new Map();
-    for (const node of this.nodes) this.byId.set(node.id, node);
-    this.root = this.nodes.find((node) => node.type === "repository");
-    this.memories = this.nodes.filter(isMemory).sort(worstFirst);
-    this.edges = data.edges.map((edge) => this.#connect(edge));
-    for (const memory of this.memories) memory.parent ??= this.root;
-    for (const node of this.nodes) this.#countInAncestors(node);
-    for (const node of this.nodes) {
+    const ofCode = (node) => node.type !== "memory";
+    this.code = data.nodes.filter(ofCode).map((node) => new GraphNode(node));
+    for (const node of this.code) this.byId.set(node.id, node);
+    this.root = this.code.find((node) => node.type === "repository");
+    const edges = Map.groupBy(data.edges, (edge) => this.byId.has(edge.source));
+    this.codeEdges = (edges.get(true) ?? []).map((edge) => this.#connect(edge));
+    for (const node of this.code) this.#countInAncestors(node);
+    this.setKnowledge({ ...data, nodes: data.nodes.filter((node) => !ofCode(node)), edges: edges.get(false) ?? [] });
+    this.restyle(this.code);
+  }
+
+  /** Takes the memories and their edges anew. One that was here keeps its node, and so its place on the stage. */
+  setKnowledge(knowledge) {
+    this.knowledge = knowledge;
+    const before = new Map(this.memories.map((memory) => [memory.id, memory]));
+    const touched = new Set(this.memories.flatMap((memory) => memory.edges.map((edge) => edge.target)));
+    for (const node of touched) node.edges = node.edges.filter((edge) => !isMemory(edge.source));
+    for (const memory of this.memories) {
+      this.byId.delete(memory.id);
+      for (const holder of memory.holders) holder.knowledge--;
+    }
+    const afresh = (data) => ({ data, name: data.name, edges: [], parent: null, label: null, searchText: null, plainName: null });
+    this.memories = knowledge.nodes.map((data) => Object.assign(before.get(data.id) ?? new GraphNode(data), afresh(data)));
+    for (const memory of this.memories) this.byId.set(memory.id, memory);
+    this.nodes = this.code.concat(this.memories);
+    this.edges = this.codeEdges.concat(knowledge.edges.map((edge) => this.#connect(edge)));
+    for (const memory of this.memories) {
+      memory.parent ??= this.root;
+      memory.holders = new Set([this.root, ...targetsOf(memory, "ANCHORED_TO").flatMap((code) => [code, ...code.ancestors()])]);
+      for (const holder of memory.holders) holder.knowledge++;
+    }
+    this.memories.sort(worstFirst);
+    this.restyle(this.memories);
+  }
+
+  restyle(nodes) {
+    for (const node of nodes) {
       node.look = lookOf(node);
       node.radius = radiusOf(node);
+      node.glyphs = null;
     }
+  }
+
+  /** As it is exported. */
+  get data() {
+    const data = (items) => items.map((item) => item.data);
+    return { ...this.knowledge, nodes: data(this.nodes), edges: data(this.edges) };
   }
 
   #connect(data) {
@@ -120,7 +176,6 @@ class Graph {
   #countInAncestors(node) {
     if (node.type === "file") for (const ancestor of node.ancestors()) ancestor.files++;
     if (node.type === "symbol") for (const ancestor of node.ancestors()) ancestor.symbols++;
-    if (isMemory(node)) for (const ancestor of node.ancestors()) ancestor.knowledge++;
   }
 
   get mostCalled() {

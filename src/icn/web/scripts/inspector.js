@@ -5,51 +5,74 @@ function inspect(explorer, node) {
   const close = el("button", { ariaLabel: "Clear the selection", onclick: () => explorer.select(null) }, "×");
   const top = [
     el("div.eyebrow", {}, glyphElement(node.look), words(node.data.kind ?? node.type), close),
-    el("h2", {}, isMemory(node) ? withCode(node.name) : breakable(node.name)),
+    el("h2", { tabIndex: -1 }, isMemory(node) ? withCode(node.name) : breakable(node.name)),
   ];
   if (!isMemory(node)) return [top, codeDetails(explorer, node), memoriesInside(explorer, node), connections(explorer, node)];
-  return [top, memoryText(node.data), anchorCards(explorer, node), connections(explorer, node), provenance(node.data)];
+  const cards = codeCards(explorer, node);
+  return [top, memoryText(node), actionButtons(explorer, () => [node]), cards, connections(explorer, node), provenance(explorer, node.data)];
 }
 
 const severityBadge = ({ severity }) => badge(words(severity), SEVERITIES[severity]);
 const statusBadge = (status) => badge(words(status), ANCHOR_STATUSES[status]);
 const facts = (pairs) => el("dl", {}, pairs.map(([name, value]) => value && [el("dt", {}, name), el("dd", {}, value)]));
 
+function stateBadge(memory) {
+  const { anchor_status: status, applies_to: scopes } = memory.data;
+  if (!isLive(memory)) return badge(stateOf(memory), "soft");
+  if (isInDoubt(memory)) return badge(stateOf(memory), isViolated(memory) ? "critical" : ANCHOR_STATUSES[isStale(memory) ? status : "NEEDS_REVIEW"]);
+  return status === "UNANCHORED" && scopes.length ? badge("Scoped", "file-name") : statusBadge(status);
+}
+
 function memoryText(memory) {
-  const body = memory.body.trim().split(/\s+/).join(" ") !== memory.name && memory.body;
-  const changed = memory.changed_dependencies.map(({ symbol }) => `\`${symbol}\``).join(", ");
-  const retired = memory.status !== "ACTIVE" && badge(words(memory.status), COLOUR.soft);
+  const { name, body, applies_to: scopes } = memory.data;
   return [
-    el("div.badges", {}, severityBadge(memory), statusBadge(memory.anchor_status), retired),
-    changed && el("p.prose", {}, withCode(`Code that it leans on has changed: ${changed}.`)),
-    memory.check && el("p.prose", {}, withCode(checkText(memory.check))),
-    body && el("p.prose.body", {}, withCode(body)),
+    el("div.badges", {}, severityBadge(memory.data), stateBadge(memory)),
+    body.trim() !== name && el("div.prose.body", {}, withBlocks(body)),
+    scopes.length && el("p.prose", {}, "Applies to ", scopes.map((scope) => [el("code", {}, scope), " "])),
   ];
 }
 
-function checkText({ forbid, require, status, reason, violations }) {
-  const patterns = [forbid && `forbids \`${forbid}\``, require && `requires \`${require}\``].filter(Boolean).join(" and ");
-  const where = violations.slice(0, 5).map((place) => `\`${place}\``).join(", ");
-  return `It ${patterns}. ${words(status)}${reason && `: ${reason}`}${where && `, at ${where}`}.`;
+/** All that a memory rests on, or only the part that puts it in doubt. */
+function codeCards(explorer, memory, onlyDoubts = false) {
+  const { anchors, changed_dependencies: dependencies, check } = memory.data;
+  const section = (title, cards) => cards.length && [heading(title, cards.length > 1 && cards.length), cards];
+  const shown = anchors.filter((anchor) => !onlyDoubts || anchor.status !== "ACTIVE");
+  return [
+    section("Check", check && !(onlyDoubts && check.status === "HOLDS") && isLive(memory) ? [checkCard(check)] : []),
+    section("Anchored to", shown.map((anchor) => anchorCard(explorer, memory, anchor))),
+    section("Changed dependencies", dependencies.map(({ path, symbol }) =>
+      codeCard(el("span", {}, breakable(symbol)), badge("Changed", "caution"), path, "", changeTo(explorer, memory, `${path}::${symbol}`)))),
+  ];
 }
 
-function anchorCards(explorer, memory) {
-  const cards = memory.data.anchors.map((anchor) => {
-    const [target, name] = [explorer.graph.byId.get(anchor.node), breakable(anchor.symbol || anchor.path)];
-    const diff = explorer.served?.diffs[anchor.id];
-    const hint = !explorer.served && anchor.status !== "ACTIVE" && "Run `icn-explore` in the checkout to see the diff.";
-    return el("div.anchor", {},
-      el("div", {}, target ? el("button.link", { onclick: () => explorer.jumpTo(target) }, name) : el("span", {}, name), statusBadge(anchor.status)),
-      el("p.path", {}, breakable(placeOf(anchor))),
-      [anchor.confidence < 1 || anchor.status !== "ACTIVE" ? anchor.reason : "", hint].map((text) => text && el("p.prose", {}, withCode(text))),
-      diff && diffView(diff));
-  });
-  return cards.length && [heading("Anchored to", cards.length), cards];
+function codeCard(name, state, place, reason, ...more) {
+  return el("div.anchor", {},
+    el("div", {}, name, state), place && el("p.path", {}, breakable(place)), reason && el("p.prose", {}, withCode(reason)), more);
 }
 
-function provenance(memory) {
-  const step = ({ at, what, text }) =>
-    el("div.step", {}, `${words(what)} `, el("span.muted", {}, day(at)), text && el("p.prose", {}, withCode(text)));
+function anchorCard(explorer, memory, anchor) {
+  const [target, name] = [explorer.graph.byId.get(anchor.node), breakable(anchor.symbol || anchor.path)];
+  const link = target ? el("button.link", { onclick: () => explorer.jumpTo(target) }, name) : el("span", {}, name);
+  const reason = anchor.confidence < 1 || anchor.status !== "ACTIVE" ? anchor.reason : "";
+  const hasChanged = isLive(memory) && !["ACTIVE", "ORPHANED"].includes(anchor.status);
+  return codeCard(link, isLive(memory) && statusBadge(anchor.status), placeOf(anchor), reason, hasChanged && changeTo(explorer, memory, anchor.id));
+}
+
+function changeTo({ served }, memory, key) {
+  const diff = served?.memories[memory.id].diffs[key];
+  const why = served ? "There is no diff to show. Read the code itself." : "Run `icn-explore` in the checkout to see the diff.";
+  return diff ? diffView(diff) : el("p.prose", {}, withCode(why));
+}
+
+function checkCard({ forbid, require, status, reason, violations }) {
+  const patterns = [forbid && ["Forbids ", el("code", {}, forbid), " "], require && ["Requires ", el("code", {}, require)]];
+  const state = badge(words(status), { HOLDS: "symbol", VIOLATED: "critical" }[status] ?? "caution");
+  return codeCard(el("span", {}, patterns), state, "", reason, violations.length && el("section", {}, shortList(violations, (place) => el("p.path", {}, breakable(place)), 5)));
+}
+
+function provenance({ served }, memory) {
+  const step = ({ at, what, authority, origin, text }) =>
+    el("div.step", {}, `${words(what)} `, el("span.muted", {}, `${day(at)} · ${origin ? `from ${origin}` : authority}`), text && el("p.prose", {}, withCode(text)));
   return [
     heading("Details"),
     facts([
@@ -57,6 +80,7 @@ function provenance(memory) {
       ["Recorded", day(memory.created_at)],
       ["Authority", words(memory.authority)],
       ["Origin", memory.origin],
+      ["Shared", served && (served.shared.includes(memory.id) ? "Yes, in .icn/" : "No")],
       ["Not found", memory.unresolved.join(", ")],
       ...memory.contracts.map(({ kind, repo, entity }) => [words(kind), `${entity} in ${repo}`]),
     ]),
@@ -71,23 +95,27 @@ function codeDetails(explorer, node) {
   return [
     el("p.path", {}, breakable(line ? `${path}:${line}-${endLine}` : path)),
     isHub(node) && el("p.prose", {}, describe(node)),
-    deleted && el("div.badges", {}, badge(removedIn ? `Deleted in ${removedIn.slice(0, 10)}` : "Deleted", COLOUR.critical)),
+    deleted && el("div.badges", {}, badge(removedIn ? `Deleted in ${removedIn.slice(0, 10)}` : "Deleted", "critical")),
     node.children.length && el("div.badges", {}, fold),
   ];
 }
 
 function memoriesInside(explorer, node) {
-  const inside = explorer.graph.memories.filter((memory) => memory.parent !== node && memory.isInside(node));
+  const inside = explorer.graph.memories.filter((memory) => memory.isInside(node) && !targetsOf(memory, "ANCHORED_TO").includes(node));
   const row = (memory) => nodeRow(memory, () => explorer.jumpTo(memory));
-  return inside.length && [heading("Memories inside", inside.length), shortList(inside, row, 4)];
+  return filteredList(explorer, "Memories inside", inside, (memory) => memory.passes, row);
 }
 
 function connections(explorer, node) {
   const groups = connectionsOf(node);
   groups.delete(EDGE_KINDS.ANCHORED_TO.out); // anchors have cards of their own
-  const row = (edge) => {
-    const other = otherEnd(edge, node);
-    return nodeRow(other, () => explorer.jumpTo(other), caveatOf(edge) + describe(other));
-  };
-  return [...groups].map(([title, group]) => el("section", { ariaLabel: title }, heading(title, group.length), shortList(group, row, 6)));
+  const row = ({ node: other, edge, caveat = caveatOf(edge) }) => nodeRow(other, () => explorer.jumpTo(other), caveat + describe(other));
+  const passes = (step) => step.node.passes && explorer.filters.allows(step.edge);
+  return [...groups].map(([title, steps]) => filteredList(explorer, title, steps, passes, row));
+}
+
+function filteredList({ filters }, title, items, passes, row) {
+  const shown = items.filter(passes);
+  const list = [heading(title, shown.length), shortList(shown, row, shown.length > 10 ? 6 : 10), filters.noteOn(items.length - shown.length)];
+  return items.length && el("section", { ariaLabel: title }, list);
 }

@@ -10,14 +10,7 @@ const SMALL_ISLAND = 16;
 const MANY_ISLANDS = 70;
 // The zoom from which each type is named without being selected.
 const NAMED_FROM = { repository: 0, folder: 0, file: 1.1, memory: 1.4, symbol: 1.6, test: 1.8 };
-const INKS = {
-  repository: COLOUR.caution,
-  folder: COLOUR.soft,
-  file: "#93b0ff",
-  memory: COLOUR.lilac,
-  symbol: "#8ccfb8",
-  test: "#8ccfb8",
-};
+const INKS = { repository: "caution", folder: "soft", file: "file-name", memory: "lilac", symbol: "symbol-name", test: "symbol-name" };
 
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 const hasIsland = ({ type, island }) => type === "folder" && island.nodes.length > 1;
@@ -46,7 +39,7 @@ function shortenPaths(folders, parts = 1) {
 function labelPriority(node) {
   if (node.type === "repository") return Number.MAX_SAFE_INTEGER;
   if (isHub(node)) return 100 + node.island.nodes.length + Math.log2(1 + node.files);
-  return node.radius + (isMemory(node) ? 12 + 10 * isStale(node) : node.type === "file" ? 12 : 0) + (node.knowledge ? 6 : 0);
+  return node.radius + (isMemory(node) ? 12 + 10 * isInDoubt(node) : node.type === "file" ? 12 : 0) + (node.knowledge ? 6 : 0);
 }
 
 class Labels {
@@ -99,7 +92,7 @@ class Labels {
     this.taken.push(box);
     context.font = font;
     if (emphasis !== "plain" || isMemory(node) || hasIsland(node)) {
-      context.fillStyle = emphasis === "selected" ? "#6d42d8" : "#272f56f0";
+      context.fillStyle = emphasis === "selected" ? COLOUR.accent : `${COLOUR.raised}f0`;
       context.beginPath();
       context.roundRect(box.x, box.y - 0.5, box.width, box.height + 1, 6);
       context.fill();
@@ -107,7 +100,7 @@ class Labels {
       context.strokeStyle = `${COLOUR.ground}d0`;
       context.strokeText(node.label.text, box.x + 5, box.y + 9);
     }
-    context.fillStyle = bold && node.parent ? COLOUR.text : INKS[node.type];
+    context.fillStyle = emphasis === "selected" ? "#fff" : COLOUR[bold && node.parent ? "text" : INKS[node.type]];
     context.fillText(node.label.text, box.x + 5, box.y + 9);
     return true;
   }

@@ -83,7 +83,7 @@ class Painter {
   #island({ x, y, radius, nodes }, faded) {
     if (nodes.length < 2) return;
     const { context, camera } = this;
-    Object.assign(context, { fillStyle: faded ? "#181e36" : COLOUR.card, strokeStyle: faded ? "#222a4a" : "#2e3862" });
+    Object.assign(context, { fillStyle: faded ? COLOUR["faded-island"] : COLOUR.card, strokeStyle: faded ? COLOUR.raised : COLOUR.line });
     context.lineWidth = 1 / this.ratio;
     circle(context, camera.screenX(x), camera.screenY(y), radius * camera.scale);
     context.fill();
@@ -96,7 +96,7 @@ class Painter {
     const wide = !style.dim && !curved && this.camera.scale > 0.9;
     context.lineWidth = wide ? 1.5 : 1 / this.ratio;
     context.globalAlpha = Math.min(1, alpha * fade * (wide ? 1 : Math.sqrt(this.ratio)));
-    context.strokeStyle = style.colour;
+    context.strokeStyle = COLOUR[style.ink];
     context.setLineDash(style.dashed ? [5, 4] : []);
     context.beginPath();
     for (const { source, target } of edges) {

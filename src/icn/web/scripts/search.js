@@ -7,13 +7,13 @@ const plain = (text) => text.normalize("NFKC").toLowerCase();
 
 function searchText({ data }) {
   const places = (data.anchors ?? [data]).map((place) => `${place.path}::${place.symbol ?? place.name}`);
-  const ofMemory = data.anchors ? [data.id, data.kind, words(data.kind), data.body, data.context] : [];
+  const ofMemory = data.anchors ? [data.id, data.kind, words(data.kind), data.body, data.context, ...data.applies_to] : [];
   return plain([data.name, ...places, ...ofMemory].join("\n"));
 }
 
 class Search {
   terms = [];
-  #results = [];
+  results = []; // the best, which are drawn even if they are folded away
   #rows = [];
   #current = 0;
 
@@ -31,12 +31,24 @@ class Search {
 
   #run() {
     this.terms = plain(this.input.value).split(/\s+/).filter(Boolean);
-    for (const node of this.explorer.graph.nodes) {
-      node.matches = this.terms.every((term) => (node.searchText ??= searchText(node)).includes(term));
-    }
+    this.match();
     this.explorer.select(null);
     this.explorer.filter();
     if (this.terms.length) this.explorer.stage.fit();
+  }
+
+  /** Sets `matches` on every node. */
+  match() {
+    for (const node of this.explorer.graph.nodes) {
+      node.matches = this.terms.every((term) => (node.searchText ??= searchText(node)).includes(term));
+    }
+  }
+
+  /** Call after the filters were applied. What they hide comes last, and only if there is room. */
+  rank() {
+    this.found = this.terms.length ? this.explorer.graph.nodes.filter((node) => node.matches) : [];
+    const scored = this.found.map((node) => [node.passes * 1000 + this.#score(node), node]).sort(([a], [b]) => b - a);
+    this.results = scored.slice(0, MOST_RESULTS).map(([, node]) => node);
   }
 
   /** An exact name first, then knowledge, then names before paths, then what is called most. */
@@ -49,14 +61,15 @@ class Search {
   }
 
   render() {
-    const found = this.explorer.graph.nodes.filter((node) => node.matches && node.passes);
-    const scored = found.map((node) => [this.#score(node), node]).sort(([a], [b]) => b - a);
-    this.#results = scored.slice(0, MOST_RESULTS).map(([, node]) => node);
-    this.#rows = this.#results.map((node) => nodeRow(node, () => this.#choose(node)));
+    const { found, results } = this;
+    this.#rows = results.map((node) => nodeRow(node, () => this.#choose(node)));
     this.#point(0);
     if (!found.length) return el("p.muted", { id: "results" }, "Nothing matches.");
-    const more = found.length > MOST_RESULTS && el("p.prose", {}, `These are the best ${MOST_RESULTS}. Add a word to narrow them.`);
-    return el("section", { id: "results" }, heading("Matches", found.length), this.#rows, more);
+    const passing = found.filter((node) => node.passes).length;
+    return el("section", { id: "results" },
+      passing && [heading("Matches", passing), this.#rows.slice(0, passing)],
+      found.length > passing && [heading("Hidden by a filter", found.length - passing), this.#rows.slice(passing)],
+      found.length > MOST_RESULTS && el("p.prose", {}, `These are the best ${MOST_RESULTS}. Add a word to narrow them.`));
   }
 
   #point(index) {
@@ -67,8 +80,8 @@ class Search {
   }
 
   #choose(node) {
-    this.input.blur();
     this.explorer.jumpTo(node);
+    this.explorer.focusSelected();
   }
 
   #press(event) {
@@ -76,8 +89,8 @@ class Search {
     if (event.key === "Escape") {
       this.clear();
       this.input.blur();
-    } else if (!this.terms.length || !this.#results.length) return;
-    else if (event.key === "Enter") this.#choose(this.#results[this.#current]);
+    } else if (!this.terms.length || !this.results.length) return;
+    else if (event.key === "Enter") this.#choose(this.results[this.#current]);
     else if (event.key === "ArrowDown") this.#point(this.#current + 1);
     else if (event.key === "ArrowUp") this.#point(this.#current - 1);
     else return;

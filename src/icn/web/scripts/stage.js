@@ -65,8 +65,13 @@ class Stage {
     this.redraw();
   }
 
+  /** A fan needs the whole width, so it stays in the middle. */
   fit() {
-    this.camera.goal = () => this.camera.framing(this.layout.islands);
+    const { camera, layout, scene } = this;
+    camera.goal = () => {
+      const view = camera.framing(layout.islands);
+      return scene.fan ? { ...view, x: scene.fan.centre.x, y: scene.fan.centre.y + 10 / view.scale } : view;
+    };
     this.redraw();
   }
 

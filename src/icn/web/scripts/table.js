@@ -1,4 +1,5 @@
 // The audit table: the memories that pass the filters and the search, worst first until a heading is clicked.
+// A third click on it goes back to that.
 "use strict";
 
 const ROWS_AT_ONCE = 500;
@@ -7,20 +8,17 @@ const COLUMNS = [
   { title: "Memory", key: (memory) => memory.name.toLowerCase(), cell: titleCell },
   { title: "Kind", key: (memory) => memory.data.kind, cell: ({ data }) => words(data.kind) },
   { title: "Severity", key: severityRank, cell: ({ data }) => severityBadge(data) },
-  { title: "Status", key: (memory) => (isLive(memory) ? statusRank(memory) : 9), cell: statusCell },
+  { title: "Status", key: (memory) => (isLive(memory) ? statusRank(memory) + !isInDoubt(memory) * 5 : 10), cell: stateBadge },
   {
     title: "Recorded",
     key: (memory) => memory.data.created_at,
-    cell: ({ data }) => [day(data.created_at), el("p.muted", {}, words(data.authority))],
+    cell: ({ data }) => [`${day(data.created_at)} `, el("p.muted", {}, words(data.authority))],
   },
 ];
 
 function titleCell({ name, data }) {
-  return [el("button", {}, withCode(name)), data.anchors.slice(0, 3).map((anchor) => el("p.path", {}, anchor.symbol && el("em", {}, `${anchor.symbol} `), placeOf(anchor)))];
-}
-
-function statusCell(memory) {
-  return isLive(memory) ? statusBadge(memory.data.anchor_status) : badge(words(memory.data.status), COLOUR.soft);
+  const place = (anchor) => el("p.path", {}, anchor.symbol && el("em", {}, breakable(anchor.symbol), " "), breakable(placeOf(anchor)));
+  return [el("button", {}, withCode(name)), data.anchors.slice(0, 3).map(place), data.applies_to.length && el("p.path", {}, data.applies_to.join(", "))];
 }
 
 class AuditTable {
@@ -41,9 +39,9 @@ class AuditTable {
   }
 
   render() {
-    const { memories } = this;
+    const { memories, explorer: { filters, graph } } = this;
     this.#rows = new Map(memories.slice(0, this.#limit).map((memory) => [memory, this.#row(memory)]));
-    const head = el("thead", {}, el("tr", {}, COLUMNS.map((column) => this.#heading(column))));
+    const head = el("thead", {}, el("tr", {}, el("th", { ariaLabel: "Marked" }), COLUMNS.map((column) => this.#heading(column))));
     const showMore = () => {
       this.#limit += ROWS_AT_ONCE;
       this.render();
@@ -52,8 +50,15 @@ class AuditTable {
     fill(byId("audit"),
       el("table", {}, head, el("tbody", {}, [...this.#rows.values()])),
       rest && el("p", {}, el("button.button", { onclick: showMore }, `Show more (${number(rest)} left)`)),
-      !memories.length && el("p.muted", {}, "No memory matches."));
+      filters.noteOn(graph.memories.filter((memory) => memory.matches).length - memories.length) ||
+        (!memories.length && el("p.muted", {}, "No memory matches.")));
+    byId("worst-first").hidden = !this.#column;
     this.markSelected();
+  }
+
+  sortBy(column, direction = 1) {
+    [this.#column, this.#direction] = [column, direction];
+    this.render();
   }
 
   markSelected() {
@@ -62,15 +67,12 @@ class AuditTable {
   }
 
   #row(memory) {
-    return el("tr", { onclick: () => this.explorer.jumpTo(memory) }, COLUMNS.map(({ cell }) => el("td", {}, cell(memory))));
+    const mark = el("td", {}, markBox(this.explorer, memory));
+    return el("tr", { onclick: () => this.explorer.jumpTo(memory) }, mark, COLUMNS.map(({ cell }) => el("td", {}, cell(memory))));
   }
 
   #heading(column) {
-    const onclick = () => {
-      this.#direction = this.#column === column ? -this.#direction : 1;
-      this.#column = column;
-      this.render();
-    };
+    const onclick = () => (this.#column !== column ? this.sortBy(column) : this.sortBy(this.#direction > 0 ? column : null, -1));
     const ariaSort = this.#column !== column ? null : this.#direction > 0 ? "ascending" : "descending";
     return el("th", { ariaSort }, el("button", { onclick }, column.title));
   }
