@@ -9,7 +9,7 @@ permissions:
   contents: read
 
 jobs:
-  # Lint, types, layers, and every test, with Chromium and the real agent clients.
+  # Lint, types, layers, and every test, with Chromium, Firefox, Neovim and the real agent clients.
   full:
     runs-on: ubuntu-latest
     container:
