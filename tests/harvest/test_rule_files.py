@@ -112,6 +112,16 @@ def test_a_briefing_starts_with_the_first_rule_of_the_top_file(project):
     assert project.call("workspace")["briefing"]["everywhere"][0]["title"] == "Never push to main."
 
 
+def test_a_short_file_gives_its_facts_and_not_what_it_says_of_itself(project):
+    text = (
+        "This file extends base.md with more.\n\nPackage manager: Bun\n- Never commit the lock file of another one.\n"
+    )
+    assert list(rules(project.write({"AGENTS.md": text}))) == [
+        "Package manager: Bun",
+        "Never commit the lock file of another one.",
+    ]
+
+
 def test_of_contributing_only_the_working_rules_are_taken(project):
     text = (
         "Thanks! You must sign the CLA.\n\nPlease fork the repository.\n\nEach change must add a line to `CHANGES`.\n"
@@ -185,7 +195,8 @@ def test_ids_take_only_those_of_the_preview(project):
 def test_a_long_file_gives_its_rules_and_not_its_tour(project):
     tour = "".join(f"- `pkg{number}/` - The code of part {number}\n" for number in range(9))
     text = (
-        f"# Shop\n\nA shop that sells things.\n\n## Layout\n\n{tour}\n## Commands\n\n- Run all tests: `make test`\n\n"
+        f"# Shop\n\nA shop that sells things.\n\n## Layout\n\n{tour}\n## Commands\n\n- Run all tests: `make test`\n"
+        "- Validate env: `make env` - Check the variables\n\n"
         "## Conventions\n\n- One resource per route file\n- Use meaningful names\n- Test error cases and recovery\n"
         "- For money, follow [the guide](docs/money.md#cents)\n\n"
         "## Switch statements\n\n- Always handle all cases\n\nNever use the following:\n\n- goto\n- fallthrough\n"

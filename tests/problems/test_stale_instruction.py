@@ -38,6 +38,17 @@ def test_what_is_gone_is_named_before_and_after_the_commit_until_it_is_back(repo
     assert found(repo.write(FILES)) == []
 
 
+@pytest.mark.parametrize("name", ["src/billing.py", "src/old/"])
+def test_a_path_that_left_long_ago_is_known_from_the_commit_that_named_it(repo, monkeypatch, name):
+    monkeypatch.setattr("icn.recall.instructions.past._MOST_COMMITS", 1)
+    text, loss = LOSSES[name]
+    repo.write(FILES | {"AGENTS.md": f"{text} Not in `../other/a.py` or `src/never.py`."}).commit()
+    repo.write(loss).commit()
+    repo.write({"later.py": "x = 1\n"}).commit()
+    (detail,) = found(repo)
+    assert f"`{name}`" in detail
+
+
 def test_the_briefing_and_the_check_say_it_and_where_the_file_went(repo):
     repo.write(FILES | {".cursor/rules/a.mdc": "---\nglobs: *.py\n---\nKeep `src/old/notes.py` short."}).commit()
     repo.git("mv", "src/old/notes.py", "src/notes.py")

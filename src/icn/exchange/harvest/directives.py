@@ -47,11 +47,11 @@ _TOUR_HEADING = re.compile(
 )
 _NAMES_CODE = re.compile(r"`|\w[_/]\w|\w\.[a-z]{1,4}\b|[a-z][A-Z]|\w\(\)")
 _NO_RULE = re.compile(
-    r"^\W*(?:you are|this (?:file|document|guide|page|repo\w*|project) (?:is|provides|contains|describes|gives)"
+    r"^\W*(?:you are|this (?:file|document|guide|page|repo\w*|project) (?:is|(?!has|needs)[a-z]+s)\b"
     r"|welcome|thank|see |check out|for (?:example|more)|examples?\b|e\.g\.|@\S+$|\.\. "
     r"|(?:read|refer to) \W*(?:agents|claude)\.md|[\w -]{3,30}: (?:uses|runs|provides|contains|handles|supports) "
     r"|(?:source|alternative|exceptions?|fix|solution|problem|(?:likely )?causes?|why|reason|rationale):)|:$|\?$"
-    r"|\b(?:shown|described|listed|see|steps?|example) (?:above|below)\b"
+    r"|\b(?:shown|described|listed|see|steps?|example|items?|rules?) (?:above|below)\b|!\[[^\]]*\]\("
     r"|\b(?:the following|as follows|these (?:steps|guidelines|rules|patterns|conventions))\b(?![^:]*: \S)",
     re.IGNORECASE,
 )
@@ -72,7 +72,8 @@ _PARTICULAR = re.compile(r"\b(?:not|never|only|instead|rather|every|each|before|
 _MOST_WORDS_OF_A_PLATITUDE = 12
 # A thing and what it is, or a task and its command.
 _CATALOGUE_ENTRY = re.compile(
-    r"^\W*(?:`x`|\S*\w[/.]\w\S*)(?: \([^)]*\))? ?[-:\u2013\u2014] |^[^`,;]{1,40}(?::| -) `x`(?: ?\([^)]*\))?\.?$"
+    r"^\W*(?:`x`|\S*\w[/.]\w\S*)(?: \([^)]*\))? ?[-:\u2013\u2014] |^[a-z]\w*-[\w-]+ - [A-Z]"
+    r"|^[^`,;]{1,40}(?::| -) `x`(?: ?\([^)]*\)\.?$|\.?$| - [A-Z])"
 )
 # Most tables are catalogues. A rule's row starts with a ban, or a column that is named like one.
 _RULE_IN_A_ROW = re.compile(

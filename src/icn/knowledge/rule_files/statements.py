@@ -70,7 +70,9 @@ def _statements(
     for node, after in zip(nodes, [*nodes[1:], None], strict=False):
         if node.type == "paragraph":
             own, next_lead = _words(node), lead
-            is_lead = own.endswith(":") or (len(own.split()) <= _MOST_WORDS_OF_A_FRAGMENT and not own.endswith("."))
+            is_label = len(own.split()) <= _MOST_WORDS_OF_A_FRAGMENT and not own.endswith(".")
+            is_label &= ": " not in own or bool(_FORBIDS.search(own))  # "Bundler: Vite" is whole
+            is_lead = own.endswith(":") or is_label
             sequel = _sequel(after) if after and is_lead else ""
             is_told = bool(sequel) and len(own + sequel) <= _LONGEST_WITH_ITS_LIST
             if is_told:

@@ -21,7 +21,7 @@ from icn.recall.instructions.mentions import Mention
 from icn.repo.checkout import Checkout
 from icn.repo.paths import write_whole
 
-_MOST_COMMITS = 3000  # that are asked what they deleted
+_MOST_COMMITS = 3000  # that are asked what they deleted; beyond them, only the commit that wrote a line is
 _AT_A_TIME = 500
 _MOST_DIFFED = 100  # commits; a name that left before these is sought in the commit that wrote its line
 _MOST_VERSIONS = 30  # of files, that are parsed for one search
@@ -37,6 +37,7 @@ class _Notes(BaseModel):
     deleted_up_to: str = ""  # the commit from which `unread` was listed
     unread: list[str] = []
     deleted: set[str] = set()
+    is_cut: bool = False  # there are older commits
 
 
 def words_in(data: bytes) -> list[bytes]:
@@ -82,8 +83,9 @@ class Past:
     def places_of(self, lacking: list[Mention]) -> dict[Mention, str]:
         """For those that it once had: the path, or the file that defined the name."""
         with suppress(git.GitError):  # out of time, or in a partial clone
-            if any(mention.kind == "path" for mention in lacking):
+            if paths := [mention for mention in lacking if mention.kind == "path"]:
                 self._read_deletions()
+                self._read_old_paths(paths if self._notes.is_cut else [])
         for kind in reversed(FILES):
             with suppress(git.GitError):
                 self._seek(kind, [mention for mention in lacking if mention.kind == kind])
@@ -106,11 +108,24 @@ class Past:
         if notes.deleted_up_to != self._head:
             notes.unread[:0] = self._commits(_MOST_COMMITS, notes.deleted_up_to)
             notes.deleted_up_to = self._head
+            notes.is_cut |= len(notes.unread) >= _MOST_COMMITS
         while notes.unread:
             options = ("--stdin", "-r", "-z", "--no-commit-id", "--name-only", "--no-renames", "--diff-filter=D")
             listed = self._ask("diff-tree", *options, stdin="\n".join(notes.unread[:_AT_A_TIME]) + "\n")
             notes.deleted.update(filter(None, listed.split("\0")))
             del notes.unread[:_AT_A_TIME]
+
+    def _read_old_paths(self, lacking: list[Mention]) -> None:
+        notes = self._notes
+        for path in sorted({mention.path for mention in lacking}):
+            new = [it for it in lacking if it.path == path and f"path {it.name}" not in notes.sought]
+            for commit, names in self._by_commit_of_their_line(new):
+                asked = [reading for it in new if it.name in names for reading in it.readings if reading[:2] != ".."]
+                lines = "".join(f"{commit}:{reading}\n" for reading in asked)
+                kinds = self._ask("cat-file", "--batch-check=%(objecttype)", stdin=lines).splitlines()
+                found = zip(asked, kinds, strict=False)
+                notes.deleted.update(it + "/" * (kind == "tree") for it, kind in found if kind in ("blob", "tree"))
+            notes.sought.update((f"path {it.name}", "") for it in new)
 
     @cached_property
     def _deleted(self) -> set[str]:
