@@ -359,3 +359,9 @@ def test_change_names_the_innermost_keys_and_sections(repo):
         "Style": "changed",
     }
     assert "- changed package.json:4 scripts.test" in repo.text("investigate", action="change")
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_an_ini_file_reads_the_same_with_any_line_end(line_end):
+    source = "[a]\nx = 1\ny = 2\n"
+    assert status("a.ini", source, "a.x", source.replace("\n", line_end)) == "ACTIVE"

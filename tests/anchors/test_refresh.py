@@ -20,7 +20,6 @@ from icn.store.connection import Store
 from icn.store.events import Event, NewMemory
 from icn.trust import judging
 from icn.trust.edits import refresh_paths
-from icn.trust.refresh import refresh
 from support.trees import needs_posix
 
 ORIGINAL = "#: a.py\ndef wait(job):  # <- memory\n    return job.result(timeout=30)\n"
@@ -94,13 +93,6 @@ def test_ignored_file_is_watched_too(story, repo):
     assert [repo.memory(memory_id)["anchor_status"] for _ in range(3)] == ["ACTIVE"] * 3
     repo.write({"local.ini": "mode = slow\n"})
     assert repo.memory(memory_id)["anchor_status"] == "NEEDS_REVIEW"
-
-
-def test_edit_is_seen_beside_an_index_that_was_not_refreshed(story, repo):
-    with repo.session() as call:
-        ws = call.open()
-        story.become(EDITED)
-        assert [change.after for change in refresh(ws, index_is_stale=True)] == ["NEEDS_REVIEW"]
 
 
 def test_deleting_the_cache_changes_no_verdict(story, data_home):

@@ -119,3 +119,33 @@ def test_superseding_twice_does_not_hide_that_a_human_was_overruled(shop):
     for body in ("Retry once", "Retry twice"):
         latest = shop.call("memory", action="supersede", memory_id=latest, body=body)["memory"]["id"]
     assert shop.memory(latest)["overrules"] == theirs
+
+
+LOGIN = "def login(client):\n    password = '{}'\n    return client.open(password)\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "old", "new", "status"),
+    [
+        ({"a.toml": "x = true\n"}, {"b.toml": "y = true\n"}, "a.toml::x", "b.toml::y", "NEEDS_REVIEW"),
+        ({"a.toml": "x = true\n"}, {"b.toml": "x = true\n"}, "a.toml::x", "b.toml::x", "ACTIVE"),
+        (
+            {"a.py": LOGIN.format("hunter2xx9")},
+            {"b.py": LOGIN.format("other7yy31")},
+            "a.py:1",
+            "b.py:1",
+            "NEEDS_REVIEW",
+        ),
+    ],
+)
+def test_pinning_trusts_only_the_very_code_that_was_vouched_for(repo, before, after, old, new, status):
+    repo.write(before | after).commit()
+    memory = repo.remember("It must hold", old)
+    assert repo.call("memory", action="reanchor", memory_id=memory, symbol=new)["memory"]["anchor_status"] == status
+
+
+def test_a_pin_stands_in_for_a_bad_reference_once_and_the_next_replaces_it(shop):
+    memory = shop.remember("It must hold", "chrage")
+    for symbol in ("refund", "charge"):
+        pinned = shop.call("memory", action="reanchor", memory_id=memory, symbol=symbol)["memory"]
+        assert [anchor["symbol"] for anchor in pinned["anchors"]] == [symbol]

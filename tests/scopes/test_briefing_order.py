@@ -59,3 +59,17 @@ def test_resume_points_stay_with_their_branches(site):
     assert "Halfway through one" in text and "draw_chart" in text and "two" not in text.partition("Where we were")[2]
     site.git("switch", "-q", "main")
     assert "Where we were" not in site.text("workspace")
+
+
+@pytest.mark.parametrize("how", ["record", "verify"])
+def test_a_memory_that_is_confirmed_here_no_longer_names_its_branch(site, how):
+    site.git("switch", "-qc", "side")
+    site.write({"trial.py": "def try_it_out():\n    return 12345\n"}).commit()
+    rule = site.remember("Escape every value", "encode", kind="invariant")
+    site.git("switch", "-q", "main")
+    assert "from unmerged branch side" in site.text("workspace")
+    if how == "record":
+        assert site.remember("Escape every value", "encode", kind="invariant") == rule
+    else:
+        site.call("memory", action="verify", memory_id=rule)
+    assert "unmerged" not in site.text("workspace")

@@ -180,3 +180,35 @@ def test_scopes_travel_in_exports_and_to_a_clone_that_follows_a_later_rename(sit
     monkeypatch.setenv("INFINITE_CODE_HOME", str(tmp_path / "teammate"))
     clone = site.clone(tmp_path / "clone")
     assert RULE in Agent(clone).read("view/page.py") and clone.memory(memory_id)["applies_to"] == ["view/"]
+
+
+def test_verifying_where_a_folder_was_renamed_leaves_the_scope_on_other_branches(site):
+    rule = site.remember("Escape every value", "encode", applies_to=["render/"])
+    site.git("switch", "-qc", "side")
+    site.git("mv", "render", "views")
+    site.commit()
+    assert site.call("memory", action="verify", memory_id=rule)["memory"]["applies_to"] == ["views/"]
+    successor = site.call("memory", action="supersede", memory_id=rule, body="Escape it once")["memory"]
+    assert successor["applies_to"] == ["views/"]
+    site.git("switch", "-q", "main")
+    assert site.memory(successor["id"])["applies_to"] == ["render/"]
+
+
+def test_a_check_looks_in_a_renamed_folder_at_the_first_call(site):
+    rule = site.remember("No floats", "encode", applies_to=["render/"], forbid="float($$$)")
+    site.git("mv", "render", "views")
+    site.write({"views/price.py": "def show(price):\n    return float(price)\n"})
+    assert site.memory(rule)["check"]["violations"] == [{"path": "views/price.py", "line": 2}]
+
+
+def test_new_scopes_tolerate_their_old_matches_and_excuse_no_violation(site):
+    rule = site.remember("No sorting", "encode", forbid="sorted($$$)")
+
+    def status_in(*scopes):
+        status = site.call("memory", action="reanchor", memory_id=rule, applies_to=scopes)["memory"]["check"]["status"]
+        assert site.memory(rule)["check"]["status"] == status
+        return status
+
+    assert [status_in(scope) for scope in ("render/", "user", "render/")] == ["HOLDS", "UNKNOWN", "HOLDS"]
+    site.replace("render/page.py", "requests.get", "sorted")
+    assert status_in("repo") == "VIOLATED"

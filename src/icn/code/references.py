@@ -91,7 +91,7 @@ def _find_file(index: CodeIndex, given: str, *, suggest: bool = True) -> str | U
         return Unresolved(given, "is outside the repository. Give a path inside it")
     if index.ready and searching.whole_file(index, path):
         return path
-    if "." not in path and "/" not in path and not os.path.isfile(index.root / path[:255]):
+    if "." not in path and "/" not in given and not os.path.isfile(index.root / path[:255]):
         return Unresolved(given, "names no file")
     files = index.files()
     if path in files:

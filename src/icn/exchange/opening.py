@@ -18,13 +18,11 @@ from icn.repo import caches
 from icn.repo.checkout import Checkout
 from icn.repo.identity import resolve_checkout
 from icn.repo.settings import FILE_NAME
-from icn.store import dependencies, scopes, vouchings
+from icn.store import dependencies, vouchings
 from icn.store.connection import Store
 from icn.trust.branches import judge_arrivals
 from icn.trust.refresh import refresh
-from icn.trust.scopes import follow_scopes
 from icn.workspace import Workspace
-from icn.worktree.listing import list_files
 
 
 @contextmanager
@@ -66,7 +64,4 @@ def open_workspace(
                 catch_up(ws)
             judge_arrivals(ws)
             follow_rule_files(ws)
-            if scopes.any_exist(store):
-                paths = index.files() if refresh_index else list_files(checkout.root, checkout.settings.exclude).files
-                follow_scopes(store, str(checkout.root), sorted(paths))
         yield ws

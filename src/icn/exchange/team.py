@@ -19,7 +19,7 @@ from icn.db import is_busy, is_unwritable
 from icn.errors import IcnError
 from icn.redact import redact
 from icn.repo.paths import write_whole
-from icn.store import readers, shared
+from icn.store import meta, readers, shared
 from icn.store.connection import Store
 from icn.workspace import Workspace
 from icn.worktree.source import decode
@@ -52,7 +52,7 @@ def sync(ws: Workspace) -> list[str]:
 
 def share_if_always(ws: Workspace) -> list[str]:
     """Write out what was done here since the last time, if sharing is on. Returns notes for the reply."""
-    seen = shared.state(ws.store, _ALWAYS)
+    seen = meta.get(ws.store, _ALWAYS)
     if seen is None or not ws.checkout.reachable:
         return []
     from icn.store import log
@@ -66,21 +66,21 @@ def share_if_always(ws: Workspace) -> list[str]:
         write(ws, [event.about(public) for event in events if event.memory_ids & public])
         with ws.store.transaction():
             if is_always(ws.store):  # another process may have turned it off meanwhile
-                shared.set_state(ws.store, _ALWAYS, str(max(by_seq)))
+                meta.put(ws.store, _ALWAYS, str(max(by_seq)))
     except (IcnError, OSError, sqlite3.OperationalError) as error:
         return [f"Recorded, but not shared: {error}"]
     return []
 
 
 def is_always(store: Store) -> bool:
-    return shared.state(store, _ALWAYS) is not None
+    return meta.get(store, _ALWAYS) is not None
 
 
 def set_always(store: Store, on: bool) -> None:
     from icn.store import log
 
     if on != is_always(store):
-        shared.set_state(store, _ALWAYS, str(log.latest_seq(store)) if on else None)
+        meta.put(store, _ALWAYS, str(log.latest_seq(store)) if on else None)
 
 
 def file_names(root: Path) -> set[str]:
@@ -131,7 +131,7 @@ def _pick_up(ws: Workspace) -> list[str]:
     if not (_folder(root).is_dir() or left_out.blobs):
         return []
     stamp = UNKNOWN if left_out.blobs else stored_stamp(str(root), FOLDER)
-    if shared.state(store, key) == f"{reader} {stamp}":
+    if meta.get(store, key) == f"{reader} {stamp}":
         return []
     from icn.exchange.formats import Refusal
 
@@ -149,7 +149,7 @@ def _pick_up(ws: Workspace) -> list[str]:
     news = store.derive(lambda: _take_in(store, arrived)) if arrived else set()
     # Mending a bad file in place leaves its folder's stamp as it was.
     if stamp != UNKNOWN and not skipped:
-        store.write_if_free(lambda: shared.set_state(store, key, f"{reader} {stamp}"))  # it only saves time
+        store.write_if_free(lambda: meta.put(store, key, f"{reader} {stamp}"))  # it only saves time
     picked_up = f"Picked up {len(news)} new or changed {'memory' if len(news) == 1 else 'memories'} from .icn/."
     return [*skipped, picked_up] if news else skipped
 

@@ -56,11 +56,7 @@ def _moves_files(words: list[str]) -> bool:
 
 
 def _follow(checkout: OpenCheckout) -> None:
-    from pathlib import Path
-
-    from icn.repo.settings import read_settings
     from icn.trust.scopes import follow_scopes
-    from icn.worktree.listing import list_files
+    from icn.worktree.listing import project_files
 
-    root = Path(checkout.root)
-    follow_scopes(checkout.store, checkout.root, sorted(list_files(root, read_settings(root).exclude).files))
+    follow_scopes(checkout.store, checkout.root, project_files(checkout.root))

@@ -14,9 +14,9 @@ from icn.code.model import Target
 from icn.errors import IcnError
 from icn.knowledge.claims import headline
 from icn.knowledge.publishing import publish_contracts
-from icn.knowledge.scoping import scopings
+from icn.knowledge.scoping import renewed_scopes
 from icn.redact import redact
-from icn.store import branches, checks, erasing, kinds, links, log, vouchings
+from icn.store import branches, checks, erasing, history, kinds, links, log, vouchings
 from icn.store.events import (
     Authority,
     Contract,
@@ -34,7 +34,7 @@ from icn.trust import dependencies
 from icn.trust.branches import work_in_hand
 from icn.trust.checks.vouching import checking
 from icn.trust.refresh import refresh
-from icn.trust.vouching import capture, other_code, present_snapshots
+from icn.trust.vouching import is_same_code, other_code, present_snapshots, region_of, snapshot_of
 from icn.workspace import Workspace
 
 
@@ -43,9 +43,7 @@ def verify(ws: Workspace, checked: Sequence[Memory], reason: str, authority: Aut
     event = Event(type="verify", authority=authority, reason=reason)
     for memory in checked:
         require_live(memory, "verified")
-        if memory.applies_to:  # with the versions that its packages have now
-            event.scopings += scopings(ws, [memory.id], memory.applies_to)
-        elif not (memory.anchors or memory.check):
+        if not (memory.anchors or memory.applies_to or memory.check):
             raise IcnError(
                 f"{memory.id} has no anchor, so there is no code to verify it against. "
                 f'Pin it first: memory(action="reanchor", memory_id="{memory.id}", symbol=…).'
@@ -53,10 +51,13 @@ def verify(ws: Workspace, checked: Sequence[Memory], reason: str, authority: Aut
         snapshots = present_snapshots(ws, memory.id)
         for anchor_id, snapshot in snapshots.items():
             event.vouch(memory.id, snapshot, anchor_id)
-        _vouch_for_check(ws, event, memory.id, memory, snapshots.values())
+        event.scopings += renewed_scopes(ws, memory.id, memory)
+        vouch_for_check(ws, event, memory.id, memory, snapshots.values())
     dependencies.await_graph(ws)
     dependencies.note(ws, event, {memory.id: memory.kind for memory in checked})
-    log.append(ws.store, event)
+    with ws.store.transaction():
+        log.append(ws.store, event)
+        branches.forget(ws.store, [memory.id for memory in checked if memory.other_branch])
     refresh(ws)
 
 
@@ -99,12 +100,11 @@ def supersede(ws: Workspace, old: Memory, body: str, severity: str, reason: str,
         links=[Link(memory_id=memory_id, kind="SUPERSEDES", target=old.id)],
         retirements=[Retirement(memory_id=old.id, status="SUPERSEDED")],
         contracts=[Contract(memory_id=memory_id, repo=it.repo, entity=it.entity, kind=it.kind) for it in contracts],
+        scopings=renewed_scopes(ws, memory_id, old),
     )
-    if old.applies_to:
-        event.scopings += scopings(ws, [memory_id], old.applies_to)
     for snapshot in (snapshots := _snapshots_for_successor(ws, old)):
         event.vouch(memory_id, snapshot)
-    _vouch_for_check(ws, event, memory_id, old, snapshots)
+    vouch_for_check(ws, event, memory_id, old, snapshots)
     dependencies.await_graph(ws)
     dependencies.note(ws, event, {memory_id: old.kind})
     log.append(ws.store, event)
@@ -132,19 +132,19 @@ def guard(ws: Workspace, memory: Memory, test: Memory, authority: Authority) -> 
 
 
 def pin(ws: Workspace, memory: Memory, target: Target, reason: str, authority: Authority) -> None:
-    """Put the memory on this code, in place of its lost anchors, or of all of them if none is lost.
+    """Put the memory on this code, in place of its lost anchors, of a reference that named nothing, or else of all.
 
     Pinning says where the code is, not that the claim holds for it: it stays unverified unless the code is
     the very code that was vouched for.
     """
     require_live(memory, "reanchored")
     lost = [anchor for anchor in memory.anchors if anchor.status in ("ORPHANED", "DRIFTED")]
-    replaced = lost or ([] if memory.unresolved else list(memory.anchors))
-    there = capture(ws, target)
+    pins = sum(entry.type == "reanchor" for entry in history.of_memory(ws.store, memory.id))
+    replaced = lost or ([] if pins < len(memory.unresolved) else list(memory.anchors))
+    region = region_of(ws, target)
+    there = snapshot_of(ws, region)
     unlowered = (anchor for anchor in replaced if anchor.status in ("ACTIVE", "ORPHANED"))
-    is_vouched = any(
-        vouchings.last(ws.store, anchor.anchor_id).snapshot.content == there.content for anchor in unlowered
-    )
+    is_vouched = any(is_same_code(vouchings.last(ws.store, it.anchor_id).snapshot, region) for it in unlowered)
     event = Event(
         type="reanchor",
         authority=authority,
@@ -165,11 +165,12 @@ def erase_memory(ws: Workspace, memory_id: str) -> None:
     erasing.scrub(ws.store, memory_id)
 
 
-def _vouch_for_check(ws: Workspace, event: Event, memory_id: str, of: Memory, code: Iterable[CodeSnapshot]) -> None:
+def vouch_for_check(ws: Workspace, event: Event, memory_id: str, of: Memory, code: Iterable[CodeSnapshot]) -> None:
     """Give the memory the check of `of`, tolerating what matches now."""
     if of.check:
         event.checks.append(checking(ws, memory_id, of.check.forbid, of.check.require, of.applies_to, code))
-        event.at = max(event.at, _just_after(checks.vouched_at(ws.store, of.id)))
+        if earlier := checks.vouched_at(ws.store, of.id):
+            event.at = max(event.at, _just_after(earlier))
 
 
 def _just_after(time: str) -> str:

@@ -86,6 +86,8 @@ def record(ws: Workspace, draft: Draft) -> Recorded:
                 claim.id = known.id
                 repeated.add(known.id)
                 raise_severity(ws, known, draft.severity, draft.authority)
+                if work and known.other_branch:
+                    branches.forget(ws.store, [known.id])
             else:
                 _add_memory(event, claim, claims[0], draft)
             if new_check:

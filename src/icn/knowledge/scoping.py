@@ -10,19 +10,17 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from rapidfuzz import fuzz, process
-
 from icn.code.model import Unresolved
+from icn.code.near_misses import nearest
 from icn.scopes import kinds, patterns
 from icn.store.events import Scoping
+from icn.store.memories import Memory
 from icn.store.scopes import of_memories
 from icn.trust.scopes import Files
 from icn.workspace import Workspace
 
 _LONGEST = 300
 _MOST_COMMAS = 12  # for several pairs of braces to be multiplied out
-_NEAR_MISS = 65  # out of 100
-_MOST_NEAR_MISSES = 4
 _KINDS = "A scope is a pattern as in .gitignore, command:WORDS, package:NAME, repo or user"
 _SYNONYMS = {
     "cmd": "command", "run": "command", "shell": "command", "pkg": "package", "dep": "package", "lib": "package",
@@ -88,6 +86,16 @@ def scopings(ws: Workspace, memory_ids: Iterable[str], entries: Sequence[str]) -
         versions = {entry: version for entry in packages if (version := files.version_of(entry))}
     commit = ws.checkout.head or "" if ws.checkout.reachable else ""
     return [Scoping(memory_id=id_, applies_to=tuple(entries), versions=versions, commit=commit) for id_ in memory_ids]
+
+
+def renewed_scopes(ws: Workspace, memory_id: str, of: Memory) -> list[Scoping]:
+    """The facts that give a memory the scopes of `of`, with the versions that their packages have now.
+
+    Patterns stay as they were recorded: a folder that was renamed here may keep its name on every other branch.
+    """
+    if not (old := of_memories(ws.store, [of.id]).get(of.id)):
+        return []
+    return [it.model_copy(update={"commit": old.commit}) for it in scopings(ws, [memory_id], old.recorded)]
 
 
 def dead_scopes(ws: Workspace) -> dict[str, list[str]]:
@@ -172,5 +180,4 @@ def _near_paths(pattern: str, files: Files) -> tuple[str, ...]:
 
 
 def _nearest(wanted: str, choices: Iterable[str]) -> list[str]:
-    best = process.extract(wanted, sorted(choices), scorer=fuzz.ratio, processor=str.lower, score_cutoff=_NEAR_MISS)
-    return [choice for choice, _, _ in best[:_MOST_NEAR_MISSES]]
+    return nearest(wanted, {choice: choice for choice in sorted(choices)})

@@ -93,8 +93,7 @@ class _Walk:
                 region = self._named(revision, subject)
         else:
             file = SourceFile(place.path, read_source(self._root, place.path) or b"")
-            namesakes = kind_of(subject.scope).regions_named(file, place.symbol)
-            now = min(namesakes, key=lambda it: abs(it.lines[0] - subject.symbol.line), default=None)
+            now = kind_of(subject.scope).region_at(file, place.symbol, subject.symbol.line)
             revision, region = "HEAD", None
             if now:
                 step, region = self._compare(Commit(), now, self._read("HEAD", place.path))

@@ -133,10 +133,6 @@ def covers(applies_to: Sequence[str], path: str, read: Callable[[str], str] | No
     return applies(applies_to, Occasion(path, read))
 
 
-def files_in(applies_to: Sequence[str], paths: Iterable[str], read: Callable[[str], str] | None = None) -> list[str]:
-    return [path for path in paths if covers(applies_to, path, read)]
-
-
 def _program_first(words: Sequence[str]) -> list[str]:
     """`.venv/bin/pytest` is `pytest`."""
     return [words[0].rpartition("/")[2], *words[1:]] if words else []

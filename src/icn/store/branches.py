@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from icn.db import among
 from icn.store.connection import Store
 
 
@@ -19,12 +20,18 @@ def note(store: Store, memory_ids: Iterable[str], work: Work) -> None:
     store.insert("recorded_on", [(memory_id, *work) for memory_id in memory_ids], replacing=True)
 
 
+def forget(store: Store, memory_ids: Sequence[str]) -> None:
+    """For those that were found to hold on another branch too."""
+    for table in ("recorded_on", "unarrived") if memory_ids else ():
+        store.run(f"DELETE FROM {table} WHERE memory_id {among(':ids')}", ids=memory_ids)
+
+
 def elsewhere(store: Store, but: Iterable[str]) -> dict[Work, list[str]]:
     """The live memories that were recorded on other branches than these, newest first."""
     found: dict[Work, list[str]] = {}
     for memory_id, *work in store.run(
-        """SELECT memory_id, branch, head, lines FROM recorded_on CROSS JOIN memories m ON m.id = memory_id
-           WHERE branch NOT IN (SELECT value FROM json_each(:but)) AND m.status = 'ACTIVE' ORDER BY m.seq DESC""",
+        f"""SELECT memory_id, branch, head, lines FROM recorded_on CROSS JOIN memories m ON m.id = memory_id
+           WHERE branch NOT {among(":but")} AND m.status = 'ACTIVE' ORDER BY m.seq DESC""",
         but=but,
     ):
         found.setdefault(Work(*work), []).append(memory_id)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from icn.db import among
 from icn.records import NamedTuple
-from icn.store import shared
+from icn.store import meta
 from icn.store.kinds import GOVERNING_KINDS
 from icn.store.placements import NO_MEMORY, Placement
 
@@ -111,11 +111,11 @@ def last_noted(store: Store, memory_id: str, anchor_id: str) -> list[str]:
 
 def noted_up_to(store: Store) -> int:
     """The last vouching that was looked at for want of dependencies."""
-    return int(shared.state(store, _NOTED_UP_TO) or 0)
+    return int(meta.get(store, _NOTED_UP_TO) or 0)
 
 
 def set_noted_up_to(store: Store, seq: int) -> None:
-    shared.set_state(store, _NOTED_UP_TO, str(seq))
+    meta.put(store, _NOTED_UP_TO, str(seq))
 
 
 def unnoted(store: Store, after_seq: int, most: int) -> list[Unnoted]:

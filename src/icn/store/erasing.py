@@ -16,7 +16,7 @@ from icn.store.placements import NO_MEMORY
 
 _TABLES_BY_MEMORY = (
     "placements", "anchors", "versions", "retirements", "history", "attempts", "contracts", "uses",
-    "scopings", "scope_keys", "scopes_here", "recorded_on", "unarrived", "checks", "check_verdicts",
+    "scopings", "scope_keys", "scopes_here", "recorded_on", "unarrived", "checks", "check_verdicts", "dependencies",
 )  # fmt: skip
 
 
@@ -66,7 +66,6 @@ def _erase_rows(store: Store, memory_id: str) -> None:
         )
     for table in _TABLES_BY_MEMORY:
         store.run(f"DELETE FROM main.{table} WHERE memory_id = :id", id=memory_id)
-    store.run("DELETE FROM dependencies WHERE memory_id = :id", id=memory_id)
     unused = "SELECT id FROM anchors WHERE memory_id = :none AND id NOT IN (SELECT dependency_id FROM dependencies)"
     for table, column in (("vouchings", "anchor_id"), ("main.placements", "anchor_id"), ("anchors", "id")):
         store.run(f"DELETE FROM {table} WHERE {column} IN ({unused})", none=NO_MEMORY)

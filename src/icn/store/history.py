@@ -47,11 +47,6 @@ def known_ids(store: Store) -> set[str]:
     return set(store.column("SELECT id FROM memories UNION SELECT memory_id FROM erased"))
 
 
-def size(store: Store) -> int:
-    """It changes with every event."""
-    return int(store.value("SELECT count(*) FROM history"))
-
-
 def version(store: Store) -> str:
     """Changes whenever any memory does. A `seq` will not do: that of an erased event is given out again."""
     latest = store.value("SELECT id || ':' || length(data) FROM events ORDER BY seq DESC LIMIT 1")

@@ -9,7 +9,7 @@ from __future__ import annotations
 import pkgutil
 
 from icn.anchors.kinds import all_kinds
-from icn.store import shared
+from icn.store import meta, shared
 from icn.store.connection import Store
 from icn.worktree.stamps import digest_of
 
@@ -27,7 +27,7 @@ def catch_up(store: Store) -> str:
 
         log.project_again(store)
         shared.set_unsure_files(store, shared.file_names(store))
-        shared.set_state(store, _READER, reader)
+        meta.put(store, _READER, reader)
 
-    last = shared.state(store, _READER)
+    last = meta.get(store, _READER)
     return reader if last == reader or store.write_if_free(read_again, wait_s=1) else last or ""

@@ -11,6 +11,7 @@ import json
 from icn.db import among
 from icn.records import NamedTuple
 from icn.repo import gitdir
+from icn.store import meta
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -102,9 +103,7 @@ def with_scope(store: Store, name: str) -> list[str]:
 
 
 def last_followed(store: Store) -> Followed:
-    return Followed._make(
-        json.loads(store.value("SELECT value FROM meta WHERE key = 'scopes ' || :checkout") or '["", {}]')
-    )
+    return Followed._make(json.loads(meta.get(store, f"scopes {store.checkout_id}") or '["", {}]'))
 
 
 def save_followed(store: Store, changed: dict[str, dict[str, str]], followed: Followed) -> None:
@@ -114,7 +113,7 @@ def save_followed(store: Store, changed: dict[str, dict[str, str]], followed: Fo
     for memory_id, now in changed.items():
         store.insert("scopes_here", [(store.checkout_id, memory_id, json.dumps(now))], replacing=True)
         add_keys(store, memory_id, [renamed for entry, renamed in now.items() if kind_of(entry) is PATTERN])
-    store.insert("meta", [(f"scopes {store.checkout_id}", json.dumps(followed))], replacing=True)
+    meta.put(store, f"scopes {store.checkout_id}", json.dumps(followed))
 
 
 def add_keys(store: Store, memory_id: str, entries: Iterable[str]) -> None:

@@ -1,4 +1,4 @@
-"""What team sync keeps here: the files of `.icn/` that were read or written on any branch, and its state."""
+"""What team sync keeps here: the files of `.icn/` that were read or written on any branch."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import json
 
 from icn.db import among
 from icn.records import NamedTuple
+from icn.store import meta
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,11 +39,11 @@ def file_names(store: Store) -> set[str]:
 
 def unsure_files(store: Store) -> set[str]:
     """Those that an earlier ICN read, and of which it may have dropped a part. Some are on other branches."""
-    return set(json.loads(state(store, _UNSURE) or "[]"))
+    return set(json.loads(meta.get(store, _UNSURE) or "[]"))
 
 
 def set_unsure_files(store: Store, names: Iterable[str]) -> None:
-    set_state(store, _UNSURE, json.dumps(sorted(names)))
+    meta.put(store, _UNSURE, json.dumps(sorted(names)))
 
 
 def file_of(store: Store, event_id: str) -> str:
@@ -67,15 +68,3 @@ def told_in(store: Store, names: Iterable[str]) -> list[tuple[str, str, bool, st
             WHERE name {among(":names")} ORDER BY at, m.seq""",
         names=names,
     )
-
-
-def state(store: Store, key: str) -> str | None:
-    value: str | None = store.value("SELECT value FROM meta WHERE key = :key", key=key)
-    return value
-
-
-def set_state(store: Store, key: str, value: str | None) -> None:
-    if value is None:
-        store.run("DELETE FROM meta WHERE key = :key", key=key)
-    else:
-        store.insert("meta", [(key, value)], replacing=True)

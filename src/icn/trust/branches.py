@@ -11,7 +11,7 @@ import zlib
 from contextlib import suppress
 
 from icn import git
-from icn.store import branches, shared
+from icn.store import branches, meta
 from icn.store.branches import Work
 from icn.workspace import Workspace
 from icn.worktree.history import History
@@ -51,14 +51,14 @@ def judge_arrivals(ws: Workspace) -> None:
     with suppress(git.GitError):  # no answer is worth losing for this
         tips, key = history.tips(), f"arrivals {store.checkout_id}"
         seen = str(zlib.crc32(repr((here or history.head, tips, works)).encode()))
-        if shared.state(store, key) == seen or not history.head:
+        if meta.get(store, key) == seen or not history.head:
             return
         verdicts = _verdicts(ws, history, works, tips, before)
 
         def save() -> None:
             waiting = (work for work in works if not verdicts[work])
             branches.save_unarrived(store, {id_: work.branch for work in waiting for id_ in works[work]})
-            shared.set_state(store, key, seen)
+            meta.put(store, key, seen)
             for work in works if here in TRUNKS else ():
                 # Its lines will be edited away in time, so from now on this commit stands for it.
                 if verdicts[work] and work.head and (work.lines != "{}" or work.head in ahead):

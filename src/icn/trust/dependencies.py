@@ -11,6 +11,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from icn.anchors.kinds import kind_of
+from icn.anchors.kinds.symbol import KIND as SYMBOL
 from icn.anchors.matching import match, pick
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import Region
@@ -82,8 +83,8 @@ def _regions_under(ws: Workspace, leaning: Leaning, anchor: CodeSnapshot) -> Ite
     is_whole_file = kind_of(anchor.scope).is_whole_file
     for symbol in () if is_whole_file else leaning.under(anchor.path, anchor.line, anchor.end_line):
         file = files_for_vouching(ws).file(symbol.path)
-        if regions := file and file.by_name.get(symbol.name):
-            yield min(regions, key=lambda region: abs(region.lines[0] - symbol.line))
+        if region := file and SYMBOL.region_at(file, symbol.name, symbol.line):
+            yield region
 
 
 def _shared_snapshot(ws: Workspace, region: Region) -> CodeSnapshot:

@@ -5,6 +5,7 @@ Code is compared as for an anchor, so a comment, a formatter or an edit elsewher
 
 from __future__ import annotations
 
+from icn.anchors.kinds.symbol import KIND as SYMBOL
 from icn.anchors.regions import SourceFile
 from icn.code.index.observed import Fingerprints
 from icn.workspace import Workspace
@@ -19,7 +20,7 @@ def fingerprints_in(ws: Workspace, path: str) -> Fingerprints:
     file = SourceFile(path, read_source(ws.checkout.root, path) or b"")
 
     def fingerprint(name: str, line: int) -> str:
-        region = min(file.by_name.get(name, ()), key=lambda it: abs(it.lines[0] - line), default=None)
+        region = SYMBOL.region_at(file, name, line)
         return f"{region.fingerprint.content} {region.fingerprint.details}" if region else ""
 
     return fingerprint

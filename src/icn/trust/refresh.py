@@ -1,4 +1,4 @@
-"""Bring a checkout's verdicts up to date with its working tree, paying only for what changed.
+"""Bring a checkout's verdicts, scopes and checks up to date with its working tree, paying only for what changed.
 
 The index is only a shortcut. While it is cold, stale or deleted, the anchored files themselves are looked at, so
 no memory is ever shown ACTIVE unchecked.
@@ -10,26 +10,26 @@ import os
 
 from icn import git
 from icn.anchors.kinds import kind_of
-from icn.store import checks, dependencies, placements, verdicts, vouchings
+from icn.store import checks, dependencies, placements, scopes, verdicts, vouchings
 from icn.trust.checks.refresh import refresh_checks
 from icn.trust.judging import Anchor, Judging, StatusChange
 from icn.trust.saving import judge_and_save
+from icn.trust.scopes import follow_scopes
 from icn.trust.worktree_view import WorktreeView
 from icn.workspace import Workspace
 
 _MOST_FILES_SIFTED = 50  # past this, looking for every orphan afresh is no dearer
 
 
-def refresh(ws: Workspace, *, everything: bool = False, index_is_stale: bool = False) -> list[StatusChange]:
-    """With `everything`, each anchor is judged again whether or not anything seems to have changed.
-
-    A caller that has not just refreshed the index must say so. Long searches and orphans then wait for the next call.
-    """
+def refresh(ws: Workspace, *, everything: bool = False) -> list[StatusChange]:
+    """With `everything`, each anchor is judged again whether or not anything seems to have changed."""
     if not ws.checkout.reachable:
         return []
-    changes = judge_and_save(ws.store, lambda: _judge(ws, everything, index_is_stale))
+    changes = judge_and_save(ws.store, lambda: _judge(ws, everything))
+    if scopes.any_exist(ws.store):  # before the checks, which look where the scopes now are
+        follow_scopes(ws.store, str(ws.checkout.root), ws.index.files())
     if checks.any_exist(ws.store):
-        is_current = not (index_is_stale or everything or ws.checkout.archived) and ws.index.ready
+        is_current = not (everything or ws.checkout.archived) and ws.index.ready
         refresh_checks(ws.store, str(ws.checkout.root), ws.index.files, ws.index.generation if is_current else "")
     return changes
 
@@ -41,27 +41,26 @@ def files_of(ws: Workspace) -> WorktreeView:
     return WorktreeView(str(root), ws.index.files)
 
 
-def _judge(ws: Workspace, everything: bool, index_is_stale: bool) -> Judging | None:
+def _judge(ws: Workspace, everything: bool) -> Judging | None:
     if not (latest := vouchings.latest_seq(ws.store)):
         return None
-    generation = "" if index_is_stale or ws.checkout.archived or not ws.index.ready else ws.index.generation
-    files = WorktreeView(str(ws.checkout.root), None) if index_is_stale else files_of(ws)
-    judging = Judging(ws.store, ws.checkout.branch, files)
+    generation = "" if ws.checkout.archived or not ws.index.ready else ws.index.generation
+    judging = Judging(ws.store, ws.checkout.branch, files_of(ws))
     last = judging.before
     same_tree = bool(generation) and generation == last.generation and judging.branch == last.branch and not everything
     judging.look_at(last.unindexed if same_tree else None)
     anchor_ids = vouchings.anchors_since(ws.store, 0 if everything else last.vouching_seq)
-    if not (same_tree or index_is_stale):
+    if not same_tree:
         touched = ws.index.changed_since(last.generation) if generation else None
         anchor_ids.update(_orphans_to_seek(judging, touched))
         judging.progress = judging.progress._replace(generation=generation)
     judging.run(anchor_ids)
 
     unindexed = last.unindexed
-    if judging.changed or judging.outcomes or judging.put_off or not (generation or index_is_stale):
+    if judging.changed or judging.outcomes or judging.put_off or not generation:
         # A file that was just judged may have changed again since the index saw it, so the next call looks once more.
         unindexed = None
-    elif generation and not (same_tree and unindexed is not None):
+    elif not same_tree or unindexed is None:
         indexed, root = set(ws.index.files()), ws.checkout.root
         judged = verdicts.judged_files(ws.store)  # the index sees a link change, but not what it leads to
         unindexed = sorted(path for path in judged if path not in indexed or os.path.islink(f"{root}/{path}"))

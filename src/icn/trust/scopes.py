@@ -68,14 +68,13 @@ class Files:
 def follow_scopes(store: Store, root: str, paths: Sequence[str]) -> None:
     """Costs little unless a memory, the list of files or a manifest has changed."""
     listed = zlib.crc32("\0".join(paths).encode(errors="replace"))
-    seen, last = f"{history.size(store)} {listed}", scopes.last_followed(store)
+    seen, last = f"{history.version(store)} {listed}", scopes.last_followed(store)
     if last.seen == seen and last.has_same_manifests(root):
         return
     files, renames = Files(root, paths), Renames(root)
     stamps = {path: gitdir.modified(f"{root}/{path}") for path in files.manifests}
-    changed = {
-        it.memory_id: now for it in scopes.of_memories(store).values() if (now := _now(it, files, renames)) != it.now
-    }
+    local = (it for it in scopes.of_memories(store).values() if kinds.USER.name not in it.recorded)
+    changed = {it.memory_id: now for it in local if (now := _now(it, files, renames)) != it.now}
     store.write_if_free(lambda: scopes.save_followed(store, changed, scopes.Followed(seen, stamps)), wait_s=0.2)
 
 

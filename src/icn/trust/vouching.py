@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from icn.anchors.cascade import judge
 from icn.anchors.changes import FileChange
 from icn.anchors.kinds import kind_of
+from icn.anchors.matching import fits_context, has_context
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import Region
 from icn.anchors.verdicts import Verdict
@@ -34,13 +35,28 @@ _FILES_READ: WeakKeyDictionary[Workspace, WorktreeView] = WeakKeyDictionary()  #
 
 
 def capture(ws: Workspace, target: Target) -> CodeSnapshot:
+    return snapshot_of(ws, region_of(ws, target))
+
+
+def region_of(ws: Workspace, target: Target) -> Region:
     file = files_for_vouching(ws).file(target.path)
     if file is None:
         raise IcnError(
             f"{target.path} cannot carry an anchor: it cannot be read, or is over {SOURCE_FILE_BYTES // MB} MB. "
             "Leave it out, or name the code that uses it."
         )
-    return snapshot_of(ws, kind_of(target.scope).capture(file, target))
+    return kind_of(target.scope).capture(file, target)
+
+
+def is_same_code(vouched: CodeSnapshot, region: Region) -> bool:
+    """Wherever it stands. A key's content is its value alone, so the name must agree too."""
+    now = region.snapshot()
+    return (
+        (vouched.content, vouched.symbol.rpartition(".")[2]) == (now.content, now.symbol.rpartition(".")[2])
+        and (vouched.details == now.details or not has_context(vouched, region))
+        and fits_context(vouched, region)
+        and hidden.is_unchanged(vouched, region) is not False
+    )
 
 
 def present_snapshots(ws: Workspace, memory_id: str) -> dict[str, CodeSnapshot]:

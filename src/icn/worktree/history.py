@@ -76,7 +76,7 @@ class History:
         """The paths where the working tree may differ from the commit."""
         if commit not in self._differences:
             options = ("--name-only", "-z", "--no-renames", "--ignore-submodules=all")
-            self._differences[commit] = {*git.fields(self._root, "diff", *options, commit, "--"), *self._untracked}
+            self._differences[commit] = {*git.fields(self._root, "diff", *options, commit, "--"), *self.untracked}
         return self._differences[commit]
 
     def read(self, commit: str, paths: list[str]) -> dict[str, bytes]:
@@ -84,7 +84,7 @@ class History:
 
     def traces(self, path: str, lines: tuple[int, int], old_path: str) -> bool:
         """Whether `git blame -C -M` finds most of these lines' origin in that file."""
-        if not self.head or path in self._untracked:
+        if not self.head or path in self.untracked:
             return False
         if (path, lines) not in self._origins:
             self._origins[path, lines] = git.line_origins(self._root, path, *lines)
@@ -111,7 +111,7 @@ class History:
         return bool(self._ask("for-each-ref", "--count=1", "--contains", self.head, "refs/heads", "refs/remotes"))
 
     @cached_property
-    def _untracked(self) -> set[str]:
+    def untracked(self) -> set[str]:
         return set(git.fields(self._root, "ls-files", "-z", "--others", "--exclude-standard"))
 
     def _has_trees(self, commit: str) -> bool:

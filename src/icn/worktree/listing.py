@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from icn import git
+from icn.repo.settings import read_settings
 from icn.worktree.source import read_text
 
 if TYPE_CHECKING:
@@ -47,6 +48,11 @@ def list_files(root: Path, exclude: tuple[str, ...]) -> Listing:
     listing = Listing()
     _add_plain_folder(listing, root, _spec(exclude))
     return listing
+
+
+def project_files(root: str) -> list[str]:
+    """For a hook, which has no index to ask."""
+    return sorted(list_files(Path(root), read_settings(Path(root)).exclude).files)
 
 
 def names_in(folder: str) -> tuple[frozenset[str], list[str]]:

@@ -38,7 +38,7 @@ class Renames:
     def _uncommitted(self) -> list[tuple[str, str]]:
         gone = dict(_pairs(git.fields(self._root, "diff", *_OPTIONS, "HEAD", "--")))
         deleted = [old for old, new in gone.items() if not new][:_MOST_UNTRACKED]
-        untracked = git.fields(self._root, "ls-files", "-z", "--others", "--exclude-standard") if deleted else []
+        untracked = sorted(self._history.untracked) if deleted else []
         texts = {path: set(read_text(self._root, path).splitlines()) for path in untracked[:_MOST_UNTRACKED]}
         for old, data in self._history.read("HEAD", deleted if texts else []).items():
             lines, name = set(decode(data).splitlines()), Path(old).name

@@ -68,10 +68,14 @@ class AnchorKind:
         """The region that a target of this kind names."""
         from icn.errors import IcnError
 
-        regions = self.regions_named(file, target.symbol.name if target.symbol else "")
-        if not regions:
+        region = self.region_at(file, target.symbol.name if target.symbol else "", target.line)
+        if region is None:
             raise IcnError(f"{target.path} changed while it was being read. Try again.")
-        return min(regions, key=lambda region: abs(region.lines[0] - target.line))
+        return region
+
+    def region_at(self, file: SourceFile, name: str, line: int) -> Region | None:
+        """Of those with this name, the one that starts nearest the line."""
+        return min(self.regions_named(file, name), key=lambda region: abs(region.lines[0] - line), default=None)
 
     def regions_in(self, file: SourceFile) -> Sequence[Region]:
         """All that a reference of this kind could name in the file."""

@@ -136,7 +136,7 @@ def _read_ini(text: str, lines: Lines) -> Any:
 
     parser = configparser.RawConfigParser(strict=False, allow_no_value=True, default_section="")
     parser.optionxform = str  # type: ignore[method-assign,assignment]
-    written = [_INI_COMMENT.sub("", line) for line in text.split("\n")]
+    written = [_INI_COMMENT.sub("", line) for line in re.split("[\r\n]", text)]
     try:
         parser.read_file([f"[{_NO_SECTION}]", *written])
     except (configparser.Error, AttributeError) as error:  # the second, for more lines of a key with no value

@@ -8,7 +8,7 @@ from __future__ import annotations
 import zlib
 from contextlib import suppress
 
-from icn.store import shared
+from icn.store import meta
 from icn.store.harvested import files_cited, live_rules
 from icn.workspace import Workspace
 from icn.worktree.source import read_source
@@ -23,7 +23,7 @@ def follow_rule_files(ws: Workspace) -> None:
     paths = sorted({path for rule in rules for path in files_cited(rule)})
     seen = (ws.checkout.branch, [rule.id for rule in rules], [read_source(ws.checkout.root, path) for path in paths])
     key, digest = f"{_FOLLOWED} {ws.checkout.id}", str(zlib.crc32(ascii(seen).encode()))
-    if shared.state(ws.store, key) == digest:
+    if meta.get(ws.store, key) == digest:
         return
     from icn.exchange.harvest.rules import changes
     from icn.knowledge.rule_files.files import read_rule_file
@@ -38,6 +38,6 @@ def follow_rule_files(ws: Workspace) -> None:
     def write() -> None:
         for event in events:
             log.append(ws.store, event)
-        shared.set_state(ws.store, key, digest)
+        meta.put(ws.store, key, digest)
 
     ws.store.write_if_free(write)

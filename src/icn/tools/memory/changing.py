@@ -92,10 +92,7 @@ def _to_scopes(
         raise IcnError(f"{' '.join(map(str, scopes.refused))} Nothing changed.")
     call.notes += map(str, scopes.unmatched)
     target = call.personal(ws) if scoping.is_personal(scopes.entries) else ws
-    if target is not holder:
-        rescoping.move(holder, target, memory, call.caller.authority)
-    moved = memories.get(target.store, memory.id)
-    rescoping.rescope(target, moved, scopes.entries, request.reason, call.caller.authority)
+    rescoping.rescope(holder, target, memory, scopes.entries, request.reason, call.caller.authority)
     return _reply(call, ws, "It now has these scopes and no anchor, so no edit will flag it:", [memory.id])
 
 

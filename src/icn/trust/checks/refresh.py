@@ -19,10 +19,8 @@ _SECONDS, _SECONDS_IN_HASTE = 30.0, 3.0  # of searching in one pass; what is lef
 
 def refresh_checks(store: Store, root: str, list_files: Callable[[], Iterable[str]], generation: str) -> None:
     """After the anchors were judged. `generation` is the index's, or empty if it may be behind."""
-    if not checks.any_exist(store):
-        return
     judged = verdicts.progress(store)
-    state = generation and f"{generation} {history.size(store)} {judged.revision}"
+    state = generation and f"{generation} {history.version(store)} {judged.revision}"
     if state and state == checks.progress(store).state and not changed_files(store, root, judged.unindexed or []):
         return
     from icn.trust.checks.judging import CheckPass
@@ -37,7 +35,12 @@ def refresh_checks_in(store: Store, root: str, paths: Sequence[str]) -> None:
     if changed := [path for path in paths if path not in known or _has_changed(root, path, known[path])]:
         from icn.trust.checks.judging import CheckPass
 
-        CheckPass(store, root, lambda: _project_files(root), _SECONDS_IN_HASTE).over(changed)
+        def listed() -> list[str]:
+            from icn.worktree.listing import project_files
+
+            return project_files(root)
+
+        CheckPass(store, root, listed, _SECONDS_IN_HASTE).over(changed)
 
 
 def changed_files(store: Store, root: str, paths: Iterable[str] | None = None) -> list[str]:
@@ -47,12 +50,3 @@ def changed_files(store: Store, root: str, paths: Iterable[str] | None = None) -
 
 def _has_changed(root: str, path: str, stamp: str) -> bool:
     return not stamps.stored_stamp(root, path) == stamp != stamps.UNKNOWN
-
-
-def _project_files(root: str) -> list[str]:
-    from pathlib import Path
-
-    from icn.repo.settings import read_settings
-    from icn.worktree.listing import list_files
-
-    return list_files(Path(root), tuple(read_settings(Path(root)).exclude)).files
