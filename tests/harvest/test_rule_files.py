@@ -139,6 +139,13 @@ def test_a_rule_in_two_files_is_one_and_lasts_while_either_has_it(project):
     assert project.write({"CLAUDE.md": OTHER}).memory(memory["id"])["status"] == "RESOLVED"
 
 
+def test_a_file_that_defeats_the_parser_is_named_and_retires_nothing(project):
+    (memory,) = harvest(project.write({"AGENTS.md": RULE}))["memories"]
+    project.write({"AGENTS.md": "*a _b " * 1000 + "c" + " d_ e*" * 1000})
+    assert project.memory(memory["id"])["status"] == "ACTIVE"
+    assert any("AGENTS.md was passed over: its parser" in note for note in harvest(project)["notes"])
+
+
 def test_a_client_is_told_only_the_rules_that_it_does_not_load(project):
     harvest(cursor_rule(project).write({"web/CLAUDE.md": OTHER, "CLAUDE.md": "Never push to main."}))
     agent = Agent(project)

@@ -40,6 +40,7 @@ def find_rules(ws: Workspace, paths: list[str], notes: list[str]) -> Iterator[Fi
     for path in rule_paths(ws.checkout, paths):
         try:
             file = read_rule_file(ws.checkout, path)
+            statements = statements_in(file.text)
         except ValueError as error:
             notes.append(f"{path} was passed over: {error}.")
             continue
@@ -47,7 +48,7 @@ def find_rules(ws: Workspace, paths: list[str], notes: list[str]) -> Iterator[Fi
         if file.scopes and not entries:
             notes.append(f"{path} was passed over: none of {', '.join(file.scopes)} is a pattern in this repository.")
             continue
-        for it in rules_among(statements_in(file.text), is_for_contributors=file.is_for_contributors):
+        for it in rules_among(statements, is_for_contributors=file.is_for_contributors):
             body = it.text + "".join(f"\n\nUnder: {heading}" for heading in it.headings[-1:])
             finding = Finding("rule", f"{path} {gist(it.text)}", _title(it), body, path, (), applies_to=entries)
             found.setdefault((gist(it.text), entries), finding)
@@ -65,13 +66,13 @@ def find_rules(ws: Workspace, paths: list[str], notes: list[str]) -> Iterator[Fi
 
 def changes(ws: Workspace, rules: list[Claim], files: dict[str, RuleFile]) -> Iterator[Event]:
     """What brings these memories in step with their files."""
-    said = {path: {gist(redact(it.text)) for it in statements_in(file.text)} for path, file in files.items()}
+    said = {path: gists for path, file in files.items() if (gists := _gists_in(file.text)) is not None}
     entries = {path: _entries(ws, file) for path, file in files.items()}
     scoped, commits = scopes.of_memories(ws.store, [rule.id for rule in rules]), History(str(ws.checkout.root))
     left_out = {path for path, file in files.items() if not file.text and path in LeftOut(ws.checkout.root, path)}
     for rule in rules:
         paths, scope = files_cited(rule), scoped.get(rule.id)
-        if not set(paths) <= files.keys() - left_out:
+        if not set(paths) <= said.keys() - left_out:
             continue
         holder = next((path for path in paths if gist(_text_of(rule)) in said[path]), "")
         if holder and list(entries[holder]) == (scope.recorded if scope else []):
@@ -94,7 +95,15 @@ def _is_from_elsewhere(commits: History, harvested_at: str, paths: list[str], ru
     versions = (
         data.decode(errors="replace") for it in {fork, commits.head} - {""} for data in commits.read(it, paths).values()
     )
-    return not any(gist(redact(it.text)) == gist(_text_of(rule)) for text in versions for it in statements_in(text))
+    return not any(gist(_text_of(rule)) in (_gists_in(text) or ()) for text in versions)
+
+
+def _gists_in(text: str) -> set[str] | None:
+    """None if it cannot be read, which retires no rule."""
+    try:
+        return {gist(redact(it.text)) for it in statements_in(text)}
+    except ValueError:
+        return None
 
 
 def _entries(ws: Workspace, file: RuleFile) -> tuple[str, ...]:

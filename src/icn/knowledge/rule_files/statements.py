@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from icn.code import bounded
+
 _LONGEST_WITH_ITS_LIST = 400  # characters; a longer list is taken item by item
 _LONGEST_LEAD = 100
 _LONGEST_EXAMPLE = 160
@@ -43,6 +45,14 @@ class Statement:
 
 
 def statements_in(markdown: str) -> list[Statement]:
+    """Raises ValueError if the text defeats the parser, as a long run of brackets does."""
+    try:
+        return bounded.run(_parse, markdown, content=bounded.parse_input("rules", markdown.encode(errors="replace")))
+    except bounded.Overrun as overrun:
+        raise ValueError(str(overrun)) from overrun
+
+
+def _parse(markdown: str) -> list[Statement]:
     sections: list[tuple[dict[str, str], list[SyntaxTreeNode]]] = [({}, [])]
     for node in SyntaxTreeNode(MarkdownIt().enable("table").parse(markdown)).children:
         if node.type == "heading":
