@@ -98,7 +98,12 @@ def run(
         )
         lack.output = done.stdout
         raise lack
-    raise GitError(f"git {command} failed in {folder}: {done.stderr.decode(errors='replace').strip()}")
+    said = done.stderr.decode(errors="replace").strip()
+    if done.returncode < 0:
+        from signal import strsignal
+
+        said = f"{said} It was ended by the system ({strsignal(-done.returncode)}).".lstrip()
+    raise GitError(f"git {command} failed in {folder}: {said}")
 
 
 def _execute(

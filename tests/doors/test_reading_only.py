@@ -61,6 +61,9 @@ def test_reads_see_todays_code_and_a_write_names_the_cause(shop, data_home, how)
         assert rule in answer(icn(shop, "hook", "--debug", stdin=json.dumps(read)))
         refused = icn(shop, "record", "During")
         assert refused.returncode == 1 and how in refused.stderr
+        if how != "disk is full":
+            assert how in icn(shop, "workspace", "reindex").stderr
+            assert how in answer(icn(shop, "doctor"))
     assert [memory["id"] for memory in shop.call("memory")["memories"]] == [rule]
 
 

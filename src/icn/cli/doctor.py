@@ -26,6 +26,7 @@ from icn.recall.wording import counted, printable
 from icn.repo import folders
 from icn.repo.identity import find_root
 from icn.tools.catalogue import TOOLS
+from icn.tools.session import why_unwritable
 
 _REINSTALL = "Reinstall ICN into this environment: `pip install --force-reinstall <the ICN clone or its git URL>`."
 _SERVER = "infinite-code-next"
@@ -52,6 +53,8 @@ def _findings(client: str | None, root: str) -> Iterator[Finding]:
     yield _check_git()
     yield _check_sqlite()
     yield _check_grammars()
+    if cause := why_unwritable(folders.data_home()):
+        yield Finding(True, "data", f"nothing can be recorded in {folders.data_home()} from here", cause, warning=True)
     yield from _check_model()
     yield from _check_server(root)
     if client:

@@ -184,7 +184,10 @@ def explain(error: Exception, call: Call | None = None) -> IcnError:
             f"has room and that the folder is writable, then try again. INFINITE_CODE_HOME moves ICN's data ({home})."
         )
     if db.is_unwritable(error):
-        return IcnError(f"Cannot write to {home}: {error}. {_why_unwritable(home)} Nothing was damaged.")
+        cause = why_unwritable(home) or (
+            "The folder takes new files, so one of ICN's own is read-only or another user's. Check their permissions."
+        )
+        return IcnError(f"Cannot write to {home}: {error}. {cause} Nothing was damaged.")
     assert isinstance(error, sqlite3.Error)
     if db.is_busy(error):
         return IcnError(f"Another process has held {home} for over {db.BUSY_TIMEOUT_S:.0f} s. End it and try again.")
@@ -193,8 +196,11 @@ def explain(error: Exception, call: Call | None = None) -> IcnError:
     return IcnError(f"SQLite failed: {error}. Run `icn doctor` to find out why.")
 
 
-def _why_unwritable(home: str) -> str:
-    """SQLite has one error for several causes, and modes say nothing of a sandbox, so a write is tried."""
+def why_unwritable(home: str) -> str:
+    """SQLite has one error for several causes, and modes say nothing of a sandbox, so a write is tried.
+
+    Empty if it goes through.
+    """
     from tempfile import TemporaryFile
 
     folder = home
@@ -211,4 +217,4 @@ def _why_unwritable(home: str) -> str:
             "The folder is read-only for this process, as in a sandbox. Reading still works. Allow writing to it (in "
             "Codex, add it to writable_roots), or use ICN's MCP tools, which run outside the sandbox."
         )
-    return "The folder takes new files, so one of ICN's own is read-only or another user's. Check their permissions."
+    return ""

@@ -125,6 +125,8 @@ class CodeIndex:
         try:
             self._indexer.discard()
         except OSError as error:
+            if is_unwritable(error):  # the door says why, and what to do
+                raise
             raise IcnError(f"The code index in {self._folder} could not be deleted: {error}. Try again.") from error
 
     def heal(self) -> bool:
