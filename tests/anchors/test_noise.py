@@ -46,3 +46,14 @@ def test_review_advises_once_a_memory_was_verified_again_and_again(repo):
     assert "verified after each of 3 changes. It names: app.py::App.timeout." in repo.text("memory", action="review")
     repo.call("memory", action="reanchor", memory_id=memory, symbol="App.timeout")
     assert "Noisy" not in repo.text("memory", action="review")
+
+
+def test_a_function_is_questioned_only_while_it_is_flagged_again(repo):
+    repo.write({"app.py": APP.format(0)}).commit()
+    memory = repo.remember("It returns a number", "run", kind="invariant")
+    for number in (1, 2, 3):
+        repo.write({"app.py": APP.format(number)})
+        repo.call("memory", action="verify", memory_id=memory, reason="Still a number")
+    assert "Noisy" not in repo.text("memory", action="review")
+    repo.write({"app.py": APP.format(4)})
+    assert "app.py::run was verified after each of 3 changes" in repo.text("memory", action="review")

@@ -176,6 +176,15 @@ def test_deprecated_by_a_memory(store, found, claim, fires):
     assert all("app/users.py:5 find_user" in problem["detail"] for problem in problems)
 
 
+def test_a_method_of_a_deprecated_class_may_call_what_is_deprecated(store, found):
+    old = '@deprecated("x")\ndef trimmed(a):\n    return a\n\n\n'
+    user = "class Legacy:\n    def run(self):\n        return trimmed(1)\n"
+    store.write({"app/old.py": old + user}).commit()
+    assert found("deprecated_with_callers", "trimmed")
+    store.write({"app/old.py": old + '@deprecated("x")\n' + user}).commit()
+    assert not found("deprecated_with_callers", "trimmed")
+
+
 def test_deprecated_in_its_source(store, found):
     store.replace("app/db.py", "def safe_query", '@deprecated("use query")\ndef safe_query').commit()
     assert found("deprecated_with_callers", "safe_query")

@@ -67,7 +67,10 @@ def from_history(ws: Workspace, recorded: Iterable[Memory]) -> list[Noisy]:
 
 
 def from_verifications(ws: Workspace) -> list[Noisy]:
-    """Those that changed again and again while their memory stayed true."""
+    """Those that changed again and again while their memory stayed true.
+
+    A function or a value is usually the right place for its rule, so that is questioned only beside one more flag.
+    """
     counts = vouchings.most_verified(ws.store, _MANY_VERIFICATIONS, _MOST_ANCHORS)
     times = {anchor_id: count for _, anchor_id, count in counts}
     verified = memories.load(ws.store, list(dict.fromkeys(memory_id for memory_id, _, _ in counts)))
@@ -75,6 +78,7 @@ def from_verifications(ws: Workspace) -> list[Noisy]:
     return [
         _advised(memory, anchor, region, f"was verified after each of {times[anchor.anchor_id]} changes")
         for memory, anchor, region in _with_regions(ws, anchored)
+        if _is_a_whole(region) or anchor.status != "ACTIVE"
     ]
 
 
@@ -110,7 +114,8 @@ def _advised(memory: Memory, anchor: Placement, region: Region, reason: str) -> 
     inside = _inside(region)
     named = [it for it in inside if (name := _spaced(it.place.short_name)) and f" {name} " in claim]
     named.sort(key=lambda it: (-len(it.place.short_name), it.lines[1] - it.lines[0]))
-    finer = list(dict.fromkeys(str(it.place) for it in named or inside))[:_MOST_FINER]
+    examples = inside if _is_a_whole(region) else []
+    finer = list(dict.fromkeys(str(it.place) for it in named or examples))[:_MOST_FINER]
     return Noisy(memory, anchor, reason, finer, bool(named))
 
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from icn.anchors.regions import Region
 from icn.code.index import graph
+from icn.languages.record import FUNCTION_KINDS
 from icn.recall.problems.subgraph import Problem, Subgraph
 from icn.recall.wording import one_line
 from icn.regexes import regex
@@ -30,6 +31,7 @@ _SHORTEST_WORD = 4  # `a`, `to` and `key` turn up in any sentence
 _ABOUT_THE_PAST = regex(
     r"(?i)\b(?:removed|no longer|used to|formerly|previously|deprecated|instead of|rather than|never|don't|do not)\b"
 )
+_PARAMETER_TAG = regex(r"[:@]param\b")
 _NOTES_OF_RELEASES = regex(r"\.\. version(?:changed|added|removed)::")
 
 
@@ -58,10 +60,11 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
         was, now = _read(earlier), _read(region)
         kept = {text for _, text in was.comments}
         comments = [it for it in now.comments if it[1] in kept and not _ABOUT_THE_PAST.search(it[1])]
+        remaining = {term.lower() for term in now.terms}
         for term, role in was.terms.items():
-            is_gone = term not in now.terms and (role == "parameter" or term not in extracted)
+            is_gone = term.lower() not in remaining and (role == "parameter" or term not in extracted)
             for line, text in comments if is_gone else ():
-                if (region.place.path, line) not in told and _names(subgraph, text, term, role):
+                if (region.place.path, line) not in told and _names(subgraph, region, text, term, role):
                     told.add((region.place.path, line))
                     detail = (
                         f"{region.place.path}:{line} still names the {role} `{one_line(term, 60)}`, which this change "
@@ -70,19 +73,23 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
                     yield Problem(KIND, None, detail, region.place.path, line)
 
 
-def _names(subgraph: Subgraph, comment: str, term: str, role: str) -> bool:
+def _names(subgraph: Subgraph, region: Region, comment: str, term: str, role: str) -> bool:
     if term not in comment or not re.search(rf"(?<![\w.]){(word := re.escape(term))}(?!\w|\.\d)|\.{word}\(", comment):
         return False
     if re.search(rf"""[`'"]{word}[`'"]|(?<!\w){word}\(|param\b[^:]*?(?<!\w){word}\b|^\W*{word} ?[:(]""", comment):
         return True
     if _NUMBER.fullmatch(term):
         return term not in ("0", "1", "2")
-    if len(term) < _SHORTEST_WORD:
+    if len(term) < _SHORTEST_WORD or (term.istitle() and re.search(rf"(?:^\W*|\. ){word} ", comment)):
         return False
     from icn.code.usages import is_distinctive  # late, as above
 
-    is_own_callee = role == "callee" and bool(graph.find(subgraph.ws.index, term))
-    return role == "parameter" or is_own_callee or is_distinctive(term) or term.isupper() or not term.isalpha()
+    if is_distinctive(term) or term.isupper() or not term.isalpha():
+        return True
+    if region.kind not in FUNCTION_KINDS or _PARAMETER_TAG.search(comment):  # that prose is about something else
+        return False
+    is_builtin = region.file.parsed is not None and term in region.file.parsed.language.builtins
+    return role == "parameter" or (role == "callee" and not is_builtin and bool(graph.find(subgraph.ws.index, term)))
 
 
 def _read(region: Region) -> _Reading:
@@ -91,36 +98,40 @@ def _read(region: Region) -> _Reading:
         return reading
     first, last = region.lines
     above: dict[int, str] = {}
-    nodes = [(parsed.tree.root_node, False)]
+    nodes = [(parsed.tree.root_node, "")]
     while nodes:
-        node, in_parameters = nodes.pop()
+        node, part = nodes.pop()
         line = node.start_point[0] + 1
         if _is_comment(node):
             text = _NOTES_OF_RELEASES.split(parsed.text(node))[0].rstrip()
             lines = list(enumerate(map(str.strip, text.split("\n")), line))
             reading.comments += lines if first <= line <= last else []
-            above.update(lines if line < first and _stands_alone(parsed.source, node) else ())
+            is_above = line < first and node.type != "string"  # a docstring belongs to what holds it
+            above.update(lines if is_above and _stands_alone(parsed.source, node) else ())
         elif line > last or node.end_point[0] + 1 < first:
             continue
         elif node.child_count == 0 or node.type.endswith("string_content"):
-            _add_term(reading, node, parsed.text(node), in_parameters, parsed.source)
+            _add_term(reading, node, parsed.text(node), part, parsed.source)
         else:
-            nodes += [(child, in_parameters or "parameter" in node.type) for child in reversed(node.children)]
+            inner = next((word for word in ("type", "parameter") if word in node.type.rstrip("s").split("_")), part)
+            nodes += [(child, inner) for child in reversed(node.children)]
     while (first := first - 1) in above:
         reading.comments.insert(0, (first, above[first]))
+    if region.kind not in FUNCTION_KINDS:  # its members answer for their own comments
+        members = [it.lines for it in region.file.symbols if it.place.owner == region.place.symbol]
+        reading.comments = [it for it in reading.comments if not any(a <= it[0] <= b for a, b in members)]
     return reading
 
 
-def _add_term(reading: _Reading, node: Node, text: str, in_parameters: bool, source: bytes) -> None:
+def _add_term(reading: _Reading, node: Node, text: str, part: str, source: bytes) -> None:
     if not node.is_named:
         return
     if "string" in node.type or _NUMBER.fullmatch(text):
         if any(map(str.isalnum, text)) and not node.type.endswith(("start", "end")):
             reading.terms.setdefault(text.strip("\"'"), "value")
     elif _NAME.fullmatch(text):
-        is_type = "type" in node.type or bool(node.parent and "type" in node.parent.type.split("_"))
-        is_called = source.startswith(b"(", node.end_byte)
-        role = "parameter" if in_parameters and not is_type else "callee" if is_called else "value"
+        is_parameter = part == "parameter" and "type" not in node.type
+        role = "parameter" if is_parameter else "callee" if source.startswith(b"(", node.end_byte) else "value"
         reading.terms.setdefault(text, role)
 
 

@@ -8,8 +8,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from icn.code.index import graph
 from icn.code.model import Symbol
-from icn.recall.problems.subgraph import Problem, Subgraph, call_sites
+from icn.recall.problems.subgraph import Problem, Subgraph, call_sites, is_within
 
 KIND = "deprecated_with_callers"
 
@@ -28,6 +29,12 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
         for _, symbol in subgraph.anchored(memory)
         if _deprecates(memory.title, symbol)
     }
+
+    def is_going(caller: Symbol) -> bool:
+        """Whether it goes when the deprecated code does: it, or what it is in, is deprecated too."""
+        around = (it for it in graph.symbols_in(subgraph.ws.index, caller.path) if is_within(caller, it))
+        return any(it.deprecated or it in said for it in around)
+
     own = [*subgraph.symbols, *(symbol for symbol, memory in said.items() if subgraph.concerns(memory, symbol))]
     for symbol in dict.fromkeys([*own, *subgraph.nearby.callees]):
         if not (symbol.deprecated or symbol in said):
@@ -35,7 +42,7 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
         callers = [
             it
             for it in subgraph.production_callers(symbol)
-            if not (it.symbol.deprecated or it.symbol in said) and (symbol in own or it.symbol in subgraph.symbols)
+            if (symbol in own or it.symbol in subgraph.symbols) and not is_going(it.symbol)
         ]
         if callers:
             detail = f"{symbol.reference} is deprecated, yet called by {call_sites(callers)}. Move them off it."
