@@ -52,7 +52,10 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
     # What went into a new helper or constant is still true of the symbol.
     extracted = {term for region in added[:_MOST_SYMBOLS] for term in _read(region).terms}
     told = set()
-    for region in list(edit.regions.values())[:_MOST_SYMBOLS]:
+    changed = list(edit.regions.values())[:_MOST_SYMBOLS]
+    # A class's docstring often lists its constructor's parameters.
+    owners = [owner for it in changed if it.place.owner for owner in it.file.by_name.get(it.place.owner, ())]
+    for region in dict.fromkeys([*changed, *owners]):
         before = edit.diff.by_path[region.place.path].before
         has_namesake = before and region.place.symbol and region.place.symbol in before.by_name
         if not (before and has_namesake and (earlier := counterpart(region, before))) or region.is_broken:
