@@ -26,7 +26,7 @@ _VERBS = (
 )
 _CLAUSE = r"(?:^\W*|[.:;!] \W*| [-\u2013\u2014] |^(?:when|if|before|after|for|in|to)\b[^,]{3,120}, )"
 _IMPERATIVE = re.compile(
-    rf"{_CLAUSE}(?:please |only )?(?:{_VERBS}) (?!(?:cases?|is|are|of)\b|[^:.`,;(]{{0,20}}:)", re.IGNORECASE
+    rf"{_CLAUSE}(?:please |only )?(?:{_VERBS}) (?!(?:cases?|control|is|are|of)\b|[^:.`,;(]{{0,20}}:)", re.IGNORECASE
 )
 _BINDING = re.compile(
     rf"\b(?:must|should(?:n't)?|(?:is|are) (?:not allowed|forbidden|banned|required)|ha(?:s|ve) to)\b"
@@ -40,8 +40,8 @@ RULES_HEADING = re.compile(
     re.IGNORECASE,
 )
 _TOUR_HEADING = re.compile(
-    r"\b(?:overview|tech(?:nology)? stack|key (?:files|features|components)|features|prerequisites?|personality|faq"
-    r"|troubleshooting|debug(?:ging)?|failures?|quick ?start|getting started|installation"
+    r"\b(?:overview|purpose|tech(?:nology)? stack|key (?:files|features|components)|features|prerequisites?|personality"
+    r"|faq|troubleshooting|debug(?:ging)?|failures?|quick ?start|getting started|installation"
     r"|resources|references?|examples?)\W*$",
     re.IGNORECASE,
 )
@@ -128,7 +128,7 @@ def _can_stand_alone(it: Statement) -> bool:
 
 def _is_rule(it: Statement, *, is_terse: bool, is_among_rules: bool) -> bool:
     prose, own = _prose(it.text), _prose(it.own)
-    if not is_terse and _is_platitude(own):
+    if not is_terse and (_is_platitude(own) or re.match(r"(?:It|They) (?:should|must) ", it.text)):
         return False
     if _BINDING.search(prose[:_LONGEST_OPENING] if _CATALOGUE_ENTRY.match(own) and not is_terse else prose):
         return True

@@ -29,7 +29,7 @@ _KNOWINGLY = re.compile(
     r"\b(?:(?:was|were|been|is|are|got) (?:\w+ )?(?:removed|deleted|renamed|moved|replaced|dropped|gone|retired)"
     r"|no longer|formerly|previously|used to|(?:the|an?) (?:old|former|removed|deleted)|there (?:is|are) no"
     r"|(?:never|not|don't) (?:re-?)?(?:create|add|introduce|commit|bring back|exist)"
-    r"|renamed from)",
+    r"|renamed from|planned|not yet)",
     re.IGNORECASE,
 )
 _RULED_OUT = re.compile(r"\b(?:not|no|never|instead of|rather than|replaces)(?: use)? `[^`]+`", re.IGNORECASE)
