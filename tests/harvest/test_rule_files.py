@@ -206,6 +206,7 @@ def test_a_long_file_gives_its_rules_and_not_its_tour(project):
         "- Validate env: `make env` - Check the variables\n\n"
         "## Conventions\n\n- One resource per route file\n- Use meaningful names\n- Test error cases and recovery\n"
         "- For money, follow [the guide](docs/money.md#cents)\n\n"
+        "## Purpose\n\nIt should make the shop easier to change.\n\n"
         "## Switch statements\n\n- Always handle all cases\n\nNever use the following:\n\n- goto\n- fallthrough\n"
     )
     assert list(rules(project.write({"AGENTS.md": text}))) == [

@@ -68,9 +68,19 @@ def test_the_briefing_and_the_check_say_it_and_where_the_file_went(repo):
         ("Go through `charge_card`.", {"src/billing.py": "from bank import charge_card\n"}),
         ("Use the gateway, not `src/billing.py`.", {"src/billing.py": None}),
         ("The server answers at `/src/old`.", {"src/old/notes.py": None}),
+        ("It is async now (changed from `charge_card()`).", {"src/billing.py": None}),
         ("See https://example.com/src/billing.py", {"src/billing.py": None}),
     ],
-    ids=["never there", "known to be gone", "now ignored", "now a library's", "ruled out", "a route", "an address"],
+    ids=[
+        "never there",
+        "known to be gone",
+        "now ignored",
+        "now a library's",
+        "ruled out",
+        "a route",
+        "history",
+        "an address",
+    ],
 )
 def test_it_is_silent(repo, text, change):
     repo.write(FILES | {"AGENTS.md": text}).commit()

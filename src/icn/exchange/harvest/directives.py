@@ -13,6 +13,7 @@ from itertools import groupby
 from icn.knowledge.rule_files.statements import Statement
 
 _MOST_STATEMENTS_IF_TERSE = 12
+_MOST_WORDS_IF_TERSE = 30  # in a statement; a longer one that gives no order describes
 _LEAST_WORDS = 3
 _LEAST_WORDS_OF_A_FACT = 5
 _LONGEST_OPENING = 120  # further into a description, "must" and "never" describe too
@@ -42,7 +43,7 @@ RULES_HEADING = re.compile(
 _TOUR_HEADING = re.compile(
     r"\b(?:overview|purpose|tech(?:nology)? stack|key (?:files|features|components)|features|prerequisites?|personality"
     r"|faq|troubleshooting|debug(?:ging)?|failures?|quick ?start|getting started|installation"
-    r"|resources|references?|examples?)\W*$",
+    r"|resources|references?|links|further reading|see also|examples?)\W*$",
     re.IGNORECASE,
 )
 _NAMES_CODE = re.compile(r"`|\w[_/]\w|\w\.[a-z]{1,4}\b|[a-z][A-Z]|\w\(\)")
@@ -64,8 +65,8 @@ _PLATITUDE = re.compile(
 )
 # An item of a checklist, unless it says something in particular.
 _CHORE = re.compile(
-    r"\W*(?:[\w -]{3,30}: )?(?:include|test|validate|verify|ensure|focus|provide|check|maintain|handle|show|explain"
-    r"|consider|implement|support|review|monitor|optimi[sz]e|identify|understand|look)\b",
+    r"\W*(?:[\w -]{3,30}(?::| -) )?(?:include|test|validate|verify|ensure|focus|provide|check|maintain|handle|show"
+    r"|explain|consider|implement|support|review|monitor|optimi[sz]e|identify|understand|look)\b",
     re.IGNORECASE,
 )
 _PARTICULAR = re.compile(r"\b(?:not|never|only|instead|rather|every|each|before|must)\b|\d")
@@ -80,12 +81,14 @@ _RULE_IN_A_ROW = re.compile(
     r"^[^:]{1,30}: (?:always|never|do not|don't|avoid) |(?:^|\. )\W*(?:never|do not|don't|avoid|instead of|not)\W*: ",
     re.IGNORECASE,
 )
+_LACKS_ITS_SUBJECT = re.compile(r"(?:it|they|these|both|all (?:three|four|of these)) (?:should|must) ", re.IGNORECASE)
 _BUILT_WITH = re.compile(r"\w+ (?:uses|is built|is written) ", re.IGNORECASE)
 _LEANS_BACK = re.compile(r"(?:this|that|it|they|these|then|otherwise|also|finally|next|now|once)\b", re.IGNORECASE)
 _NOT_ABOUT_THE_WORK = re.compile(
     r"\b(?:issues?|fork\w*|clon(?:e|ing)|licen[sc]\w+|cla|conduct|discord|slack|forum|discussions?|questions?|e-?mail"
     r"|maintainers?|bug reports?|report\w*|feature requests?|community|sponsor\w*|install\w*|download\w*"
-    r"|vulnerabilit\w+|patient|welcome|feel free|github account|review\w*|set ?up|prerequisites?|getting started)\b",
+    r"|vulnerabilit\w+|patient|welcome|feel free|github account|review\w*|set ?up|prerequisites?|getting started"
+    r"|ways to)\b",
     re.IGNORECASE,
 )
 _ABOUT_THE_WORK = re.compile(r"\b(?:tests?|changelog|commits?|lint\w*|format\w*|docstrings?|dependenc\w+|api)\b", re.I)
@@ -128,20 +131,21 @@ def _can_stand_alone(it: Statement) -> bool:
 
 def _is_rule(it: Statement, *, is_terse: bool, is_among_rules: bool) -> bool:
     prose, own = _prose(it.text), _prose(it.own)
-    if not is_terse and (_is_platitude(own) or re.match(r"(?:It|They) (?:should|must) ", it.text)):
+    if not is_terse and (_is_platitude(own) or _is_platitude(prose) or _LACKS_ITS_SUBJECT.match(it.text)):
         return False
     if _BINDING.search(prose[:_LONGEST_OPENING] if _CATALOGUE_ENTRY.match(own) and not is_terse else prose):
         return True
     commands, names_code = bool(_IMPERATIVE.search(prose)), bool(_NAMES_CODE.search(it.own))
     if is_terse:
-        return commands or not _CATALOGUE_ENTRY.match(own)
+        return commands or (len(own.split()) <= _MOST_WORDS_IF_TERSE and not _CATALOGUE_ENTRY.match(own))
     is_step = it.form == "step" and not RULES_HEADING.search(" ".join(it.headings[-1:]))
     if is_step or _CATALOGUE_ENTRY.match(own) or _LEANS_BACK.match(own):
         return False
     is_whole = len(own.split()) >= _LEAST_WORDS_OF_A_FACT
     if commands:
         return names_code or (is_among_rules and (is_whole or it.form == "item"))
-    return is_among_rules and is_whole and it.form != "paragraph" and not _BUILT_WITH.match(own)
+    is_a_list = "; " in own and not names_code
+    return is_among_rules and is_whole and it.form != "paragraph" and not (_BUILT_WITH.match(own) or is_a_list)
 
 
 def _is_platitude(prose: str) -> bool:

@@ -29,11 +29,11 @@ _KNOWINGLY = re.compile(
     r"\b(?:(?:was|were|been|is|are|got) (?:\w+ )?(?:removed|deleted|renamed|moved|replaced|dropped|gone|retired)"
     r"|no longer|formerly|previously|used to|(?:the|an?) (?:old|former|removed|deleted)|there (?:is|are) no"
     r"|(?:never|not|don't) (?:re-?)?(?:create|add|introduce|commit|bring back|exist)"
-    r"|renamed from|planned|not yet)",
+    r"|(?:renamed|changed|migrated|moved|switched) from|planned|not yet|(?:pascal|camel|snake_|kebab-)case\W+`)",
     re.IGNORECASE,
 )
 _RULED_OUT = re.compile(r"\b(?:not|no|never|instead of|rather than|replaces)(?: use)? `[^`]+`", re.IGNORECASE)
-_AN_EXAMPLE = re.compile(r"\b(?:e\.g\.|for example|such as|like|creates?|generate[sd]?)(?!\w)", re.IGNORECASE)
+_AN_EXAMPLE = re.compile(r"\b(?:e\.g\.|for example|such as|like|creates?|generate[sd]?|outputs?)(?!\w)", re.I)
 
 
 @dataclass(frozen=True, slots=True)
