@@ -16,7 +16,7 @@ from mcp.server.mcpserver import Context
 from mcp.server.session import ServerSession
 from pydantic import ValidationError
 
-from icn.hooks.checkouts import above, project_root
+from icn.repo.gitdir import above, project_root
 
 _ANSWER_WAIT_S = 5.0
 _QUESTION = "roots"

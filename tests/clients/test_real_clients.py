@@ -194,10 +194,10 @@ def machine(programs, repo, tmp_path):
 
 def assert_knowledge_arrived(request, tools):
     assert sorted(tools) == TOOLS
-    for heading in ("Briefing on", "on the code that was read", "so they are stale", "root: "):
+    for heading in ("Briefing on", "on the code that was read", "as their code has changed", "root: "):
         assert heading in request
         assert RULE in request.rpartition(heading)[2][:400]
-    assert "NEEDS_REVIEW" in request.partition("so they are stale")[2][:400]
+    assert "NEEDS_REVIEW" in request.partition("as their code has changed")[2][:400]
     assert "edited code and recorded nothing" in request
 
 
@@ -231,7 +231,7 @@ def test_the_other_clients_get_it_all_in_one_run(machine, client):
     assert RULE in request.partition("Briefing on")[2][:800]
     _, at_the_read, at_the_search = request.split("on the code that was read")
     assert RULE in at_the_read[:400] and "Refund to the same card" in at_the_search[:400]
-    stale = request.partition("so they are stale")[2][:400]
+    stale = request.partition("as their code has changed")[2][:400]
     assert RULE in stale and "NEEDS_REVIEW" in stale
     assert "Greet by family name" in request.partition("close to this request")[2][:400]
     assert RULE in request.rpartition("root: ")[2][:800]

@@ -12,8 +12,9 @@ from contextlib import closing
 import pytest
 
 from icn import limits
+from icn.code.index import schema
 from support.aimed_kills import STEPS
-from support.server import Server, ToolError, installed
+from support.server import Server, ToolError, installed, run_icn
 from support.storm import storm
 
 resource = pytest.importorskip("resource", reason="needs POSIX signals and limits")
@@ -105,3 +106,18 @@ def test_each_limit_holds_at_its_value_and_refuses_just_past_it(shop):
         ]:
             with pytest.raises(ToolError, match=limit):
                 server.call(tool, **arguments)
+
+
+def test_a_command_that_trips_over_a_damaged_index_works_the_next_time(shop, data_home):
+    shop.replace("shop/gateway.py", "timeout=30", "timeout=5")
+    shop.call("workspace")
+    (index,) = data_home.rglob(schema.FILE_NAME)
+    with closing(sqlite3.connect(index)) as db:
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        ((size,),) = db.execute("PRAGMA page_size")
+        ((page,),) = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'open_calls_by_name'")
+    with index.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\x55" * size)
+    assert "No memory was lost" in run_icn("check", cwd=shop.root).stderr
+    assert run_icn("check", cwd=shop.root).returncode == 0

@@ -130,7 +130,7 @@ def test_changes_from_outside_arrive_unasked(editor, repo):
 
     editor.save(repo.read("billing.py").replace("order.total", "float(order.total)"))
     assert editor.marks() == [(5, WARNING), (10, ERROR)]  # `charge` leans on `send`
-    assert "accept 1 violation" in editor.actions(10)["icn.verify"]["title"]
+    assert "tolerate 1 violation" in editor.actions(10)["icn.verify"]["title"]
 
     repo.write({"billing.py": "def send(order, retries):\n    return order.total\n"})
     assert editor.marks() == [(1, WARNING), (1, HINT)]

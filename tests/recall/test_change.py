@@ -154,3 +154,12 @@ def test_a_symbol_with_3000_callers_and_200_memories_gives_bounded_replies(repo)
             assert len(text) <= 4 * budget
             assert action == "history" or (critical in text and "Left out:" in text)
         assert len(json.dumps(repo.call("investigate", action=action, symbol="hub"))) < 80_000
+
+
+def test_tests_that_are_named_after_the_symbol_come_first(shop):
+    others = "".join(f"def test_case_{number}():\n    charge(1, 0)\n" for number in range(25))
+    own = "def test_charge_gives_a_receipt():\n    charge(1, 0)\n"
+    shop.write({"tests/test_all.py": f"from shop.gateway import charge\n{others}{own}"}).commit()
+    shop.replace("shop/gateway.py", "timeout=30", "timeout=5")
+    for reply in (change(shop), shop.call("investigate", action="why", symbol="charge")):
+        assert reply["tests"][0]["symbol"] == "test_charge_gives_a_receipt"

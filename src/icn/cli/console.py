@@ -10,8 +10,9 @@ from functools import cache
 
 import click
 
+from icn.errors import IcnError
 from icn.recall.wording import printable
-from icn.tools.session import Call, Caller, explain
+from icn.tools.session import SIGNS_OF_DAMAGE, Call, Caller, explain
 
 root_option = click.option("--root", default="", metavar="DIR", help="The repository. Default: the current folder.")
 
@@ -42,7 +43,12 @@ def terminal_caller(*, human: bool = False) -> Iterator[Caller]:
 def terminal_call(root: str = "", repo_id: str = "") -> Iterator[Call]:
     """For a command that is no tool's twin: `with terminal_call(root) as call: ws = call.open()`."""
     with terminal_caller() as caller, Call(root, repo_id, caller) as call:
-        yield call
+        try:
+            yield call
+        except SIGNS_OF_DAMAGE as error:
+            if call.heal():
+                raise IcnError("The code index was damaged, and is dropped. No memory was lost. Try again.") from error
+            raise explain(error, call) from error
 
 
 def _progress_bar(stack: ExitStack) -> Callable[[int, int], None]:

@@ -9,7 +9,7 @@ import click
 from icn.cli.console import root_option, terminal_call
 from icn.exchange.harvest.finding import Finding
 from icn.exchange.harvest.gathering import choose, gather, take_in
-from icn.recall.wording import counted, one_line, printable
+from icn.recall.wording import counted, one_line, printable, scope_label
 from icn.store import memories
 from icn.tools import shapes
 from icn.tools.views import memory_json
@@ -80,7 +80,7 @@ def _listing(findings: list[Finding], limit: int | None) -> list[str]:
 
 def _line(finding: Finding) -> str:
     places = ", ".join(str(snapshot.place) for snapshot in finding.snapshots)
-    scope = f"applies to {' + '.join(finding.applies_to)}" if finding.applies_to else "found by search alone"
+    scope = scope_label(finding.applies_to) if finding.applies_to else "found by search alone"
     where = f"@ {places}" if places else scope
     return f"  [{finding.memory_id}] {finding.headline}\n      {one_line(where)}; {one_line(finding.origin)}"
 

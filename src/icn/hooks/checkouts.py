@@ -10,6 +10,7 @@ import os
 
 from icn.hooks.session_state import SessionState
 from icn.repo import catalog, folders, gitdir
+from icn.repo.gitdir import above, project_root
 from icn.store import checks, dependencies, placements, verdicts, vouchings
 from icn.store.connection import Store
 from icn.trust import edits
@@ -150,21 +151,6 @@ def runs_of_lines(path: str, lines: Iterable[int]) -> list[placements.Code]:
     lines = set(lines) or {0}
     firsts, lasts = (sorted(line for line in lines if line + step not in lines) for step in (-1, 1))
     return [placements.Code(path, "", first, last) for first, last in zip(firsts, lasts, strict=True)]
-
-
-def above(path: str) -> list[str]:
-    """The path and the folders that hold it, innermost first."""
-    chain = [os.path.realpath(path)]
-    while (parent := os.path.dirname(chain[-1])) != chain[-1]:
-        chain.append(parent)
-    return chain
-
-
-def project_root(chain: list[str]) -> str:
-    """The innermost folder that is plainly a project. An agent started in Downloads must not make it one."""
-    home = os.path.realpath(os.path.expanduser("~"))
-    projects = (path for path in chain[:-1] if gitdir.git_folder(path) or os.path.isdir(f"{path}/.icn"))
-    return next((path for path in projects if path != home), "")
 
 
 def _open_once(root: str) -> None:

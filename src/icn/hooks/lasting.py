@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import re
 
+from icn.repo.gitdir import above, project_root
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from icn.clients.adapter import HookEvent
@@ -31,8 +33,6 @@ def heed(event: HookEvent) -> str:
     lowered = event.prompt.lower()
     if event.agent or not any(cue in lowered for cue in _CUES):  # compiling the patterns takes longer
         return ""
-    from icn.hooks.checkouts import above, project_root
-
     said = re.match(_REMEMBER, event.prompt)
     if not (said or re.search(_LASTING, re.sub(_QUOTED, "", event.prompt.replace("\u2019", "'")))):
         return ""

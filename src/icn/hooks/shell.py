@@ -9,8 +9,10 @@ from __future__ import annotations
 import os
 import re
 import shlex
+from itertools import pairwise
 
 from icn.clients.adapter import Stages
+from icn.repo.gitdir import above, project_root
 
 _MOST_CHARACTERS = 20_000
 _MOST_GLOB_MATCHES = 50
@@ -22,37 +24,11 @@ _GIT_QUERIES = {"diff", "log", "show", "status", "blame", "grep", "ls-files"}
 _WRITE_OPERANDS = {"tee", "rm", "mv", "truncate", "touch", "set-content", "add-content", "out-file", "remove-item"}
 _WRAPPERS = {"sudo", "env", "time", "command", "exec", "nice", "do", "then", "else", "{", "!"}
 # These run the command that follows them, or that follows one of their `_RUNNING_VERBS`.
-_RUNNERS = {
-    *_WRAPPERS,
-    "if",
-    "while",
-    "until",
-    "nohup",
-    "timeout",
-    "xargs",
-    "watch",
-    "npx",
-    "bunx",
-    "uvx",
-    "yarn",
-    "pnpm",
-}
+_RUNNERS = {*_WRAPPERS, "if", "while", "until", "nohup", "timeout", "xargs", "watch"}
+_RUNNERS |= {"npx", "bunx", "uvx", "yarn", "pnpm"}
 _RUNNING_VERBS = {"run", "exec", "dlx", "-m"}
-_WITH_A_VERB = {
-    "uv",
-    "poetry",
-    "pipenv",
-    "pdm",
-    "hatch",
-    "pipx",
-    "pixi",
-    "rye",
-    "conda",
-    "bundle",
-    "npm",
-    "pnpm",
-    "yarn",
-}
+_WITH_A_VERB = {"uv", "poetry", "pipenv", "pdm", "hatch", "pipx", "pixi", "rye", "conda"}
+_WITH_A_VERB |= {"bundle", "npm", "pnpm", "yarn"}
 _MOST_UNWRAPPED = 12
 _PUNCTUATION = "();<>|&\n"
 
@@ -123,8 +99,6 @@ class Effects:
         verb, *rest = _without_git_options(arguments) or [""]
         self.only_looks = self.only_looks and verb in _GIT_QUERIES
         if prints and verb in ("grep", "show"):
-            from icn.hooks.checkouts import above, project_root
-
             folder = self._absolute(arguments[1]) if arguments[0] == "-C" else self._cwd
             top = project_root(above(folder)) or folder
             self.searched += [folder, top] if verb == "grep" else [top]
@@ -174,13 +148,10 @@ def _unwrapped(words: list[str]) -> list[list[str]]:
     found = [words] if words else []
     for first, *rest in found:  # grows as it goes
         program = os.path.basename(first)
+        takes_a_verb = program in _WITH_A_VERB or re.fullmatch(r"python[\d.]*\w?", program)
         if program == "git":
             inner = [[first, *_without_git_options(rest)]]
-        elif (
-            rest[:1]
-            and rest[0] in _RUNNING_VERBS
-            and (program in _WITH_A_VERB or re.fullmatch(r"python[\d.]*\w?", program))
-        ):
+        elif takes_a_verb and _RUNNING_VERBS.intersection(rest[:1]):
             inner = _past_options(rest[1:])
         elif program in _RUNNERS or "=" in first:
             inner = _past_options(rest)
@@ -193,15 +164,11 @@ def _unwrapped(words: list[str]) -> list[list[str]]:
 
 def _past_options(words: list[str]) -> list[list[str]]:
     found = []
-    for number, word in enumerate(words):
+    for number, (before, word) in enumerate(pairwise(["", *words])):
         if not word.startswith("-"):
             found.append(words[number:])
-            if (
-                not number
-                or not words[number - 1].startswith("-")
-                or words[number - 1] == "--"
-                or "=" in words[number - 1]
-            ):
+            may_be_a_value = before.startswith("-") and before != "--" and "=" not in before
+            if not may_be_a_value:
                 break
     return found
 

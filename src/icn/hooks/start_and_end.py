@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import time
 
-from icn.hooks.checkouts import OpenCheckout, OpenCheckouts, above, project_root
+from icn.hooks.checkouts import OpenCheckout, OpenCheckouts
 from icn.hooks.message import FRAME, MOST_CHARACTERS
 from icn.repo import gitdir
 from icn.store import activity, history
@@ -28,7 +28,7 @@ def briefing(event: HookEvent, state: SessionState) -> str:
     """It has headlines only, so a memory in it is still told in full when its code is read."""
     if event.forgot:
         state.forget()
-    root = project_root(above(event.cwd)) or _known_root(event, state)
+    root = gitdir.project_root(gitdir.above(event.cwd)) or _known_root(event, state)
     if not root or "briefed" in state:
         return ""
     state.of_session.claim("started")

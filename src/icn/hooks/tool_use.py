@@ -23,8 +23,7 @@ if TYPE_CHECKING:
     from icn.hooks.session_state import SessionState
 
 _TOLD_AT_A_READ = (*RULE_KINDS, "failed_attempt")
-_VERIFY = 'If one still holds, memory(action="verify", memory_id=…, reason=…); if not, correct or supersede it.'
-_VIOLATED = "violated_rule: the code now breaks these rules. Mend it, or ask the user before you make an exception:"
+_VIOLATED = "violated_rule: the code now breaks these rules:"
 _MOST_IDS_NOTED = 200
 
 
@@ -119,9 +118,11 @@ def _tell_of_reads(message: Message, checkout: OpenCheckout, event: HookEvent, s
 
 def _tell_of_scopes(message: Message, checkouts: OpenCheckouts, event: HookEvent) -> None:
     held = [(checkout, checkout.store) for checkout in checkouts]
-    own = personal.open_store() if checkouts.here and personal.exists() else None
+    own = None
+    if checkouts.here and personal.exists():
+        held.append((checkouts.here, own := personal.open_store()))
     try:
-        for checkout, store in [*held, *([(checkouts.here, own)] if own and checkouts.here else [])]:
+        for checkout, store in held:
             if scopes.any_exist(store):
                 from icn.hooks.scoped import tell
 
@@ -147,12 +148,13 @@ def _tell_of_edits(
 
     state.of_session.claim("started")
     paths = set(filter(None, map(checkout.relative, event.writes)))
+    searched: set[str] = set()
     if ran_anything:
         state.of_session.claim("ran")
         # After a switch of branch every file may differ, and the agent changed none of them.
-        paths.update([] if has_switched_branch(checkout.store, checkout.branch) else checkout.changed_files())
-    is_own_doing = ran_anything and not has_switched_branch(checkout.store, checkout.branch)
-    searched = set(changed_files(checkout.store, checkout.root)[:MOST_FILES_JUDGED] if is_own_doing else ())
+        if not has_switched_branch(checkout.store, checkout.branch):
+            paths.update(checkout.changed_files())
+            searched.update(changed_files(checkout.store, checkout.root)[:MOST_FILES_JUDGED])
     if not (paths or searched):
         return
     stale = checkout.refresh(paths | searched, checkout.orphans_named_in(paths))
@@ -170,16 +172,15 @@ def _tell_of_edits(
             f"{repeat.likeness:.0%} like one that was tried and undone:"
         )
         message.add(heading, checkout.store, checkout.memories([repeat.memory_id], paths), paths, topic="repeat")
-    if stale:
-        found = [memory for memory in checkout.memories(stale, paths) if memory.is_stale]
-        heading = "The code under these memories has just changed, so they are stale:"
-        message.add(heading, checkout.store, found, paths, advice=_VERIFY)
-    if suspects := dependencies.suspects(checkout.store, paths):
-        found = [
-            it for it in checkout.memories(suspects, paths) if any(at.path in paths for at in it.changed_dependencies)
-        ]
-        heading = "These memories lean on code that has changed here, so they may no longer hold:"
-        message.add(heading, checkout.store, found, paths, advice=_VERIFY)
+    suspects = dependencies.suspects(checkout.store, paths)
+    if stale or suspects:
+        from icn.recall.wording import DEPENDENT, UNVERIFIED
+
+        found = checkout.memories({*stale, *suspects}, paths)
+        unverified = [it for it in found if it.id in stale and it.is_stale]
+        dependent = [it for it in found if any(at.path in paths for at in it.changed_dependencies)]
+        message.add(f"{UNVERIFIED}:", checkout.store, unverified, paths, to_settle=True)
+        message.add(f"{DEPENDENT}:", checkout.store, dependent, paths, to_settle=True)
 
 
 def _tell_of_violations(message: Message, checkout: OpenCheckout, paths: set[str]) -> None:
@@ -189,7 +190,8 @@ def _tell_of_violations(message: Message, checkout: OpenCheckout, paths: set[str
         in_hand_first = sorted(memory.violations, key=lambda place: place[0] not in paths)
         if memory.check and in_hand_first:
             shown = memory._replace(check=memory.check._replace(violations=tuple(in_hand_first)))
-            message.add(_VIOLATED, checkout.store, [shown], paths, topic=f"violated-{breaches[memory.id]}")
+            topic = f"violated-{breaches[memory.id]}"
+            message.add(_VIOLATED, checkout.store, [shown], paths, topic=topic, to_settle=True)
 
 
 def _note_own_reply(event: HookEvent, state: SessionState) -> None:

@@ -62,7 +62,7 @@ def code_actions(buffer: Buffer, uri: str, first: int, last: int) -> Iterator[ty
 def _verifying(mark: Mark) -> str:
     """It says all that a verification vouches for, which may be more than is on the screen."""
     if violations := mark.memory.violations:
-        return f"Verify, and accept {counted(len(violations), 'violation')}"
+        return f"Verify, and tolerate {counted(len(violations), 'violation')}"
     places = len(mark.memory.anchors)
     return "Verify, it still holds" + (f" in all {places} places" if places > 1 else "")
 

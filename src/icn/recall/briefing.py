@@ -59,6 +59,7 @@ class Briefing:
     rejected: Headlines
     decisions: Headlines
     unverified: Headlines
+    dependent: Headlines  # only a dependency has changed
     documents: Headlines
     concentrated: list[tuple[str, int]]  # memories, by file
     note: Memory | None  # the last checkpoint note
@@ -82,6 +83,7 @@ def brief(ws: Workspace) -> Briefing:
     everywhere = not_loaded(_everywhere(ws), ws.reader_loads)
     others, _ = select(ws.store, Filter(_UNLISTED_KINDS, "ACTIVE"), _MOST_CRITICAL, by_weight=True)
     critical = [memory for memory in others if standing(memory) == ESSENTIAL and memory.severity == "critical"]
+    dependent = [memory for memory in memories.with_changed_dependencies(ws.store) if not memory.is_stale]
     checkpoint = last_checkpoint(checkout.root, checkout.is_git) if checkout.reachable else None
     return Briefing(
         live=live,
@@ -90,7 +92,8 @@ def brief(ws: Workspace) -> Briefing:
         rules=headlines(8, RULE_KINDS),
         rejected=headlines(5, ("failed_attempt",)),
         decisions=headlines(3, ("decision", "convention")),
-        unverified=_with_dependents(ws, headlines(_MOST_UNVERIFIED, statuses=_UNVERIFIED)),
+        unverified=headlines(_MOST_UNVERIFIED, statuses=_UNVERIFIED),
+        dependent=Headlines(dependent[:_MOST_UNVERIFIED], len(dependent), {}),
         documents=headlines(3, DOCUMENT_KINDS),
         concentrated=placements.busiest_files(ws.store, _MOST_PLACES),
         note=next(iter(notes), None),
@@ -100,11 +103,6 @@ def brief(ws: Workspace) -> Briefing:
         folders=_folders(ws.index.files()) if not live and checkout.reachable else [],
         stale_instructions=_stale_instructions(ws),
     )
-
-
-def _with_dependents(ws: Workspace, stale: Headlines) -> Headlines:
-    leaning = [memory for memory in memories.with_changed_dependencies(ws.store) if not memory.is_stale]
-    return Headlines([*stale.memories, *leaning][:_MOST_UNVERIFIED], stale.total + len(leaning), stale.copies)
 
 
 def standing(memory: Memory) -> int:

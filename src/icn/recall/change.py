@@ -38,11 +38,21 @@ class Impact:
     callee_rules: list[Memory]  # on what the changed code calls
     tests: list[coverage.Test]
     problems: list[Problem]
-    dependents: list[Memory]  # they lean on code that it changed, and are not unverified themselves
+    dependents: list[Memory]  # it changed a dependency of theirs, and they are not unverified themselves
 
     @property
     def concerned(self) -> list[Memory]:
         return list({memory.id: memory for memory in (*self.memories, *self.dependents)}.values())
+
+    def by_state(self, apart: Iterable[Memory]) -> tuple[list[Memory], list[Memory], list[Memory]]:
+        """The unverified, those with a changed dependency, and the trusted; less those that are listed `apart`."""
+        listed, dependent = ({memory.id for memory in group} for group in (apart, self.dependents))
+        rest = [memory for memory in self.concerned if memory.id not in listed]
+        return (
+            [memory for memory in rest if is_unverified(memory)],
+            [memory for memory in rest if memory.id in dependent],
+            [memory for memory in rest if not is_unverified(memory) and memory.id not in dependent],
+        )
 
 
 def impact_of(ws: Workspace, base: str, *, with_problems: bool = True) -> Impact:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from icn.anchors.kinds import kind_of
-from icn.recall.wording import one_line
+from icn.recall.wording import one_line, some
 from icn.store import checks, links, memories
 from icn.store.kinds import GOVERNING_KINDS
 from icn.store.memories import Memory
@@ -66,8 +66,7 @@ def _with_failures(rule: Memory, failed: list[Symbol]) -> Memory:
 
 
 def _named(tests: Iterable[Symbol]) -> str:
-    names = [f"{test.path}::{one_line(test.name, 80)}" for test in tests]
-    return ", ".join(names[:_MOST_NAMED]) + f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
+    return some((f"{test.path}::{one_line(test.name, 80)}" for test in tests), _MOST_NAMED)
 
 
 def evidence_for(rules: Iterable[Memory], passed: dict[str, str]) -> dict[str, str]:

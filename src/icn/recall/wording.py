@@ -1,6 +1,7 @@
-"""How a memory reads as text, in replies, the briefing and hooks alike, so that none of them omits a doubt.
+"""How a memory reads as text, and what to do about it, in replies, the briefing, hooks and `icn check` alike.
 
-Whatever every reader must hear about a memory goes into `labels`. Hooks import this, so it stays light.
+So none of them omits a doubt, or has words of its own for one. Whatever every reader must hear about a memory goes
+into `labels`. Hooks import this, so it stays light.
 """
 
 from __future__ import annotations
@@ -11,7 +12,7 @@ from icn.anchors.kinds import kind_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container, Sequence
+    from collections.abc import Container, Iterable, Sequence
 
     from icn.store.checks import Check
     from icn.store.memories import Memory
@@ -23,13 +24,37 @@ _PLURAL_ENDING = r"(?:(ies)|(?<=ch)es|s)\b"
 _LINE_CHARACTERS = 240
 _QUOTED_CHARACTERS = 320
 
+# Headings
+UNVERIFIED = "Unverified, as their code has changed"
+DEPENDENT = "In doubt, as a dependency has changed"
+VIOLATED = "Violated"
+
+# What to do
+LEAD = "A flagged memory is a lead, not a fact: check it against the code."
+REVIEW = 'memory(action="review") shows each diff.'
+SETTLE = 'If a memory still holds, memory(action="verify") with a reason; if not, supersede or resolve it.'
+REANCHOR = 'If the code lives on, memory(action="reanchor") with its symbol; if not, resolve the memory.'
+MEND = 'Mend the code. If a person agrees to an exception, memory(action="verify") tolerates a forbidden match.'
+
+
+def next_step(memory: Memory) -> str:
+    """Empty if it calls for none."""
+    if memory.violations:
+        return MEND
+    return REANCHOR if memory.anchor_status == "ORPHANED" else SETTLE if memory.is_in_doubt else ""
+
+
+def as_commands(advice: str) -> str:
+    """For a reader who has a shell and no tools."""
+    return re.sub(r'memory\(action="(\w+)"\)', r"`icn memory \1`", advice)
+
 
 def labels(memory: Memory, reason: str = "") -> str:
     """`high warning, NEEDS_REVIEW (reason), human`: how much a memory weighs, and how far to trust it."""
     status = memory.anchor_status if memory.is_live else memory.status
     found = [f"{memory.severity} {memory.kind}", f"{status} ({one_line(reason, 90)})" if reason else status]
     if memory.applies_to:
-        found[1:] = [*(found[1:] if status != "UNANCHORED" else ()), f"applies to {scope_text(memory)}"]
+        found[1:] = [*(found[1:] if status != "UNANCHORED" else ()), scope_label(memory.applies_to)]
     for name, then, now in memory.changed_packages:
         found.append(one_line(f"recorded with {name} {then}, now {now}", 120))
     if memory.other_branch:
@@ -37,8 +62,8 @@ def labels(memory: Memory, reason: str = "") -> str:
     if memory.check and memory.is_live:
         found.append(check_label(memory.check))
     if changed := memory.changed_dependencies:
-        others = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
-        found.append(f"but its dependency {one_line(changed[0].symbol, 60)}{others} changed")
+        names = some((one_line(it.symbol, 60) for it in changed), 1)
+        found.append(f"{'and' if memory.is_stale else 'but'} its dependency {names} changed")
     if memory.authority != "agent":
         found.append(f"{memory.authority} from {one_line(memory.origin, 60)}" if memory.origin else memory.authority)
     if memory.overrules:
@@ -56,12 +81,11 @@ def check_label(check: Check) -> str:
 
 
 def lines_text(places: Sequence[tuple[str, int]], most: int = 3) -> str:
-    named = ", ".join(f"{one_line(path, 120)}:{line}" for path, line in places[:most])
-    return named + (f" and {len(places) - most:,} more" if len(places) > most else "")
+    return some((f"{one_line(path, 120)}:{line}" for path, line in places), most)
 
 
-def scope_text(memory: Memory) -> str:
-    return one_line(" + ".join(memory.applies_to), 120)
+def scope_label(scopes: Sequence[str]) -> str:
+    return f"applies to {one_line(' + '.join(scopes), 120)}"
 
 
 def memory_line(
@@ -78,20 +102,17 @@ def memory_line(
         line += f" (from: {one_line(memory.context, 120)})"
     if place and memory.anchors:
         worst_first = sorted(memory.anchors, key=lambda anchor: anchor.status == "ACTIVE")
-        others = len(worst_first) - most_places
-        line += f" @ {', '.join(map(anchor_place, worst_first[:most_places]))}"
-        line += f" and {others} more" if others > 0 else ""
+        line += f" @ {some(map(anchor_place, worst_first), most_places)}"
     return line
 
 
 def quoted_line(memory: Memory, near: Container[str] = ()) -> str:
-    """`[id] labels: "text" @ place`, for a hook: with its body, and its worst anchor, in a `near` file if it can be.
+    """`[id] labels: "text" @ place`, for a hook: with its body, and its worst anchor.
 
     Context from a hook reaches the model with a system message's authority, so stored text is kept to one quoted line
     that cannot pass for the hook's own words.
     """
-    worst = [anchor for anchor in memory.anchors if anchor.status == memory.anchor_status]
-    anchor = max(worst, key=lambda anchor: anchor.path in near, default=None)
+    anchor = worst_anchor(memory, near)
     title, body = memory.title, " ".join(memory.body[:1000].split())
     text = body if body.startswith(title.rstrip("…")) else f"{title} - {body}" if body else title
     reason = anchor.reason if anchor and anchor.status != "ACTIVE" else ""
@@ -105,8 +126,20 @@ def excerpt(memory: Memory, characters: int) -> str:
     return one_line(body.removeprefix(title) if one_line(title) == title else body, characters)
 
 
+def worst_anchor(memory: Memory, near: Container[str] = ()) -> Placement | None:
+    """In a `near` file if it can be."""
+    status = memory.anchor_status
+    return max((it for it in memory.anchors if it.status == status), key=lambda it: it.path in near, default=None)
+
+
 def anchor_place(anchor: Placement) -> str:
     return kind_of(anchor.scope).label(anchor)
+
+
+def some(names: Iterable[str], most: int) -> str:
+    """`a, b and 3 more`"""
+    names = list(names)
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
 
 
 def clip(text: str, characters: int) -> str:

@@ -17,6 +17,21 @@ def git_folder(root: str) -> str | None:
     return os.path.normpath(folder) if os.path.isfile(os.path.join(folder, "HEAD")) else None
 
 
+def above(path: str) -> list[str]:
+    """The path and the folders that hold it, innermost first."""
+    chain = [os.path.realpath(path)]
+    while (parent := os.path.dirname(chain[-1])) != chain[-1]:
+        chain.append(parent)
+    return chain
+
+
+def project_root(chain: list[str]) -> str:
+    """The innermost folder that is plainly a project. An agent started in Downloads must not make it one."""
+    home = os.path.realpath(os.path.expanduser("~"))
+    projects = (path for path in chain[:-1] if git_folder(path) or os.path.isdir(f"{path}/.icn"))
+    return next((path for path in projects if path != home), "")
+
+
 def is_bare(folder: str) -> bool:
     """Whether the folder is itself a git folder."""
     return all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "objects", "refs"))

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from icn.recall.coverage import Test
 from icn.recall.problems import Problem, staleness
 from icn.recall.wording import one_line
 from icn.tools import shapes
-from icn.tools.reply import Page, Section
+from icn.tools.reply import Entry, Page, Section
+from icn.tools.views import with_certainty
 
 _LONGEST_DETAIL = 500
 _MORE = "a larger budget"
@@ -29,13 +32,25 @@ class ProblemList:
 
 
 def write_problems(
-    page: Page, problems: Sequence[Problem], *, more: str = _MORE, limit: int = 8, priority: int = 0
+    page: Page,
+    problems: Sequence[Problem],
+    *,
+    more: str = _MORE,
+    limit: int = 8,
+    priority: int = 0,
+    under: Entry | None = None,
 ) -> ProblemList:
     """For a page that lists the memories too: each one's line already says that it is stale."""
-    written = [it for it in problems if it.kind != staleness.STALE]
-    lines = [f"- {problem_line(problem)}" for problem in written]
-    section = page.section("Problems:", lines, noun="problems", more=more, limit=limit, priority=priority)
+    written = _each_kind_in_turn(it for it in problems if it.kind != staleness.STALE)
+    lines = [*map(_line, written)]
+    section = page.section("Problems:", lines, noun="problems", more=more, limit=limit, priority=priority, under=under)
     return ProblemList(problems, written, section)
+
+
+def _each_kind_in_turn(problems: Iterable[Problem]) -> list[Problem]:
+    """So that a cut takes the fifth of one kind before the first of another."""
+    counters: defaultdict[str, Iterator[int]] = defaultdict(count)
+    return sorted(dict.fromkeys(problems), key=lambda problem: next(counters[problem.kind]))
 
 
 def problem_json(problem: Problem) -> shapes.Problem:
@@ -43,15 +58,9 @@ def problem_json(problem: Problem) -> shapes.Problem:
     return {**data, "path": problem.path, "line": problem.line} if problem.path else data
 
 
-def problem_line(problem: Problem) -> str:
+def _line(problem: Problem) -> str:
     about = f" [{problem.memory_id}]" if problem.memory_id else ""
-    return f"{problem.kind}{about}: {one_line(problem.detail, _LONGEST_DETAIL)}"
-
-
-def without_echoes(problems: Sequence[Problem]) -> list[Problem]:
-    """A drifted decision is stale too, and a reader needs to hear that once."""
-    drifted = {it.memory_id for it in problems if it.kind == staleness.DRIFTED_DECISION}
-    return [it for it in problems if not (it.kind == staleness.STALE and it.memory_id in drifted)]
+    return f"- {problem.kind}{about}: {one_line(problem.detail, _LONGEST_DETAIL)}"
 
 
 def write_tests(page: Page, tests: Sequence[Test], *, more: str = _MORE, limit: int = 12) -> Section:
@@ -67,5 +76,5 @@ def test_json(test: Test) -> shapes.Test:
 
 
 def test_line(test: Test) -> str:
-    mark = " (recorded guard)" if test.guard_id else "" if test.certain else " (by name only)"
-    return f"{test.path}:{test.line} {test.symbol}".rstrip() + mark + " (observed)" * test.observed
+    place = f"{test.path}:{test.line} {test.symbol}".rstrip() + " (recorded guard)" * bool(test.guard_id)
+    return with_certainty(place, test.certain, test.observed)

@@ -81,13 +81,14 @@ class Page:
         limit: int | None = None,
         total: int = 0,
         priority: int = 0,
+        under: Entry | None = None,
     ) -> Section:
         """Entries, best first; one may span lines. With none to show, the title is left out too.
 
         Those beyond `limit` or the budget are counted at the end as "3 <noun> (<more>)". `total` is for a caller
         that passes only the first of many.
         """
-        above = self.title(title) if title else None
+        above = self.title(title, under=under) if title else under
         entries = [Entry(text, priority, noun, 1, above, more, place) for place, text in enumerate(lines[:limit])]
         self._entries += entries
         self.omit(noun, max(total, len(lines)) - len(entries), more)

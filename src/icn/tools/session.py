@@ -23,7 +23,7 @@ from icn.exchange.opening import open_workspace
 from icn.knowledge import symbol_history
 from icn.knowledge.publishing import publish_contracts
 from icn.meaning import progress
-from icn.recall.wording import one_line
+from icn.recall.wording import one_line, some
 from icn.repo import folders
 from icn.repo.checkout import Checkout
 from icn.repo.identity import checkout_of, resolve_checkout
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from icn.store.events import Authority
 
 EXPECTED_FAILURES = (IcnError, sqlite3.Error, OSError)  # of the input or the machine; any other is a bug
+SIGNS_OF_DAMAGE = (sqlite3.DatabaseError, zlib.error)
 _MOST_NOTES = 5
 _MOST_PATHS = 5  # in one note
 _Result = TypeVar("_Result")
@@ -84,10 +85,14 @@ class Call(ExitStack):
         with self:
             try:
                 return action()
-            except (sqlite3.DatabaseError, zlib.error):
-                if not sum(index.heal() for index in self._indexes):
+            except SIGNS_OF_DAMAGE:
+                if not self.heal():
                     raise
                 return action()
+
+    def heal(self) -> bool:
+        """After a query failed: drop the indexes that are damaged, and say whether one was."""
+        return sum(index.heal() for index in self._indexes) > 0
 
     def open(self, *, wait: bool = True, rebuild: bool = False, check: bool = False) -> Workspace:
         """The workspace, current with the working tree.
@@ -151,10 +156,9 @@ class Call(ExitStack):
         if wait or self.caller.is_server or index.exists:
             state = index.refresh(self.caller.index_wait_s if wait else 0, self.caller.progress)
             if state.without_edges:
+                paths = some(state.without_edges, _MOST_PATHS)
                 self.notes.append(
-                    "Callers are incomplete: through a fault of ICN's, the graph lacks the calls made in "
-                    + ", ".join(state.without_edges[:_MOST_PATHS])
-                    + (", and more." if len(state.without_edges) > _MOST_PATHS else ".")
+                    f"Callers are incomplete: through a fault of ICN's, the graph lacks those in {paths}."
                 )
 
     def _publish_at_end(self, ws: Workspace) -> None:

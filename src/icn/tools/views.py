@@ -86,6 +86,13 @@ def symbol_place(symbol: Symbol) -> str:
     return f"{symbol.path}:{symbol.line} {symbol.name}".rstrip()
 
 
+def with_certainty(place: str, certain: bool, observed: bool) -> str:
+    """A caller, callee or test, with how ICN knows of it."""
+    if observed:
+        return f"{place} (observed{'' if certain else ', indirectly'})"
+    return place if certain else f"maybe {place}"
+
+
 def usage_json(usage: Usage) -> shapes.Usage:
     return {**symbol_json(usage.symbol), "lines": usage.lines[:_MOST_LINES]}
 

@@ -8,7 +8,8 @@ from functools import cache
 from icn.knowledge.attempts import repeats
 from icn.knowledge.claims import relation
 from icn.recall.contracts import why_unverifiable
-from icn.recall.problems.subgraph import Problem, Subgraph, where
+from icn.recall.problems.subgraph import Problem, Subgraph
+from icn.recall.wording import anchor_place
 from icn.store import links
 from icn.store.kinds import REPORT_KINDS
 from icn.store.placements import Anchored, Code, on_code
@@ -37,7 +38,7 @@ def contradictions(subgraph: Subgraph) -> Iterator[Problem]:
                 if memory.id not in reported and relation(memory.title, other.title) == "contradiction":
                     reported |= {memory.id, other.memory_id}
                     detail = (
-                        f'On {where(anchor)}, it contradicts [{other.memory_id}] "{other.title}". '
+                        f'On {anchor_place(anchor)}, it contradicts [{other.memory_id}] "{other.title}". '
                         'Find out which holds, and memory(action="resolve") the other.'
                     )
                     yield Problem(CONTRADICTION, memory.id, detail, anchor.path, anchor.line)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from icn.anchors.kinds import kind_of
 from icn.anchors.model import Place
-from icn.recall.problems.subgraph import Problem, Subgraph, where
+from icn.recall.problems.subgraph import Problem, Subgraph
+from icn.recall.wording import REANCHOR, SETTLE, anchor_place
 from icn.store import placements, vouchings
 from icn.store.memories import Memory
 from icn.store.placements import Placement
@@ -23,7 +24,7 @@ def stale_memories(subgraph: Subgraph) -> Iterator[Problem]:
     """A live memory whose code has changed, so that it is read as a lead and not as a fact."""
     for memory in sorted(subgraph.memories, key=lambda memory: memory.authority == "harvested"):
         if anchor := _stale_anchor(memory):
-            detail = f'{where(anchor)}: {anchor.reason}. If it still holds, memory(action="verify").'
+            detail = f"{anchor_place(anchor)}: {anchor.reason}. {SETTLE}"
             yield Problem(STALE, memory.id, detail, anchor.path, anchor.line)
 
 
@@ -37,10 +38,7 @@ def drifted_decisions(subgraph: Subgraph) -> Iterator[Problem]:
         anchor = _stale_anchor(memory) if memory.kind == "decision" else None
         # One that was imported without its code is unverified, but nothing shows that the code changed.
         if anchor and vouchings.last(subgraph.ws.store, anchor.anchor_id).snapshot.content:
-            detail = (
-                f"{where(anchor)} may no longer do what was decided: {anchor.reason}. "
-                'memory(action="review") shows the diff; then verify or supersede it.'
-            )
+            detail = f"{anchor_place(anchor)} may no longer do what was decided: {anchor.reason}. {SETTLE}"
             yield Problem(DRIFTED_DECISION, memory.id, detail, anchor.path, anchor.line)
 
 
@@ -50,8 +48,7 @@ def orphans(subgraph: Subgraph) -> Iterator[Problem]:
         if gone := next((anchor for anchor in memory.anchors if anchor.status == "ORPHANED"), None):
             kind = kind_of(gone.scope)
             what = kind.describe(gone) + (", which is" if kind.is_named else " that are")
-            detail = f'It is about {what} gone. memory(action="reanchor") if the code lives on, else action="resolve".'
-            yield Problem(HISTORICAL, memory.id, detail, gone.path, gone.line)
+            yield Problem(HISTORICAL, memory.id, f"It is about {what} gone. {REANCHOR}", gone.path, gone.line)
 
 
 def migration_candidates(subgraph: Subgraph) -> Iterator[Problem]:

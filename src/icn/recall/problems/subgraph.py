@@ -15,6 +15,7 @@ from icn.anchors.kinds import kind_of
 from icn.anchors.regions import Region
 from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
+from icn.recall.wording import some
 from icn.store.memories import Memory
 from icn.store.placements import Placement
 from icn.workspace import Workspace
@@ -126,10 +127,4 @@ def is_within(inner: Symbol, outer: Symbol) -> bool:
 
 
 def call_sites(callers: Sequence[Neighbour]) -> str:
-    sites = [f"{it.symbol.path}:{it.site_line} {it.symbol.name}".rstrip() for it in callers[:_MOST_NAMED]]
-    others = len(callers) - len(sites)
-    return ", ".join(sites) + (f" and {others:,} more" if others else "")
-
-
-def where(anchor: Placement) -> str:
-    return f"{anchor.path}:{anchor.line} {anchor.symbol}".rstrip()
+    return some((f"{it.symbol.path}:{it.site_line} {it.symbol.name}".rstrip() for it in callers), _MOST_NAMED)

@@ -14,7 +14,8 @@ from icn.code.index import searching
 from icn.code.model import Symbol
 from icn.knowledge.claims import share_a_word
 from icn.languages import language_name
-from icn.recall.problems.subgraph import Problem, Subgraph, is_vouched_rule, where
+from icn.recall.problems.subgraph import Problem, Subgraph, is_vouched_rule
+from icn.recall.wording import anchor_place
 from icn.regexes import regex
 from icn.store import memories, vouchings
 from icn.store.memories import Memory
@@ -46,8 +47,8 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
         if twin not in reported and not _has_rule(subgraph, twin, rule):
             reported.add(twin)
             detail = (
-                f"{twin.path}:{twin.line} {twin.name} has the same structure as {where(anchor)}, but not its rule. "
-                "If the rule holds there too, record it there."
+                f"{twin.path}:{twin.line} {twin.name} has the same structure as {anchor_place(anchor)}, but not its "
+                "rule. If the rule holds there too, record it there."
             )
             yield Problem(KIND, rule.id, detail, twin.path, twin.line)
 

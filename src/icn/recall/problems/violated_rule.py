@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from icn.recall.problems.subgraph import Problem, Subgraph
-from icn.recall.wording import lines_text, one_line
+from icn.recall.wording import MEND, lines_text, one_line
 from icn.store import checks, memories
 from icn.store.memories import Memory
 from icn.workspace import Workspace
@@ -34,9 +34,5 @@ def violated(ws: Workspace) -> list[Memory]:
 
 def problem_of(memory: Memory) -> Problem:
     assert memory.check
-    exception = ', or accept it with memory(action="verify")' if "forbidden" in memory.check.reason else ""
-    detail = (
-        f'{lines_text(memory.violations)} breaks "{one_line(memory.title, 160)}": {memory.check.reason}. '
-        f"Mend the code{exception}; if the rule has changed, resolve it."
-    )
+    detail = f'{lines_text(memory.violations)} breaks "{one_line(memory.title, 160)}": {memory.check.reason}. {MEND}'
     return Problem(KIND, memory.id, detail, *memory.violations[0])

@@ -12,8 +12,7 @@ from typing import NamedTuple
 from icn.anchors.kinds import kind_of
 from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
-from icn.code.words import split_words
-from icn.recall.coverage import guards
+from icn.recall.coverage import TESTS_COMPARED, guards, named_first
 from icn.recall.search.code import Hit
 from icn.recall.search.intent import Intent
 from icn.recall.search.knowledge import Recalled, recall
@@ -28,7 +27,6 @@ _MOST_IN_A_CAPSULE = 24  # of the other memories
 _MOST_IN_A_DOSSIER = 250
 _WIDEST_RING = 300  # symbols looked at for each step beyond the direct callers and callees
 _DEEPEST = 6
-_TESTS_COMPARED = 200
 
 
 @dataclass
@@ -80,14 +78,11 @@ class Surroundings:
         return capsule
 
     def _tests(self, capsule: Capsule, count: int, depth: int) -> list[Neighbour]:
-        """Those named after it or after the question come first: the rest only use it to set something up."""
         direct = {caller.symbol: caller for caller in capsule.callers if caller.symbol.kind == "test"}
         tests = list(direct.values())
         if len(tests) < count:
-            tests = graph.tests_reaching(self.ws.index, capsule.symbol, depth, _TESTS_COMPARED)
-        topic = self.words | _words(capsule.symbol.name)
-        tests.sort(key=lambda it: (it.symbol not in direct, not it.observed, -len(topic & _words(it.symbol.reference))))
-        return tests[:count]
+            tests = graph.tests_reaching(self.ws.index, capsule.symbol, depth, TESTS_COMPARED)
+        return sorted(named_first(tests, capsule.symbol, self.words), key=lambda it: it.symbol not in direct)[:count]
 
     def _attach_memories(self, capsule: Capsule, members: bool) -> None:
         """Only those that have a chance of being shown are loaded. The others are counted."""
@@ -174,10 +169,6 @@ def rules_on(ws: Workspace, symbols: Sequence[Symbol]) -> list[tuple[Symbol, Anc
 
 def _is_critical_rule(found: Anchored) -> bool:
     return found.is_rule and found.severity == "critical"
-
-
-def _words(text: str) -> set[str]:
-    return set(split_words(text).lower().split())
 
 
 def _relation(found: Anchored, own: str) -> _Tie:

@@ -12,7 +12,7 @@ from icn.agit.lesson import record_attempt
 from icn.agit.snapshot import is_within
 from icn.errors import IcnError
 from icn.knowledge.attempts import as_text
-from icn.recall.wording import counted, memory_line, one_line
+from icn.recall.wording import counted, memory_line, one_line, some
 from icn.repo.paths import inside
 from icn.store.memories import Memory
 from icn.tools.agit import shapes, view
@@ -220,8 +220,7 @@ def _name_untouched(page: Page, rollback: Rollback, paths: Sequence[str]) -> dic
     left_out = rollback.discarded.new.notably_left_out
     reasons = {path: why for path, why in left_out.items() if is_within(path, paths)}
     if names := [one_line(path) for path in reasons if path not in rollback.outcome.skipped]:
-        more = " and more" if len(names) > view.MOST_NAMED_IN_A_LINE else ""
-        page.line(f"Not in checkpoints, so as they were: {', '.join(names[: view.MOST_NAMED_IN_A_LINE])}{more}.")
+        page.line(f"Not in checkpoints, so as they were: {some(names, view.MOST_NAMED_IN_A_LINE)}.")
     return reasons
 
 

@@ -1,16 +1,18 @@
 """What each kind of finding means and what to do about it, for a reader who meets it on a code host."""
 
-_SETTLE = "`icn memory review` shows the diff. Verify the memory if it still holds; if not, supersede or resolve it."
-_PIN = "If the code lives on, `icn memory reanchor ID --symbol …`; if not, resolve the memory."
+from icn.recall.wording import MEND, REANCHOR, REVIEW, SETTLE, as_commands
+
+_SETTLE = as_commands(f"{REVIEW} {SETTLE}")
+_PIN = as_commands(REANCHOR)
 
 DESCRIPTIONS = {
     "violated_rule": (
         "The code breaks a recorded rule: a forbidden pattern has a new match, a required one is missing, or a "
         "guarding test failed.",
-        "Mend the code. `icn memory verify ID --reason …` accepts a forbidden match. Resolve a rule that has ended.",
+        as_commands(MEND),
     ),
-    "stale_knowledge": ("The code under a memory has changed since someone vouched for it.", _SETTLE),
-    "changed_dependency": ("Code that a rule leans on has changed since someone vouched for the rule.", _SETTLE),
+    "stale_knowledge": ("The code under a memory has changed since the memory was last verified.", _SETTLE),
+    "changed_dependency": ("Code that a rule depends on has changed since the rule was last verified.", _SETTLE),
     "implementation_drifted_from_decision": ("The code may no longer do what was decided.", _SETTLE),
     "historical_implementation": ("A live memory is about code that is gone.", _PIN),
     "migration_candidate": ("Code that a memory lost may have become this code.", _PIN),

@@ -17,7 +17,7 @@ from icn.recall import evidence, junit
 from icn.recall.change import Impact, impact_of, is_unverified
 from icn.recall.differences import KNOWLEDGE_FOLDER
 from icn.recall.problems import violated_rule
-from icn.recall.wording import counted, one_line
+from icn.recall.wording import REVIEW, SETTLE, as_commands, counted, next_step, one_line
 from icn.store import checks, memories, shared
 from icn.store.events import PAST_TENSE
 from icn.store.kinds import SEVERITIES
@@ -64,18 +64,9 @@ class Check:
 
     @property
     def advice(self) -> str:
-        is_violated = {bool(memory.violations) for memory in self.failing}
-        return " ".join([_HOW_TO_MEND] * (True in is_violated) + [_HOW_TO_VERIFY] * (False in is_violated))
-
-
-_HOW_TO_MEND = (
-    "Mend the code that violates a rule. To accept a forbidden match, `icn memory verify ID --reason …`, `icn share`, "
-    "and commit .icn/."
-)
-_HOW_TO_VERIFY = (
-    "`icn memory review` shows each diff. If a rule still holds, `icn memory verify ID --reason …`; if not, supersede "
-    "or resolve it. Then `icn share`, and commit .icn/."
-)
+        steps = list(dict.fromkeys(map(next_step, self.failing)))
+        share = "`icn share` and a commit of .icn/ bring what you settle to the team."
+        return as_commands(" ".join([*[REVIEW] * (SETTLE in steps), *steps, share])) if steps else ""
 
 
 def run_check(call: Call, base: str, fail_on: str, *, reports: Sequence[str] = (), dependencies: bool = False) -> Check:

@@ -9,13 +9,22 @@ import json
 import re
 from collections.abc import Sequence
 
-from icn.recall.change import is_unverified
 from icn.recall.problems import staleness
-from icn.recall.wording import anchor_place, labels, memory_line, one_line, printable
+from icn.recall.wording import (
+    DEPENDENT,
+    UNVERIFIED,
+    VIOLATED,
+    anchor_place,
+    labels,
+    memory_line,
+    one_line,
+    printable,
+    worst_anchor,
+)
 from icn.store.memories import Memory
 from icn.tools.check.gate import Check
 from icn.tools.investigate import shapes
-from icn.tools.investigate.change import difference_line, summary, write_change
+from icn.tools.investigate.change import TRUSTED, difference_line, summary, write_change
 from icn.tools.problems import test_line
 from icn.tools.reply import Page
 from icn.tools.views import memory_json
@@ -32,9 +41,7 @@ def as_text(check: Check) -> str:
     page = Page()
     page.line(f"root: {check.root}")
     page.section("", [f"Note: {one_line(note, 400)}" for note in check.notes], noun="notes", limit=10, priority=90)
-    violated = [f"- {memory_line(memory)}" for memory in check.violated]
-    page.section("Violated:", violated, noun="violated rules", more="--format json", limit=_MOST_LISTED, priority=80)
-    write_change(page, check.impact, more="--format json")
+    write_change(page, check.impact, "--format json", check.violated)
     excused = [f"- [{memory.id}] {evidence}" for memory, evidence in check.excused]
     page.section("Passing on evidence:", excused, noun="rules", more="--format json", limit=_MOST_LISTED, priority=6)
     added = [f"- {it.deeds} {memory_line(it.memory)}" for it in check.added]
@@ -67,31 +74,29 @@ def as_json(check: Check) -> str:
 
 def as_markdown(check: Check) -> str:
     impact = check.impact
-    listed = {memory.id for memory in (*check.failing, *check.violated, *(rule for rule, _ in check.excused))}
-    dependents = [memory for memory in impact.dependents if memory.id not in listed]
-    others = [memory for memory in impact.memories if memory.id not in listed and memory not in dependents]
+    unverified, dependents, trusted = impact.by_state(
+        [*check.failing, *check.violated, *(it for it, _ in check.excused)]
+    )
     problems = [it for it in impact.problems if it.kind != staleness.STALE]
     blocks = [
         "## ICN check",
         f"**{check.conclusion}**" if check.fail_on else "",
         _escaped(summary(impact)),
         *(f"> Note: {_escaped(note)}" for note in check.notes[:10]),
-        _list("Violated", [*map(_markdown_memory, check.violated)]),
+        _list(VIOLATED, [*map(_markdown_memory, check.violated)]),
         _list("Rules to verify", [_markdown_memory(it) for it in check.failing if not it.violations]),
         check.advice,
         _list("Passing on evidence", [f"{_markdown_memory(it)}: {_escaped(why)}" for it, why in check.excused]),
-        _list("Unverified after this change", [_markdown_memory(it) for it in others if is_unverified(it)]),
-        _list("Leaning on the changed code", [*map(_markdown_memory, dependents)]),
+        _list(UNVERIFIED, [*map(_markdown_memory, unverified)]),
+        _list(DEPENDENT, [*map(_markdown_memory, dependents)]),
         _list(
             "Problems",
             [f"`{it.kind}`{f' `{it.memory_id}`' * bool(it.memory_id)}: {_escaped(it.detail)}" for it in problems],
         ),
         _list("Knowledge in this change", [f"{it.deeds} {_markdown_memory(it.memory)}" for it in check.added]),
-        _list(
-            "On the changed code, and still trusted", [_markdown_memory(it) for it in others if not is_unverified(it)]
-        ),
+        _list(TRUSTED, [*map(_markdown_memory, trusted)]),
         _list("Changed code", [_escaped(difference_line(it)) for it in impact.differences.listed]),
-        _list("Tests", [f"run {_escaped(test_line(test))}" for test in impact.tests]),
+        _list("Tests", [_escaped(test_line(test)) for test in impact.tests]),
     ]
     return "\n\n".join(filter(None, blocks))
 
@@ -103,7 +108,7 @@ def _list(title: str, items: Sequence[str]) -> str:
 
 def _markdown_memory(memory: Memory) -> str:
     line = f"`{memory.id}` **{_escaped(labels(memory))}**: {_escaped(memory.title)}"
-    if worst := min(memory.anchors, key=lambda anchor: anchor.status == "ACTIVE", default=None):
+    if worst := worst_anchor(memory):
         line += f" ({_escaped(anchor_place(worst))})"
     return line
 

@@ -16,7 +16,7 @@ from icn import __version__
 from icn.recall.change import is_unverified
 from icn.recall.claim_lines import weights
 from icn.recall.problems import DETECTOR_FAILED, Problem, staleness, violated_rule
-from icn.recall.wording import one_line, printable
+from icn.recall.wording import as_commands, next_step, one_line, printable, worst_anchor
 from icn.store.memories import Memory
 from icn.tools.check.findings import DESCRIPTIONS
 from icn.tools.check.gate import Check
@@ -66,10 +66,10 @@ def _results(check: Check) -> Iterator[Json]:
                 replace(problem, path=path, line=line), "error" if memory.id in failing else "warning", memory
             )
     for memory in filter(is_unverified, touched.values()):
-        worst = (anchor for anchor in memory.anchors if anchor.status == memory.anchor_status)
-        anchor = max(worst, key=lambda anchor: anchor.path in impact.differences.by_path)
+        anchor = worst_anchor(memory, impact.differences.by_path)
+        assert anchor
         kind = staleness.HISTORICAL if anchor.status == "ORPHANED" else staleness.STALE
-        detail = f"{_claim(memory)} ({anchor.status}: {anchor.reason}). Verify, supersede or resolve {memory.id}."
+        detail = f"{_claim(memory)} ({anchor.status}: {anchor.reason}). {_settle(memory)}"
         level = "error" if memory.id in failing else "warning" if memory.is_rule else "note"
         if memory.id in excuses:
             level, detail = "note", f"{detail} It passes: {excuses[memory.id]}."
@@ -77,7 +77,7 @@ def _results(check: Check) -> Iterator[Json]:
         yield _result(Problem(kind, memory.id, detail, anchor.path, line), level, memory)
     for memory in impact.dependents:
         code = max(memory.changed_dependencies, key=lambda it: it.path in impact.differences.by_path)
-        detail = f"{_claim(memory)} (it leans on {code.symbol}: {code.reason}). Verify or supersede {memory.id}."
+        detail = f"{_claim(memory)} (its dependency {code.symbol}: {code.reason}). {_settle(memory)}"
         problem = Problem(_DEPENDENCY, memory.id, detail, code.path, _changed_line(check, code.path, code.line, memory))
         yield _result(problem, "error" if memory.id in failing else "note", memory)
     for problem in impact.problems:
@@ -107,6 +107,10 @@ def _changed_line(check: Check, path: str, line: int, memory: Memory | None) -> 
             changed.append((min(hunk.new_line, ends[0]), " ".join(hunk.side("-"))))
     scores = weights(memory, [text for _, text in changed]) if memory else [0.0] * len(changed)
     return changed[scores.index(max(scores))][0] if changed else line
+
+
+def _settle(memory: Memory) -> str:
+    return f"{as_commands(next_step(memory))} Its id is {memory.id}."
 
 
 def _claim(memory: Memory) -> str:

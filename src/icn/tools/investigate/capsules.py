@@ -5,24 +5,23 @@ The JSON is made from the entries that the text kept, so both have the same cont
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from icn.code.model import Neighbour, Symbol, Target
 from icn.code.paths import is_aside
 from icn.code.words import split_words
-from icn.recall.problems import Problem, find_problems, staleness
+from icn.recall.problems import find_problems
 from icn.recall.search.answer import DETAILED, Answer
 from icn.recall.search.capsules import BY_SCOPE, MOST_CRITICAL_RULES, Capsule
 from icn.recall.search.knowledge import Recalled
-from icn.recall.wording import counted, excerpt, memory_line, one_line
+from icn.recall.wording import LEAD, REVIEW, counted, excerpt, memory_line, one_line
 from icn.store import activity
 from icn.tools.investigate import shapes
-from icn.tools.problems import problem_json, problem_line, without_echoes
+from icn.tools.problems import ProblemList, write_problems
 from icn.tools.reply import Entry, Page
 from icn.tools.shapes import Problem as ProblemJson
-from icn.tools.views import memory_json, symbol_json
+from icn.tools.views import memory_json, symbol_json, with_certainty
 from icn.workspace import Workspace
 
 # Priorities. Each falls for every place that its capsule is below the first.
@@ -48,12 +47,13 @@ _MOST_PROBLEMS = 10
 
 @dataclass
 class MemoryLines:
-    """Writes the memories of one repository, each in full once."""
+    """Writes the memories of one repository, each in full once, and their problems."""
 
     page: Page
     ws: Workspace
     bodies: bool = False
     _entries: dict[str, tuple[Recalled, Entry]] = field(default_factory=dict)
+    _problems: ProblemList | None = None
 
     def write(self, items: Sequence[Recalled], under: Entry, *, place: int, limit: int, placed: bool = False) -> None:
         """Critical rules, and `limit` of the others. With `placed`, each says where its code is."""
@@ -87,6 +87,21 @@ class MemoryLines:
                 if critical:
                     self.page.name_if_cut(memory_id, None)
 
+    def write_problems(self, symbols: Sequence[Symbol], under: Entry | None = None) -> None:
+        """Of these symbols and of the memories written so far."""
+        written = [item.memory for item in self.written()]
+        found = find_problems(self.ws, symbols, written)
+        self._problems = write_problems(self.page, found, more="", limit=_MOST_PROBLEMS, priority=PROBLEM, under=under)
+        for entry in self._problems.section.entries:
+            entry.priority -= entry.place
+        # Many harvested memories start stale. Nobody is asked to verify them.
+        if any(memory.is_in_doubt and memory.authority != "harvested" for memory in written):
+            self.page.line(f"{LEAD} {REVIEW}", DETAIL, under=under)
+
+    def problems_json(self) -> list[ProblemJson]:
+        shown = {item.memory.id for item in self.shown(self.written())}
+        return self._problems.json(shown) if self._problems else []
+
     def shown(self, items: Sequence[Recalled]) -> list[Recalled]:
         return [item for item in items if item.memory.id in self._entries and self._entries[item.memory.id][1].shown]
 
@@ -113,7 +128,7 @@ class MemoryLines:
     def _text(self, item: Recalled, placed: bool) -> str:
         placed = placed or bool(item.distance) or item.memory.anchor_status != "ACTIVE"
         line = f"  - {memory_line(item.memory, place=placed, context=self.bodies)}"
-        line += f" ({item.via})" if item.via else ""
+        line += f" ({item.via})" if item.via not in ("", BY_SCOPE) else ""  # its labels name the scope
         body = excerpt(item.memory, _BODY_CHARACTERS) if self.bodies else ""
         return f"{line}\n    {body}" if body else line
 
@@ -146,9 +161,7 @@ def neighbour_text(neighbour: Neighbour, *, at_call: bool = False) -> str:
     symbol = neighbour.symbol
     line = neighbour.site_line if at_call else symbol.line
     text = f"{symbol.path}:{line} {one_line(symbol.name, 80) or '(top level)'}"
-    if neighbour.observed:
-        return f"{text} (observed{'' if neighbour.certain else ', indirectly'})"
-    return text if neighbour.certain else f"maybe {text}"
+    return with_certainty(text, neighbour.certain, neighbour.observed)
 
 
 def neighbour_json(neighbour: Neighbour) -> shapes.Neighbour:
@@ -251,36 +264,3 @@ def _telling(capsule: Capsule, neighbours: list[Neighbour]) -> list[Neighbour]:
 
 def _at(limits: tuple[int, ...], place: int) -> int:
     return limits[min(place, len(limits) - 1)]
-
-
-class ProblemLines:
-    def __init__(self, page: Page) -> None:
-        self._page = page
-        self._written: list[tuple[Problem, Entry]] = []
-
-    def write(self, memories: MemoryLines, symbols: Sequence[Symbol], under: Entry | None = None) -> None:
-        problems = find_problems(memories.ws, symbols, [item.memory for item in memories.written()])
-        # Many harvested memories start stale, and each one's own line says so. Nobody is asked to verify them.
-        harvested = {item.memory.id for item in memories.written() if item.memory.authority == "harvested"}
-        implied = {it: it.memory_id for it in problems if it.kind == staleness.STALE and it.memory_id in harvested}
-        self._written += [(problem, memories.entry(memory_id)) for problem, memory_id in implied.items()]
-        told = _each_kind_in_turn([problem for problem in without_echoes(problems) if problem not in implied])
-        self._page.omit("problems", len(told) - _MOST_PROBLEMS)
-        title = self._page.title("Problems:", under=under)
-        for place, problem in enumerate(told[:_MOST_PROBLEMS]):
-            entry = self._page.line(f"  - {problem_line(problem)}", PROBLEM - place, noun="problems", under=title)
-            echoes = [other for other in problems if other.memory_id == problem.memory_id and other not in told]
-            self._written += [(found, entry) for found in (problem, *echoes)]
-
-    def json(self) -> list[ProblemJson]:
-        return [*map(problem_json, dict.fromkeys(problem for problem, entry in self._written if entry.shown))]
-
-
-def _each_kind_in_turn(problems: list[Problem]) -> list[Problem]:
-    """So that a cut takes the fifth of one kind before the first of another."""
-    seen: Counter[str] = Counter()
-    turns = {}
-    for problem in problems:
-        turns[problem] = seen[problem.kind]
-        seen[problem.kind] += 1
-    return sorted(turns, key=turns.__getitem__)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from icn.anchors.kinds import kind_of
 from icn.anchors.symbol_diff import Difference
 from icn.recall.change import Impact, impact_of, is_unverified, leftovers
-from icn.recall.wording import counted, memory_line
+from icn.recall.wording import DEPENDENT, REVIEW, SETTLE, UNVERIFIED, VIOLATED, counted, memory_line
+from icn.store.memories import Memory
 from icn.tools.investigate import shapes
 from icn.tools.problems import test_json, write_problems, write_tests
 from icn.tools.reply import Page, Reply
@@ -17,7 +18,7 @@ from icn.tools.views import SHORT_COMMIT, memory_json, place_json, usage_json, u
 
 _TOKENS_PER_ENTRY = 225  # of the budget, for each entry that one list may show
 _FEWEST_ENTRIES = 10
-_NEXT_STEP = 'Next: memory(action="review") shows each diff. Verify what still holds; supersede or resolve the rest.'
+TRUSTED = "On the changed code, and still trusted"
 
 
 def change(call: Call, request: InvestigateRequest) -> Reply[shapes.Change]:
@@ -33,52 +34,59 @@ def change(call: Call, request: InvestigateRequest) -> Reply[shapes.Change]:
     title = "Old names still written (by text alone):"
     written = page.section(title, lines, noun="old names", more="a larger budget", limit=_limit(page) // 2, priority=3)
     if impact.dependents or any(map(is_unverified, impact.memories)):
-        page.line(_NEXT_STEP, priority=4)
+        page.line(f"Next: {REVIEW} {SETTLE}", priority=4)
     text = page.render()
     shown: list[shapes.Leftover] = [{"name": name, **usage_json(usage)} for name, usage in left[: written.shown]]
     return Reply({**data(), "leftovers": shown}, text)
 
 
-def write_change(page: Page, impact: Impact, more: str = "a larger budget") -> Callable[[], shapes.Impact]:
-    """Returns what gives the same as JSON, once the page is rendered."""
+def write_change(
+    page: Page, impact: Impact, more: str = "a larger budget", violated: Sequence[Memory] = ()
+) -> Callable[[], shapes.Impact]:
+    """Returns what gives the same as JSON, once the page is rendered. `violated` may go beyond the change."""
     limit = _limit(page)
     differences = impact.differences.listed
-    stale = [memory for memory in impact.memories if is_unverified(memory) or memory.violations]
-    holding = [memory for memory in impact.memories if memory not in stale and memory not in impact.dependents]
+    violated = violated or [memory for memory in impact.concerned if memory.violations]
+    unverified, dependents, trusted = impact.by_state(violated)
     callee_rules = [memory for memory in impact.callee_rules if memory not in impact.dependents]
 
     page.line(summary(impact))
     lines = [f"- {difference_line(it)}" for it in differences[:limit]]
     listed = page.section("", lines, noun="changes", more=more, total=len(differences), priority=1)
-    stale_list, dependent_list, holding_list, callee_list = (
-        page.section(title, [f"- {memory_line(it)}" for it in found], noun=noun, more=more, limit=most, priority=rank)
-        for title, found, noun, most, rank in (
-            ("Unverified after this change:", stale, "unverified memories", limit, 5),
-            ("Leaning on the changed code:", impact.dependents, "memories that lean on it", limit, 4),
-            ("On the changed code, and still trusted:", holding, "trusted memories", limit // 2, 2),
-            ("Rules on what it calls:", callee_rules, "rules on callees", limit // 4, 2),
-        )
+    groups = (
+        (VIOLATED, violated, "violated rules", limit, 6),
+        (UNVERIFIED, unverified, "unverified memories", limit, 5),
+        (DEPENDENT, dependents, "memories with a changed dependency", limit, 4),
+        (TRUSTED, trusted, "trusted memories", limit // 2, 2),
+        ("Rules on what it calls", callee_rules, "rules on callees", limit // 4, 2),
     )
+    sections = [
+        page.section(
+            f"{title}:", [f"- {memory_line(it)}" for it in found], noun=noun, more=more, limit=most, priority=at
+        )
+        for title, found, noun, most, at in groups
+    ]
     problem_list = write_problems(page, impact.problems, more=more, limit=limit // 2, priority=3)
     test_list = write_tests(page, impact.tests, more=more, limit=limit // 3)
 
     def as_json() -> shapes.Impact:
-        shown = [*stale[: stale_list.shown], *impact.dependents[: dependent_list.shown], *holding[: holding_list.shown]]
         named = [it for it in differences[: listed.shown] if it.region.place.symbol]
+        *touched, on_callees = (group[1][: section.shown] for group, section in zip(groups, sections, strict=True))
+        shown = [memory for group in touched for memory in group]
         return {
             "base": impact.differences.base.commit or None,
             "files": [it.path for it in impact.differences.files[:limit]],
             "symbols": [difference_json(it) for it in named if _is_symbol(it)],
             "parts": [difference_json(it) for it in named if not _is_symbol(it)],
             "memories": [*map(memory_json, shown)],
-            "callee_rules": [*map(memory_json, callee_rules[: callee_list.shown])],
+            "callee_rules": [*map(memory_json, on_callees)],
             "tests": [*map(test_json, impact.tests[: test_list.shown])],
             "problems": problem_list.json({memory.id for memory in shown}),
             "totals": {
                 "files": len(impact.differences.files),
                 "symbols": sum(map(_is_symbol, differences)),
                 "memories": len(impact.concerned),
-                "unverified": len(stale),
+                "unverified": sum(map(is_unverified, impact.memories)),
                 "dependents": len(impact.dependents),
             },
         }

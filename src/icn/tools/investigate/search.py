@@ -27,7 +27,7 @@ from icn.recall.wording import clip, one_line
 from icn.redact import redact_settings
 from icn.tools.investigate import capsules as view
 from icn.tools.investigate import shapes
-from icn.tools.investigate.capsules import AnswerView, ProblemLines
+from icn.tools.investigate.capsules import AnswerView
 from icn.tools.investigate.repositories import Crossings, open_asked, open_roots
 from icn.tools.investigate.unread import unread_json, write_unread
 from icn.tools.reply import Entry, Page, Reply
@@ -75,7 +75,7 @@ def search(call: Call, request: InvestigateRequest) -> Reply[shapes.Search]:
         page.line("No code or memory matches. Try other words, a symbol's name or a path.", view.HEADING)
     elif is_weak:
         page.line(_WEAK_MATCH, view.CAPSULE)
-    views, problems = [], ProblemLines(page)
+    views = []
     for found in answers:
         views.append(written := AnswerView(page, found, titled=len(answers) > 1))
         for capsule in found.capsules:
@@ -83,7 +83,7 @@ def search(call: Call, request: InvestigateRequest) -> Reply[shapes.Search]:
         written.write_loose_memories()
         write_unread(page, found.unread, view.PROBLEM, written.title)
         if request.find_problems:
-            problems.write(written.memories, [capsule.symbol for capsule in found.capsules], written.title)
+            written.memories.write_problems([capsule.symbol for capsule in found.capsules], written.title)
     crossings = Crossings(call, page, query)
     for found in answers if request.cross_repos else ():
         crossings.write(found)
@@ -103,7 +103,7 @@ def search(call: Call, request: InvestigateRequest) -> Reply[shapes.Search]:
         "memories": [*{m["id"]: m for m in loose + [m for side in contracts for m in side["memories"]]}.values()],
         "unread": unread_json([it for found in answers for it in found.unread]),
         "contracts": contracts,
-        "problems": problems.json(),
+        "problems": [problem for written in views for problem in written.memories.problems_json()],
         "left_out": page.left_out(),
     }
     return Reply(data, text)

@@ -69,9 +69,8 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply[shapes.Dossier]:
     caveat = write_unread(page, unread, view.CAPSULE)
     if remark := ws.index.ready and _about_callers(capsule):
         page.line(remark, view.CAPSULE, under=caveat)
-    problems = view.ProblemLines(page)
     if request.find_problems:
-        problems.write(memories, [subject])
+        memories.write_problems([subject])
     crossings = Crossings(call, page, read_query(subject.name or subject.path, surroundings.intent))
     if request.cross_repos:
         crossings.write(Answer(ws, [capsule]))
@@ -95,7 +94,7 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply[shapes.Dossier]:
         "unresolved_calls": capsule.unresolved_calls,
         "unread": unread_json(unread),
         "contracts": crossings.json(),
-        "problems": problems.json(),
+        "problems": memories.problems_json(),
         "left_out": page.left_out(),
     }
     return Reply(data, text)

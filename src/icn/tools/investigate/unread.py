@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from icn.code.unread import Unread
-from icn.recall.wording import one_line
+from icn.recall.wording import one_line, some
 from icn.tools.investigate import shapes
 from icn.tools.reply import Entry, Page
 
@@ -14,9 +14,8 @@ _MOST_IN_JSON = 50
 
 
 def unread_line(unread: Sequence[Unread]) -> str:
-    named = [f"{one_line(it.path)} ({it.reason})" for it in unread[:_MOST_IN_TEXT]]
-    more = f", and {len(unread) - len(named):,} more" if len(unread) > len(named) else ""
-    return f"Not read as code, and may have more (grep there): {', '.join(named)}{more}."
+    named = some((f"{one_line(it.path)} ({it.reason})" for it in unread), _MOST_IN_TEXT)
+    return f"Not read as code, and may have more (grep there): {named}."
 
 
 def write_unread(page: Page, unread: Sequence[Unread], priority: int, under: Entry | None = None) -> Entry | None:

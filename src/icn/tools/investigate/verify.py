@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from icn.anchors.statuses import BEST_TO_WORST
-from icn.recall.wording import anchor_place, counted, memory_line, one_line
+from icn.recall.wording import DEPENDENT, REVIEW, SETTLE, UNVERIFIED, anchor_place, counted, memory_line, one_line
 from icn.store import memories, placements
 from icn.store.memories import Memory
 from icn.tools.investigate import shapes
@@ -29,7 +29,7 @@ def verify(call: Call, request: InvestigateRequest) -> Reply[shapes.Verification
     tally = ", ".join(f"{counts[status]:,} {status}" for status in BEST_TO_WORST if counts[status])
     page.line(f"Checked {counted(sum(counts.values()), 'anchor')} against the working tree{tally and ': '}{tally}.")
     listed = page.section(
-        "Not to be trusted until verified, worst first:",
+        f"{UNVERIFIED}:",
         [*map(_entry, unverified)],
         noun="unverified memories",
         more='memory(action="list", anchor_status=…)',
@@ -41,9 +41,9 @@ def verify(call: Call, request: InvestigateRequest) -> Reply[shapes.Verification
     )
     leaning = [memory for memory in memories.with_changed_dependencies(ws.store) if not memory.is_stale]
     lines = [f"- {memory_line(memory)}" for memory in leaning[:_MOST_SHOWN]]
-    dependents = page.section("Leaning on code that has changed:", lines, noun="memories", total=len(leaning))
+    dependents = page.section(f"{DEPENDENT}:", lines, noun="memories", total=len(leaning))
     if unverified or leaning:
-        page.line('Next: memory(action="review") shows what changed; memory(action="verify") restores trust.')
+        page.line(f"Next: {REVIEW} {SETTLE}")
     text = page.render()
     data: shapes.Verification = {
         "anchors": counts,

@@ -73,7 +73,7 @@ def reanchor(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     if holder is not ws and request.symbol:
         raise IcnError(f'{memory.id} is personal, so it has no anchors. First give it applies_to=["repo"].')
     if not request.symbol:
-        return _reply(call, ws, "Where the cascade finds it now (give symbol to pin it elsewhere):", [memory.id])
+        return _reply(call, ws, "Where its code is now (give symbol to pin it elsewhere):", [memory.id])
     target = find_target(ws.index, request.symbol)
     if isinstance(target, Unresolved):
         raise IcnError(str(target))

@@ -13,7 +13,7 @@ from icn.knowledge.overlaps import relations
 from icn.knowledge.scoping import dead_scopes
 from icn.recall import evidence, noise
 from icn.recall.claim_lines import claim_first
-from icn.recall.wording import anchor_place, clip, counted, memory_line, one_line
+from icn.recall.wording import MEND, SETTLE, anchor_place, clip, counted, memory_line, one_line
 from icn.store import checks, memories, placements
 from icn.store.events import timestamp
 from icn.store.harvested import live_rules
@@ -35,11 +35,7 @@ _MOST_TO_TIDY = 10
 _MOST_COMPARED = 40  # the latest memories on one region of code
 _DIFF_LINES, _DIFF_WIDTH = 60, 200
 _OLD_AFTER = timedelta(days=30)
-_NEXT_STEP = (
-    'Settle each with memory(memory_id=…): action="verify" and a reason if it still holds (ids can be joined by '
-    'commas), "supersede" if the rule has changed, "resolve" if it no longer applies, "reanchor" with symbol if it '
-    "is on the wrong code."
-)
+_NEXT_STEP = f'{SETTLE} Ids can be joined by commas. For one on the wrong code, or none, "reanchor" with symbol.'
 
 
 @dataclass
@@ -48,7 +44,7 @@ class _Group:
 
     place: Placement
     members: list[tuple[Memory, Placement]] = field(default_factory=list)
-    is_dependency: bool = False  # they are not on it, but lean on it
+    is_dependency: bool = False  # they are not on it, but depend on it
 
 
 def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
@@ -69,7 +65,7 @@ def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
     page = call.page()
     page.line(f"{counted(len(binding), 'rule or decision', 'rules and decisions')} to review.")
     page.section(
-        'Checks that do not hold; mend the code or the pattern, or "verify" to tolerate a forbidden match:',
+        f"Checks that do not hold. {MEND} To replace a pattern, record the same summary with another:",
         [f"- {memory_line(memory)}" for memory in failing[:_MOST_GROUPS]],
         noun="checks",
         total=len(failing),
@@ -166,9 +162,9 @@ def _with_diffs(ws: Workspace, group: _Group, excuses: dict[str, str]) -> tuple[
     entries: list[shapes.Doubt] = [
         {"id": it.id, "diff": diff, "evidence": excuses.get(it.id)} for diff, same in by_diff.items() for it in same
     ]
-    if group.is_dependency:
-        ids = ",".join(entry["id"] for entry in entries)
-        lines.append(f'  If they all still hold: memory(action="verify", memory_id="{ids}", reason=…)')
+    # A verification is of the whole memory, and this diff says nothing of a change to its own code.
+    if ids := ",".join(it.id for same in by_diff.values() for it in same if not it.is_stale):
+        lines.append(f'  For those that still hold: memory(action="verify", memory_id="{ids}", reason=…)')
     return "\n".join(lines), {**anchor_json(group.place), "memories": entries, "dependency": group.is_dependency}
 
 

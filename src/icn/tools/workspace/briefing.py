@@ -6,7 +6,7 @@ import json
 from typing import Any, cast
 
 from icn.recall.briefing import BROUGHT_BY_A_HOOK, ESSENTIAL, Briefing, Headlines, standing
-from icn.recall.wording import anchor_place, counted, memory_line, one_line
+from icn.recall.wording import DEPENDENT, LEAD, REVIEW, UNVERIFIED, anchor_place, counted, memory_line, one_line, some
 from icn.store.memories import Memory
 from icn.tools.problems import problem_json, write_problems
 from icn.tools.reply import CHARACTERS_PER_TOKEN, Page
@@ -30,27 +30,27 @@ def write_briefing(page: Page, briefing: Briefing) -> None:
         _write_start(page, briefing)
     shown: set[str] = set()
 
-    def headlines(title: str, group: Headlines, noun: str, more: str, priority: int) -> None:
+    def headlines(title: str, group: Headlines, noun: str = "", more: str = "", *, yields: bool = False) -> None:
         fresh = [memory for memory in group.memories if memory.id not in shown]
         total = group.total - (len(group.memories) - len(fresh))
         shown.update(id_ for memory in fresh for id_ in (memory.id, *group.copies.get(memory.id, ())))
         lines = [_line(memory, len(group.copies.get(memory.id, ()))) for memory in fresh]
-        section = page.section(title, lines, noun=noun, more=more, total=total)
+        section = page.section(f"{title}:", lines, noun=noun, more=more, total=total)
         for memory, entry in zip(fresh, section.entries, strict=True):
-            entry.priority = 2 * standing(memory) + (priority > 1 or standing(memory) == ESSENTIAL)
+            entry.priority = 2 * standing(memory) + (not yields or standing(memory) == ESSENTIAL)
 
     # Among those of one standing, a tight budget shortens each list in turn and empties none.
-    headlines("Applies everywhere:", briefing.everywhere, "standing instructions", 'memory(action="list")', 2)
-    headlines("Rules:", briefing.rules, "rules", "investigate finds those on your code", 2)
-    headlines("Critical:", briefing.critical, "critical memories", "", 2)
-    headlines("Tried and rejected:", briefing.rejected, "failed attempts", 'memory(kind="failed_attempt")', 2)
-    headlines("Unverified, as their code has changed:", briefing.unverified, "unverified", "", 2)
-    headlines("Decisions and conventions:", briefing.decisions, "decisions", 'memory(kind="decision")', 1)
-    headlines("Documents:", briefing.documents, "documents", "", 1)
-    if briefing.unverified.total:
-        page.line(
-            f'Unverified: {briefing.unverified.total}. Treat them as leads; memory(action="review") has the diffs.'
-        )
+    headlines("Applies everywhere", briefing.everywhere, "standing instructions", 'memory(action="list")')
+    headlines("Rules", briefing.rules, "rules", "investigate finds those on your code")
+    headlines("Critical", briefing.critical, "critical memories")
+    headlines("Tried and rejected", briefing.rejected, "failed attempts", 'memory(kind="failed_attempt")')
+    headlines(UNVERIFIED, briefing.unverified)
+    headlines(DEPENDENT, briefing.dependent)
+    headlines("Decisions and conventions", briefing.decisions, "decisions", 'memory(kind="decision")', yields=True)
+    headlines("Documents", briefing.documents, "documents", yields=True)
+    doubts = {"Unverified": briefing.unverified.total, "With a changed dependency": briefing.dependent.total}
+    if counts := [f"{label}: {count:,}." for label, count in doubts.items() if count]:
+        page.line(" ".join([*counts, LEAD, REVIEW]))
     write_problems(page, briefing.stale_instructions, more="`icn check`", limit=_MOST_PROBLEMS, priority=5)
     if briefing.concentrated:
         page.line(f"Most knowledge is in: {_tally(briefing.concentrated)}", priority=6)
@@ -62,6 +62,8 @@ def briefing_json(briefing: Briefing) -> shapes.Briefing:
         name: getattr(briefing, name)
         for name in ("everywhere", "rules", "rejected", "unverified", "decisions", "documents")
     }
+    stale, dependent = briefing.unverified, briefing.dependent
+    groups["unverified"] = Headlines(stale.memories + dependent.memories, stale.total + dependent.total, stale.copies)
     data: shapes.Briefing = {
         "totals": {"memories": briefing.live}
         | {name: group.total + sum(map(len, group.copies.values())) for name, group in groups.items()},
@@ -72,7 +74,7 @@ def briefing_json(briefing: Briefing) -> shapes.Briefing:
         "everywhere": _headlines(briefing.everywhere),
         "rules": _headlines(briefing.rules) + _headlines(briefing.critical),
         "rejected": _headlines(briefing.rejected),
-        "unverified": _headlines(briefing.unverified),
+        "unverified": _headlines(groups["unverified"]),
         "decisions": _headlines(briefing.decisions),
         "documents": _headlines(briefing.documents),
         "concentrated": [{"path": path, "memories": count} for path, count in briefing.concentrated],
@@ -142,4 +144,4 @@ def _tally(counts: list[tuple[str, int]]) -> str:
 
 
 def _some(names: list[str]) -> str:
-    return one_line(", ".join(names[:_MOST_FILES]) + (", …" if len(names) > _MOST_FILES else ""), 400)
+    return one_line(some(names, _MOST_FILES), 400)

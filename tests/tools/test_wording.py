@@ -1,0 +1,79 @@
+"""One state has one wording and one next step, wherever it is told."""
+
+import pytest
+
+from icn.recall import wording
+from support.agent import Agent
+from support.server import run_icn
+
+GATEWAY = "shop/gateway.py"
+
+
+def under(text, heading):
+    """The entries below a heading."""
+    lines = text.partition(f"{heading}:\n")[2].splitlines()
+    return "\n".join(lines[: next((at for at, line in enumerate(lines) if not line.startswith(("- ", "  "))), None)])
+
+
+@pytest.fixture
+def rules(shop):
+    """One on `charge`, and one that depends on it."""
+    return [shop.remember(f"Never retry {name}", name, kind="invariant") for name in ("charge", "Cart.checkout")]
+
+
+def test_a_changed_anchor_and_a_changed_dependency_read_the_same_everywhere(shop, rules):
+    hook = Agent(shop).edit(GATEWAY, "timeout=30", "timeout=5")
+    replies = [shop.text("investigate", action=action) for action in ("change", "verify")]
+    gate = run_icn("check", "--fail-on", "high", cwd=shop.root).stdout
+    for text in (hook, *replies, gate):
+        for rule, heading in zip(rules, (wording.UNVERIFIED, wording.DEPENDENT), strict=True):
+            assert [it for it in rules if it in under(text, heading)] == [rule]
+    assert all(wording.SETTLE in text for text in (hook, *replies, shop.text("memory", action="review")))
+    assert "If a memory still holds, `icn memory verify`" in gate
+
+
+def test_a_search_says_once_what_a_flag_means(shop, rules):
+    assert wording.LEAD not in shop.text("investigate", query="charge")
+    shop.replace(GATEWAY, "timeout=30", "timeout=5")
+    text = shop.text("investigate", query="charge")
+    assert text.count(wording.LEAD) == 1 and "stale_knowledge" not in text
+
+
+def test_the_briefing_does_not_call_left_out_what_it_shows(shop):
+    for claim in ("Never retry", "Amounts are cents", "Keep the receipt", "Log no card", "One per order"):
+        shop.remember(claim, "charge", kind="invariant")
+    shop.replace(GATEWAY, "timeout=30", "timeout=5")
+    text = shop.text("workspace")
+    assert text.count("NEEDS_REVIEW") == 5 and "Unverified: 5." in text and "Left out" not in text
+
+
+def test_a_hook_does_not_ask_to_verify_what_is_gone(shop):
+    shop.remember("Refunds need a reason", "refund", kind="invariant")
+    source = shop.read(GATEWAY)
+    told = Agent(shop).edit(GATEWAY, source[source.index("def refund") :], "")
+    assert wording.REANCHOR in told and "verify" not in told
+
+
+def test_a_hook_keeps_each_memory_under_its_own_heading(shop):
+    files = shop.remember("Shop code is typed", applies_to=["shop/"])
+    commands = [shop.remember(f"Mind cat, {it}", applies_to=["command:cat", *it]) for it in ([], ["user"])]
+    told = Agent(shop).before("Bash", command=f"cat {GATEWAY}")
+    assert all(it in under(told, "for this command") for it in commands)
+    assert files in under(told, "for files like this one")
+
+
+def test_a_violated_rule_is_not_called_unverified(shop):
+    rule = shop.remember("No floats", kind="invariant", forbid="float($$$)", applies_to=["shop/"])
+    shop.replace(GATEWAY, "amount=amount", "amount=float(amount)")
+    for text in (shop.text("investigate", action="change"), run_icn("check", cwd=shop.root).stdout):
+        assert rule in under(text, wording.VIOLATED) and wording.UNVERIFIED not in text
+        assert wording.MEND in text
+    assert shop.call("investigate", action="change")["totals"]["unverified"] == 0
+
+
+def test_a_dependencys_diff_offers_to_verify_no_memory_whose_own_code_changed(shop, rules):
+    shop.replace(GATEWAY, "timeout=30", "timeout=5")
+    assert f'memory_id="{rules[1]}"' in shop.text("memory", action="review")
+    shop.replace("shop/cart.py", "retries=0", "retries=9")
+    text = shop.text("memory", action="review")
+    assert "NEEDS_REVIEW, and its dependency charge changed" in text and "memory_id=" not in text
