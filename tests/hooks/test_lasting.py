@@ -13,8 +13,15 @@ def test_remember_is_recorded_as_it_stands_for_every_briefing(shop, agent, start
     told = agent.send("UserPromptSubmit", prompt=start + text)
     memory = by_title(shop)[text]
     assert (memory["applies_to"], memory["authority"]) == (["repo"], "human")
-    assert f"ICN recorded this as [{memory['id']}]" in told
+    assert f"ICN recorded this as [{memory['id']}]" in told and "Fridays" not in told
     assert text in Agent(shop, "next").send("SessionStart")
+
+
+def test_it_is_kept_though_the_search_for_memories_fails(shop, agent, monkeypatch):
+    monkeypatch.setattr("icn.hooks.prompt.recall_for_prompt", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        agent.send("UserPromptSubmit", prompt="remember: Deploy only from main")
+    assert list(by_title(shop)) == ["Deploy only from main"]
 
 
 def test_saying_it_twice_keeps_one(shop, agent):

@@ -12,6 +12,7 @@ from icn.repo.gitdir import above, project_root
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from icn.clients.adapter import HookEvent
+    from icn.hooks.session_state import SessionState
 
 ASK = (
     "ICN: if this request holds an instruction that is meant to last, call record with it, and applies_to "
@@ -28,7 +29,7 @@ _LASTING = (
 _QUOTED = r"(?s)```.*?```|`[^`\n]*`|\"[^\"\n]*\""
 
 
-def heed(event: HookEvent) -> str:
+def heed(event: HookEvent, state: SessionState) -> str:
     """The line for the agent, if the prompt is such a one."""
     lowered = event.prompt.lower()
     if event.agent or not any(cue in lowered for cue in _CUES):  # compiling the patterns takes longer
@@ -37,10 +38,10 @@ def heed(event: HookEvent) -> str:
     if not (said or re.search(_LASTING, re.sub(_QUOTED, "", event.prompt.replace("\u2019", "'")))):
         return ""
     root = project_root(above(event.cwd))
-    return _record(root, said[1].strip()) if said and root else ASK
+    return _record(root, said[1].strip(), state) if said and root else ASK
 
 
-def _record(root: str, text: str) -> str:
+def _record(root: str, text: str, state: SessionState) -> str:
     import sqlite3
 
     from icn.errors import IcnError
@@ -59,4 +60,5 @@ def _record(root: str, text: str) -> str:
             team.share_if_always(ws)
     except (IcnError, OSError, sqlite3.Error) as error:
         return f'ICN could not record this ({error}). Call record with it, and applies_to=["repo"].'
+    state.claim(memory.id)  # or it would come back at once as a match for its own prompt
     return f"ICN recorded this as [{memory.id}], for every briefing of this repository. Do not record it again."

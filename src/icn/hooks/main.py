@@ -46,8 +46,8 @@ def _answer(event: HookEvent, state: SessionState) -> Answer:
         from icn.hooks.lasting import heed
         from icn.hooks.prompt import recall_for_prompt
 
-        recalled = recall_for_prompt(event, state)  # first, or it would find what is recorded now
-        return Answer(context="\n".join(filter(None, [heed(event), recalled])))
+        heeded = heed(event, state)  # first, so that a search that fails or is slow cannot lose it
+        return Answer(context="\n".join(filter(None, [heeded, recall_for_prompt(event, state)])))
     from icn.hooks import start_and_end
 
     if event.moment == "start":
