@@ -77,3 +77,10 @@ def test_a_dependencys_diff_offers_to_verify_no_memory_whose_own_code_changed(sh
     shop.replace("shop/cart.py", "retries=0", "retries=9")
     text = shop.text("memory", action="review")
     assert "NEEDS_REVIEW, and its dependency charge changed" in text and "memory_id=" not in text
+
+
+def test_a_text_reply_says_that_sharing_failed(shop):
+    assert run_icn("share", "--always", cwd=shop.root).returncode == 0
+    (shop.root / ".icn").mkdir(exist_ok=True)
+    (shop.root / ".icn/events").write_text("in the way")
+    assert "Note: Recorded, but not shared" in shop.text("record", summary="Never retry", symbols=["charge"])

@@ -40,9 +40,9 @@ def terminal_caller(*, human: bool = False) -> Iterator[Caller]:
 
 
 @contextmanager
-def terminal_call(root: str = "", repo_id: str = "") -> Iterator[Call]:
+def terminal_call(root: str) -> Iterator[Call]:
     """For a command that is no tool's twin: `with terminal_call(root) as call: ws = call.open()`."""
-    with terminal_caller() as caller, Call(root, repo_id, caller) as call:
+    with terminal_caller() as caller, Call(root, caller=caller) as call:
         try:
             yield call
         except SIGNS_OF_DAMAGE as error:

@@ -35,6 +35,7 @@ REVIEW = 'memory(action="review") shows each diff.'
 SETTLE = 'If a memory still holds, memory(action="verify") with a reason; if not, supersede or resolve it.'
 REANCHOR = 'If the code lives on, memory(action="reanchor") with its symbol; if not, resolve the memory.'
 MEND = 'Mend the code. If a person agrees to an exception, memory(action="verify") tolerates a forbidden match.'
+NEW_PATTERN = "A check that is UNKNOWN guards nothing: record the same summary with another pattern to replace it."
 
 
 def next_step(memory: Memory) -> str:

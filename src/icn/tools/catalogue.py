@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from icn.errors import IcnError
+from icn.recall.wording import printable
 from icn.tools import requests
 from icn.tools.json_reply import MOST_CHARACTERS, bounded_json
 from icn.tools.reply import DEFAULT_BUDGET, Reply
@@ -129,7 +130,7 @@ def call(name: str, arguments: Mapping[str, Any], caller: Caller | None = None) 
     except (sqlite3.Error, OSError) as error:
         raise explain(error, current) from error
     if request.format == "text":
-        return reply.text
+        return "\n".join([reply.text, *map(printable, current.untold_notes())])
     data = {"root": current.shown_root, "notes": current.notes, **reply.data}
     return bounded_json(data, _room(request)) if current.caller.is_server else json.dumps(data)
 

@@ -66,6 +66,7 @@ class Call(ExitStack):
         self.repo_id = repo_id
         self.notes: list[str] = []
         self.leaves_no_trace = False  # set before `open`: verdicts are then for this call alone
+        self._notes_told = 0
         self._indexes: set[CodeIndex] = set()
         self._personal: Workspace | None = None
 
@@ -88,6 +89,7 @@ class Call(ExitStack):
             except SIGNS_OF_DAMAGE:
                 if not self.heal():
                     raise
+                self._notes_told = 0
                 return action()
 
     def heal(self) -> bool:
@@ -141,9 +143,13 @@ class Call(ExitStack):
         """A page that opens with the root and the notes so far, so make it after `open`."""
         page = Page(min(budget, 10 * DEFAULT_BUDGET))
         page.line(f"root: {self.shown_root}", priority=1000)
-        notes = [f"Note: {one_line(note, 400)}" for note in self.notes]
-        page.section("", notes, noun="notes", limit=_MOST_NOTES, priority=90)
+        page.section("", self.untold_notes(), noun="notes", limit=_MOST_NOTES, priority=90)
         return page
+
+    def untold_notes(self) -> list[str]:
+        """As lines of text, each once. The end of a call can add some, such as that sharing failed."""
+        notes, self._notes_told = self.notes[self._notes_told :], len(self.notes)
+        return [f"Note: {one_line(note, 400)}" for note in notes]
 
     def _refresh_index(self, index: CodeIndex, wait: bool, rebuild: bool) -> None:
         self._indexes.add(index)

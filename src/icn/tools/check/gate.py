@@ -17,7 +17,7 @@ from icn.recall import evidence, junit
 from icn.recall.change import Impact, impact_of, is_unverified
 from icn.recall.differences import KNOWLEDGE_FOLDER
 from icn.recall.problems import violated_rule
-from icn.recall.wording import REVIEW, SETTLE, as_commands, counted, next_step, one_line
+from icn.recall.wording import NEW_PATTERN, REVIEW, SETTLE, as_commands, counted, next_step, one_line
 from icn.store import checks, memories, shared
 from icn.store.events import PAST_TENSE
 from icn.store.kinds import SEVERITIES
@@ -64,9 +64,9 @@ class Check:
 
     @property
     def advice(self) -> str:
-        steps = list(dict.fromkeys(map(next_step, self.failing)))
+        steps = [f"{REVIEW} {it}" if it == SETTLE else it for it in dict.fromkeys(map(next_step, self.failing))]
         share = "`icn share` and a commit of .icn/ bring what you settle to the team."
-        return as_commands(" ".join([*[REVIEW] * (SETTLE in steps), *steps, share])) if steps else ""
+        return as_commands("\n".join([*steps, share])) if steps else ""
 
 
 def run_check(call: Call, base: str, fail_on: str, *, reports: Sequence[str] = (), dependencies: bool = False) -> Check:
@@ -107,7 +107,7 @@ def _with_failed_guards(impact: Impact, violated: list[Memory]) -> Impact:
 def _unworkable_checks(ws: Workspace) -> Iterator[str]:
     for memory_id, check in checks.not_holding(ws.store).items():
         if check.status == checks.UNKNOWN:
-            yield f"The check of {memory_id} is UNKNOWN, and guards nothing: {one_line(check.reason)}."
+            yield f"The check of {memory_id} is UNKNOWN ({one_line(check.reason)}). {NEW_PATTERN}"
 
 
 def _additions(ws: Workspace, impact: Impact) -> list[Addition]:

@@ -6,7 +6,7 @@ from icn.code.model import Unresolved
 from icn.knowledge import recording, scoping
 from icn.knowledge.overlaps import Overlap, overlaps
 from icn.recall import noise
-from icn.recall.wording import counted, lines_text, memory_line, one_line
+from icn.recall.wording import NEW_PATTERN, counted, lines_text, memory_line, one_line
 from icn.store.checks import UNKNOWN, Check
 from icn.store.kinds import KIND_OF_FIELD
 from icn.tools.memory import shapes
@@ -96,7 +96,7 @@ def record(call: Call, request: RecordRequest) -> Reply[shapes.Recorded]:
 def _check_line(check: Check) -> str:
     line = f"Check: {check.status}" + (f" ({check.reason})." if check.reason else ".")
     if check.status == UNKNOWN:
-        return f"{line} It guards nothing so far. Record the same summary with another pattern to replace it."
+        return f"{line} {NEW_PATTERN}"
     if check.tolerated:
         matches = counted(len(check.tolerated), "match", "matches")
         return f"{line} Tolerated, as it was there already: {matches}, at {lines_text(check.tolerated, 10)}."

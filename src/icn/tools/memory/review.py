@@ -13,7 +13,7 @@ from icn.knowledge.overlaps import relations
 from icn.knowledge.scoping import dead_scopes
 from icn.recall import evidence, noise
 from icn.recall.claim_lines import claim_first
-from icn.recall.wording import MEND, SETTLE, anchor_place, clip, counted, memory_line, one_line
+from icn.recall.wording import MEND, NEW_PATTERN, SETTLE, anchor_place, clip, counted, memory_line, one_line
 from icn.store import checks, memories, placements
 from icn.store.events import timestamp
 from icn.store.harvested import live_rules
@@ -35,7 +35,7 @@ _MOST_TO_TIDY = 10
 _MOST_COMPARED = 40  # the latest memories on one region of code
 _DIFF_LINES, _DIFF_WIDTH = 60, 200
 _OLD_AFTER = timedelta(days=30)
-_NEXT_STEP = f'{SETTLE} Ids can be joined by commas. For one on the wrong code, or none, "reanchor" with symbol.'
+_NEXT_STEP = f'{SETTLE} Ids can be joined by commas. If its code is elsewhere, "reanchor" with symbol.'
 
 
 @dataclass
@@ -65,12 +65,14 @@ def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
     page = call.page()
     page.line(f"{counted(len(binding), 'rule or decision', 'rules and decisions')} to review.")
     page.section(
-        f"Checks that do not hold. {MEND} To replace a pattern, record the same summary with another:",
+        "Checks that do not hold:",
         [f"- {memory_line(memory)}" for memory in failing[:_MOST_GROUPS]],
         noun="checks",
         total=len(failing),
         priority=3,
     )
+    for step in dict.fromkeys(MEND if memory.violations else NEW_PATTERN for memory in failing):
+        page.line(step)
     shown = page.section(
         "",
         [text for text, _ in queue],
