@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from icn.cli.harvest import command
+from support.agent import Agent
 from support.repos import Repo
 
 BILLING = """\
@@ -268,6 +269,13 @@ def test_a_short_numbered_record_is_a_decision(project):
     project.write({"docs/adr/002-fee-index.md": "# Keep fees\n\n`refund` leaves out what net_fee gives.\n"})
     (memory,) = harvested(project)
     assert {("billing.py", "refund"), ("fees.py", "net_fee")} < set(places(memory))
+
+
+def test_a_hook_names_the_source_once(project):
+    project.write({"store.py": "def save(row):\n    # WARNING: never call this inside a transaction\n    return row\n"})
+    harvested(project)
+    told = Agent(project).read("store.py")
+    assert "harvested from a comment" in told and "inside a transaction" in told and "Source" not in told
 
 
 def test_a_search_says_once_that_a_harvested_memory_is_stale(project):
