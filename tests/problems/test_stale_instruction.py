@@ -1,5 +1,7 @@
 """A rule file that names what the repository once had. No test here records or harvests a memory."""
 
+import os
+
 import pytest
 from click.testing import CliRunner
 
@@ -49,6 +51,16 @@ def test_a_path_that_left_long_ago_is_known_from_the_commit_that_named_it(repo, 
     assert f"`{name}`" in detail
 
 
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_of_a_file_and_a_link_to_it_the_file_is_named(repo):
+    text, loss = LOSSES["src/billing.py"]
+    repo.write(FILES | {"CLAUDE.md": text})
+    (repo.root / "AGENTS.md").symlink_to("CLAUDE.md")
+    repo.commit()
+    (detail,) = found(repo.write(loss))
+    assert detail.startswith("CLAUDE.md:1 ")
+
+
 def test_the_briefing_and_the_check_say_it_and_where_the_file_went(repo):
     repo.write(FILES | {".cursor/rules/a.mdc": "---\nglobs: *.py\n---\nKeep `src/old/notes.py` short."}).commit()
     repo.git("mv", "src/old/notes.py", "src/notes.py")
@@ -67,7 +79,7 @@ def test_the_briefing_and_the_check_say_it_and_where_the_file_went(repo):
         ("Set your keys in `src/billing.py`.", {"src/billing.py": None, ".gitignore": "billing.py"}),
         ("Go through `charge_card`.", {"src/billing.py": "from bank import charge_card\n"}),
         ("Use the gateway, not `src/billing.py`.", {"src/billing.py": None}),
-        ("The server answers at `/src/old`.", {"src/old/notes.py": None}),
+        ("The server answers at `/src/old` and `/notes.py`.", {"src/old/notes.py": None}),
         ("It is async now (changed from `charge_card()`).", {"src/billing.py": None}),
         ("See https://example.com/src/billing.py", {"src/billing.py": None}),
     ],

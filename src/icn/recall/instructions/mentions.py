@@ -82,5 +82,5 @@ def _on_line(file: RuleFile, line: str, number: int, *, is_code: bool) -> Iterat
         if ("/" in name and (is_quoted or has_suffix or name.endswith("/"))) or (has_suffix and (is_quoted or is_code)):
             starts = dict.fromkeys(["", file.folder, posixpath.dirname(file.path)])
             readings = tuple(posixpath.normpath(posixpath.join(start, name.lstrip("/"))) for start in starts)
-            may_be_deeper = has_suffix and name in spans and not is_example
+            may_be_deeper = has_suffix and name in spans and not (is_example or name.startswith("/"))
             yield Mention("path", name, file.path, number, readings, may_be_deeper)

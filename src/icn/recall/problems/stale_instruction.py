@@ -43,7 +43,10 @@ def stale_instructions(ws: Workspace, seconds: float) -> list[Problem]:
     if not (checkout.reachable and checkout.is_git):
         return []
     listed = git.working_paths(checkout.root)
-    by_file = {os.path.realpath(checkout.root / path): path for path in rule_paths(checkout, listed)[_MOST_FILES::-1]}
+    links_first = sorted(
+        rule_paths(checkout, listed)[:_MOST_FILES], key=lambda it: not os.path.islink(checkout.root / it)
+    )
+    by_file = {os.path.realpath(checkout.root / path): path for path in links_first}
     mentions: list[Mention] = []
     for path in sorted(by_file.values()):
         with suppress(ValueError):
