@@ -81,6 +81,7 @@ def test_the_briefing_and_the_check_say_it_and_where_the_file_went(repo):
         ("Use the gateway, not `src/billing.py`.", {"src/billing.py": None}),
         ("The server answers at `/src/old` and `/notes.py`.", {"src/old/notes.py": None}),
         ("It is async now (changed from `charge_card()`).", {"src/billing.py": None}),
+        ("Give it hooks, e.g. `greet`.", {"src/old/notes.py": None}),
         ("See https://example.com/src/billing.py", {"src/billing.py": None}),
     ],
     ids=[

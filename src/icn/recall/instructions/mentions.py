@@ -72,7 +72,8 @@ def _on_line(file: RuleFile, line: str, number: int, *, is_code: bool) -> Iterat
             yield from (Mention("make target", target, file.path, number) for target in targets)
     is_example = bool(_AN_EXAMPLE.search(line))
     for symbol in filter(None, map(_SYMBOL.fullmatch, spans)):
-        yield Mention("symbol", symbol[1], file.path, number)
+        if not (is_example and re.fullmatch(r"[a-z]+", symbol[0])):  # any code may once have had such a word
+            yield Mention("symbol", symbol[1], file.path, number)
     for written in (*links, *_PATH.findall(re.sub(r"\[[^\]]*\]\([^)]*\)", "", line))):
         name = written.rstrip(".")
         is_quoted = name in links or any(name in span for span in spans)
