@@ -154,6 +154,11 @@ def test_a_client_is_told_only_the_rules_that_it_does_not_load(project):
     assert RULE in told and OTHER not in told
 
 
+def test_a_hook_says_a_rule_once(project):
+    harvest(project.write({CURSOR: "---\nglobs: web/**\n---\n# Web\n\n## Pages\n\n- Never inline a style\n"}))
+    assert Agent(project).read("web/page.ts").endswith(f'from {CURSOR}: "Never inline a style (Pages)"')
+
+
 def test_the_server_briefs_a_client_only_on_the_rules_that_it_does_not_load(project):
     harvest(project.write({"CLAUDE.md": "Never push to main."}))
     for client, is_told in (("claude-code", False), ("another", True)):

@@ -92,6 +92,7 @@ def test_the_briefing_and_the_check_say_it_and_where_the_file_went(repo):
         "ruled out",
         "a route",
         "history",
+        "an example",
         "an address",
     ],
 )

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 
 from icn.anchors.kinds import kind_of
-from icn.store.harvested import CITATION
+from icn.store.harvested import own_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -115,9 +115,7 @@ def quoted_line(memory: Memory, near: Container[str] = ()) -> str:
     that cannot pass for the hook's own words.
     """
     anchor = worst_anchor(memory, near)
-    # The labels of a harvested one name its source.
-    own_words = memory.body.partition(CITATION)[0] if memory.authority == "harvested" else memory.body
-    title, body = memory.title, " ".join(own_words[:1000].split())
+    title, body = memory.title, " ".join(own_words(memory)[:1000].split())
     text = body if body.startswith(title.rstrip("…")) else f"{title} - {body}" if body else title
     reason = anchor.reason if anchor and anchor.status != "ACTIVE" else ""
     where = f" @ {one_line(anchor_place(anchor), 160)}" if anchor else ""
@@ -126,7 +124,7 @@ def quoted_line(memory: Memory, near: Container[str] = ()) -> str:
 
 def excerpt(memory: Memory, characters: int) -> str:
     """What the body adds to the title."""
-    body, title = memory.body.strip(), memory.title
+    body, title = own_words(memory).strip(), memory.title
     return one_line(body.removeprefix(title) if one_line(title) == title else body, characters)
 
 

@@ -33,6 +33,14 @@ def rule_files_of(memory: Memory) -> list[str]:
     return files_cited(memory) if memory.authority == "harvested" and memory.kind == RULE_KIND else []
 
 
+def own_words(memory: Memory) -> str:
+    """Its body, less what the title and the labels of a harvested one say already."""
+    if rule_files_of(memory):
+        rule = memory.body.partition("\n")[0]
+        return "" if memory.title.startswith(rule) else rule
+    return memory.body.partition(CITATION)[0] if memory.authority == "harvested" else memory.body
+
+
 def not_loaded(memories: Iterable[Memory], loads: Callable[[str], bool]) -> list[Memory]:
     """Without those from a file that the reader's client `loads` by itself."""
     return [memory for memory in memories if not any(map(loads, rule_files_of(memory)))]
