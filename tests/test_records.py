@@ -1,8 +1,9 @@
+import dataclasses
 import pickle
 
 import pytest
 
-from icn.records import NamedTuple
+from icn.records import NamedTuple, dataclass
 
 
 class Span(NamedTuple):
@@ -19,3 +20,17 @@ def test_it_behaves_as_a_named_tuple():
         span.line = 2
     with pytest.raises(TypeError):
         Span()
+
+
+@pytest.mark.parametrize("decorator", [dataclass, dataclasses.dataclass])
+def test_it_behaves_as_a_dataclass(decorator):
+    def make(**options):
+        fields = {"__annotations__": {"path": str, "id": int}, "id": dataclasses.field(default=0, compare=False)}
+        return decorator(**options)(type("Place", (), fields))
+
+    frozen, plain, unique = make(frozen=True, slots=True), make(), make(eq=False)
+    assert len({frozen("a", 1), frozen("a", 2), frozen("b")}) == len({unique("a"), unique("a")}) == 2
+    assert frozen("a") != plain("a") == plain("a", 2)
+    assert repr(dataclasses.replace(frozen("a"), id=3)) == "Place(path='a', id=3)"
+    with pytest.raises(TypeError):
+        hash(plain("a"))

@@ -9,6 +9,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from icn.regexes import regex
+
 # Each pattern starts with a literal or at a word boundary and has bounded or disjoint repeats: linear on any input.
 _TOKENS = {
     "aws_key": r"(?:AKIA|ASIA)[0-9A-Z]{16}\b",
@@ -25,26 +27,26 @@ _TOKENS = {
     "registry_token": r"dckr_pat_[\w-]{24,}|npm_[A-Za-z0-9]{36}|pypi-Ag[\w-]{40,}",
     "jwt": r"eyJ[\w-]{8,4096}\.e[\w-]{2,8192}\.[\w-]{8,}",
 }
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"(?<![A-Za-z0-9])(?:" + "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TOKENS.items()) + ")", re.ASCII
 )
 # Key material is base64 and header lines. Stopping at anything else keeps the prose after a key that was cut off.
-_PRIVATE_KEY = re.compile(
+_PRIVATE_KEY = regex(
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
     r"(?:(?:[\s\"'+,]|\\[rn]){1,80}+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*+))++"
     r"(?:(?:[\s\"'+,]|\\[rn]|[A-Za-z0-9/=]){0,120}?-----END [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?"
 )
-_URL_PASSWORD = re.compile(r"(://[^\s:/@'\"\[]{0,100}:)(?![\[$<{%]|pass(?:word)?@)([^\s/'\"]{3,200})(?=@)")
+_URL_PASSWORD = regex(r"(://[^\s:/@'\"\[]{0,100}:)(?![\[$<{%]|pass(?:word)?@)([^\s/'\"]{3,200})(?=@)")
 # What leads up to a value, and the value, which is a secret if it looks random.
 _TOKEN_PLACES = (
-    re.compile(r"((?:[Bb]earer|Basic) +)([\w.~+/-]{16,}=*)"),
-    re.compile(r"(://)([\w-]{20,200})(?=@)"),
-    re.compile(r"(&(?:sig|[\w-]{0,10}Signature)=)([\w%+/=-]{16,})"),
-    re.compile(r"(\[REDACTED:aws_key\].{0,60}?[^\w/+])([A-Za-z0-9/+]{40})(?![\w/+])"),
+    regex(r"((?:[Bb]earer|Basic) +)([\w.~+/-]{16,}=*)"),
+    regex(r"(://)([\w-]{20,200})(?=@)"),
+    regex(r"(&(?:sig|[\w-]{0,10}Signature)=)([\w%+/=-]{16,})"),
+    regex(r"(\[REDACTED:aws_key\].{0,60}?[^\w/+])([A-Za-z0-9/+]{40})(?![\w/+])"),
 )
-_COMMAND_PASSWORD = re.compile(r"(-(?:-password +|(?:u|-user) +[\w.@-]{1,100}:)[\"']?)(?![\[$<{%])([^\s\"'`]{6,200})")
+_COMMAND_PASSWORD = regex(r"(-(?:-password +|(?:u|-user) +[\w.@-]{1,100}:)[\"']?)(?![\[$<{%])([^\s\"'`]{6,200})")
 _IN_EVERY_NAME = ("pass", "pwd", "secret", "token", "session", "key")  # most texts are spared the slowest pattern
-_NAMED = re.compile(
+_NAMED = regex(
     r"(?P<name>(?:(?P<password>passw(?:or)?d|pwd|passphrase|_pass)|secret|token|session_?id"
     r"|(?:api|access|private|account|signing|encryption|master|auth)[ _-]?key)"
     r"(?:[ _-]?(?:access[ _-]?)?key(?:_base)?)?[\"'*`]{0,2}"
@@ -52,9 +54,9 @@ _NAMED = re.compile(
     r"(?=(?P<value>(?(quote)[^\s\"'`\\]|(?!&\w+=|</)[^\s\"'`,;\\]){6,500}))",
     re.IGNORECASE,
 )
-_PLACEHOLDER = re.compile(r"[\[$<{%(]|/[a-z]+\b|.*(?:[\[{]|://)")
-_CODE = re.compile(r".*\(.*|[a-z_]+\d{0,3}(?:\.[A-Za-z_]\w*)+[).:]*|(?:[a-z]+\d{0,3}_+)+[a-z]*\d{0,3}[).:]*")
-_HASH_NAME = re.compile(r"(?:sha-?\d+|md5|argon2|pbkdf2|base64|utf-?8)[-a-z]*\W*", re.IGNORECASE)
+_PLACEHOLDER = regex(r"[\[$<{%(]|/[a-z]+\b|.*(?:[\[{]|://)")
+_CODE = regex(r".*\(.*|[a-z_]+\d{0,3}(?:\.[A-Za-z_]\w*)+[).:]*|(?:[a-z]+\d{0,3}_+)+[a-z]*\d{0,3}[).:]*")
+_HASH_NAME = regex(r"(?:sha-?\d+|md5|argon2|pbkdf2|base64|utf-?8)[-a-z]*\W*", re.IGNORECASE)
 _SETTING = (  # compiled at first use, which is never in a hook
     r"""(?im)((?:passw(?:or)?d|passphrase|_pwd|_pass|secret|token|(?:api|access|private|secret)[_-]?key)["']?"""
     r"""(?:=|>(?=[^<\n]{1,200}</)"""
@@ -69,7 +71,7 @@ _ARGUMENT = (  # a command gives it with no `=`: `ENV DB_PASSWORD x`, `mysql -px
     r"""(?![\[$<{%(=`-])[^\s"']{4,200}"""
 )
 _NEAR_A_PASSWORD = r"pass[wp]|_pass|pwd|secret|token|session_?id|key\W{0,3}[:=>]|api_?key |:\S{1,200}@|-u(?:ser)? | -p"
-_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_PIECE = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
 def redact(text: str, is_name: Callable[[str, int], bool] | None = None) -> str:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from icn.code.index.code_index import CodeIndex
+from icn.records import dataclass
 from icn.repo.checkout import Checkout
 from icn.store.connection import Store
 

@@ -18,7 +18,6 @@ _IMPORTED_ONCE = [
     "icn.tools.investigate.search",
     "icn.trust.dependencies",
     "filelock",
-    "tree_sitter_language_pack",
 ]
 
 

@@ -65,13 +65,14 @@ def storm(repo, *, servers, kills, files, seed, start=Server, seconds=math.inf):
     with ThreadPoolExecutor(servers) as pool:
         agents = [pool.submit(agent, slot) for slot in range(servers)]
         chance, last_kill = random.Random(seed), time.monotonic()
-        end = last_kill + seconds
+        end, edits = last_kill + seconds, 0
         try:
             while outcome.kills < kills and time.monotonic() < end and not any(running.done() for running in agents):
                 assert time.monotonic() - last_kill < MOST_SECONDS_BETWEEN_KILLS, f"no progress: {outcome.errors[:3]}"
                 time.sleep(chance.uniform(0, 0.4))
-                number = chance.randrange(files)
-                repo.write({f"tasks/m{number}.py": module(number, chance.randrange(3))})
+                if edits <= outcome.calls:  # or on a busy machine the servers would do nothing but index
+                    number, edits = chance.randrange(files), edits + 1
+                    repo.write({f"tasks/m{number}.py": module(number, chance.randrange(3))})
                 outcome.largest_wal = max(outcome.largest_wal, *map(_size, home.rglob("*-wal")), 0)
                 # Only while most are at work, or the kills would land on nothing but start-ups.
                 alive = [process for process in list(serving.values()) if process.poll() is None]

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from itertools import product
 from typing import Protocol
@@ -15,6 +15,7 @@ from typing import Protocol
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import Region, SourceFile
 from icn.anchors.similarity import in_order, overload_likeness, shared
+from icn.records import dataclass
 
 _SAME_FILE_SHARE = 0.5  # of their lines, as for git
 _MOST_PAIRED = 30  # overloads whose signatures all changed; the comparison is quadratic

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 import hashlib
 import re
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from icn.anchors.locals import LOCAL
 from icn.anchors.tokens import OPEN, Tokens, flatten, is_structure
 from icn.languages import embeds_code, path_for_excerpt
+from icn.records import dataclass
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence

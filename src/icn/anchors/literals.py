@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 import textwrap
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from icn.records import dataclass
 from icn.regexes import regex
 
 if TYPE_CHECKING:

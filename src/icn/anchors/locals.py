@@ -6,7 +6,9 @@ matter: in `len := len(x)` the second name is a callee, and changing both is no 
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from icn.records import dataclass
 
 LOCAL = "\x03"
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from heapq import nlargest
 from itertools import islice
@@ -20,6 +20,7 @@ from icn.anchors.matching import is_exported, match_elsewhere, owner_is_gone, pi
 from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.regions import Region, SourceFile
 from icn.languages.record import CLASS_KINDS, FIELD, VALUE_KINDS
+from icn.records import dataclass
 
 _INTACT_BONUS = 0.1
 _RIVAL_LEAD = 0.08  # less, and two symbols that were merged into one may both follow

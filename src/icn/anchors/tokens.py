@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
 from icn.anchors.literals import Quoting, spell_number, spell_prose
 from icn.anchors.locals import Locals, Name, Scope
+from icn.records import dataclass
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

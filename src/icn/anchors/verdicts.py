@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import Region
 from icn.anchors.statuses import AnchorStatus
 from icn.limits import MB, SOURCE_FILE_BYTES
+from icn.records import dataclass
 
 UNCHANGED, MOVED, RENAMED = 1.0, 0.9, 0.8
 CHANGED = 0.5  # the place is certain and the claim is open

@@ -9,10 +9,11 @@ from __future__ import annotations
 import marshal
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from icn.code.chains import Chain, Chains
+from icn.records import dataclass
 
 T = TypeVar("T")
 

@@ -6,8 +6,10 @@ can come to depend on an index that may be deleted at any time.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
+
+from icn.records import dataclass
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,8 +9,10 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import cache
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node, Parser, Query, QueryCursor, Tree
@@ -20,12 +22,14 @@ from icn.code.model import Symbol
 from icn.code.paths import is_test_path
 from icn.languages import FOLDER, SUFFIXES, language_for, language_named
 from icn.languages.record import CLASS_KINDS, FIELD, FUNCTION_KINDS, VALUE_KINDS, Captures, Language
+from icn.records import dataclass
 from icn.worktree.source import decode
 
 MAX_NESTING = 32  # of symbols; deeper ones would make the dotted names grow with the square of the file
 MAX_TREE_DEPTH = 2000  # a query slows down with the square of the depth
 MAX_NAME_CHARACTERS = 200
 MAX_SIGNATURE_CHARACTERS = 240
+_PACK = "tree_sitter_language_pack"
 _GRAPH_MARKER = ";;; graph"
 _SEPARATORS = re.compile(r"::|\\|->")
 _TYPE_ARGUMENTS = re.compile(r"[<\[].*[>\]]|[*&\s]", re.S)
@@ -136,6 +140,12 @@ def _parse(language: Language, path: str, data: bytes, graph: bool) -> ParsedFil
 
 @cache
 def load_grammar(name: str) -> Grammar:
+    """Straight from its file if it has one: importing the pack itself would be a tenth of an edit hook's time."""
+    with suppress(ImportError):
+        pack = find_spec(_PACK)
+        folders = [os.path.join(folder, "bindings") for folder in (pack and pack.submodule_search_locations) or ()]
+        if binding := PathFinder.find_spec(f"{_PACK}.bindings.{name}", folders):
+            return Grammar(module_from_spec(binding).language())
     from tree_sitter_language_pack import get_language
 
     return get_language(name)  # type: ignore[arg-type]

@@ -6,20 +6,20 @@ import re
 from functools import lru_cache
 from itertools import takewhile
 
-_TEST_FOLDER = re.compile(
+from icn.regexes import regex
+
+_TEST_FOLDER = regex(
     r"(?:^|/)(?:tests|specs?|__tests__|testdata|e2e|[^/]+\.tests?)/|^test/|(?:src|packages/[^/]+)/test/|src/(?-i:[a-z]\w*Test)/",
     re.I,
 )
-_TEST_FILE = re.compile(
+_TEST_FILE = regex(
     r"(?:^|/)(?:(?i:test_[^/]*|tests?|conftest|[^/]*[._-](?:tests?|spec|unittest))|[^/]*[a-z0-9]Tests?)\.\w+$"
     r"|[a-z0-9]Spec\.(?:groovy|scala|kt|swift|m|php|hs)$"  # elsewhere a `JobSpec` specifies a job
 )
-_MAIN_SOURCES = re.compile(r"(?:^|(?<=/))src/(?:main|\w+Main)/(?:java|kotlin|scala|groovy)/.*")
-_ASIDE = re.compile(
-    r"(?:^|/)(?:docs?|examples?|samples?|benchmarks?|_?vendor(?:ed)?|third_?party|extern(?:al)?)/", re.I
-)
+_MAIN_SOURCES = regex(r"(?:^|(?<=/))src/(?:main|\w+Main)/(?:java|kotlin|scala|groovy)/.*")
+_ASIDE = regex(r"(?:^|/)(?:docs?|examples?|samples?|benchmarks?|_?vendor(?:ed)?|third_?party|extern(?:al)?)/", re.I)
 _DOCUMENT_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
-_SETTINGS = re.compile(
+_SETTINGS = regex(
     r"\.(?:toml|json[c5]?|ya?ml|ini|cfg|conf|xml|properties|env|mod|in|s?css|mdc)$|(?:^|/)(?:\.[^/]*|[^./]*)$", re.I
 )
 

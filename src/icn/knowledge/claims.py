@@ -7,10 +7,10 @@ and "never retry" are very alike.
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from icn.records import dataclass
 from icn.regexes import regex
 
 Relation = Literal["duplicate", "contradiction"]

@@ -10,8 +10,10 @@ Facts name *slots*, separated by spaces. A slot is a node's `type`, `.field`, `p
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Literal
+
+from icn.records import dataclass
 
 if TYPE_CHECKING:
     from collections.abc import Callable

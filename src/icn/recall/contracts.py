@@ -7,13 +7,13 @@ from __future__ import annotations
 
 import sqlite3
 from contextlib import closing
-from dataclasses import dataclass
 from functools import cache
 
 from icn.code.index.code_index import CodeIndex
 from icn.code.model import Unresolved
 from icn.errors import IcnError
 from icn.languages import ChosenSuffixes
+from icn.records import dataclass
 from icn.repo.catalog import Catalog
 from icn.repo.identity import checkout_of
 from icn.store import links

@@ -6,13 +6,14 @@ A guard whose test was deleted guards nothing, so it is never counted.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from icn.code.index import graph
 from icn.code.index.code_index import CodeIndex
 from icn.code.model import Neighbour, Symbol
 from icn.code.words import split_words
 from icn.languages.record import CLASS_KINDS
+from icn.records import dataclass
 from icn.store import links, memories
 from icn.store.memories import Memory
 from icn.workspace import Workspace

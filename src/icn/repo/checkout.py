@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from icn import git
+from icn.records import dataclass
 from icn.repo import folders
 from icn.repo.settings import Settings
 

@@ -8,11 +8,11 @@ from __future__ import annotations
 import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
 from icn import git
+from icn.records import dataclass
 from icn.regexes import regex
 from icn.repo import gitdir
 

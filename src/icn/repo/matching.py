@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from icn.git import GitError
+from icn.records import dataclass
 from icn.repo import gitdir
 from icn.repo.catalog import Catalog
 from icn.repo.evidence import Evidence, gather

@@ -7,11 +7,11 @@ but its project id never becomes a path, and it cannot turn sharing on.
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from icn.errors import IcnError
 from icn.limits import TEXT_FIELD_BYTES
+from icn.records import dataclass
 
 FILE_NAME = ".icn.toml"
 _PROJECT_ID = re.compile(r"\w[\w.-]{0,99}")

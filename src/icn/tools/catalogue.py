@@ -9,11 +9,11 @@ import json
 import pkgutil
 import sqlite3
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from icn.errors import IcnError
 from icn.recall.wording import printable
+from icn.records import dataclass
 from icn.tools import requests
 from icn.tools.json_reply import MOST_CHARACTERS, bounded_json
 from icn.tools.reply import DEFAULT_BUDGET, Reply

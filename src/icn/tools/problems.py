@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import count
 
 from icn.recall.coverage import Test
 from icn.recall.problems import Problem, staleness
 from icn.recall.wording import one_line
+from icn.records import dataclass
 from icn.tools import shapes
 from icn.tools.reply import Entry, Page, Section
 from icn.tools.views import with_certainty

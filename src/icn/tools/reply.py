@@ -9,10 +9,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from icn.recall.wording import clip, printable, tally
+from icn.records import dataclass
 
 CHARACTERS_PER_TOKEN = 4
 DEFAULT_BUDGET = 9000  # tokens: clients cut a result in the middle above about 40,000 characters

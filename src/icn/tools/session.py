@@ -11,7 +11,7 @@ import sqlite3
 import zlib
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -24,6 +24,7 @@ from icn.knowledge import symbol_history
 from icn.knowledge.publishing import publish_contracts
 from icn.meaning import progress
 from icn.recall.wording import one_line, some
+from icn.records import dataclass
 from icn.repo import folders
 from icn.repo.checkout import Checkout
 from icn.repo.identity import checkout_of, resolve_checkout

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 
 from icn.anchors.cascade import judge
@@ -11,6 +11,7 @@ from icn.anchors.kinds import kind_of
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.statuses import AnchorStatus
 from icn.anchors.verdicts import Verdict, not_yet_sought, same_for_callers
+from icn.records import dataclass
 from icn.store import verdicts, vouchings
 from icn.store.connection import Store
 from icn.store.placements import NO_MEMORY, Candidate, Placement

@@ -9,12 +9,13 @@ branch that was there already has its own. Each detached commit stands alone, so
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.statuses import BEST_TO_WORST, AnchorStatus
 from icn.anchors.verdicts import Verdict
+from icn.records import dataclass
 from icn.store import verdicts
 from icn.store.connection import Store
 from icn.store.verdicts import Progress

@@ -12,11 +12,12 @@ import sys
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from icn import git
+from icn.records import dataclass
 from icn.repo.settings import read_settings
 from icn.worktree.source import read_text
 

@@ -70,8 +70,7 @@ def read_files(root: str, tasks: list[FileTask]) -> list[FileRows]:
 
 
 def load_parsers() -> None:
-    for module in ("icn.code.extraction.extract", "tree_sitter_language_pack"):
-        import_module(module)
+    import_module("icn.code.extraction.extract")
 
 
 def skipped_file(root: str, task: FileTask, reason: str) -> FileRows:

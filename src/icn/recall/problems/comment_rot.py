@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
 from icn.anchors.regions import Region
@@ -16,6 +16,7 @@ from icn.code.index import graph
 from icn.languages.record import FUNCTION_KINDS
 from icn.recall.problems.subgraph import Problem, Subgraph
 from icn.recall.wording import one_line
+from icn.records import dataclass
 from icn.regexes import regex
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 
+from icn.records import dataclass
 from icn.regexes import regex
 from icn.store.kinds import RULE_KINDS
 

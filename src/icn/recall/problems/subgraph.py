@@ -7,7 +7,6 @@ findings are about what was asked.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -16,6 +15,7 @@ from icn.anchors.regions import Region
 from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
 from icn.recall.wording import some
+from icn.records import dataclass
 from icn.store.memories import Memory
 from icn.store.placements import Placement
 from icn.workspace import Workspace

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from icn.code.index.searching import Words
 from icn.code.model import Symbol
@@ -19,6 +19,7 @@ from icn.recall.search.retrieval import Search
 from icn.recall.search.retrievers import find_memories
 from icn.recall.search.terms import choose_terms
 from icn.recall.search.weakness import WEAK_BELOW, sureness
+from icn.records import dataclass
 from icn.store import memories
 from icn.store.kinds import SEVERITIES
 from icn.workspace import Workspace

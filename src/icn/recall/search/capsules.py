@@ -6,7 +6,7 @@ A rule on a caller or a callee binds a change too, and nobody knows to ask for i
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import NamedTuple
 
 from icn.anchors.kinds import kind_of
@@ -16,6 +16,7 @@ from icn.recall.coverage import TESTS_COMPARED, guards, named_first
 from icn.recall.search.code import Hit
 from icn.recall.search.intent import Intent
 from icn.recall.search.knowledge import Recalled, recall
+from icn.records import dataclass
 from icn.store import memories, placements, scopes
 from icn.store.kinds import RULE_KINDS
 from icn.store.placements import Anchored

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from icn.code.index import graph, searching
 from icn.code.index.code_index import CodeIndex
@@ -16,6 +16,7 @@ from icn.recall.search.formula import score, weights_for
 from icn.recall.search.query import Query, phrases_of
 from icn.recall.search.retrieval import Search
 from icn.recall.search.retrievers import find_code
+from icn.records import dataclass
 from icn.worktree.source import read_text
 
 ROUTINE_KINDS = ("function", "method", "test")

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 from icn.recall.search.formula import score, weights_for
 from icn.recall.search.intent import Intent
+from icn.records import dataclass
 from icn.store import activity, memories
 from icn.store.kinds import DOCUMENT_KINDS, PASSING_KINDS, SEVERITIES
 from icn.store.memories import Memory

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from itertools import pairwise
 
 from icn.code.words import split_words
 from icn.recall.search.intent import Intent, infer_intent, operation_in_framing, without_framing
 from icn.recall.search.telling_words import STOP_WORDS, telling_words, weigh_words
+from icn.records import dataclass
 
 PHRASE_WORDS = 4
 _MOST_MENTIONS = 150

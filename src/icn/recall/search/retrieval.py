@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Protocol
 
 from icn.code.model import Symbol
 from icn.recall.search.query import Query
 from icn.recall.search.terms import Term
+from icn.records import dataclass
 from icn.store.memories import Memory
 from icn.workspace import Workspace
 

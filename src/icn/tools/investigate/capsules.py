@@ -6,7 +6,7 @@ The JSON is made from the entries that the text kept, so both have the same cont
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from icn.code.model import Neighbour, Symbol, Target
 from icn.code.paths import is_aside
@@ -16,6 +16,7 @@ from icn.recall.search.answer import DETAILED, Answer
 from icn.recall.search.capsules import BY_SCOPE, MOST_CRITICAL_RULES, Capsule
 from icn.recall.search.knowledge import Recalled
 from icn.recall.wording import LEAD, REVIEW, counted, excerpt, memory_line, one_line
+from icn.records import dataclass
 from icn.store import activity
 from icn.tools.investigate import shapes
 from icn.tools.problems import ProblemList, write_problems

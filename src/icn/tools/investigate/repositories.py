@@ -7,7 +7,7 @@ nobody has open, so the side of a contract that is gone is shown too.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from icn.code.model import Symbol, Target
 from icn.errors import IcnError
@@ -19,6 +19,7 @@ from icn.recall.search.knowledge import Recalled, recall
 from icn.recall.search.query import Query, read_query
 from icn.recall.search.retrievers.lexical import memories_matching
 from icn.recall.wording import one_line
+from icn.records import dataclass
 from icn.tools.investigate import capsules as view
 from icn.tools.investigate import shapes
 from icn.tools.reply import Entry, Page

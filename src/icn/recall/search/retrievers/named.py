@@ -10,7 +10,7 @@ import math
 import posixpath
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache, lru_cache
 
 from icn.code.index import graph, searching
@@ -23,6 +23,7 @@ from icn.recall.search import weights
 from icn.recall.search.query import Frame, Query
 from icn.recall.search.retrieval import Candidates, Search
 from icn.recall.search.telling_words import FIRST_LINE_WEIGHT
+from icn.records import dataclass
 from icn.store import placements
 
 WEIGHTS = {
