@@ -365,3 +365,10 @@ def test_change_names_the_innermost_keys_and_sections(repo):
 def test_an_ini_file_reads_the_same_with_any_line_end(line_end):
     source = "[a]\nx = 1\ny = 2\n"
     assert status("a.ini", source, "a.x", source.replace("\n", line_end)) == "ACTIVE"
+
+
+def test_a_settings_file_in_an_answer_brings_the_rules_on_its_keys(repo):
+    repo.write(PROJECT).commit()
+    rule = repo.remember("It must hold", "package.json::scripts.test", kind="invariant")
+    (capsule,) = repo.call("investigate", query="vitest")["capsules"]
+    assert [memory["id"] for memory in capsule["memories"]] == [rule]

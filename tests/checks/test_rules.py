@@ -11,6 +11,7 @@ from icn.cli.main import icn
 from icn.code.patterns.searching import Searcher
 from icn.repo import folders
 from support.agent import Agent
+from support.exchange import icn_explore
 
 CHARGE = "billing/charge.py"
 
@@ -69,6 +70,8 @@ def test_fresh_clone_without_history_agrees(shop, no_floats, gate, tmp_path, mon
     status, report = gate(clone, "--fail-on", "high")
     assert (status, report["failing"]) == (1, [no_floats])
     assert gate(clone, "--fail-on", "critical")[0] == 0
+    icn_explore(clone, "export", "-o", str(tmp_path / "known.md"))
+    assert "It forbids `float($$$)`: VIOLATED" in (tmp_path / "known.md").read_text()
     assert "VIOLATED at billing/new.py:1" in gate(clone, form="markdown")[1]
 
 

@@ -61,7 +61,7 @@ class Surroundings:
     words: frozenset[str] = frozenset()
 
     def capsule(self, hit: Hit, *, tests: int, test_depth: int = 2, members: bool = False) -> Capsule:
-        """With `members`, all that is known about the code inside it; otherwise only a class's members' rules."""
+        """With `members`, all that is known about the code inside it; otherwise only the rules on members or keys."""
         index, symbol = self.ws.index, hit.symbol
         capsule = Capsule(hit, [], 0)
         if symbol.name:
@@ -115,7 +115,7 @@ class Surroundings:
     def _own(self, symbol: Symbol, members: bool) -> Iterator[_Tie]:
         for found in placements.on_code(self.ws.store, [symbol]):
             tie = _relation(found, symbol.name)
-            if members or not tie.distance or (symbol.name and tie.found.is_rule):
+            if members or not tie.distance or (symbol.kind != "module" and tie.found.is_rule):
                 yield tie
 
     def _scoped(self, symbol: Symbol) -> Iterator[_Tie]:
