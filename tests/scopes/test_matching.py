@@ -17,6 +17,7 @@ def test_a_pattern_matches_what_git_ignores_and_its_key_finds_each_match(repo, p
     ignored = subprocess.run(command, capture_output=True, text=True).stdout.split()
     assert [path for path in PATHS if patterns.matches(pattern, path)] == ignored != []
     assert all(patterns.key(pattern) in patterns.keys_of_path(path) for path in ignored)
+    assert all(patterns.plain_text(pattern) in path for path in ignored)
 
 
 def test_exclusions():

@@ -5,20 +5,17 @@ They take a second, so thousands of servers that are started only to be killed w
 
 import multiprocessing
 import os
+import pkgutil
 import sys
 from contextlib import suppress
 
+import icn
 from support.server import Server
 
-_IMPORTED_ONCE = [
-    "icn.server",
-    "icn.code.index.updating",
-    "icn.code.parsing",
-    "icn.knowledge.recording",
-    "icn.tools.investigate.search",
-    "icn.trust.dependencies",
-    "filelock",
-]
+_NOT_THE_SERVERS = ("icn.__main__", "icn.cli", "icn.lsp", "icn.meaning", "icn.probe", "icn.web")
+_MODULES = (module.name for module in pkgutil.walk_packages(icn.__path__, "icn."))
+_IMPORTED_ONCE = [name for name in _MODULES if not name.startswith(_NOT_THE_SERVERS)]
+_IMPORTED_ONCE += ["anyio._backends._asyncio", "filelock", "psutil"]
 
 
 class ForkedServer(Server):

@@ -31,6 +31,12 @@ def key(pattern: str) -> str:
     return next((name for name in reversed(names) if not is_wild(name)), otherwise)
 
 
+def plain_text(pattern: str) -> str:
+    """The longest stretch that every matching path spells just so. Looking for it is far quicker than `matches`."""
+    stretches = pattern.partition("[")[0].partition("\\")[0].replace("?", "*").split("*")
+    return max((stretch.strip("/") for stretch in stretches), key=len)
+
+
 def keys_of_path(path: str) -> set[str]:
     names = path.split("/")
     return {_ANY, *names, *(f"*.{name.rpartition('.')[2]}" for name in names if "." in name)}

@@ -42,7 +42,7 @@ class Scoped(NamedTuple):
 class Followed(NamedTuple):
     """What a checkout's scopes were last brought up to date with."""
 
-    seen: str  # the log and the list of files
+    seen: str  # the scopes and the list of files
     manifests: dict[str, int]  # when each was modified
 
     def has_same_manifests(self, root: str) -> bool:
@@ -100,6 +100,14 @@ def on_files(store: Store, root: str, paths: Iterable[str]) -> list[str]:
 def with_scope(store: Store, name: str) -> list[str]:
     """Ids of the live memories with the scope `repo`, or `user`."""
     return [id_ for id_, it in of_memories(store, _with_keys(store, name, [""])).items() if name in it.recorded]
+
+
+def version(store: Store) -> str:
+    """Changes whenever a memory gets scopes, or other ones."""
+    from zlib import crc32
+
+    query = "SELECT group_concat(m.id || s.latest) FROM scopings s CROSS JOIN memories m ON m.id = s.memory_id"
+    return str(crc32((store.value(query) or "").encode()))
 
 
 def last_followed(store: Store) -> Followed:

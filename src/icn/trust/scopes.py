@@ -15,7 +15,7 @@ from functools import cache, partial
 from icn import git
 from icn.repo import gitdir
 from icn.scopes import kinds, patterns, versions
-from icn.store import history, scopes
+from icn.store import scopes
 from icn.store.connection import Store
 from icn.store.scopes import Scoped
 from icn.worktree.renames import Renames
@@ -41,7 +41,8 @@ class Files:
                 for key in patterns.keys_of_path(path):
                     self._by_key[key].append(path)
         wanted = pattern.removeprefix("!")
-        return any(patterns.matches(wanted, path) for path in self._by_key.get(patterns.key(wanted), ()))
+        text, keyed = patterns.plain_text(wanted), self._by_key.get(patterns.key(wanted), ())
+        return any(patterns.matches(wanted, path) for path in keyed if text in path)
 
     def version_of(self, entry: str) -> str:
         return versions.version_of(kinds.subject(entry), self.manifests, self._read)
@@ -66,9 +67,9 @@ class Files:
 
 
 def follow_scopes(store: Store, root: str, paths: Sequence[str]) -> None:
-    """Costs little unless a memory, the list of files or a manifest has changed."""
+    """Costs little unless a scope, the list of files or a manifest has changed."""
     listed = zlib.crc32("\0".join(paths).encode(errors="replace"))
-    seen, last = f"{history.version(store)} {listed}", scopes.last_followed(store)
+    seen, last = f"{scopes.version(store)} {listed}", scopes.last_followed(store)
     if last.seen == seen and last.has_same_manifests(root):
         return
     files, renames = Files(root, paths), Renames(root)
