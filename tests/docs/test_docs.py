@@ -13,7 +13,7 @@ from icn.tools.catalogue import TOOLS
 from support.interface import commands, flags
 
 ROOT = Path(__file__).parents[2]
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 
 
 def section(heading):

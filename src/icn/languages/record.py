@@ -1,4 +1,4 @@
-"""All that the engine knows about a language, as data. `docs/languages.md` lists the captures of its query."""
+"""All that the engine knows about a language, as data. `docs/internals/adding-a-language.md` has the rest."""
 
 from __future__ import annotations
 
