@@ -19,3 +19,14 @@ def test_a_match_that_is_clear_among_few_may_be_chance_in_a_crowd(shop, rule, mo
     monkeypatch.setattr(prompt, "_CROWDED", 2)
     assert told(shop, f"{partial} soon") == ""
     assert rule in told(shop, "Can we retry a charge at the gateway?")
+
+
+def test_in_a_crowd_a_memory_must_stand_out_from_those_on_the_same_subject(shop, rule, monkeypatch):
+    monkeypatch.setattr(prompt, "_CROWDED", 2)
+    monkeypatch.setattr(prompt, "_RUNNER_UP", 3)
+    question = "Speed up the nightly ledger export"
+    assert shop.remember("The nightly ledger export skips refunds") in told(shop, question)
+    for ending in ("runs on Mondays", "writes Parquet"):
+        shop.remember(f"The nightly ledger export {ending}")
+    assert told(shop, f"{question} please") == ""
+    assert "Parquet" in told(shop, "Why the nightly ledger export writes Parquet")

@@ -34,8 +34,12 @@ _LEAST_COVERAGE = 0.05  # only spares the work on memories that stand no chance
 _WHOLE_TITLE = 0.4  # the closeness of a prompt that has all of a title, however long it is
 # The more memories there are, the closer one comes by chance. Chosen on 2,000 of Hadoop's bug reports.
 _CLEAR_AMONG_FEW = 0.2
-_CLEAR_IN_A_CROWD = 0.42
-_CROWDED = 2000
+_CLEAR_IN_A_CROWD = 0.41
+_CROWDED = 1500
+# In a crowd, the runners-up show what chance gives: more as the crowd grows, and where all are on one subject.
+_RUNNER_UP = 10
+_SHARE_OF_RUNNER_UP = 0.6
+_LEAD = 0.26
 # A name that is no ordinary word: in backticks, called, or with a dot, a slash, an underscore or a hump.
 _CODE_NAME = re.compile(r"`([\w./:-]+)|(\w+)\(|(\w+(?:[./:_-]+\w+)+|\b\w*[a-z][A-Z]\w*)")
 
@@ -74,11 +78,19 @@ def _by_words(store: Store, prompt: str) -> Counter[str]:
     """Scores below 1, so that a memory on code that is named comes first."""
     first, _, rest = prompt.strip().partition("\n")
     terms = plain_terms(weigh_words(telling_words(first), rest), memories.words(store))[:_MOST_WORDS]
-    crowding = min(1, math.log(1 + memories.count(store), _CROWDED))
-    least = _CLEAR_AMONG_FEW + (_CLEAR_IN_A_CROWD - _CLEAR_AMONG_FEW) * crowding
+    fits = [fit for fit in fit_memories(store, prompt, terms, _LEAST_COVERAGE) if fit.memory.is_live]
+    least = _least_clear(memories.count(store), [fit.closeness for fit in fits])
     scores = {
         fit.memory.id: max(fit.closeness, _WHOLE_TITLE * fit.title_share)
-        for fit in fit_memories(store, prompt, terms, _LEAST_COVERAGE)
-        if fit.memory.is_live and (fit.title_words >= _FEWEST_TITLE_WORDS or fit.is_near)
+        for fit in fits
+        if fit.title_words >= _FEWEST_TITLE_WORDS or fit.is_near
     }
     return Counter({memory_id: score for memory_id, score in scores.items() if score >= least})
+
+
+def _least_clear(count: int, closest: list[float]) -> float:
+    """The closeness that is more than chance among so many memories, given those of the closest, in order."""
+    if count < _CROWDED:
+        return _CLEAR_AMONG_FEW + (_CLEAR_IN_A_CROWD - _CLEAR_AMONG_FEW) * math.log(1 + count, _CROWDED)
+    runner_up = closest[_RUNNER_UP - 1] if len(closest) >= _RUNNER_UP else 0
+    return max(_CLEAR_IN_A_CROWD, _LEAD + _SHARE_OF_RUNNER_UP * runner_up)

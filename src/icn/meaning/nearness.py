@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 Id = TypeVar("Id", int, str)
 
-_TITLE_SHARE = 0.5  # of a memory's nearness; the rest is that of its whole text
 _MOST_TITLES_MADE = 12  # on the spot, at a few milliseconds each
 _REPOSITORIES_KEPT = 4
 
@@ -53,17 +52,12 @@ class Nearness(Generic[Id]):
 
 
 def to_memories(model: Model, store: Store, question: str) -> Nearness[str]:
-    """The live ones."""
+    """The live ones, by their whole text. Giving the title a share of its own found fewer."""
     asked = _encoded(model, model.stamp, question, QUESTION_TOKENS)
     with _lock:
-        wholes, titles = (_matrix(model, store.repo_id, subject) for subject in vectors.OF_MEMORIES)
-        places = _memory_places(store, wholes)
-        # A memory's two vectors are saved together, and the titles were read last.
-        title_rows = [titles.rows[places.keys[id_]] for id_ in places.ids if places.keys[id_] in titles.rows]
-        cosines = wholes.cosines(asked)[places.rows]
-        if len(title_rows) == len(cosines):
-            cosines += _TITLE_SHARE * (titles.cosines(asked)[title_rows] - cosines)
-    return Nearness(places, _less_chance(model, cosines))
+        matrix = _matrix(model, store.repo_id, "memory")
+        places = _memory_places(store, matrix)
+        return Nearness(places, _less_chance(model, matrix.cosines(asked)[places.rows]))
 
 
 def to_code(model: Model, repo_id: str, index: CodeIndex, question: str) -> Nearness[int]:

@@ -35,7 +35,7 @@ _TITLE_ASKED_SHARE = 0.3  # of the whole, that depends on how much of the title 
 _FEWEST_ROWS = 200  # among fewer memories, a word that one has would seem common beside a word that none has
 
 # With a model.
-_MEANING_SHARE = 0.65  # of the closeness
+_MEANING_SHARE = 0.6  # of the closeness
 _NEAR_BY_CHANCE = 0.15  # of any two texts on software; less this, nearness is on the scale of closeness
 _NEAR_IN_MEANING = 0.35  # from here on, a memory needs none of the words
 _MOST_NEAR = 40
