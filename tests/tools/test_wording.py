@@ -84,3 +84,14 @@ def test_a_text_reply_says_that_sharing_failed(shop):
     (shop.root / ".icn").mkdir(exist_ok=True)
     (shop.root / ".icn/events").write_text("in the way")
     assert "Note: Recorded, but not shared" in shop.text("record", summary="Never retry", symbols=["charge"])
+
+
+def test_verifying_a_violated_rule_says_what_it_tolerates(shop):
+    rule = shop.remember("No floats", kind="invariant", forbid="float($$$)")
+    shop.replace(GATEWAY, "amount=amount", "amount=float(amount)")
+    assert f"Tolerated from now on: 1 match, at {GATEWAY}:2" in shop.text("memory", action="verify", memory_id=rule)
+
+
+def test_get_says_where_a_changed_dependency_is(shop, rules):
+    shop.replace(GATEWAY, "timeout=30", "timeout=5")
+    assert f"its dependency {GATEWAY}:1 charge" in shop.text("memory", action="get", memory_id=rules[1])

@@ -9,7 +9,7 @@ import click
 from icn.cli.console import root_option, terminal_call
 from icn.exchange.harvest.finding import Finding
 from icn.exchange.harvest.gathering import choose, gather, take_in
-from icn.recall.wording import counted, one_line, printable, scope_label
+from icn.recall.wording import UNVERIFIED, counted, one_line, printable, scope_label
 from icn.store import memories
 from icn.tools import shapes
 from icn.tools.views import memory_json
@@ -62,7 +62,7 @@ def command(ids: tuple[str, ...], preview: bool, root: str, as_json: bool) -> No
         f"{counted(len(harvest.new), 'memory', 'memories')}; {harvest.known:,} had been taken in before."
     )
     if stale := sum(memory.is_stale for memory in stored):
-        lines.append(f"The code of {stale:,} has changed since, so they are leads. They need no review.")
+        lines.append(f"{UNVERIFIED}: {stale:,}. Such a one is a lead, and needs no review.")
     if preview and harvest.new:
         lines.append("`icn harvest ID…` takes only some.")
     click.echo(printable("\n".join(lines)))

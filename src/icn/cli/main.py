@@ -11,7 +11,23 @@ from icn.cli.console import run
 from icn.cli.twins import twin
 from icn.tools.catalogue import TOOLS
 
-_OTHER_COMMANDS = ("doctor", "setup", "check", "harvest", "pull", "share", "model", "probe", "lsp")
+_COMMANDS = {
+    "setup": "Register ICN and its hooks in agent clients.",
+    "doctor": "Check the installation, and name each fix.",
+    "harvest": "Draw first memories from rule files, history and comments.",
+    "workspace": "Show the briefing; list and look after repositories.",
+    "investigate": "Find the code for a task, with what is known about it.",
+    "record": "Keep a decision, a rule or a failed attempt.",
+    "memory": "List, review, verify and retire memories.",
+    "agit": "Make and restore checkpoints, apart from your git.",
+    "share": "Write memories to .icn/, for your team.",
+    "pull": "Take in what another repository has shared.",
+    "check": "Hold a change against the rules, in CI or before a commit.",
+    "model": "Turn search by meaning on or off.",
+    "probe": "Run Python tests, and keep the calls that they make.",
+    "lsp": "Show rules in an editor, as a language server.",
+    "hook": "Answer an agent client's hook.",
+}
 
 
 @click.command("hook")
@@ -29,15 +45,18 @@ class _Commands(click.Group):
     """Imports a command only when it is asked for."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*TOOLS, *_OTHER_COMMANDS, "hook"]
+        return list(_COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in TOOLS:
             return twin(cmd_name)
-        if cmd_name in _OTHER_COMMANDS:
-            command: click.Command = pkgutil.resolve_name(f"icn.cli.{cmd_name}:command")
-            return command
-        return _hook if cmd_name == "hook" else None
+        if cmd_name == "hook":
+            return _hook
+        return pkgutil.resolve_name(f"icn.cli.{cmd_name}:command") if cmd_name in _COMMANDS else None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

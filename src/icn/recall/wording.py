@@ -82,6 +82,17 @@ def check_label(check: Check) -> str:
     return f"{label}, check UNKNOWN ({one_line(check.reason, 160)})" if check.reason else label
 
 
+def check_outcome(check: Check) -> str:
+    """For whoever has just recorded or verified it, and so tolerated the matches that there are."""
+    if check.status == "UNKNOWN":
+        return f"Check: UNKNOWN. {NEW_PATTERN}"
+    line = f"Check: {check.status}" + (f" ({check.reason})." if check.reason else ".")
+    if check.tolerated:
+        matches = counted(len(check.tolerated), "match", "matches")
+        return f"{line} Tolerated from now on: {matches}, at {lines_text(check.tolerated, 10)}."
+    return line
+
+
 def lines_text(places: Sequence[tuple[str, int]], most: int = 3) -> str:
     return some((f"{one_line(path, 120)}:{line}" for path, line in places), most)
 

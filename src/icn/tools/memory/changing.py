@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from icn.code.model import Unresolved
 from icn.errors import IcnError
 from icn.knowledge import lifecycle, recording, rescoping, scoping
 from icn.knowledge.mentions import tests_named
-from icn.recall.wording import memory_line
+from icn.recall.wording import check_outcome, memory_line
 from icn.store import memories
 from icn.store.memories import Memory
 from icn.tools.memory import shapes
@@ -24,9 +26,12 @@ def verify(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     checked = _several(call, ws, request.memory_id)
     for holder, held in checked.items():
         lifecycle.verify(holder, held, request.reason, call.caller.authority)
-    return _reply(
-        call, ws, "Verified against the code as it is now:", [it.id for held in checked.values() for it in held]
-    )
+    ids = [memory.id for held in checked.values() for memory in held]
+    return _reply(call, ws, "Verified against the code as it is now:", ids, _with_outcome)
+
+
+def _with_outcome(memory: Memory) -> str:
+    return memory_line(memory) + (f"\n  {check_outcome(memory.check)}" if memory.check else "")
 
 
 def resolve(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
@@ -124,8 +129,10 @@ def _test_memory(call: Call, ws: Workspace, given: str) -> Memory:
     return recording.record(ws, draft).memories[0]
 
 
-def _reply(call: Call, ws: Workspace, title: str, ids: list[str]) -> Reply[shapes.Changed]:
+def _reply(
+    call: Call, ws: Workspace, title: str, ids: list[str], line: Callable[[Memory], str] = memory_line
+) -> Reply[shapes.Changed]:
     changed = [memories.get(call.holder_of(ws, id_).store, id_) for id_ in ids]
     page = call.page()
-    page.section(title, [*map(memory_line, changed)], noun="memories")
+    page.section(title, [*map(line, changed)], noun="memories")
     return Reply({"memory": memory_json(changed[0]), "memories": [*map(memory_json, changed)]}, page.render())

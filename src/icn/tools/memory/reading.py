@@ -5,7 +5,7 @@ from __future__ import annotations
 from icn.code.index import graph
 from icn.code.model import Symbol
 from icn.errors import IcnError
-from icn.recall.wording import anchor_place, clip, counted, memory_line, one_line
+from icn.recall.wording import anchor_place, clip, counted, memory_line, one_line, some
 from icn.store import activity, history, kinds, links, listing, memories
 from icn.store.memories import Memory
 from icn.tools.memory import shapes
@@ -17,6 +17,7 @@ from icn.workspace import Workspace
 
 _MOST_LISTED = 1000
 _MOST_OF_EACH = 20  # anchors, links and past events in the text of `get`
+_MOST_IMPACTED = 5
 _MOST_IN_JSON = 200
 _BODY_CHARACTERS = 28_000  # a page of a long document, which leaves room for the rest of the reply
 
@@ -63,6 +64,7 @@ def get(call: Call, request: MemoryRequest) -> Reply[shapes.Got]:
     page.line(memory_line(memory, place=False, context=True))
     _add_body(page, memory, request.offset)
     anchors = [f"- {at.status} {anchor_place(at)}" + (f": {at.reason}" if at.reason else "") for at in memory.anchors]
+    anchors += [f"- its dependency {anchor_place(at)}: {at.reason}" for at in memory.changed_dependencies]
     anchors += [f"- did not resolve when recorded: {one_line(reference)}" for reference in memory.unresolved]
     page.section(
         "Scopes:", [f"- {entry}" for entry in memory.applies_to], noun="scopes", limit=_MOST_OF_EACH, priority=2
@@ -70,7 +72,7 @@ def get(call: Call, request: MemoryRequest) -> Reply[shapes.Got]:
     page.section("Anchors:", anchors, noun="anchors", more='format="json"', limit=_MOST_OF_EACH, priority=2)
     link_lines = [f"- {kind} {memory_line(other, place=False)}" for kind, other in linked]
     link_lines += [f"- {it.kind} {one_line(it.repo)} {one_line(it.entity)}" for it in contracts]
-    link_lines += [f"- IMPACTS {symbol_place(symbol)}" for symbol in impacted]
+    link_lines += [f"- IMPACTS {some(map(symbol_place, impacted), _MOST_IMPACTED)}"] * bool(impacted)
     page.section("Links:", link_lines, noun="links", more='format="json"', limit=_MOST_OF_EACH, priority=1)
     past = [*map(_history_line, reversed(events))]
     page.section("History:", past, noun="earlier events", more='format="json"', limit=_MOST_OF_EACH)

@@ -6,8 +6,7 @@ from icn.code.model import Unresolved
 from icn.knowledge import recording, scoping
 from icn.knowledge.overlaps import Overlap, overlaps
 from icn.recall import noise
-from icn.recall.wording import NEW_PATTERN, counted, lines_text, memory_line, one_line
-from icn.store.checks import UNKNOWN, Check
+from icn.recall.wording import check_outcome, counted, memory_line, one_line
 from icn.store.kinds import KIND_OF_FIELD
 from icn.tools.memory import shapes
 from icn.tools.memory.noise import write_noisy
@@ -55,7 +54,7 @@ def record(call: Call, request: RecordRequest) -> Reply[shapes.Recorded]:
         noun="known already",
     )
     if (check := recorded.memories[0].check) and (request.forbid or request.require):
-        page.line(_check_line(check), priority=3)
+        page.line(check_outcome(check), priority=3)
     page.section(
         'Stored, but not anchored to these. To pin a memory: memory(action="reanchor", memory_id=…, symbol=…).',
         [f"- {one_line(str(miss), 800)}" for miss in recorded.unresolved],
@@ -91,16 +90,6 @@ def record(call: Call, request: RecordRequest) -> Reply[shapes.Recorded]:
         ],
     }
     return Reply(data, page.render())
-
-
-def _check_line(check: Check) -> str:
-    line = f"Check: {check.status}" + (f" ({check.reason})." if check.reason else ".")
-    if check.status == UNKNOWN:
-        return f"{line} {NEW_PATTERN}"
-    if check.tolerated:
-        matches = counted(len(check.tolerated), "match", "matches")
-        return f"{line} Tolerated, as it was there already: {matches}, at {lines_text(check.tolerated, 10)}."
-    return line
 
 
 def _overlap_line(overlap: Overlap) -> str:
