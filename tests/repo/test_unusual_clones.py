@@ -10,6 +10,8 @@ import pytest
 
 from icn import git
 from icn.errors import IcnError
+from icn.repo.gitdir import branch_tips
+from icn.worktree.history import History
 from support.repos import Repo
 from support.server import run_icn
 
@@ -145,3 +147,18 @@ def test_an_old_sqlite_is_named(repo, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
     with pytest.raises(IcnError, match=r"needs 3\.35"):
         repo.call("workspace")
+
+
+def test_branches_are_read_as_git_lists_them_however_they_are_stored(repo, tmp_path):
+    def listed():
+        return dict(map(str.split, repo.git("branch", "--format=%(refname:lstrip=2) %(objectname)").splitlines()))
+
+    repo.write({"a.py": "1"}).commit()
+    repo.git("worktree", "add", "-q", "-b", "team/packed", str(tmp_path / "linked"))
+    repo.git("pack-refs", "--all")
+    repo.write({"a.py": "2"}).commit()
+    repo.git("branch", "team/loose")
+    (repo.root / ".git/refs/heads/half.lock").touch()
+    assert branch_tips(str(tmp_path / "linked")) == branch_tips(str(repo.root)) == listed() and len(listed()) == 3
+    repo.git("symbolic-ref", "refs/heads/alias", "refs/heads/team/loose")
+    assert History(str(repo.root)).tips() == listed()

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from icn.hooks.shell import Effects
-from icn.scopes import patterns, versions
+from icn.scopes import packages, patterns, versions
 from icn.scopes.kinds import Occasion, applies, covers
 
 PATHS = ["a.go", "x/a.go", "x/y/b.go", "render/a.py", "x/render/b.py", "x/y/render", "docs/a/b.md", "app/[id]/p.ts"]
@@ -66,6 +66,7 @@ def test_commands(tmp_path, scope, command, comes):
 )
 def test_imports(package, text, imports):
     assert covers([f"package:{package}"], "file", lambda _: text) is imports
+    assert packages.may_import(text, [packages.import_name(package)]) or not imports
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import field
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from icn.records import dataclass
@@ -148,6 +149,14 @@ class Syntax:
 
     _known: dict[tuple[str, ...], frozenset[str]] = field(default_factory=dict, init=False)
 
+    @cached_property
+    def _facts_by_slot(self) -> dict[str, list[str]]:
+        listing: dict[str, list[str]] = {}
+        for name, fact in list(vars(self).items()):
+            for slot in fact.split() if isinstance(fact, str) and name not in _NOT_SLOTS else ():
+                listing.setdefault(slot, []).append(name)
+        return listing
+
     def roles(self, grandparent: str, parent: str, field_name: str, node_type: str) -> frozenset[str]:
         """The names of the facts that list this slot."""
         key = (grandparent, parent, field_name, node_type)
@@ -159,8 +168,7 @@ class Syntax:
                 f"{grandparent}/{parent}.{field_name}",
             }
             slots.add(f".{field_name}" if field_name else node_type)
-            facts = ((name, fact) for name, fact in vars(self).items() if name not in _NOT_SLOTS)
-            found = {name for name, fact in facts if isinstance(fact, str) and not slots.isdisjoint(fact.split())}
+            found = {name for slot in slots for name in self._facts_by_slot.get(slot, ())}
             if "signal" in found:
                 found.discard("noise")
             if "comment" in node_type:

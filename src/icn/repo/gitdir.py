@@ -63,6 +63,26 @@ def current_branch(root: str) -> str:
     return branch
 
 
+def branch_tips(root: str) -> dict[str, str] | None:
+    """The commit of each local branch. None where only git can tell, as with a reftable or a symbolic branch."""
+    folder = git_folder(root)
+    heads = os.path.join(common_folder(folder), "refs", "heads") if folder else ""
+    if not os.path.isdir(heads):
+        return None
+    loose = (os.path.join(at, name) for at, _, names in os.walk(heads) for name in names if not name.endswith(".lock"))
+    tips = {path[len(heads) + 1 :].replace(os.sep, "/"): _first_line(path) for path in loose}
+    try:  # only now, since git packs a branch before it removes its file
+        with open(os.path.join(heads, "..", "..", "packed-refs"), "rb") as file:
+            packed = [line.rstrip().split(b" refs/heads/", 1) for line in file if b" refs/heads/" in line]
+        tips = {os.fsdecode(name): os.fsdecode(commit) for commit, name in packed} | tips
+    except FileNotFoundError:
+        pass
+    except OSError:
+        return None
+    is_plain = all(name.isascii() and commit.isalnum() for name, commit in tips.items())  # macOS respells other names
+    return dict(sorted(tips.items())) if is_plain else None
+
+
 def birthmark(root: str) -> str:
     """Stays the same while a clone is used or moved, and differs for a new clone at the same path."""
     folder = git_folder(root)

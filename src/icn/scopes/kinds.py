@@ -20,14 +20,21 @@ class Occasion:
         self.path = path
         self.words = words
         self._read = read
+        self._text: str | None = None
         self._imports: set[str] | None = None
+
+    @property
+    def text(self) -> str:
+        if self._text is None:
+            self._text = self._read(self.path) if self.path and self._read else ""
+        return self._text
 
     @property
     def imports(self) -> set[str]:
         if self._imports is None:
             from icn.scopes.packages import imported
 
-            self._imports = imported(self._read(self.path)) if self.path and self._read else set()
+            self._imports = imported(self.text) if self.text else set()
         return self._imports
 
 
@@ -39,7 +46,8 @@ class ScopeKind:
     def key(self, entry: str) -> str:
         return ""
 
-    def keys_at(self, occasion: Occasion) -> Iterable[str]:
+    def keys_at(self, occasion: Occasion, stored: Callable[[], list[str]]) -> Iterable[str]:
+        """`stored` lists the keys of this kind that any memory has."""
         return ()
 
     def applies(self, entries: Sequence[str], occasion: Occasion) -> bool:
@@ -53,7 +61,7 @@ class Pattern(ScopeKind):
     def key(self, entry: str) -> str:
         return "*" if entry.startswith("!") else patterns.key(entry)
 
-    def keys_at(self, occasion: Occasion) -> Iterable[str]:
+    def keys_at(self, occasion: Occasion, stored: Callable[[], list[str]]) -> Iterable[str]:
         return patterns.keys_of_path(occasion.path) if occasion.path else ()
 
     def applies(self, entries: Sequence[str], occasion: Occasion) -> bool:
@@ -66,7 +74,7 @@ class Command(ScopeKind):
     def key(self, entry: str) -> str:
         return "".join(_program_first(subject(entry).split())[:1])
 
-    def keys_at(self, occasion: Occasion) -> Iterable[str]:
+    def keys_at(self, occasion: Occasion, stored: Callable[[], list[str]]) -> Iterable[str]:
         return _program_first(occasion.words)[:1]
 
     def applies(self, entries: Sequence[str], occasion: Occasion) -> bool:
@@ -83,8 +91,10 @@ class Package(ScopeKind):
 
         return import_name(subject(entry))
 
-    def keys_at(self, occasion: Occasion) -> Iterable[str]:
-        return occasion.imports
+    def keys_at(self, occasion: Occasion, stored: Callable[[], list[str]]) -> Iterable[str]:
+        from icn.scopes.packages import may_import
+
+        return occasion.imports if may_import(occasion.text, stored()) else ()
 
     def applies(self, entries: Sequence[str], occasion: Occasion) -> bool:
         return any(self.key(entry) in occasion.imports for entry in entries)

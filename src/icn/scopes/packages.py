@@ -26,6 +26,12 @@ def import_name(package: str) -> str:
     return _IMPORTED_AS.get(name, name.removeprefix("python_"))
 
 
+def may_import(text: str, import_names: list[str]) -> bool:
+    """Most files never spell such a name, and ruling that out is far quicker than `imported`."""
+    lowered = text.lower()
+    return any(all(word in lowered for word in name.replace("_", "/").split("/")) for name in import_names)
+
+
 def imported(text: str) -> set[str]:
     """Each imported module, and every package that holds it."""
     found: set[str] = set()

@@ -6,6 +6,7 @@ for all the memories that lean on it, and a rule that a callee made false is not
 
 from __future__ import annotations
 
+from icn.anchors.statuses import BEST_TO_WORST
 from icn.db import among
 from icn.records import NamedTuple
 from icn.store import meta
@@ -19,9 +20,10 @@ if TYPE_CHECKING:
     from icn.store.connection import Store
 
 _NOTED_UP_TO = "dependencies_seq"  # in `meta`
-_IS_CHANGED = "p.checkout_id = :checkout AND p.status != 'ACTIVE'"
+_IS_CHANGED = f"p.checkout_id = :checkout AND p.status IN {BEST_TO_WORST[1:]}"
+# The `+` makes SQLite start from the few that changed, and not from all dependencies.
 _LEANING = f"""FROM placements p CROSS JOIN dependencies d CROSS JOIN memories m
-    WHERE {_IS_CHANGED} AND p.memory_id = '{NO_MEMORY}' AND d.dependency_id = p.anchor_id
+    WHERE {_IS_CHANGED} AND +p.memory_id = '{NO_MEMORY}' AND d.dependency_id = p.anchor_id
     AND m.id = d.memory_id AND m.status = 'ACTIVE'"""
 
 
@@ -91,7 +93,7 @@ def suspects(store: Store, paths: Iterable[str] | None = None) -> list[str]:
 
 def orphans(store: Store) -> list[tuple[str, str, str]]:
     """Id, path and name of the dependencies of live memories that are gone, and may turn up elsewhere."""
-    return store.rows(f"SELECT DISTINCT p.anchor_id, p.path, p.symbol {_LEANING} AND p.status = 'ORPHANED'")
+    return store.rows(f"SELECT DISTINCT d.dependency_id, p.path, p.symbol {_LEANING} AND p.status = 'ORPHANED'")
 
 
 def paths(store: Store, memory_ids: Iterable[str]) -> list[str]:

@@ -7,6 +7,7 @@ each checkout, outside the log, since branches differ.
 from __future__ import annotations
 
 import json
+from functools import partial
 
 from icn.db import among
 from icn.records import NamedTuple
@@ -80,7 +81,8 @@ def applying(store: Store, occasions: Sequence[Occasion]) -> list[str]:
     found: dict[str, None] = {}
     kinds = [kind for kind in KINDS if has_kind(store, kind.name)]
     for occasion in occasions:
-        keyed = (_with_keys(store, kind.name, keys) for kind in kinds if (keys := list(kind.keys_at(occasion))))
+        asked = ((kind.name, list(kind.keys_at(occasion, partial(_keys, store, kind.name)))) for kind in kinds)
+        keyed = (_with_keys(store, name, keys) for name, keys in asked if keys)
         if ids := {id_ for each in keyed for id_ in each}.difference(found):
             found.update({id_: None for id_, it in of_memories(store, ids).items() if applies(it.applies_to, occasion)})
     return list(found)
@@ -124,11 +126,17 @@ def save_followed(store: Store, changed: dict[str, dict[str, str]], followed: Fo
     meta.put(store, f"scopes {store.checkout_id}", json.dumps(followed))
 
 
-def add_keys(store: Store, memory_id: str, entries: Iterable[str]) -> None:
+def add_keys(store: Store, memory_id: str, entries: Sequence[str]) -> None:
     """A key is never taken away, as it only proposes a memory."""
-    from icn.scopes.kinds import kind_of
+    from icn.scopes.kinds import PATTERN, kind_of, of_kind
 
+    if any(not entry.startswith("!") for entry in of_kind(PATTERN, entries)):
+        entries = [entry for entry in entries if not entry.startswith("!")]  # their key would propose it at every file
     store.insert("scope_keys", [(kind_of(entry).name, kind_of(entry).key(entry), memory_id) for entry in entries])
+
+
+def _keys(store: Store, kind: str) -> list[str]:
+    return store.column("SELECT DISTINCT key FROM scope_keys WHERE kind = :kind", kind=kind)
 
 
 def _with_keys(store: Store, kind: str, keys: list[str]) -> list[str]:

@@ -12,6 +12,7 @@ from icn.anchors.model import CodeSnapshot
 from icn.anchors.statuses import AnchorStatus
 from icn.anchors.verdicts import Verdict, not_yet_sought, same_for_callers
 from icn.records import dataclass
+from icn.repo import gitdir
 from icn.store import verdicts, vouchings
 from icn.store.connection import Store
 from icn.store.placements import NO_MEMORY, Candidate, Placement
@@ -113,7 +114,8 @@ class Judging:
             self.files.watch(path)
         laid_floor = any(outcome.anchor.floor == NO_FLOOR != outcome.floor for outcome in self.outcomes)
         if laid_floor or self.switch.donors:
-            self.progress = self.progress._replace(tips=self.files.history.tips())
+            tips = gitdir.branch_tips(self.files.root) or self.files.history.tips()  # a hook is spared importing git
+            self.progress = self.progress._replace(tips=tips)
 
     @property
     def status_changes(self) -> list[StatusChange]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from icn import git
-from icn.repo.gitdir import git_folder, is_partial
+from icn.repo.gitdir import branch_tips, git_folder, is_partial
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _MOST_EDITS = 10
@@ -93,6 +93,8 @@ class History:
 
     def tips(self) -> dict[str, str]:
         """The commit of each local branch."""
+        if (tips := branch_tips(str(self._root))) is not None:
+            return tips
         lines = self._ask("for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads").splitlines()
         return {name: commit for name, _, commit in (line.rpartition(" ") for line in lines)}
 

@@ -7,8 +7,9 @@
 ; What a script binds under `if __name__ == "__main__":` is not there for those who import it.
 ((if_statement condition: (comparison_operator . (identifier) @_name) consequence: (_) @scope) (#eq? @_name "__name__"))
 
-(class_definition body: (block (assignment left: (identifier) @name) @definition.field))
-((function_definition name: (_) @_init body: (block (assignment left: (attribute object: (identifier) @_self attribute: (_) @name)) @definition.field @constructed))
+; Each body is a block, but naming it would double the time to compile this.
+(class_definition body: (_ (assignment left: (identifier) @name) @definition.field))
+((function_definition name: (_) @_init body: (_ (assignment left: (attribute object: (identifier) @_self attribute: (_) @name)) @definition.field @constructed))
   (#eq? @_init "__init__") (#eq? @_self "self"))
 
 ;;; graph
