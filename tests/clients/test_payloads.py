@@ -177,6 +177,7 @@ def test_codex_is_told_from_claude_code_on_the_line_that_they_share():
         ("claude-code", {"CLAUDE.md": "\ufeff@AGENTS.md\r\n"}, ["AGENTS.md"], ["a/AGENTS.md"]),
         ("codex-mcp-client", {}, ["AGENTS.md"], ["a/AGENTS.md", "CLAUDE.md"]),
         ("codex-mcp-client", {"AGENTS.override.md": "Mine"}, [], ["AGENTS.md"]),
+        ("copilot-cli", {}, ["AGENTS.md", ".claude/rules/a.md"], [".cursorrules"]),
         ("opencode", {}, ["CLAUDE.md"], [".claude/rules/a.md"]),
         ("opencode", {"AGENTS.md": "Ours"}, ["AGENTS.md"], ["CLAUDE.md"]),
         ("Visual Studio Code", {}, [".github/instructions/a.instructions.md"], ["CONTRIBUTING.md"]),

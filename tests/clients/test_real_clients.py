@@ -143,6 +143,7 @@ class Machine:
             {"name": "read_file", "input": {"file_path": "billing.py"}},
             {"name": "replace", "input": edit},
             {"name": "grep_search", "input": {"pattern": "negated"}},
+            {"name": "mcp_icn_workspace", "input": {"action": "open"}},
             {"name": "mcp_icn_memory", "input": {"action": "list"}},
         ]
         request = self.converse(calls, "gemini", "-m", "gemini-2.5-pro", "--approval-mode", "auto_edit", "-p", PROMPT)
@@ -157,6 +158,7 @@ class Machine:
             {"name": "view", "input": {"path": path}},
             {"name": "edit", "input": {"path": path, "old_str": "retries=0", "new_str": "retries=3"}},
             {"name": "grep", "input": {"pattern": "negated", "output_mode": "content"}},
+            {"name": "icn-workspace", "input": {"action": "open"}},
             {"name": "icn-memory", "input": {"action": "list"}},
         ]
         return chat_tools(self.converse(calls, "copilot", "--allow-all-tools", "-p", PROMPT), "icn-")
@@ -167,6 +169,7 @@ class Machine:
             {"name": "read", "input": {"filePath": path}},
             {"name": "edit", "input": {"filePath": path, "oldString": "retries=0", "newString": "retries=3"}},
             {"name": "bash", "input": {"command": "grep -n negated refunds.py", "description": "Search"}},
+            {"name": "icn_workspace", "input": {"action": "open"}},
             {"name": "icn_memory", "input": {"action": "list"}},
         ]
         return chat_tools(self.converse(calls, "opencode", "run", PROMPT), "icn_")
@@ -220,7 +223,9 @@ def test_after_setup_the_model_gets_tools_briefing_warning_and_stale_notice(mach
 @pytest.mark.parametrize("client", ["gemini", "copilot", "opencode"])
 def test_the_other_clients_get_it_all_in_one_run(machine, client):
     files = {"refunds.py": "def refund(o):\n    send(o.negated())\n", "notes.py": "def greet_customer():\n    pass\n"}
-    machine.repo.write(files).commit()
+    own = "GEMINI.md" if client == "gemini" else "AGENTS.md"
+    machine.repo.write(files | {own: "Never push to main.", ".cursorrules": "Always sign a release."}).commit()
+    machine.run("icn", "harvest")
     machine.repo.remember("Refund to the same card", "refund", kind="invariant")
     machine.repo.remember("Greet by family name", "greet_customer", kind="invariant")
     machine.run("icn", "setup", "--client", client)
@@ -235,6 +240,8 @@ def test_the_other_clients_get_it_all_in_one_run(machine, client):
     assert RULE in stale and "NEEDS_REVIEW" in stale
     assert "Greet by family name" in request.partition("close to this request")[2][:400]
     assert RULE in request.rpartition("root: ")[2][:800]
+    opened = request.split("root: ")[-2]  # the server knows by the client's name which rule file it has
+    assert "Always sign a release" in opened and "Never push to main" not in opened
     assert ("edited code and recorded nothing" in request) == (client != "opencode")
 
 

@@ -70,7 +70,7 @@ class CopilotFormat(ClaudeFormat):
 
 class Copilot(CopilotFormat):
     title = "Copilot CLI"
-    mcp_name = "github-copilot"
+    mcp_name = "copilot"
     next_step = "Restart Copilot CLI. It skips a project's hooks until you trust the folder."
     timeout_key = "timeoutSec"
     rule_files = (
