@@ -174,3 +174,11 @@ def test_git_can_apply_a_stored_diff(repo):
     repo.write({"client.py": CLIENT, "attempt.diff": diff_of(versions)}).git("apply", "attempt.diff")
     assert {path: repo.read(path) for path in versions} == {path: after for path, (_, after) in versions.items()}
     assert set(line_diffs.parse(repo.read("attempt.diff"))) == set(versions)
+
+
+@pytest.mark.parametrize(
+    ("start", "is_code"), [("total = (\n    price\n%s)\n", True), ("/**\n * Sums.\n%s */\nint total;\n", False)]
+)
+def test_a_line_that_starts_with_a_star_is_a_comment_only_inside_one(start, is_code):
+    before, tried = start % "", start % " * discount(order)\n"
+    assert is_repeat(tried, tried, start=before, base=before, path="a.c") == is_code

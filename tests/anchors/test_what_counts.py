@@ -6,9 +6,11 @@ from icn.anchors.cascade import judge
 from icn.anchors.changes import FileChange, TreeChanges
 from icn.anchors.regions import SourceFile
 from icn.anchors.spans import Span
+from support.cascade import MARK
 
 # A reference, and a file in which «old¦new» is the edit.
 CHANGES = [
+    ("a.rs::f", "fn f() { assert_eq!(g((a«¦,»)), b) }\n"),
     ("a.ts::A.f", 'class A {\n  @Roles("«admin¦guest»") // why\n\n  f(a) { return g(a) + 1 }\n}\n'),
     ("a.kt::f", '@Secured("«admin¦guest»")\nfun f(a: Int): Int { return g(a)+1 }\n\nfun h() {}\n'),
     ("a.cs::A.F", "class A {\n#if «!¦»DEBUG\n [Authorize]\n#endif\n int F(int a){ return G(a)+1; } }\n"),
@@ -59,8 +61,39 @@ CHANGES = [
     ("a.yml:2", "«prod¦dev»:\n  replicas: three nodes\n"),
     ("a.ini:2", "[«prod¦dev»]\nreplicas = three nodes\n"),
     ("a.tmpl:2", "a\n«¦<!--\n»require two factor login\n«¦-->\n»b\n"),
+    ("a.md:2", "# «Never¦Always»\nrun the migration twice\n"),
+    ("a.ini:2", "[«prod¦dev»] ; why\nreplicas = three nodes\n"),
+    ("a.txt:2", "a\n«¦<<<<<<< HEAD\n»require two factor login\n«¦=======\nb\n>>>>>>> c\n»"),
+    ("a.py:5", "def f(a):\n    if a: pass\n    elif «admin¦user»(a): pass\n    else:\n        drop(a, all_rows)\n"),
+    ("a.js:3", "function f(a) {\n do {\n  dropTable(a, cascade)\n } while («more¦less»(a))\n}\n"),
+    ("a.js:3", "function f(a) {\n on('«save¦load»', () => {\n  dropTable(a, cascade)\n })\n}\n"),
+    ("a.js:3", "function f(a) {\n admin(a) «&&¦||»\n  dropTable(a, cascade)\n}\n"),
+    ("a.rb:3", "def f(a)\n  «transaction¦later» do\n    drop_table(a, cascade)\n  end\nend\n"),
+    ("a.py::f", "if «DEBUG¦not DEBUG»:\n    def f(a):\n        return g(a) + 1\n"),
+    ("a.py::f", "def f(a):\n    return g(a) + 1\n«¦f = cached(f)\n»"),
+    ("a.py::upgrade", "def «up¦down»grade():\n    op.add_column(table, column)\n"),
+    ("a.py::A.save", "class A(B):\n    def «save¦store»(s):\n        return super().save() + 1\n"),
+    ("a.rb::A.save", "class A < B\n  def «save¦store»(a)\n    g(a) + super\n  end\nend\n"),
+    ("a.rb::AController.show", "class AController\n  def «show¦destroy»\n    render(find(id))\n  end\nend\n"),
+    ("a.c::E.B", "enum E { A, «¦X, »B };\n"),
+    ("a.ts::E.B", "enum E { A = «1¦5», B }\n"),
+    ("a.rs::m.f", "#[cfg(«unix¦test»)]\nmod m {\n fn f(a: u8) -> u8 { g(a) + 1 }\n}\n"),
+    ("a.ts::f", "«'use server'¦»\nexport function f(a) { return g(a) + 1 }\n"),
+    ("a.php::f", "<?php\ndeclare(strict_types=«1¦0»);\nfunction f($a) { return g($a) + 1; }\n"),
+    ("a.php::f", "<?php\nfunction f() { return <<<A\n    x\n  «  ¦»A;\n}\n"),
+    ("a.ex::A.f", 'defmodule A do\n  @decorate «a¦b»()\n  @doc "x"\n  def f(a), do: g(a) + 1\nend\n'),
+    ("a.dart::f", "int f(A a) { return «(a?.b)¦a?.b».c; }\n"),
+    ("a.scala::f", "def f(a: A) = g(«(_ + 1)¦_ + 1» * 2)\n"),
+    ("a.go::A", "package a\n\n// +kubebuilder:validation:Maximum=«1¦9»\ntype A int\n"),
+    ("a.sql", "-- +goose «Up¦Down»\nDROP TABLE a;\n"),
 ]
 TRIVIA = [
+    ("a.rs::f", "fn f() { assert_eq!(g(a«¦,»), [b«¦,»]) }\n"),
+    ("a.py::f", "if sys.version_info «>= (3, 8)¦> (3, 9)»:\n    def f(a):\n        return g(a) + 1\n"),
+    ("a.py::f", "def f(a):\n    return g(a) + 1\n«¦h = cached(f)\n»"),
+    ("a.c::E.B", "enum E { A, «¦/* why */ »B«¦, C» };\n"),
+    ("a.sql", "«select¦SELECT» a «from¦FROM» b;\n"),
+    ("a.js:3", "it('«saves¦stores»', () => {\n a()\n dropTable(a, cascade)\n})\n"),
     ("a.py::f", "«if not PY2:\n  ¦»def f(a):\n    return g(a) + 1\n"),
     ("a.py::f", "«¦import os\n# why\n»def f(a):  «¦# type: ignore»\n    return g(a) + 1\n"),
     ("a.py::A.f", "«¦@final\n»class A«¦(B)»:\n    def f(s, «a¦b»):\n        return g(«a¦b») + 1\n"),
@@ -116,6 +149,24 @@ def test_a_backup_is_no_home(check_cascade, after, expect):
     check_cascade(f"#: a.py\n{MARKED}", after, expect)
 
 
+def test_old_code_under_a_new_name_is_no_home_while_the_name_lives_on(check_cascade):
+    after = f"#: a.py\n{SAME.replace('f(a)', 'f_v1(a)')}#: core.py\n{EDITED.partition('def k')[0]}"
+    check_cascade(f"#: a.py\n{MARKED}", after, "DRIFTED core.py::f")
+
+
+@pytest.mark.parametrize(("base", "expect"), [("", "DRIFTED"), ("(Dev)", "ACTIVE")])
+def test_a_short_member_moves_only_between_classes_that_know_each_other(check_cascade, base, expect):
+    before = "#: a.py\nclass Prod:\n  DEBUG = False # <- memory\n  X = 1\n"
+    check_cascade(before, f"#: a.py\nclass Dev:\n  DEBUG = False\nclass Prod{base}:\n  X = 1\n", expect)
+
+
+def test_equal_namesakes_are_told_apart_by_what_holds_them(check_cascade):
+    group = "describe('%s', () => {\n  it('saves', () => {%s\n    save(cart, user) })\n})\n"
+    first, second, new = (group % (title, "") for title in ("guest", "admin", "owner"))
+    before = "#: a.test.js\n" + first + group % ("admin", " // <- memory")
+    check_cascade(before, "#: a.test.js\n" + new + first + second, "ACTIVE a.test.js::saves:10")
+
+
 def test_a_function_may_gain_an_export_as_it_moves(check_cascade):
     code = "function f(a) {%s\n  return g(a) + 1 }\n"
     check_cascade("#: a.js\n" + code % " // <- memory", "#: a.js\nb()\n#: b.js\nexport " + code % "", "ACTIVE b.js::f")
@@ -134,6 +185,27 @@ def test_an_edit_inside_a_secret_is_seen_and_a_rotated_token_is_not(scene, repo,
     story.verify()
     story.expect("ACTIVE")
     assert not any(b"hunter2" in path.read_bytes() for path in data_home.rglob("repo.db*"))
+
+
+@pytest.mark.parametrize(
+    ("on", "code"),
+    [
+        (None, "#: a.sh\nf() { # <- memory\n  DB_PASSWORD=%s\n  login now\n}\n"),
+        ("a.sh:2", "#: a.sh\nset -e\nexport DB_PASSWORD=%s\n"),
+        ("a.sh:2", "#: a.sh\nif DB_PASSWORD=%s login; then\n  drop all the tables\nfi\n"),
+        ("prod.env", "#: prod.env\nDB_PASSWORD=%s\n"),
+    ],
+)
+def test_a_password_without_quotes_is_watched_and_not_stored(scene, data_home, on, code):
+    story = scene(code % "swordfish", on=on)
+    story.become(MARK.sub("", code) % "swordplay").expect("NEEDS_REVIEW")
+    assert not any(b"swordf" in path.read_bytes() for path in data_home.rglob("*.db*"))
+
+
+def test_no_span_s_context_depends_on_a_password_without_quotes():
+    code = "if DB_PASSWORD=%s login; then\n  drop all the tables\nfi\n"
+    first, second = (Span(SourceFile("a.sh", (code % it).encode()), 2, 2) for it in ("swordfish", "swordplay"))
+    assert first.snapshot() == second.snapshot()
 
 
 def test_no_fingerprint_depends_on_a_secret():

@@ -142,7 +142,7 @@ def trusted_edits(region, edits):
 def is_rename(edit, region, now):
     """Of its own name, or of a name that nothing mentions again before the end of the block that declares it."""
     name = _definition_of(region).name_node
-    if name.start_byte <= edit.start < edit.end <= name.end_byte:
+    if name.start_byte <= edit.start <= edit.end <= name.end_byte and (edit.old or "string" in name.type):
         return True
     if now.place != region.place and name.start_byte <= edit.end and edit.start <= name.end_byte + 1:
         return True  # one byte on, for a title's closing quote

@@ -29,6 +29,7 @@ def match(snapshot: CodeSnapshot, region: Region, *, owner_renamed: bool = False
     """With `owner_renamed`, the region may name its class where the snapshot named the old one."""
     if not (snapshot.source or snapshot.content):
         return None
+    region = region if snapshot.context else region.as_first_redacted
     if snapshot.source and snapshot.source == region.text:
         return "same"
     found = _match_tokens(snapshot, region, owner_renamed) or ("same" if _is_respelt(snapshot, region) else None)
@@ -160,7 +161,8 @@ def pick(snapshot: CodeSnapshot, file: SourceFile, tree: Worktree) -> Region | N
     if own and len(same_signature) == snapshot.namesakes.count(own) > 1:
         return same_signature[snapshot.namesakes[: snapshot.ordinal].count(own)]
     eligible = [region for region in regions if region.signature == own or region.signature not in snapshot.namesakes]
-    likely = [region for region in eligible if match(snapshot, region)] or same_signature or eligible
+    equal = [region for region in eligible if match(snapshot, region)]
+    likely = [region for region in equal if fits_context(snapshot, region)] or equal or same_signature or eligible
     if len(likely) <= 1 or not snapshot.source:
         return min(likely, key=lambda region: abs(region.lines[0] - snapshot.line), default=None)
     if not same_signature:

@@ -23,8 +23,11 @@ _LITERAL_BLOCK = regex(
 _CUT_CONTINUATION = regex(r"(?m)\\(?:[ \t]+$|\n[ \t]*\n)")
 _CONDITION = regex(rb"(?m)^[ \t]*(?:#[ \t]*(?=if|el|endif)|(?=ifn?(?:eq|def)\b|else\b|endif\b))(\w+)(.*)")
 _REMARK = regex(rb"/[/*].*")
-_SECTION = regex(r"\[+[^\[\]]+\]+|(?:FROM|Host|Match) .*")
-_COMMENT_OR_FENCE = regex(r"(?ms)(?<!\S)/\*(?!\S*/).*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)|^```.*?(?:^```|\Z)")
+_SECTION = regex(r"(\[+[^\[\]]+\]+|(?:FROM|Host|Match) .*)(?:\s*[#;].*)?")
+_HEADING = regex(r"#{1,6} +(.+)")
+_SET_ASIDE = regex(  # a comment, a fence or a merge conflict
+    r"(?ms)(?<!\S)/\*(?!\S*/).*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)|^```.*?(?:^```|\Z)|^<{7} .*?(?:^>{7}|\Z)"
+)
 
 
 def meaningful_space(path: str, text: str) -> list[str]:
@@ -37,7 +40,7 @@ def meaningful_space(path: str, text: str) -> list[str]:
     return found
 
 
-def holders(lines: list[str], first: int) -> list[str]:
+def holders(path: str, lines: list[str], first: int) -> list[str]:
     """What line `first` stands under: lines that are indented less, a section, conditions, an open comment."""
     above, found = lines[: first - 1], []
     own = next((line for line in lines[first - 1 :] if line.strip()), "")
@@ -46,10 +49,11 @@ def holders(lines: list[str], first: int) -> list[str]:
         if line.strip()[:1] not in ("", "#") and _depth(line) < depth:
             depth = _depth(line)
             found.append(line.strip())
-    if not _SECTION.fullmatch(own.strip()):
-        found += [line.strip() for line in above if _SECTION.fullmatch(line.strip())][-1:]
+    section = _HEADING if path.lower().endswith((".md", ".mdx")) else _SECTION
+    if not section.fullmatch(own.strip()):
+        found += [it[1] for line in above if (it := section.fullmatch(line.strip()))][-1:]
     before = "".join(f"{line}\n" for line in above)
-    found += (it[0][:2] for it in _COMMENT_OR_FENCE.finditer(before) if it.end() == len(before))
+    found += (it[0][:2] for it in _SET_ASIDE.finditer(before) if it.end() == len(before))
     return [*found, *(word for _, words in conditions(before.encode(errors="replace"))[-1:] for word in words)]
 
 

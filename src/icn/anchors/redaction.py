@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from icn.code.parsing import ParsedFile
 
 _MARK = re.compile(r"\[REDACTED:(\w+)\]")
-_GUESSED = ("password", "secret", "token")  # by their look alone; the other marks name an issuer
+_OF_NO_ISSUER = ("password", "secret", "token", "jwt")  # the other marks name one
+_POWER = re.compile(r"[sr]k_(?:live|test)|xox[a-z]")  # how a token says what it may do, which no rotation changes
 
 
 def redact_source(path: str, text: str) -> str:
@@ -41,8 +42,10 @@ def hidden_values(text: str, redacted: str) -> list[str]:
         if end < 0:
             return [text]
         is_aws_secret = end - at == 40 and "aws_key" in rest[: 2 * number : 2][-2:]
-        if kind in _GUESSED and not is_aws_secret:
+        if kind in _OF_NO_ISSUER and not is_aws_secret:
             values.append(text[at:end])
+        elif power := _POWER.match(text, at):
+            values.append(power[0])
         at = end + len(kept)
     return values
 

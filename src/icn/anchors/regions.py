@@ -16,9 +16,9 @@ from icn.anchors.context import GUARDED, Context, Outline, touches_conflict
 from icn.anchors.fingerprints import Fingerprint, digest
 from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.redaction import hidden_values, redact_source
-from icn.languages import embeds_code, language_name
+from icn.languages import embeds_code, language_name, may_have_bare_values
 from icn.languages.record import FIELD, FUNCTION_KINDS, VALUE_KINDS
-from icn.redact import redact
+from icn.redact import redact, redact_settings
 from icn.worktree.source import decode, is_binary
 
 if TYPE_CHECKING:
@@ -26,23 +26,36 @@ if TYPE_CHECKING:
 
     from icn.code.parsing import Definition, ParsedFile
 
-CONTEXT_RULES = "1:"  # raise it whenever the same code would get other details or another context
+CONTEXT_RULES = "2:"  # raise it whenever the same code would get other details or another context
 _NEIGHBOURS_EACH_SIDE = 3
 _LONGEST_SETTING = 200
 _TRAILING_COMMENT = re.compile(r" (?:#|//) .*")
 
 
 class SourceFile:
-    def __init__(self, path: str, data: bytes, *, is_text: bool = False) -> None:
+    def __init__(self, path: str, data: bytes, *, is_text: bool = False, spares_words: bool = False) -> None:
         self.path = path
         self.data = data
         self.is_text = is_text or language_name(path, data) is None
+        self._hides_words = not spares_words and may_have_bare_values(path, data)
         self.outlines: dict[type, Any] = {}  # what `anchors/parts/` has read of it
 
     @cached_property
     def as_text(self) -> SourceFile:
         """The same file, read with no grammar."""
         return self if self.is_text else SourceFile(self.path, self.data, is_text=True)
+
+    @cached_property
+    def as_first_redacted(self) -> SourceFile:
+        """The same file as the first release stored it, which took no plain word in a script for a secret."""
+        first = SourceFile(self.path, self.data, is_text=self.is_text, spares_words=True)
+        return first if self._hides_words and first.whole.text != self.whole.text else self
+
+    def redact(self, text: str) -> str:
+        """For any part of it."""
+        if self._hides_words:
+            return redact_settings(text)
+        return redact(text) if self.is_text else redact_source(self.path, text)
 
     @cached_property
     def parsed(self) -> ParsedFile | None:
@@ -141,7 +154,7 @@ class Region:
         """As it is stored: redacted, with plain line ends. Binary data stands as its digest."""
         if is_binary(self.data):
             return f"binary {digest([self.data.hex()])}"
-        return redact(decode(self.data)) if self.file.is_text else redact_source(self.file.path, decode(self.data))
+        return self.file.redact(decode(self.data))
 
     @cached_property
     def fingerprint(self) -> Fingerprint:
@@ -155,11 +168,9 @@ class Region:
     @cached_property
     def context(self) -> str:
         """A digest of all that counts for it and is not in its tokens."""
-        return (
-            CONTEXT_RULES
-            + digest(self._context_words())[:12]
-            + (GUARDED if self._around and self._around.is_guarded else "")
-        )
+        guards = self._around.guards if self._around else None
+        own = CONTEXT_RULES + digest(self._context_words())[:12]
+        return own if guards is None else own + GUARDED + digest(guards)[:8]
 
     @cached_property
     def hidden(self) -> list[str]:
@@ -179,6 +190,11 @@ class Region:
     @property
     def neighbours(self) -> tuple[str, ...]:
         return ()
+
+    @property
+    def as_first_redacted(self) -> Region:
+        file, namesakes = self.file.as_first_redacted, self.file.by_name.get(self.place.symbol, [])
+        return file.by_name[self.place.symbol][namesakes.index(self)] if self in namesakes else self
 
     def differs_from(self, other: Region) -> bool:
         """In anything that counts, a rename too."""
@@ -222,7 +238,7 @@ class Region:
     @property
     def _hidden_around(self) -> list[str]:
         texts = self._around.secret_lines if self._around else ()
-        return [value for text in texts for value in hidden_values(text, redact_source(self.file.path, text))]
+        return [value for text in texts for value in hidden_values(text, self.file.redact(text))]
 
     @property
     def _errors(self) -> Literal["none", "in its file", "in it"]:
@@ -310,7 +326,7 @@ class SymbolRegion(Region):
 
     @cached_property
     def _around(self) -> Context:
-        context = Context(self.file.outline)
+        context = Context(self.file.outline, self.file.redact)
         context.add_definition(self._definition, self._nodes[-1])
         if context.is_called_by_name(self._definition):
             context.words += (name for names in self.fingerprint.tokens.parameters for name in names)
@@ -355,7 +371,7 @@ class SymbolRegion(Region):
     @property
     def _name_bytes(self) -> tuple[int, ...]:
         prefixes = (self._parsed.source[self._start : end] for end in self._definition.name_node.byte_range)
-        return tuple(len(redact_source(self.file.path, decode(prefix)).encode()) for prefix in prefixes)
+        return tuple(len(self.file.redact(decode(prefix)).encode()) for prefix in prefixes)
 
 
 def _counts_on(node: Node, counter: str) -> bool:

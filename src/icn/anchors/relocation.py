@@ -84,8 +84,11 @@ class Relocation:
         return best.region if best.intact and best.score - close[0].score > similarity.CLEAR_LEAD / 10 else None
 
     def original_of(self, region: Region) -> Region:
-        """Where a file was copied and then edited, the edited one is in use, and the copy only keeps the old code."""
-        rivals = (pick(self._last, file, self._tree) for file in self._files_like(region.file))
+        """Where code was copied and then edited, the edited one is in use, and the copy only keeps the old code."""
+        rivals = [pick(self._last, file, self._tree) for file in self._files_like(region.file)]
+        if self._last.symbol and region.place.short_name != self._last.place.short_name:
+            namesakes = (it.region for it in self._ranked if it.region.place.symbol == self._last.symbol)
+            rivals += (it for it in namesakes if self.likeness(it) >= similarity.BAR)
         edited = next((rival for rival in rivals if rival and not self._is_intact(rival)), None)
         return edited if edited and self._is_intact(region) else region
 
@@ -101,7 +104,18 @@ class Relocation:
         is_related = not set(last.neighbours).isdisjoint(region.neighbours) or last.neighbours == region.neighbours
         is_short = len(region.fingerprint.tokens.operands) <= _SHORT_BODY
         is_exact = any(match_elsewhere(it, region, self._tree) == "same" for it in self._snapshots)
-        return is_short and not (is_related or is_exact)
+        return is_short and not is_related and (not is_exact or self._are_strangers(region))
+
+    def _are_strangers(self, region: Region) -> bool:
+        """Its class lives on, and neither that nor the region's class names the other."""
+        file, owners = self._tree.file(self._last.path), (self._last.place.owner, region.place.owner)
+        old, new = (
+            it.by_name.get(owner) if it else None for it, owner in zip((file, region.file), owners, strict=True)
+        )
+        old_name, new_name = (owner.rpartition(".")[2] for owner in owners)
+        return bool(
+            old and new and new_name not in old[0].fingerprint.leaves and old_name not in new[0].fingerprint.leaves
+        )
 
     def _is_backup(self, file: SourceFile) -> bool:
         """By its name, or as an exact copy of the old file while that lives on without the symbol."""

@@ -67,7 +67,7 @@ class Span(Region):
         parsed = self.file.parsed
         if parsed is None:
             return None
-        context, start = Context(self.file.outline), self._layout.first_byte(*self.lines)
+        context, start = Context(self.file.outline, self.file.redact), self._layout.first_byte(*self.lines)
         if node := parsed.tree.root_node.descendant_for_byte_range(start, start + 1):
             context.add_holders(node, start)
         return context
@@ -75,7 +75,7 @@ class Span(Region):
     def _context_words(self) -> list[str]:
         words = super()._context_words()
         if self.file.parsed is None:
-            return words + plain_text.holders(self._layout.lines, self.lines[0])
+            return words + plain_text.holders(self.file.path, self._layout.lines, self.lines[0])
         return words + self._layout.details(*self.lines)
 
     @property
@@ -90,12 +90,11 @@ class Span(Region):
         snapshot = CodeSnapshot(
             self.scope, self.place.path, "", "", *self.lines, self.text, content, version=self.file.version, size=size
         )
+        snapshot = replace(snapshot, errors=self._errors, context=self.context)
         copies = _copies(snapshot, self.file)
         own = [index for index, copy in enumerate(copies) if copy.lines[1] >= self.lines[0]]
         namesakes = tuple(copy.signature for copy in copies)
-        return replace(
-            snapshot, namesakes=namesakes, ordinal=own[0] if own else 0, errors=self._errors, context=self.context
-        )
+        return replace(snapshot, namesakes=namesakes, ordinal=own[0] if own else 0)
 
 
 def locate(snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: Worktree) -> Verdict:
@@ -200,7 +199,7 @@ def _own_copy(snapshot: CodeSnapshot, file: SourceFile) -> Span | None:
 
 
 def _copies(snapshot: CodeSnapshot, file: SourceFile) -> list[Span]:
-    layout = _layout_of(file)
+    layout = _layout_of(file if snapshot.context else file.as_first_redacted)
     by_tokens = snapshot.size and (snapshot.version == file.version or not snapshot.source)
     found = layout.runs_like(snapshot.size, snapshot.content) if by_tokens else layout.lines_like(snapshot)
     return [Span(file, first, last) for (first, last), _ in zip(found, range(_MOST_COPIES), strict=False)]

@@ -233,6 +233,8 @@ class _Walk:
         if "shorthands" in roles:
             self._emit(word, start, operand=True)
             index += 1
+        if self._syntax.caseless and node.type.startswith(self._syntax.caseless):
+            word = word.lower()
         self._emit(spell_number(word) if "numbers" in roles else word, start, operand=node.is_named)
         if "references" in roles:
             self._tokens.references.add(index)

@@ -42,7 +42,7 @@ _KEYWORDS = frozenset(
     )
 )
 _TOKEN = re.compile(
-    r"""(?P<comment>(?<!\S)(?:\#(?![\[a-z])|//|/\*|\"\"\"|''').*|^\s*\*(?:[\s/].*|$))
+    r"""(?P<comment>(?<!\S)(?:\#(?![\[a-z])|//|/\*|\"\"\"|''').*)
       | (?P<literal>[a-zA-Z]{0,2}(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`)|\d[\w.]*)
       | (?P<own>(?:(?<=self\.)|(?<=this\.))\w++(?!\s*\())
       | (?P<constant>_*[A-Z][A-Z\d_]++\b(?!\s*\())
@@ -59,6 +59,7 @@ _GUARDS = ("with", "synchronized")  # these say what a change does, whatever the
 _WORD = re.compile(r"\w+")
 _CALLED = re.compile(r"\b(\w++)!?\(")
 _PROSE = re.compile(r"\s*[A-Za-z][a-z']*(?:,? [A-Za-z][a-z']*){4}")
+_STARRED = re.compile(r"\s*\*(?:[\s/]|$)")
 _LONGEST_LINE = 1000
 
 Token = tuple[str, str]  # its kind and its text
@@ -215,7 +216,19 @@ def _weigh(runs: Runs) -> int:
 
 
 def _tokens(hunks: list[Hunk], signs: str, is_code: bool) -> list[Token]:
-    return [token for hunk in hunks for line in hunk.side(signs) for token in _line_tokens(line, is_code)]
+    lines = (line for hunk in hunks for line in _outside_comments(hunk).side(signs))
+    return [token for line in lines for token in _line_tokens(line, is_code)]
+
+
+@lru_cache(maxsize=256)
+def _outside_comments(hunk: Hunk) -> Hunk:
+    """A line that starts with `* ` goes on with a block comment if one may be open, and else multiplies."""
+    kept, may_be_open = [], True
+    for line in hunk.lines:
+        is_inside = may_be_open and bool(_STARRED.match(line, 1))
+        kept += [] if is_inside else [line]
+        may_be_open = "*/" not in line if is_inside else line.rfind("/*") > line.rfind("*/")
+    return Hunk(hunk.old_line, hunk.new_line, kept)
 
 
 @lru_cache(maxsize=20_000)

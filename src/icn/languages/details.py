@@ -38,6 +38,16 @@ def around(inner: str, *holders: str) -> Reader:
     return read
 
 
+def holding(*inner: str) -> Reader:
+    """For parentheses that end the reach of an `inner` that they hold, up to two levels down."""
+
+    def read(node: Node, _: bytes) -> str:
+        parts = (part for child in node.children for part in (child, *child.children))
+        return "(" if any(part.type in inner for part in parts) else ""
+
+    return read
+
+
 def bare_after(opening: bytes) -> Reader:
     """For what the compiler reads otherwise when it directly follows `opening`."""
 

@@ -9,6 +9,7 @@ import re
 from itertools import groupby
 
 _JUMP = re.compile(r"expression_statement\(((?:return|break|continue)_expression\(.*\)) ';'\)", re.DOTALL)
+_CALLEE = re.compile(r"'(?!(?:as|break|else|for|if|in|let|match|mut|return|while|yield)')(?:\w+|!)'")
 
 
 def in_any_order(parts: list[str]) -> list[str]:
@@ -23,6 +24,16 @@ def rust_items(parts: list[str]) -> list[str]:
         first, *rest = run
         ordered += sorted([first, *rest]) if is_use and not has_attribute else [first, *rest]
     return [jump[1] if (jump := _JUMP.fullmatch(part)) else part for part in ordered]
+
+
+def rust_macro_input(parts: list[str]) -> list[str]:
+    """rustfmt closes a call's or a list's one item with a comma there too. Only a tuple needs it."""
+    return [
+        re.sub(r" ',' ('.'\))$", r" \1", part)
+        if part.startswith("token_tree(") and (_CALLEE.fullmatch(before) or not part.endswith("')')"))
+        else part
+        for before, part in zip(["", *parts], parts, strict=False)
+    ]
 
 
 def without_empty_arguments(parts: list[str]) -> list[str]:

@@ -34,7 +34,7 @@ PROTOCOL_NAMES = (
 REGISTERED = (
     r"(?:@|\[)(?:[\w.:]+[.:])?(?:route|get|post|put|patch|delete|websocket|fixture|command|group|\w*task|tool"
     r"|register\w*|template_\w+|Bean|Http[A-Z]\w+|DllImport|\w*Export|no_mangle|pyfunction|wasm_bindgen|objc)\b"
-    r"|\b(?:operator|native|external|override) "
+    r"|\b(?:operator|native|external) "
 )
 INJECTED = r"[(,]\s*(?:@(?!\w*[Nn]ull|SuppressW|Suppress\b|escaping|autoclosure|Sendable|MainActor)\w|\[From)"
 
@@ -42,6 +42,11 @@ _NOT_SLOTS = (
     "directives",
     "file_directives",
     "leading",
+    "notes",
+    "switches",
+    "overriding",
+    "super_calls",
+    "caseless",
     "accessors",
     "sections",
     "named_modifiers",
@@ -83,6 +88,7 @@ class Syntax:
     # With "decoded", escapes count by their value, under the prefixes `r`, `b`, `f` and `t`.
     escapes: Literal["decoded", "same in all quotes", "depend on quotes"] = "depend on quotes"
     numbers: str = ""  # compared by value
+    caseless: str = ""  # how the types of token begin whose letter case means nothing
     text_blocks: bool = False  # the common indentation of a triple-quoted string means nothing
     verbatim: str = ""  # where the spaces between children are text
     echoes: str = ""  # taken whole when it has a child `=`, since it then prints its own source
@@ -99,13 +105,19 @@ class Syntax:
     # What counts although the tokens or the definition's node leave it out. The texts are regular expressions.
     details: dict[str, Reader] = field(default_factory=dict)  # by type of node
     directives: str = NEVER  # finds in a comment what a compiler or a framework obeys
-    file_directives: str = ""  # a comment that governs all of its file
+    file_directives: str = ""  # a comment or a statement that governs all of its file
     preprocessed: bool = False  # it has `#if`
     leading: str = r"@\w|#\["  # how a node begins that belongs to the definition after it
+    notes: str = NEVER  # how one begins that only documents it, and may stand among those
+    switches: str = ""  # how a leading node begins that governs all that the next node holds
+    rebinding: tuple[str, ...] = ()  # statements that give the name on their `left` another value
+    numbered: tuple[str, ...] = ()  # lists whose members, with no `value`, count on from the one before
     accessors: str = NEVER  # how a definition begins that belongs to another of its name
     sections: str = ""  # a label that governs what follows it; the group is empty for the default
     named_modifiers: str = NEVER  # a statement whose group modifies the definition NAME
-    protocol_names: str = PROTOCOL_NAMES  # of functions that the language or a framework calls by name
+    protocol_names: str = PROTOCOL_NAMES  # short or dotted, of functions that the language or a framework calls
+    overriding: str = r"\boverride\b"  # before a function's name, makes that name count
+    super_calls: str = r"\b(?:super(?:\([^()]*\))?\.|base\.|parent::)(\w+)"  # as does naming it so; empty for itself
     visibility_names: str = NEVER  # how a name begins that has another visibility for it
     registered: str = REGISTERED  # before a function's name, makes that name and its parameters' count
     injected: str = INJECTED  # in a function's header, makes its parameters' names count

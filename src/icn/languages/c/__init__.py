@@ -36,6 +36,7 @@ _SYNTAX = Syntax(
         "preproc_function_def": line_breaks,
     },
     preprocessed=True,
+    numbered=("enumerator_list",),
     leading=r"\[\[|__attribute__|#\s*pragma (?:omp|pack)",
     sections=r"(public|protected|private)",
 )

@@ -8,7 +8,7 @@ from icn.code import chains as c
 from icn.languages import readers
 from icn.languages.details import around
 from icn.languages.record import ByTypes, Language, names
-from icn.languages.syntax import IN_CLASS, PARENTHESES, Syntax
+from icn.languages.syntax import IN_CLASS, PARENTHESES, PROTOCOL_NAMES, Syntax
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -96,6 +96,9 @@ _SYNTAX = Syntax(
         )
     },
     preprocessed=True,
+    numbered=("enum_member_declaration_list",),
+    protocol_names=rf"{PROTOCOL_NAMES}|On(?:Get|Post|Put|Delete)\w*|Awake|(?:Fixed|Late)Update|Configure(?:Services)?"
+    r"|.*Controller\.(?:Index|Details|Create|Edit|Get|Post|Put|Delete)",
     leading=r"\[",
 )
 

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from icn.code import chains as c
+from icn.languages.details import holding
 from icn.languages.record import Language, names
 from icn.languages.syntax import IN_CLASS, PARENTHESES, Syntax
 
@@ -79,7 +80,9 @@ _SYNTAX = Syntax(
     strings="string_literal",
     interpolations=("template_substitution",),
     escapes="same in all quotes",
-    registered=r"@override\b",
+    details={"parenthesized_expression": holding("conditional_assignable_selector", "cascade_selector")},
+    file_directives=r"// *@dart *=",
+    accessors=r"\s*(?:[@\w]+\s+)*set\s+\w",
     protocol_names="main|call|toString|toJson|noSuchMethod",
     visibility_names="_",
     variables="identifier identifier_dollar_escaped",

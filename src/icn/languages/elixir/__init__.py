@@ -72,6 +72,7 @@ _SYNTAX = Syntax(
     frames=(("[\n", "\n]"),),
     noise="arguments>( arguments>)",
     leading=r"@(?:impl|decorate)\b",
+    notes=r"@(?:doc|spec|deprecated)\b",
     protocol_names=r"__\w+__|handle_\w+|init|call|mount|render|terminate|start|start_link|child_spec|change|up|down",
     members="call.target dot.right",
     references="call.target",

@@ -7,7 +7,7 @@
   (#any-of? @_def "def" "defp" "defmacro" "defmacrop" "defguard" "defguardp" "defdelegate"))
 ((call target: (identifier) @_test (arguments . (string) @name) (do_block) @body) @definition.test (#any-of? @_test "test" "property"))
 ((unary_operator "@" operand: (call target: (identifier) @name)) @definition.constant
-  (#not-match? @name "^((module|type|short)?doc|spec|typep?|opaque|(macro|optional_)?callbacks?|behaviour|impl|derive|deprecated|(module|describe)?tag|compile|dialyzer|enforce_keys|before_compile|after_compile|external_resource)$"))
+  (#not-match? @name "^((module|type|short)?doc|spec|typep?|opaque|(macro|optional_)?callbacks?|behaviour|impl|decorate|derive|deprecated|(module|describe)?tag|compile|dialyzer|enforce_keys|before_compile|after_compile|external_resource)$"))
 ((call target: (identifier) @_struct (arguments [
     (list (atom) @name @definition.field)
     (list (keywords (pair key: (_) @name) @definition.field))

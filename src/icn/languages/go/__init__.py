@@ -75,7 +75,8 @@ _SYNTAX = Syntax(
         ("type _ interface {\n", "\n}"),
         ("type _ struct {\n", "\n}"),
     ),
-    directives=r"(?s)^//(?:go:(?!build|generate)|export |line ).*|^// (?:Unordered o|O)utput:.*|.*#(?:cgo|include) .*",
+    directives=r"(?s)^//(?:go:(?!build|generate)|export |line ).*|^// (?:Unordered o|O)utput:.*|.*#(?:cgo|include) .*"
+    r"|^// ?\+(?!build)[a-z][\w-]+(?:[:=].*)?$",  # Kubernetes' markers
     file_directives=r"//go:build |// ?\+build ",
     protocol_names=r"main|init|TestMain|(?:Go)?String|Error|Unwrap|Is|As|Format|(?:Unm|M)arshal[A-Z]\w*|ServeHTTP|Len"
     r"|Less|Swap|Read|Write|Close|ReadFrom|WriteTo|Scan|Value",

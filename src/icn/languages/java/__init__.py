@@ -8,7 +8,7 @@ from icn.code import chains as c
 from icn.languages import readers
 from icn.languages.java import lombok
 from icn.languages.record import ByTypes, Language, names
-from icn.languages.syntax import IN_CLASS, PARENTHESES, Syntax
+from icn.languages.syntax import IN_CLASS, PARENTHESES, PROTOCOL_NAMES, Syntax
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -56,6 +56,7 @@ _SYNTAX = Syntax(
     transparent="parenthesized_expression inferred_parameters enum_body_declarations",
     strings="string_literal",
     text_blocks=True,
+    protocol_names=rf"{PROTOCOL_NAMES}|.*Repository\.(?:find|count|exists|delete)\w*By\w+",  # Spring derives the query
     numbers="hex_integer_literal decimal_floating_point_literal",
     members="method_invocation.name method_declaration.name element_value_pair.key labeled_statement>identifier "
     "break_statement. continue_statement. marker_annotation.name annotation.name",

@@ -65,11 +65,12 @@ _SYNTAX = Syntax(
         "parenthesized_expression": around("string", "expression_statement"),  # no longer "use strict"
     },
     directives=r"webpack[A-Z]\w+:[^*]*|@vite-ignore|[#@]__(?:PURE|NO_SIDE_EFFECTS)__|@ngInject",
-    file_directives=r"/// *<reference |/[/*\s]*@jsx",
+    file_directives=r"/// *<reference |/[/*\s]*@(?:jsx|(?:vit|j)est-environment)|.use server.;?$",
     accessors=r"\s*(?:\w+ )*set\s+[\w#$]",
     protocol_names=rf"{PROTOCOL_NAMES}|GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|constructor|toJSON|valueOf|then|\[.*"
     r"|component(?:Did|Will)\w+|shouldComponentUpdate|ng(?:On|After|Do)[A-Z]\w+|(?:dis)?connectedCallback|middleware"
     r"|get(?:ServerSide|Static|Initial)(?:Props|Paths)|generate(?:Metadata|StaticParams)|loader|action",
+    numbered=("enum_body",),
     visibility_names="#",
 )
 

@@ -141,6 +141,7 @@ _SYNTAX = Syntax(
     # A getter is inside its property if it starts on the same line, and else after it.
     transparent="parenthesized_expression >property_declaration class_body>property_declaration",
     strings="string_literal",
+    never_local="it$|field$",
     attached="getter setter",
     variables="simple_identifier interpolated_identifier",
     members="function_declaration>simple_identifier",

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from icn.code.chains import UNKNOWN, Chains
+from icn.languages.details import margin
 from icn.languages.readers import rooted, rooted_path
 from icn.languages.record import Language, names
 from icn.languages.syntax import PARENTHESES, PROTOCOL_NAMES, STRING_TEXT, Syntax
@@ -47,6 +48,9 @@ _SYNTAX = Syntax(
         ("<?php enum _ {\n", "\n}"),
         ("<?php class _ { function __construct(\n", "\n) {} }"),
     ),
+    file_directives=r"declare\s*\(\s*strict_types",
+    details={"heredoc_end": margin},
+    visibility_names="test[A-Z_]",
     directives=r"@(?:[A-Z][\w\\]*(?:\((?s:.*?)\))?|(?:dataProvider|depends) +\S+|test\b)",
     protocol_names=rf"{PROTOCOL_NAMES}|__\w+|jsonSerialize|offset[A-Z]\w+|getIterator|[gs]et\w+Attribute|scope[A-Z]\w*",
 )

@@ -57,9 +57,12 @@ _SYNTAX = Syntax(
     in_sight="whole scope",
     eager="default_parameter.value typed_default_parameter.value type for_in_clause.right",
     frames=(("class _:\n", "\n"),),
-    file_directives=r"#\s*(?:cython|distutils):|#.*coding[:=]\s*(?!(?i:utf-?8))\w+(?:-\w+)*\s*(?:-\*-)?$",
+    file_directives=r"#\s*(?:cython|distutils):|# (?:dependencies|requires-python) = "
+    r"|#.*coding[:=]\s*(?!(?i:utf-?8))\w+(?:-\w+)*\s*(?:-\*-)?$",
     accessors=r"(?:\s*@.*\n)*?\s*@[\w.]+\.(?:setter|deleter)\b",
-    protocol_names=rf"{PROTOCOL_NAMES}|(?:pytest|visit|do|clean)_\w+|(?:setup|teardown)_(?:method|class|module)",
+    protocol_names=rf"{PROTOCOL_NAMES}|(?:pytest|visit|do|clean)_\w+|(?:setup|teardown)_(?:method|class|module)"
+    r"|(?:up|down)grade|get_(?:queryset|context_data|serializer_class|permissions)|form_(?:in)?valid|has_\w*permission",
+    rebinding=("assignment", "augmented_assignment"),
     visibility_names="__",
     injected=r"\bdef test|\b(?:Depends|Query|Header|Cookie|Form|Body)\(",
 )

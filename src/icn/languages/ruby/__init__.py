@@ -52,12 +52,14 @@ _SYNTAX = Syntax(
     "keyword_parameter.name destructured_parameter. left_assignment_list. destructured_left_assignment. "
     "rest_assignment.",
     in_sight="from its name",
-    file_directives=r"#\s*frozen_string_literal:",
+    file_directives=r"#\s*frozen_string_literal:|#.*coding: *(?!(?i: |utf-?8))",
     leading=r"sig\s*(?:\{|do\b)",
     sections=r"public|(private|protected|module_function)",
-    named_modifiers=r"(private\w*|protected|module_function)\b[^\n]*:NAME(?![\w?!=])",
+    named_modifiers=r"(private\w*|protected|module_function)[\s(]+(?:\S+,\s*)*:NAME(?![\w?!=])",
     protocol_names=r"initialize\w*|method_missing|respond_to_missing\?|to_\w{1,4}|inspect|each|call|hash|eql\?|coerce"
-    r"|included|extended|inherited|prepended|\W+|\w+=",
+    r"|included|extended|inherited|prepended|\W+|\w+=|up|down|change|perform"
+    r"|.*Controller\.(?:index|show|new|create|edit|update|destroy)",
+    super_calls=r"(?m)^[^#\n]*\bsuper\b()",
 )
 
 LANGUAGE = Language(

@@ -10,7 +10,7 @@ from icn.code import chains as c
 from icn.languages.details import around
 from icn.languages.readers import UNKNOWN, tuple_of
 from icn.languages.record import ByCount, Language, names
-from icn.languages.respellings import in_any_order, rust_items
+from icn.languages.respellings import in_any_order, rust_items, rust_macro_input
 from icn.languages.syntax import PARENTHESES, Syntax
 
 if TYPE_CHECKING:
@@ -165,6 +165,8 @@ _SYNTAX = Syntax(
     references="type_identifier scoped_identifier.path",
     shorthands="shorthand_field_identifier shorthand_field_initializer>identifier",
     mentions=r"[{:.](\w+)",
+    switches=r"#\[cfg\(",
+    file_directives=r"#!\[cfg\(",
     spellers=("stringify",),
     functions="function_item function_signature_item closure_expression",
     blocks="block if_expression while_expression for_expression match_arm",
@@ -174,7 +176,8 @@ _SYNTAX = Syntax(
     patterns="tuple_pattern. tuple_struct_pattern. struct_pattern. field_pattern.name field_pattern.pattern "
     "slice_pattern. or_pattern. ref_pattern. mut_pattern. reference_pattern. captured_pattern.",
     frames=(("trait _T {\n", "\n}"), ("struct _S {\n", "\n}"), ("enum _E {\n", "\n}")),
-    respellings={"use_list": in_any_order} | dict.fromkeys(("block", "declaration_list", "source_file"), rust_items),
+    respellings={"use_list": in_any_order, "token_tree": rust_macro_input}
+    | dict.fromkeys(("block", "declaration_list", "source_file"), rust_items),
     details={"parenthesized_expression": around("field_expression", "call_expression")},  # a field, not a method
 )
 

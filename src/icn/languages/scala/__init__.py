@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from icn.languages.details import holding
 from icn.languages.record import ByCount, Language, names
 from icn.languages.syntax import PARENTHESES, PROTOCOL_NAMES, Syntax
 
@@ -26,6 +27,9 @@ def _imported(last: Node) -> str:
 _SYNTAX = Syntax(
     noise=f"{PARENTHESES} block>;",
     transparent="parenthesized_expression",
+    leaders="indented_block",
+    details={"parenthesized_expression": holding("wildcard")},
+    file_directives=r"//> using ",
     verbatim="interpolated_string",
     protocol_names=f"{PROTOCOL_NAMES}|apply|unapply(?:Seq)?|update|map|flatMap|withFilter|foreach",
     members="arguments/assignment_expression.left infix_expression.operator",

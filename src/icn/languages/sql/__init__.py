@@ -57,7 +57,9 @@ LANGUAGE = Language(
     queries=("sql/query.scm",),
     syntax=Syntax(
         noise="marginalia",
-        directives=r"^/\*[!+](?s:.*)",  # MySQL runs the first kind, and the second is a hint
+        caseless="keyword_",
+        # What MySQL runs, a hint, and the marks of goose, sql-migrate, dbmate and sqlc.
+        directives=r"^/\*[!+](?s:.*)|^-- *(?:\+goose |\+migrate |migrate:|name: \w+ :).*",
         unparsed="drop_view/object_reference.name",
         words=r"""(?s)--[^\n]*|/\*.*?\*/|('[^']*'|"[^"]*"|\w+|[<>=!:|]+|\S)""",
         frames=(("CREATE TABLE _ (\n", "\n)"),),

@@ -9,7 +9,7 @@ from icn.code.chains import CALL, INDEX, UNKNOWN, Chains, extend, instances
 from icn.code.facts import OPTIONAL_LABEL, TRAILING_LABEL
 from icn.languages.details import line_breaks, lopsided
 from icn.languages.record import ByLabels, Language, names
-from icn.languages.syntax import IN_CLASS, STRING_TEXT, Syntax
+from icn.languages.syntax import IN_CLASS, PROTOCOL_NAMES, STRING_TEXT, Syntax
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -99,6 +99,8 @@ _SYNTAX = Syntax(
     details=dict.fromkeys(("+", "-", "*", "/", "%", "<", ">", "==", "!=", "&&", "||", "??"), lopsided)
     | dict.fromkeys(("directive", "special_literal"), line_breaks),
     preprocessed=True,
+    file_directives=r"// *swift-tools-version",
+    protocol_names=rf"{PROTOCOL_NAMES}|\w+(?:Did|Will|Should)[A-Z]\w*|callAsFunction|encode|hash",
 )
 
 LANGUAGE = Language(
