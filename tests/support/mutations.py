@@ -164,7 +164,7 @@ def is_rename(edit, region, now):
 
 
 def outcome_by_list(edit, now):
-    """Where no compiler is at hand. Trivia: the same tree but for space, semicolons, closing commas and `function`."""
+    """Where no compiler is at hand: the same tree but for space, grouping, semicolons, closing commas, `function`."""
     if now.file.has_errors:
         return "do not compile"  # its own text is whole, as when it takes the closing brace of its class
     return "listed trivia" if _leaves(edit.file) == _leaves(now.file) else "false trust"
@@ -180,9 +180,12 @@ def _leaves(file):
         node = pending.pop()
         if "comment" in node.type or node.text == b";" or node.type in ("empty_statement", "function"):
             continue
+        if node.type == "parenthesized_expression":
+            pending += node.named_children
+            continue
         is_text = re.search("string|heredoc", node.type) and not re.search("concatenated|redirect", node.type)
         is_text = is_text and not any(re.search("substitution|interpol|arithmetic", it.type) for it in node.children)
-        text = re.sub(rb"/[/*].*", b"", node.text) if node.type == "preproc_arg" else node.text
+        text = re.sub(rb"/[/*].*|\\$", b"", node.text, flags=re.M) if node.type == "preproc_arg" else node.text
         found.append((node.type, text if is_text else b"" if node.children else b"".join(text.split())))
         parts = [] if is_text else node.children
         last = len(parts) - 1
