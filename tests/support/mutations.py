@@ -180,7 +180,7 @@ def _leaves(file):
         node = pending.pop()
         if "comment" in node.type or node.text == b";" or node.type in ("empty_statement", "function"):
             continue
-        if node.type == "parenthesized_expression":
+        if node.type == "parenthesized_expression" or (node.type == "indented_block" and node.child_count == 1):
             pending += node.named_children
             continue
         is_text = re.search("string|heredoc", node.type) and not re.search("concatenated|redirect", node.type)
