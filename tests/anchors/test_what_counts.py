@@ -10,6 +10,10 @@ from support.cascade import MARK
 
 # A reference, and a file in which «old¦new» is the edit.
 CHANGES = [
+    ("a.py::X", "X = [1]\n«¦X += [2]\n»"),
+    ("a.js::f", "function f(a) { return g(a) + 1 }\n«¦f = cached(f)\n»"),
+    ("a.rs::A.f", "impl<T> A<T> where T: «Send¦Sync» { fn f(a: u8) -> u8 { g(a) + 1 } }\n"),
+    ("a.swift::A.f", "extension A where T: «X¦Y» { func f(a: Int) -> Int { return g(a) + 1 } }\n"),
     ("a.rs::f", "fn f() { assert_eq!(g((a«¦,»)), b) }\n"),
     ("a.ts::A.f", 'class A {\n  @Roles("«admin¦guest»") // why\n\n  f(a) { return g(a) + 1 }\n}\n'),
     ("a.kt::f", '@Secured("«admin¦guest»")\nfun f(a: Int): Int { return g(a)+1 }\n\nfun h() {}\n'),

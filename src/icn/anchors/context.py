@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from icn.anchors import plain_text
 from icn.anchors.tokens import flatten, is_structure
-from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS
+from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS
 from icn.regexes import regex
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ _SEQUENCE = regex(r"(?:block|body|statements|list|array)$")
 _BRANCHES = regex(r"block|body|statement|^then$|^do$|clause$|_entry$|_item$|_case$|^when$|^rescue$|comment|assign")
 _DECLARATION = regex(r"defin|declar|specifier|_item$|namespace|module|class|function|^method$")
 _CALLBACK = regex(r"lambda|closure|arrow_f|function_expr|func_lit|anonymous|do_block|call_suffix|^compound_st|^body$")
+_QUALIFIER = regex(r"modifier|^where_clause$|^type_constraints$")
 _NO_HEADER = frozenset(
     ("body", "consequence", "alternative", "name", "type", "type_parameters", "parameters", "parameter")
 )
@@ -99,7 +100,7 @@ class Context:
             return
         children = [(child, holder.field_name_for_child(at)) for at, child in enumerate(holder.children)]
         if not is_control and _DECLARATION.search(holder.type) and holder.child_by_field_name("name"):
-            children = [(child, None) for child, _ in children if child.type == "modifiers"]
+            children = [(child, None) for child, _ in children if _QUALIFIER.search(child.type)]
         own_field = next((field for child, field in children if child == inner), None)
         for child, field in children:
             if child.end_byte > start or (child.type == ":" and "case" in holder.type):
@@ -117,7 +118,7 @@ class Context:
                     yield from self._words(child)
             elif child.type != inner.type and "comment" not in child.type:
                 is_argument = is_given and not _is_given(child, holder, start)
-                if is_argument or "modifier" in child.type or (is_control and _is_condition(child)):
+                if is_argument or _QUALIFIER.search(child.type) or (is_control and _is_condition(child)):
                     yield from self._words(child)
         condition = holder.child_by_field_name("condition") if is_control and own_field == "body" else None
         if condition and condition.start_byte >= inner.end_byte:
@@ -161,7 +162,8 @@ class Context:
         node, name = definition.node, definition.symbol.short_name
         if self._syntax.rebinding and node.parent:
             for other in self._outline.rebindings(node.parent).get(name, ()):
-                if other.start_byte >= node.end_byte:
+                is_namesake = definition.symbol.kind in VALUE_KINDS and other.id in self._outline.kinds
+                if other.start_byte >= node.end_byte and not is_namesake:
                     self._add(other)
 
     def _add_position(self, member: Node) -> None:

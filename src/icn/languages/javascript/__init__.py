@@ -70,6 +70,7 @@ _SYNTAX = Syntax(
     protocol_names=rf"{PROTOCOL_NAMES}|GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|constructor|toJSON|valueOf|then|\[.*"
     r"|component(?:Did|Will)\w+|shouldComponentUpdate|ng(?:On|After|Do)[A-Z]\w+|(?:dis)?connectedCallback|middleware"
     r"|get(?:ServerSide|Static|Initial)(?:Props|Paths)|generate(?:Metadata|StaticParams)|loader|action",
+    rebinding=("assignment_expression",),
     numbered=("enum_body",),
     visibility_names="#",
 )
