@@ -14,7 +14,7 @@ SAMPLES = sorted((Path(__file__).parent / "fixtures").iterdir())
 
 
 def read_sample(sample):
-    """The code, whose first symbol is judged, and after the last `---` its edits: `verdict: old =>> new | old =>> new`."""
+    """The code, whose first symbol is judged, and after the last `---` edits: `verdict: old =>> new | old =>> new`."""
     code, _, edits = sample.read_text("utf-8").rpartition("\n---\n")
     return sample.name.removesuffix(".txt"), code + "\n", edits.splitlines()
 
