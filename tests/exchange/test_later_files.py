@@ -173,7 +173,7 @@ def test_an_import_holds_back_unknown_facts_about_what_was_written_here(document
 
 
 def test_the_next_release_projects_what_this_one_only_kept(document, reader, tmp_path):
-    """That release is this source with a list of facts and a snapshot field added, as docs/sharing.md tells."""
+    """That release is this source with a list of facts and a snapshot field added, as docs/extending.md tells."""
     ADDITIONS["snapshot field"](event := document["event"])
     event["gadgets"] = [about_the_rule(event, target="novel")]
     deliver(reader, document, version=2, readable_by=1)

@@ -1,4 +1,4 @@
-"""Build the graph that every export and the explorer are made from. docs/sharing.md has the format.
+"""Build the graph that every export and the explorer are made from. docs/formats.md has the format.
 
 It is the one way out, so it is where source code, diffs and this machine's paths are left behind.
 """

@@ -1,4 +1,4 @@
-// Reads the graph that the page carries, and ties its nodes and edges together. docs/sharing.md has the format.
+// Reads the graph that the page carries, and ties its nodes and edges together. docs/formats.md has the format.
 "use strict";
 
 /** The JSON in a data element. A large one is stored as gzip in base64. */
