@@ -1,4 +1,4 @@
-"""The cold index, a query and a query after an edit, on Django, each against only parsing the same files.
+"""The cold index, a query, a query after an edit and a second worktree of Django, against only parsing its files.
 
 `python benchmarks/speed.py 10` puts ten copies in the repository. It needs a POSIX system to read peak memory.
 """
@@ -55,7 +55,10 @@ def main(copies):
             index = server.open()["index"]
             times["query"] = median_ms(lambda: server.text("investigate", query=next(TASKS)), 15)
             times["query after an edit"] = median_ms(lambda: edit_and_ask(repo, server), 5)
-        stored = (path.stat().st_size for path in Path(os.environ["INFINITE_CODE_HOME"]).rglob("*"))
+        stored = [path.stat().st_size for path in Path(os.environ["INFINITE_CODE_HOME"]).rglob("*")]
+        repo.git("worktree", "add", "-q", str(repo.root.parent / "second"))
+        with Server(repo.root.parent / "second") as server:
+            times["second worktree"] = median_ms(server.open, 1)
         peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         report(
             {"symbols": index["symbols"], "edges": index["edges"], "parsing alone, ms": parsing}

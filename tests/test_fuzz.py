@@ -18,6 +18,8 @@ from icn.clients.installer.toml_text import TomlDocument
 from icn.errors import IcnError
 from icn.exchange.sources import read_upload
 from icn.hooks.shell import Effects, selected_lines
+from icn.knowledge.rule_files.front_matter import split_front_matter
+from icn.scopes import packages, patterns
 from icn.trust.targets import find_target
 from icn.worktree import line_diffs
 from support.agent import Agent
@@ -114,6 +116,33 @@ def test_import_statements(repo, caplog, language):
         repo.write({f"{n}/{name}": text for n, text in enumerate(mangled(head, share=0.02))})
     assert repo.call("workspace")["index"]["state"] == "ready"
     assert not caplog.records  # a fault in reading or resolving one file is logged, not raised
+
+
+def test_scope_patterns():
+    paths = ["a.go", "x/a.go", "x/y/b_test.go", "app/[id]/p.ts"]
+    matched = [
+        (pattern, path)
+        for pattern in mangled("**/*_test.go", "/x/**/", "x/[ab].g?", r"app/\[id]/*", share=5)
+        for path in paths
+        if patterns.matches(pattern, path)
+    ]
+    assert matched
+    for pattern, path in matched:  # the shortcuts lose no match
+        assert patterns.key(pattern) in patterns.keys_of_path(path) and patterns.plain_text(pattern) in path, pattern
+
+
+def test_imported_packages():
+    samples = ("import a.b as c, d\nfrom e_f import g", 'import (\n\t"x.io/y/z"\n)', "use a::b;\nrequire('@c/d-e')")
+    for text in mangled(*samples, share=5):
+        assert all(packages.may_import(text, [name]) for name in packages.imported(text)), text
+
+
+def test_front_matter():
+    for text in mangled('---\nglobs: ["a/*.{b,c}", d]\npaths:\n  - e # f\nalwaysApply: true\n---\nRule\n', share=5):
+        with suppress(ValueError):
+            settings, rest = split_front_matter(text := text.replace("\r", ""))  # as files are read
+            assert rest.count("\n") == text.count("\n"), text  # so that lines keep their numbers
+            assert all(settings.items("globs") + settings.items("paths")), text
 
 
 def test_json_settings():
