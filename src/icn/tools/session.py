@@ -165,7 +165,7 @@ class Call(ExitStack):
             if state.without_edges:
                 paths = some(state.without_edges, _MOST_PATHS)
                 self.notes.append(
-                    f"Callers are incomplete: through a fault of ICN's, the graph lacks those in {paths}."
+                    f"Callers are incomplete: through a fault of ICN's, the graph lacks the calls made in {paths}."
                 )
 
     def _publish_at_end(self, ws: Workspace) -> None:
