@@ -67,6 +67,7 @@ def test_a_hard_file_is_skipped_by_name_and_its_memories_need_review_until_it_ch
     assert shop.memory(rule)["anchor_status"] == "NEEDS_REVIEW"
     change = shop.text("investigate", action="change")
     assert rule in change and "removed" not in change
+    assert "is skipped until it changes" in shop.text("record", summary="More", symbols=["shop/gateway.py::charge"])
     assert shop.write({"shop/gateway.py": good}).memory(rule)["anchor_status"] == "ACTIVE"
 
 

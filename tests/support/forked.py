@@ -24,7 +24,7 @@ class ForkedServer(Server):
 
 
 class _Process:
-    """As much of `Popen` as `Server` and `storm` use. It leads a session of its own."""
+    """As much of `Popen` as `Server` and `storm` use. It leads a process group of its own."""
 
     def __init__(self, root):
         context = multiprocessing.get_context("forkserver")
@@ -51,7 +51,7 @@ class _Process:
 def _serve(root, environment, their_input, their_output):
     from icn.launch import server
 
-    os.setsid()
+    os.setpgid(0, 0)
     os.chdir(root)
     os.environ.update(environment)
     for standard, pipe in enumerate((their_input, their_output)):

@@ -44,8 +44,8 @@ def storm(repo, *, servers, kills, files, seed, start=Server, seconds=math.inf):
 
     def agent(slot):
         chance = random.Random(f"{seed} {slot}")
-        while not over.is_set():
-            with suppress(ConnectionError), start(repo.root, start_new_session=True) as server:
+        while not over.is_set():  # a group and no session, to which Linux would give a full share despite `nice`
+            with suppress(ConnectionError), start(repo.root, process_group=0) as server:
                 groups.append(server.process.pid)
                 while not over.is_set():
                     serving[slot] = server.process

@@ -254,15 +254,15 @@ class Relocation:
     def _shortlist(self, regions: Iterable[Region]) -> list[Region]:
         """The likeliest by their raw bytes, of its name and of others: fingerprinting a whole package takes minutes."""
         last = self._last
+        owner, name = last.place.owner, last.place.short_name
 
         def promise(region: Region) -> tuple[bool, int, bool, int]:
-            place, growth = region.place, abs(len(region.data) - len(last.source))
-            is_home = (place.path, place.owner) == (last.path, last.place.owner)
-            return is_home, self._sieve.hits(region.data), place.owner == last.place.owner, -growth
+            has_owner, growth = region.place.owner == owner, abs(len(region.data) - len(last.source))
+            return has_owner and region.place.path == last.path, self._sieve.hits(region.data), has_owner, -growth
 
         groups: tuple[list[Region], list[Region]] = ([], [])
         for region in regions:
-            groups[region.place.short_name == last.place.short_name].append(region)
+            groups[region.place.short_name == name].append(region)
         few = (group if len(group) <= _SHORTLIST else nlargest(_SHORTLIST, group, promise) for group in groups)
         return [region for group in few for region in group]
 

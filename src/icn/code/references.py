@@ -138,6 +138,8 @@ def _in_file(index: CodeIndex, path: str, name: str) -> Target | Unresolved:
     near = nearest(name, {symbol.reference: symbol.name if dotted else symbol.short_name for symbol in symbols})
     elsewhere = [symbol.reference for symbol in symbols_named(index, name)]
     advice = "" if symbols else f", which has none. Name its lines instead, as {path}:FIRST-LAST"
+    if not symbols and (path, "unparsable") in index.skipped_files():
+        advice = ", which is skipped until it changes: its parser crashes on it, or needs too much time or memory"
     return Unresolved(
         name, f"names no symbol in {path}{advice}", tuple(dict.fromkeys(near + elsewhere))[:MOST_CANDIDATES]
     )
