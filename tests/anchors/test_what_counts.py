@@ -10,6 +10,7 @@ from support.cascade import MARK
 
 # A reference, and a file in which «old¦new» is the edit.
 CHANGES = [
+    ("a.sh::f", 'f() { echo "${port[«¦ »web]}"; }\n'),
     ("a.py::X", "X = [1]\n«¦X += [2]\n»"),
     ("a.js::f", "function f(a) { return g(a) + 1 }\n«¦f = cached(f)\n»"),
     ("a.rs::A.f", "impl<T> A<T> where T: «Send¦Sync» { fn f(a: u8) -> u8 { g(a) + 1 } }\n"),

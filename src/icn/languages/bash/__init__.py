@@ -34,6 +34,7 @@ _SYNTAX = Syntax(
     details={
         "expansion": spaces,
         "simple_expansion": spaces,
+        "subscript": spaces,
         "heredoc_body": margin,
         "heredoc_redirect": breaks_before("heredoc_start"),
         "case_item": breaks_before(")"),
