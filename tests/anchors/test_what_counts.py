@@ -10,6 +10,12 @@ from support.cascade import MARK
 
 # A reference, and a file in which «old¦new» is the edit.
 CHANGES = [
+    ("a.go::f", "package a\nfunc f(a int) {\n\tswitch a« ¦\n»{\n\tcase b: g()\n\t}\n}\n"),
+    ("a.go::f", "package a\nfunc f(a A) {\n\tif len«¦\n»(a) > 1 { g() }\n}\n"),
+    ("a.js::f", "function f() { return g(«async ()¦(async)» => h(1)) }\n"),
+    ("a.js::f", "function f() { return g(function «k()¦(k)» { h(1) }) }\n"),
+    ("a.py::A.f", "class A:\n  x = 1\n«  ¦»def f(self):\n    return g(self) + 1\n"),
+    ("a.py::f", "«if DEBUG:\n  ¦»def f(a):\n    return g(a) + 1\n"),
     ("a.sh::f", 'f() { echo "${port[«¦ »web]}"; }\n'),
     ("a.py::X", "X = [1]\n«¦X += [2]\n»"),
     ("a.js::f", "function f(a) { return g(a) + 1 }\n«¦f = cached(f)\n»"),
@@ -93,6 +99,8 @@ CHANGES = [
     ("a.sql", "-- +goose «Up¦Down»\nDROP TABLE a;\n"),
 ]
 TRIVIA = [
+    ("a.go::f", "package a\nfunc f() A {\n\treturn []A{«¦ // why\n»{1},«¦\n// why\n»{2}«¦,\n»}\n}\n"),
+    ("a.py::f", "«if PY2: pass\nelse:\n  ¦»def f(a):\n    return g(a) + 1\n"),
     ("a.rs::f", "fn f() { assert_eq!(g(a«¦,»), [b«¦,»]) }\n"),
     ("a.py::f", "if sys.version_info «>= (3, 8)¦> (3, 9)»:\n    def f(a):\n        return g(a) + 1\n"),
     ("a.py::f", "def f(a):\n    return g(a) + 1\n«¦h = cached(f)\n»"),

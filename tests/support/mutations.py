@@ -165,7 +165,7 @@ def is_rename(edit, region, now):
 
 def outcome_by_list(edit, now):
     """Where no compiler is at hand: the same tree but for space, grouping, semicolons, closing commas, `function`."""
-    if now.file.has_errors:
+    if now.file.parsed.tree.root_node.has_error > edit.file.parsed.tree.root_node.has_error or now.file.has_errors:
         return "do not compile"  # its own text is whole, as when it takes the closing brace of its class
     return "listed trivia" if _leaves(edit.file) == _leaves(now.file) else "false trust"
 

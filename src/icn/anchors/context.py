@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from icn.anchors import plain_text
@@ -36,7 +37,7 @@ _QUALIFIER = regex(r"modifier|^where_clause$|^type_constraints$")
 _NO_HEADER = frozenset(
     ("body", "consequence", "alternative", "name", "type", "type_parameters", "parameters", "parameter")
 )
-_BY_VERSION = regex(r"(?i)version|^_?(?:is_)?py\d|^(?:try|TYPE_CHECKING)$")
+_BY_VERSION = regex(r"(?i)version|^_?(?:is_)?py\d|^(?:try|hasattr|TYPE_CHECKING)$")
 _CONFLICT = regex(rb"(?ms)^<{7}(?: [^\n]*)?$.*?^(?:>{7}(?: [^\n]*)?$|\Z)")
 _LONGEST_LINE = 2000  # in minified code, only so much around a node is searched for secrets
 
@@ -44,7 +45,7 @@ _LONGEST_LINE = 2000  # in minified code, only so much around a node is searched
 class Context:
     def __init__(self, outline: Outline, redact: Callable[[str], str]) -> None:
         self.words: list[str] = []
-        self.guards: list[str] | None = None  # the words of conditions that may be lifted, if it is under any
+        self.guards: list[str] | None = None  # under a test of a version, the words that may be lifted with it
         self.secret_lines: list[str] = []  # as they stand, where `words` has them redacted
         self._parsed = outline.parsed
         self._syntax = outline.parsed.language.syntax
@@ -54,22 +55,25 @@ class Context:
     def add_holders(self, node: Node, start: int, *, may_be_lifted: bool = False) -> None:
         """The head of each construct around the node that opens before `start`, or that has its condition after."""
         self.words += self._outline.conditions_at(start)
+        guards: list[list[str]] = []
         while (holder := node.parent) and holder.parent:
             self._add_switches(holder)
             if self._has_head(holder):
                 head = list(self._head(holder, node, start))
-                if not (may_be_lifted and _CONTROL.search(holder.type)):
+                if may_be_lifted and _CONTROL.search(holder.type):
+                    guards.append(head)
+                else:
                     self.words += head
-                elif any(map(_BY_VERSION.search, head)):  # these are reworded whenever an old version is given up
-                    self.guards = self.guards or []
-                elif head:
-                    self.guards = [*(self.guards or ()), *head]
             node = holder
+        others = [head for head in guards if not any(map(_BY_VERSION.search, head))]
+        if others == guards:
+            self.words += chain(*others)
+        else:  # a test of a version is reworded or lifted, with its branches, whenever an old version is given up
+            self.guards = [*chain(*others)]
 
     def add_definition(self, definition: Definition, last: Node) -> None:
         """`last` is the last node of its own text."""
         first = definition.leading[0] if definition.leading else definition.node
-        # Lifting a guard only makes a plain definition exist wherever it did not.
         self.add_holders(definition.node, first.start_byte, may_be_lifted=not self.is_called_by_name(definition))
         self._add_leading(first)
         self._add_section(definition)

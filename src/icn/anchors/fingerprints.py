@@ -108,6 +108,10 @@ class Fingerprint:
         return size <= _TRIVIAL_SIZE
 
     @property
+    def takes_self(self) -> bool:
+        return any(names and names[0] in _SELF for names in self.tokens.parameters[:1])
+
+    @property
     def has_implicit_self(self) -> bool:
         """A bare name in a method can mean a method, or another overload of it."""
         return self.language is not None and self.language.lookup != "lexical"

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
     from icn.code.parsing import Definition, ParsedFile
 
-CONTEXT_RULES = "2:"  # raise it whenever the same code would get other details or another context
+CONTEXT_RULES = "3:"  # raise it whenever the same code would get other details or another context
 _NEIGHBOURS_EACH_SIDE = 3
 _LONGEST_SETTING = 200
 _TRAILING_COMMENT = re.compile(r" (?:#|//) .*")
@@ -330,6 +330,8 @@ class SymbolRegion(Region):
         context.add_definition(self._definition, self._nodes[-1])
         if context.is_called_by_name(self._definition):
             context.words += (name for names in self.fingerprint.tokens.parameters for name in names)
+        if self.kind == "function" and self.fingerprint.takes_self:
+            context.words.append("in no class")
         for accessor in self._accessors:
             context.words.append(accessor.fingerprint.logic)
             context.secret_lines.append(decode(accessor.data))

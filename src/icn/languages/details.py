@@ -22,6 +22,11 @@ def keyword(node: Node, source: bytes) -> str:
     return "" if node.is_named else node.type
 
 
+def named(node: Node, source: bytes) -> str:
+    """For a function whose name could pass for its one parameter, as parentheses around that are optional."""
+    return "named" if node.child_by_field_name("name") else ""
+
+
 def directly_in(*holders: str) -> Reader:
     """For parentheses that do more than group where they stand."""
     return lambda node, _: "(" if node.parent and node.parent.type in holders else ""
@@ -72,6 +77,19 @@ def starts_line(node: Node, source: bytes) -> str:
         holder = holder.parent
     in_brackets = holder is not None and holder.type in ("parenthesized_expression", "value_argument")
     return "" if in_brackets else "line"
+
+
+def after_line_end(node: Node, source: bytes) -> str:
+    """For a bracket that opens a line after a word or a closing mark, where the compiler has put a semicolon."""
+    if source[node.start_byte - 1 : node.start_byte] not in b" \t\n" or not node.parent:
+        return ""
+    holder = node if node.prev_sibling else node.parent
+    before = holder.prev_sibling
+    while before and before.is_extra:
+        before = before.prev_sibling
+    if before is None or before.end_point[0] == node.start_point[0]:
+        return ""
+    return "" if source[before.end_byte - 1] in b"\n,;:=({[+-*/|&<>" else "line"
 
 
 def spaces(node: Node, source: bytes) -> str:

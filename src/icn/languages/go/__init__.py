@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from icn.code import chains as c
 from icn.languages import readers
+from icn.languages.details import after_line_end
 from icn.languages.record import Language, names
 from icn.languages.syntax import PARENTHESES, Syntax
 
@@ -77,6 +78,7 @@ _SYNTAX = Syntax(
     ),
     directives=r"(?s)^//(?:go:(?!build|generate)|export |line ).*|^// (?:Unordered o|O)utput:.*|.*#(?:cgo|include) .*"
     r"|^// ?\+(?!build)[a-z][\w-]+(?:[:=].*)?$",  # Kubernetes' markers
+    details=dict.fromkeys("([{", after_line_end),
     file_directives=r"//go:build |// ?\+build ",
     protocol_names=r"main|init|TestMain|(?:Go)?String|Error|Unwrap|Is|As|Format|(?:Unm|M)arshal[A-Z]\w*|ServeHTTP|Len"
     r"|Less|Swap|Read|Write|Close|ReadFrom|WriteTo|Scan|Value",

@@ -1,6 +1,6 @@
 """JavaScript, with JSX. TypeScript and TSX extend this record and the query `ecmascript.scm`."""
 
-from icn.languages.details import around, bare_after, breaks_after_keyword, keyword, starts_line
+from icn.languages.details import around, bare_after, breaks_after_keyword, keyword, named, starts_line
 from icn.languages.record import Language, names
 from icn.languages.respellings import sorted_flags, without_empty_arguments
 from icn.languages.syntax import IN_CLASS, PARENTHESES, PROTOCOL_NAMES, Syntax
@@ -57,6 +57,8 @@ _SYNTAX = Syntax(
     ),
     respellings={"new_expression": without_empty_arguments, "regex": sorted_flags},
     details={
+        "async": keyword,
+        "function_expression": named,
         "export": keyword,
         "default": keyword,
         "type_arguments": starts_line,
