@@ -1,12 +1,13 @@
--- A person's session in Neovim: read a rule, change its code, save, and verify it. Writes what it saw as JSON.
+-- A person's session in Neovim: read a rule, change its code, verify it, and break another in a new file.
+-- Writes what it saw as JSON.
 local seen = {}
 
 local function await(severity)
+  local found
   assert(vim.wait(120000, function()
-    local found = vim.diagnostic.get(0)[1]
-    return found and found.severity == vim.diagnostic.severity[severity]
+    found = vim.diagnostic.get(0, { severity = vim.diagnostic.severity[severity] })[1]
+    return found ~= nil
   end, 20), "no diagnostic of the severity " .. severity)
-  local found = vim.diagnostic.get(0)[1]
   return { line = found.lnum + 1, message = found.message }
 end
 
@@ -32,6 +33,11 @@ local function session()
   vim.ui.select = function(items, _, choose) choose(items[1]) end
   vim.lsp.buf.code_action()
   seen.verified = await("INFO")
+
+  vim.cmd("edit tax.py")
+  vim.api.nvim_buf_set_lines(0, 0, -1, false, { "import math", "RATE = float('0.19')" })
+  vim.cmd("write")
+  seen.violated = await("ERROR")
 end
 
 local _, failure = pcall(session)

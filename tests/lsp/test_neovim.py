@@ -14,6 +14,7 @@ HERE = Path(__file__).parent
 
 def test_a_rule_is_read_doubted_and_verified_in_neovim(repo, rule, tmp_path):
     program = shutil.which("nvim") or missing("Neovim is not installed")
+    repo.remember("Money is never a float", kind="invariant", applies_to=["*.py"], forbid="float($$$)")
     page = (HERE.parents[1] / "docs/editors.md").read_text("utf-8")
     (tmp_path / "init.lua").write_text(page.partition("```lua\n")[2].partition("```")[0])
     shutil.copy(HERE / "session.lua", tmp_path)
@@ -32,5 +33,6 @@ def test_a_rule_is_read_doubted_and_verified_in_neovim(repo, rule, tmp_path):
         seen["trusted"] == seen["verified"] == {"line": 5, "message": "Never retry a payment (high invariant, ACTIVE)"}
     )
     assert "Never retry a payment" in seen["hover"]
+    assert (seen["violated"]["line"], seen["violated"]["message"][:22]) == (2, "Money is never a float")
     assert "ACTIVE" not in seen["doubted"]["message"]
     assert repo.call("memory", action="get", memory_id=rule)["memory"]["history"][-1]["authority"] == "human"

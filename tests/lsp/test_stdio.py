@@ -106,6 +106,7 @@ def test_a_person_settles_a_doubt_on_saved_code(editor, repo, rule):
     assert "judged on saving" in editor.hover(7)["value"]
     editor.save(edited)
     assert editor.marks() == [(6, WARNING)]
+    assert "\n-    return send(order, retries=0)\n+    return send(order, retries=3)" in editor.hover(7)["value"]
 
     editor.type(edited.replace("retries=3", "retries=4"))
     editor.act(7, "icn.verify")
@@ -131,6 +132,7 @@ def test_changes_from_outside_arrive_unasked(editor, repo):
     editor.save(repo.read("billing.py").replace("order.total", "float(order.total)"))
     assert editor.marks() == [(5, WARNING), (10, ERROR)]  # `charge` leans on `send`
     assert "tolerate 1 violation" in editor.actions(10)["icn.verify"]["title"]
+    assert "+    return float(order.total)" in editor.hover(6)["value"]
 
     repo.write({"billing.py": "def send(order, retries):\n    return order.total\n"})
     assert editor.marks() == [(1, WARNING), (1, HINT)]

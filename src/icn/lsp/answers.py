@@ -14,6 +14,7 @@ from icn.recall.wording import clip, counted, labels, one_line, printable
 
 VERIFY, RESOLVE = "icn.verify", "icn.resolve"
 _BODY_CHARACTERS = 2000
+_DIFF_CHARACTERS = 6000
 _TITLE_CHARACTERS = 60  # in a menu
 
 
@@ -35,13 +36,16 @@ def diagnostics(buffer: Buffer, width: Callable[[str], int]) -> list[types.Diagn
 
 def hover(buffer: Buffer, line: int, *, as_markdown: bool) -> types.Hover | None:
     """Some editors render Markdown whatever the kind says, so those that know it get a block that no text can close."""
-    text = printable("\n\n".join(map(_entry, buffer.at(line, line))))
+    here = buffer.at(line, line)
+    diffs = dict.fromkeys(clip(it.mark.diffs, _DIFF_CHARACTERS) for it in here if it.mark.diffs)
+    text = printable("\n\n".join([*map(_entry, here), *(f"Changed since it was vouched for: {it}" for it in diffs)]))
     if not text:
         return None
     if not as_markdown:
         return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, text))
+    language = "diff" if diffs else "text"
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, f"{fence}text\n{text}\n{fence}"))
+    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, f"{fence}{language}\n{text}\n{fence}"))
 
 
 def code_actions(buffer: Buffer, uri: str, first: int, last: int) -> Iterator[types.CodeAction]:
