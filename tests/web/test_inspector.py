@@ -13,6 +13,50 @@ def test_a_function_lists_its_tests_apart_from_its_callers(visit, shop):
     assert listed(page, "Called by") == ["Cart.checkout"]
 
 
+def test_its_tests_are_those_that_the_command_line_lists_however_they_reach_it(visit, repo):
+    repo.write("""
+        #: pay.py
+        def sign(): pass
+
+        def logged(function):
+            def wrapper():
+                sign()
+                return function()
+            return wrapper
+
+        @logged
+        def refund(): pass
+
+        class Gateway:
+            def pay(self): pass
+
+            def run(self):
+                self.pay()
+
+        class Card(Gateway):
+            def pay(self):
+                sign()
+        #: test_pay.py
+        from pay import Gateway, refund, sign
+
+        def test_by_an_override():
+            Gateway().run()
+
+        def test_by_a_wrapper():
+            refund()
+
+        def test_by_passing_it_on():
+            map(sign, [])
+
+        def test_something_else(): pass
+    """)
+    told = {it["symbol"] for it in repo.call("investigate", action="symbol", symbol="sign")["tests"]}
+    page = visit(saved(repo))
+    find(page, "sign")
+    assert set(listed(page, "Tests that reach it")) == told
+    assert told == {"test_by_an_override", "test_by_a_wrapper", "test_by_passing_it_on"}
+
+
 def test_critical_counts_the_rules_in_doubt_too(visit, shop):
     for number, symbol in enumerate(["refund", "refund", "refund", "send"]):
         shop.remember(f"Rule {number}", symbol, kind="invariant", severity="critical")
@@ -78,7 +122,7 @@ def test_scopes_changed_dependencies_and_violated_checks_are_shown(visit, server
     shop.replace("shop/billing.py", "* retries", "* float(retries)")
     page = visit(server.url)
     find(page, "No floats")
-    for said in ("Violated", "Applies to shop/", "Forbids float($$$)", "shop/billing.py:2"):
+    for said in ("Violated", "Applies to shop/", "Forbids float($$$)", "shop/billing.py:2", "* float(retries)"):
         assert said in page.inner_text("#inspector")
     page.keyboard.press("v")
     assert "will be tolerated" in page.inner_text("#desk")

@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache, partial
 
 from icn.code.index.code_index import CodeIndex
 from icn.code.index.rows import AMONG, COLUMNS, SLOT_BITS, SYMBOLS, SYMBOLS_OF_FILE, file_of, id_range, to_symbol
@@ -220,7 +221,7 @@ def all_symbols(index: CodeIndex) -> list[Symbol]:
 
 
 def all_edges(index: CodeIndex) -> Iterator[Edge]:
-    """Every stored edge, and the calls matched by name."""
+    """Every stored edge, and the uncertain calls that `callees` adds to them."""
     db = index._db
     for source, target in db.execute("SELECT parent, id FROM symbols WHERE parent"):
         yield Edge("DEFINES", source, target, True)
@@ -230,16 +231,26 @@ def all_edges(index: CodeIndex) -> Iterator[Edge]:
     ):
         calls.add((kind, source, target))
         yield Edge(kind, source, target, bool(certain))
+    for source, target in dict.fromkeys(_possible_calls(index)):
+        if ("CALLS", source, target) not in calls:
+            yield Edge("CALLS", source, target, False)
+
+
+def _possible_calls(index: CodeIndex) -> Iterator[tuple[int, int]]:
+    """Of overriding methods, of wrappers, and by name."""
+    db, below = index._db, cache(partial(_overrides_below, index))
+    for source, *key in db.execute("SELECT source, target, via FROM edges WHERE kind = 'CALLS' AND via").fetchall():
+        yield from ((source, method.id) for method in below(*key))
+    query = """SELECT e.source, w.target FROM edges w CROSS JOIN edges e
+        WHERE w.kind = 'WRAPPED_BY' AND e.target = w.source AND e.kind = 'CALLS'"""
+    yield from map(tuple, db.execute(query).fetchall())
     guesses: dict[tuple[str, ...], list[Symbol]] = {}
     query = f"""SELECT source, path, o.name, on_receiver, is_test, family FROM open_calls o JOIN {SYMBOLS}
         WHERE s.id = source"""
     for source, path, *key in db.execute(query).fetchall():
         if tuple(key) not in guesses:
             guesses[tuple(key)] = _namesakes(index, key[0], source, key[1], key[2])
-        for guess in _plausible(index, source, path, key[1], guesses[tuple(key)]):
-            if ("CALLS", source, guess.id) not in calls:
-                calls.add(("CALLS", source, guess.id))
-                yield Edge("CALLS", source, guess.id, False)
+        yield from ((source, guess.id) for guess in _plausible(index, source, path, key[1], guesses[tuple(key)]))
 
 
 def _select(index: CodeIndex, condition: str, *values: object, source: str = SYMBOLS) -> list[Symbol]:

@@ -13,7 +13,7 @@ function connectionsOf(node) {
   const byWeight = (a, b) => (isMemory(a) && isMemory(b) ? isLive(b) - isLive(a) || severityRank(a) - severityRank(b) || worstFirst(a, b) : 0);
   const tests = isMemory(node) || isTestCase(node) ? [] : testsOf(node);
   const listed = new Set(tests.map((step) => step.node));
-  const isListed = (edge) => (edge.kind === "CAUSED_BY" && edge.source === node) || (edge.kind === "CALLS" && listed.has(edge.source));
+  const isListed = (edge) => (edge.kind === "CAUSED_BY" && edge.source === node) || (["CALLS", "REFERENCES"].includes(edge.kind) && listed.has(edge.source));
   const steps = stepsAlong(node, node.edges.filter((edge) => !isListed(edge)));
   const titled = ({ edge, ...step }) => ({ ...step, edge, title: edge.style[edge.source === node ? "out" : "in"], rank: order.indexOf(edge.kind) });
   const under = (title, rank) => (step) => ({ ...step, title, rank });
@@ -45,7 +45,9 @@ function testsOf(code) {
   const seen = new Set([code]);
   let frontier = [code, ...(code.type === "symbol" ? code.children : [])].map((node) => ({ node, caveat: "" }));
   for (let depth = 0; depth < TEST_DEPTH; depth++) {
-    const callers = ({ node, caveat }) => stepsAlong(node, edgesTo(node, "CALLS")).map((step) => ({ ...step, caveat: caveat || caveatOf(step.edge) }));
+    const doubtOf = ({ edge }) => (edge.kind === "REFERENCES" ? "Uncertain · " : caveatOf(edge)); // passed on, so maybe called
+    const ways = (node) => stepsAlong(node, [...edgesTo(node, "CALLS"), ...edgesTo(node, "REFERENCES")]);
+    const callers = ({ node, caveat }) => ways(node).map((step) => ({ ...step, caveat: caveat || doubtOf(step) }));
     const reached = frontier.flatMap(callers).sort((a, b) => a.caveat.length - b.caveat.length).filter(({ node }) => !seen.has(node) && seen.add(node));
     for (const step of reached) {
       const test = [step.node, ...step.node.ancestors()].find(isTestCase); // a helper stands for the test that it is in
