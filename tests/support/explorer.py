@@ -57,6 +57,11 @@ def listed(page, title):
     return page.get_by_role("region", name=title, exact=True).locator(".row b").all_inner_texts()
 
 
+def await_toast(page, text):
+    """On a slow machine it may have faded already."""
+    page.locator("#toast", has_text=text).wait_for(state="attached")
+
+
 def reload(page):
     page.reload()
     page.wait_for_selector("body[data-ready]")
@@ -66,5 +71,5 @@ def copy_visible(page):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.click("#export")
     page.get_by_text("Copy visible").click()
-    page.wait_for_selector("#toast:text('Copied')")
+    await_toast(page, "Copied")
     return page.evaluate("navigator.clipboard.readText()")

@@ -41,7 +41,7 @@ def visit(browser):
     for visited, url in visits:
         visited.page.close()
         assert visited.errors == []
-        assert [sent for sent in visited.requests if not sent.startswith(url)] == []
+        assert [sent for sent in visited.requests if not sent.startswith(url.partition("#")[0])] == []
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from support.exchange import by_title, knowledge, make_shop
-from support.explorer import export, find, saved, serving
+from support.explorer import await_toast, export, find, saved, serving
 from support.trees import needs_posix
 
 
@@ -51,7 +51,7 @@ def test_thirty_doubts_are_cleared_by_keyboard_and_stay_settled_after_a_restart(
             act(page, key, text)
         for key in "xjxjx":
             page.keyboard.press(key)
-        assert page.inner_text("#listed") == "3 of 24 doubts marked"
+        assert page.inner_text("#listed") == "24 doubts, 3 marked"
         act(page, "d")
         page.keyboard.press("a")
         act(page, "v")
@@ -94,11 +94,70 @@ def test_nobody_vouches_for_an_edit_that_the_page_did_not_show(queue, shop):
     assert queue.input_value("#desk [name=reason]") == "A long reason"
     with queue.expect_event("load"):
         queue.keyboard.press("Escape")
-    queue.wait_for_selector("#toast:text('Look again')")
+    await_toast(queue, "Look again")
     assert "retries=77" in queue.inner_text(".doubt.current .added")
     assert by_title(shop)["Refunds may repeat"]["anchor_status"] == "NEEDS_REVIEW"
     act(queue, "v")
     assert by_title(shop)["Refunds may repeat"]["anchor_status"] == "ACTIVE"
+
+
+def test_a_long_diff_is_whole_and_is_read_by_keyboard(visit, server, shop):
+    steps = "".join(f"    order += {i}\n" for i in range(80))
+    shop.replace("shop/billing.py", "def refund(order):\n", f"def refund(order):\n{steps}")
+    page = visit(server.url)
+    page.keyboard.press("q")
+    is_in_sight = """it => {
+        const { x, y } = it.getBoundingClientRect();
+        return it.contains(document.elementFromPoint(x + 5, y + 5));
+    }"""
+    added, claim = page.locator(".doubt .diff .added"), page.locator(".doubt h2")
+    assert [it.evaluate(is_in_sight) for it in (claim, added.first, added.last)] == [True, True, False]
+    page.keyboard.press("End")
+    page.wait_for_function(is_in_sight, arg=added.last.element_handle())
+    assert claim.evaluate(is_in_sight)
+
+
+def test_a_violation_that_the_page_did_not_show_is_not_tolerated(visit, server, shop):
+    rule = shop.remember("No floats", kind="security", applies_to=["shop/"], forbid="float($$$)")
+    shop.write({"shop/tax.py": "RATE = float('0.19')\n"})
+    page = visit(f"{server.url}#{rule}")
+    shop.write({"shop/tax.py": "TOTAL = float(input())\n"})
+    act(page, "v")
+    assert "Look again" in page.inner_text("#desk-error")
+    assert shop.memory(rule)["check"]["status"] == "VIOLATED"
+
+
+def test_a_scope_that_matches_nothing_and_a_changed_package_are_doubts(visit, repo, tmp_path):
+    repo.write({"old/a.py": "import requests\n", "b.py": "import requests\n", "requirements.txt": "requests==2.0\n"})
+    repo.commit()
+    repo.remember("Pass a timeout", kind="invariant", applies_to=["package:requests"])
+    repo.remember("Keep it small", applies_to=["old/"])
+    repo.git("rm", "-rq", "old")
+    with serving(repo.write({"requirements.txt": "requests==3.0\n"})) as server:
+        page = visit(server.url)
+        page.keyboard.press("q")
+        package, scope = page.locator(".doubt").all_inner_texts()
+        assert ("Recorded with 2.0, now 3.0" in package, "Matches nothing" in scope) == (True, True)
+        markdown = export(page, "Markdown", tmp_path).read_text("utf-8")
+        assert ("`2.0`, now `3.0`" in markdown, "Nothing matches: `old/`" in markdown) == (True, True)
+        page.locator(".doubt h2").first.click()
+        act(page, "v")
+        act(page, "m", "b.py")
+        act(page, "v")
+        assert page.inner_text("#queue") == "Nothing is in doubt."
+
+
+@pytest.mark.parametrize(
+    ("kind", "title", "body"),
+    [("design_doc", "The plan", "Bill once!"), ("decision", "The plan. Bill once!", "The plan.\nBill once!")],
+)
+def test_a_correction_starts_from_the_text_as_it_is(visit, server, shop, kind, title, body):
+    corrected = shop.remember("The plan", kind=kind, reasoning="Bill once")
+    page = visit(f"{server.url}#{corrected}")
+    for keys in ("c", "ControlOrMeta+End", "!", "Control+Enter"):
+        page.keyboard.press(keys)
+    await_toast(page, "Corrected")
+    assert (shop.memory(corrected)["title"], shop.memory(corrected)["body"]) == (title, body)
 
 
 def test_a_stray_key_changes_nothing(queue, shop):
@@ -107,6 +166,9 @@ def test_a_stray_key_changes_nothing(queue, shop):
         queue.keyboard.press(key)
     act(queue, "c", "Refunds may repeat")
     assert queue.inner_text("#desk-error") == "Change the text or the severity."
+    queue.keyboard.press("Escape")
+    act(queue, "s", "Refunds may repeat")
+    assert "Write the new claim" in queue.inner_text("#desk-error")
     assert knowledge(shop) == before
 
 

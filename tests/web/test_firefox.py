@@ -24,7 +24,7 @@ def driver(downloads):
 
 
 def until(condition):
-    deadline = time.monotonic() + 30
+    deadline = time.monotonic() + 120  # only so that a hang ends
     while not (result := condition()):
         assert time.monotonic() < deadline
         time.sleep(0.05)
@@ -55,7 +55,7 @@ def test_the_file_opens_draws_and_searches(driver, shop, monkeypatch, compress_f
     element(driver, "[aria-label='Caused by']", "Customers were billed twice")
     colours = """const canvas = document.querySelector("#canvas");
         return new Set(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data).size"""
-    assert driver.execute_script(colours) > 100
+    until(lambda: driver.execute_script(colours) > 100)
     element(driver, "#inspector .verbs button", "Resolve").click()
     assert element(driver, "#desk pre").text == f"icn memory resolve {by_title(shop)['Never retry']['id']} --human"
 

@@ -6,7 +6,7 @@ import pytest
 
 from icn.limits import MB
 from support.exchange import by_title, icn_explore, make_shop
-from support.explorer import find, saved
+from support.explorer import await_toast, find, saved
 from support.repos import HUMAN
 
 
@@ -104,7 +104,7 @@ def test_an_amp_file_is_imported_and_a_second_import_finds_the_code_that_was_mis
     preview(page, file)
     with page.expect_event("load"):  # since the code has changed
         page.click("#import-confirm")
-    page.wait_for_selector("#toast:text('Imported')")
+    await_toast(page, "Imported")
     assert page.inner_text("#inspector .anchor .link") == "total"
     assert "Not found" not in page.inner_text("#inspector")
 

@@ -5,7 +5,7 @@ import json
 from icn.knowledge.lifecycle import erase_memory
 from icn.web import page as page_module
 from support.exchange import by_title, icn_explore, knowledge, make_shop
-from support.explorer import copy_visible, count, drawn, export, find, listed, position, reload, saved
+from support.explorer import await_toast, copy_visible, count, drawn, export, find, listed, position, reload, saved
 
 LIBRARY = {f"lib/m{i}.py": "".join(f"def f{i}_{j}(): pass\n" for j in range(3)) for i in range(130)}  # opens folded
 
@@ -62,6 +62,14 @@ def test_a_selection_names_its_neighbours_and_a_click_on_one_follows_it(page):
     assert page.inner_text("#inspector h2") == "charge"
 
 
+def test_a_card_too_narrow_for_a_class_and_its_method_names_the_method(visit, shop):
+    method = "class AnOrderThatWaitsForItsPaymentToBeSettled:\n    def retry(self):\n        charge(self)\n"
+    page = visit(saved(shop.write({"shop/order.py": f"from shop.billing import charge\n{method}"})))
+    find(page, "charge")
+    position(page, "charge")
+    assert {"retry", "Cart.checkout"} <= set(page.evaluate("explorer.stage.scene.fan.cards.map(it => it.lines[0][0])"))
+
+
 def test_folding_a_folder_keeps_its_memories_on_the_stage(page, shop):
     page.dblclick("#canvas", position=position(page, "shop/"))
     assert (drawn(page, "symbol"), drawn(page, "memory")) == (set(), set(by_title(shop)))
@@ -76,7 +84,7 @@ def test_the_table_lists_the_worst_first_and_markup_stays_text(page):
     assert "<b>bold</b> </SCRIPT> $&" in page.inner_text("#inspector")
     assert page.locator("main img, aside img").count() == 0
     page.fill("#search", "cart.py")
-    assert page.locator("#audit tbody tr").count() == 1
+    assert (page.locator("#audit tbody tr").count(), page.inner_text("#listed")) == (1, "1 of 4 memories")
 
 
 def test_every_export_works_offline(page, visit, shop, tmp_path):
@@ -204,7 +212,7 @@ def test_a_link_may_shorten_an_id_and_an_unknown_one_is_named(visit, shop):
     page.wait_for_selector("#inspector h2:text('Never retry')")
     for fragment, said in [("m", "4 memories start with #m."), ("gone%", "no memory or code here at #gone%")]:
         page.goto(f"{url}#{fragment}")
-        page.wait_for_selector(f"#toast:text('{said}')")
+        await_toast(page, said)
 
 
 def test_copy_visible_gives_the_claim_and_its_reasoning(page):

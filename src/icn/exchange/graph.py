@@ -24,6 +24,7 @@ from icn.exchange.graph_format import (
     MemoryNode,
     Repository,
 )
+from icn.knowledge.scoping import dead_scopes
 from icn.store import links, log, memories
 from icn.store.checks import Check
 from icn.store.events import PAST_TENSE, Event
@@ -43,7 +44,8 @@ def on_code(ws: Workspace, code: CodeGraph, only: Collection[str] | None = None)
     known = {memory.id: memory for memory in memories.load(ws.store, ids)}
     events = [event if only is None else event.about(only) for event in log.read_events(ws.store, only)]
     histories = _histories(events, known)
-    nodes = {memory.id: _node(memory, code, known, histories[memory.id]) for memory in known.values()}
+    dead = dead_scopes(ws)
+    nodes = {id_: _node(memory, code, known, histories[id_], dead.get(id_, [])) for id_, memory in known.items()}
     for it in links.contracts(ws.store, known):
         nodes[it.memory_id]["contracts"].append(ContractEntry(repo=it.repo, entity=it.entity, kind=it.kind))
     places = {anchor.anchor_id: anchor for memory in known.values() for anchor in memory.anchors}
@@ -75,7 +77,9 @@ def _still_missing(memory: Memory) -> list[str]:
     return [it for it in memory.unresolved if not any(place.endswith(endings[it]) for place in places)]
 
 
-def _node(memory: Memory, code: CodeGraph, known: dict[str, Memory], history: list[HistoryStep]) -> MemoryNode:
+def _node(
+    memory: Memory, code: CodeGraph, known: dict[str, Memory], history: list[HistoryStep], dead: list[str]
+) -> MemoryNode:
     return {
         "id": memory.id,
         "type": "memory",
@@ -92,6 +96,10 @@ def _node(memory: Memory, code: CodeGraph, known: dict[str, Memory], history: li
         "unresolved": _still_missing(memory),
         "anchors": [_anchor(anchor, code) for anchor in memory.anchors],
         "applies_to": list(memory.applies_to),
+        "dead_scopes": dead,
+        "changed_packages": [
+            {"package": name, "recorded": then, "now": now} for name, then, now in memory.changed_packages
+        ],
         "changed_dependencies": [{"path": it.path, "symbol": it.symbol} for it in memory.changed_dependencies],
         "check": _check(memory.check) if memory.check else None,
         "history": history,

@@ -78,6 +78,8 @@ class MemoryNode(TypedDict):
     unresolved: list[str]
     anchors: list[AnchorEntry]
     applies_to: list[str]
+    dead_scopes: list[str]  # those that match nothing
+    changed_packages: list[dict[str, str]]  # the package, and its version as recorded and now
     changed_dependencies: list[dict[str, str]]  # the path and the symbol of each
     check: CheckEntry | None
     history: list[HistoryStep]

@@ -89,6 +89,10 @@ def _facts(memory: MemoryNode, links: list[tuple[str, MemoryNode]]) -> Iterator[
         yield f"Its dependency {_code(changed['symbol'])} in {_code(changed['path'])} has changed."
     if memory["applies_to"]:
         yield f"Applies to: {', '.join(map(_code, memory['applies_to']))}"
+    if memory["dead_scopes"]:
+        yield f"Nothing matches: {', '.join(map(_code, memory['dead_scopes']))}"
+    for it in memory["changed_packages"]:
+        yield f"Recorded with {_code(it['package'])} {_code(it['recorded'])}, now {_code(it['now'])}."
     if check := memory["check"]:
         patterns = (
             f"{verb}s {_code(text)}"

@@ -18,7 +18,8 @@ from icn.errors import IcnError
 from icn.exchange import formats, sharing, team
 from icn.recall import evidence
 from icn.recall.claim_lines import claim_first
-from icn.recall.wording import counted
+from icn.recall.wording import counted, one_line
+from icn.redact import redact
 from icn.store import memories, placements
 from icn.store.events import PAST_TENSE
 from icn.store.memories import Memory
@@ -26,6 +27,8 @@ from icn.tools import catalogue
 from icn.tools.session import Call, Caller
 from icn.trust.vouching import diff_since_vouched
 from icn.workspace import Workspace
+from icn.worktree.line_diffs import split_lines
+from icn.worktree.source import read_text
 
 _PERSON = Caller("human")
 
@@ -33,6 +36,7 @@ _PERSON = Caller("human")
 class Dossier(TypedDict):
     seen: str  # a digest of what the page shows of the memory
     diffs: dict[str, str]  # by the id of an anchor, or the `path::symbol` of a dependency
+    lines: dict[str, str]  # the code at which its check fails, by `path:line`
     candidates: list[str]  # references to what its lost code may have become
     evidence: str
 
@@ -59,6 +63,7 @@ class Settling(BaseModel):
 
 def dossiers(ws: Workspace, known: Sequence[Memory]) -> dict[str, Dossier]:
     diff_of = cache(partial(diff_since_vouched, ws))  # many memories lean on one dependency
+    lines_of = cache(lambda path: split_lines(read_text(ws.checkout.root, path)))
     excuses = evidence.evidence_for([it for it in known if it.is_in_doubt], evidence.last_passed(ws))
     found = {}
     for memory in known:
@@ -68,8 +73,13 @@ def dossiers(ws: Workspace, known: Sequence[Memory]) -> dict[str, Dossier]:
         }
         diffs = {key: diff_of(it.anchor_id) for key, it in changed.items()}
         candidates = (it for anchor in stale for it in placements.candidates(ws.store, anchor.anchor_id))
+        lines = {
+            f"{path}:{line}": one_line(redact("".join(lines_of(path)[line - 1 : line])))
+            for path, line in memory.violations
+        }
         found[memory.id] = Dossier(
-            seen=_digest(memory, diffs),
+            seen=_digest(memory, diffs, lines),
+            lines=lines,
             diffs={key: claim_first(memory, diff, len(diff)) for key, diff in diffs.items() if diff},
             candidates=[f"{it.path}::{it.symbol}" if it.symbol else it.path for it in candidates],
             evidence=excuses.get(memory.id, ""),
@@ -99,9 +109,10 @@ def settle(root: str, request: Settling) -> str:
     return f"{PAST_TENSE[request.action].capitalize()} {counted(len(ids), 'memory', 'memories')}."
 
 
-def _digest(memory: Memory, diffs: dict[str, str]) -> str:
+def _digest(memory: Memory, diffs: dict[str, str], lines: dict[str, str]) -> str:
     """Without line numbers, which an edit elsewhere in the file moves."""
     edits = {key: [line for line in diff.splitlines() if line[:1] != "@"] for key, diff in diffs.items()}
     places = [(it.anchor_id, it.path, it.symbol) for it in memory.anchors]
-    shown = [memory.updated_at, memory.status, places, edits, [path for path, _ in memory.violations]]
+    violations = [[path for path, _ in memory.violations], [*lines.values()]]
+    shown = [memory.updated_at, memory.status, places, edits, violations, memory.changed_packages]
     return hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:16]

@@ -2,6 +2,8 @@
 // than in elements, so that the PNG export has them too.
 "use strict";
 
+const NAME_FROM_REACH = 84; // nearer cards would lie under the name, which the inspector has too
+
 /** Breaks text into at most so many lines of a width, in the context's font. */
 function wrapped(context, text, width, most) {
   let rest = [...text.slice(0, 400).replaceAll("`", "")];
@@ -38,7 +40,7 @@ class Cards {
       context.fillText(text.toUpperCase(), fan.centre.screenX + side * (fan.reach + 16), fan.centre.screenY + y);
     }
     Object.assign(context, { globalAlpha: 1, letterSpacing: "0px" });
-    this.#name(fan);
+    if (fan.reach >= NAME_FROM_REACH) this.#name(fan);
     context.restore();
   }
 
@@ -66,9 +68,8 @@ class Cards {
     const { context } = this;
     const { node, side } = card;
     const [name, detail] = [`500 11.5px ${FONT}`, `400 10.5px ${FONT}`];
-    const title = node.type === "symbol" ? node.name.split(".").slice(-2).join(".") : node.name;
     card.lines ??= [
-      ...wrapped(Object.assign(context, { font: name }), title, width, isMemory(node) ? 2 : 1).map((text) => [text, name, COLOUR.text]),
+      ...wrapped(Object.assign(context, { font: name }), titleOf(context, node, width), width, isMemory(node) ? 2 : 1).map((text) => [text, name, COLOUR.text]),
       ...wrapped(Object.assign(context, { font: detail }), (card.caveat ?? caveatOf(card.edge)) + shortly(node), width, 1).map((text) => [text, detail, COLOUR.muted]),
     ].slice(0, 2);
     context.textAlign = side < 0 ? "right" : "left";
@@ -88,6 +89,13 @@ class Cards {
     context.fillStyle = "#fff";
     lines.forEach((line, i) => context.fillText(line, centre.screenX, top + 13.5 + 16 * i));
   }
+}
+
+/** A member goes without its class where both do not fit, since the end of a name is what tells it from the next. */
+function titleOf(context, { type, name }, width) {
+  if (type !== "symbol") return name;
+  const parts = name.split(".").slice(-2);
+  return context.measureText(parts.join(".")).width <= width ? parts.join(".") : parts.at(-1);
 }
 
 function shortly(node) {

@@ -10,6 +10,7 @@ const ACTIONS = {
   reanchor: { key: "m", fields: ["symbol", "applies_to", "reason"], meaning: "Moves it to other code, where it must be verified, or to scopes." },
   share: { key: "h", fields: [], meaning: "Writes it to .icn/, with its history and the source that it was vouched for, for git to carry." },
 };
+const DOCUMENT_KINDS = ["design_doc", "project_overview", "implementation_plan", "progress_tracker", "test_plan", "instructions", "rules", "analysis"];
 const IS_WINDOWS = navigator.platform.startsWith("Win");
 
 /** One word of a POSIX shell, or of PowerShell. A control character could end a paste, so it is left out. */
@@ -25,6 +26,13 @@ function commandFor({ action, seen, ...given }) {
   const options = Object.entries(given).flatMap(([name, values]) => [values].flat().flatMap((value) => [`--${name.replace("_", "-")}`, value]));
   const each = ["verify", "resolve"].includes(action) ? [ids.join(",")] : ids;
   return each.map((id) => ["icn", "memory", action, id, ...options, "--human"].map(quoted).join(" ")).join("\n");
+}
+
+/** The text to start from. Its start becomes the title, so a claim ends before its reasoning. A document keeps its title. */
+function draftOf(memory) {
+  const { kind, name, body } = memory.data;
+  if (DOCUMENT_KINDS.includes(kind)) return body;
+  return body && textOf(memory) !== body ? `${name.replace(/(?<![.!?:…])$/, ".")}\n${body}` : textOf(memory);
 }
 
 /** Why the action cannot be done to these memories, if it cannot. */
@@ -76,7 +84,7 @@ class Desk {
     const [first] = memories;
     const fields = ACTIONS[action].fields.filter((name) => name !== "body" || memories.length === 1);
     const seen = Object.fromEntries(memories.map(({ id }) => [id, served?.memories[id].seen]));
-    Object.assign(this, { action, seen, fields, text: textOf(first) });
+    Object.assign(this, { action, seen, fields, text: draftOf(first) });
     this.form.reset();
     this.form.elements.body.value = this.text;
     for (const label of this.form.querySelectorAll("label")) label.hidden = !fields.includes(label.control.name);
@@ -110,6 +118,7 @@ class Desk {
     const [request, confirm] = [this.#request, byId("desk-confirm")];
     const refuse = (text) => fill(byId("desk-error"), text);
     if (request.action === "correct" && !request.body && !request.severity) return refuse("Change the text or the severity.");
+    if (request.action === "supersede" && request.body === this.text.trim()) return refuse("Write the new claim, or verify this one (V).");
     if (request.action === "reanchor" && !request.symbol && !request.applies_to) return refuse("Name the code, or scopes.");
     confirm.disabled = true;
     const answer = await post("/settle", JSON.stringify(request));

@@ -40,7 +40,7 @@ const withBlocks = (text) =>
   text.split(/^[ \t]*```.*\n([^]*?)\n[ \t]*```[ \t]*$\n?/m).map((part, i) => (i % 2 ? el("pre", {}, part) : withCode(part)));
 
 /** A long name or path, with places to break it. */
-const breakable = (name) => name.split(/(?<=[./_])(?=[^./_])/).map((part) => [part, el("wbr")]);
+const breakable = (name) => name.split(/(?<=[./_])(?=[^./_])|(?<=[a-z]{4})(?=[A-Z][a-z]{3})/).map((part) => [part, el("wbr")]);
 
 /** A line that names a node and leads to it. */
 function nodeRow(node, onclick, detail = describe(node)) {

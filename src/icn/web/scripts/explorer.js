@@ -194,9 +194,11 @@ class Explorer {
   #showCounts() {
     const { memories } = this.list;
     const marked = memories.filter((memory) => this.marked.has(memory)).length;
-    const listed = this.view === "review" ? counted(memories.length, "doubt") : counted(memories.length, "memory", "memories");
-    byId("listed").textContent = marked ? `${number(marked)} of ${listed} marked` : listed;
-    byId("doubts").textContent = number(this.graph.memories.filter(isQueued).length);
+    const doubts = this.graph.memories.filter(isQueued).length;
+    const [total, ...nouns] = this.view === "review" ? [doubts, "doubt"] : [this.graph.memories.length, "memory", "memories"];
+    const part = memories.length < total ? `${number(memories.length)} of ` : "";
+    byId("listed").textContent = `${part}${counted(total, ...nouns)}${marked ? `, ${number(marked)} marked` : ""}`;
+    byId("doubts").textContent = number(doubts);
   }
 
   #show() {

@@ -31,11 +31,14 @@ const statusRank = (memory) => Object.keys(ANCHOR_STATUSES).indexOf(memory.data.
 
 /** In words, why a memory is not to be taken as it stands. Empty if it is. */
 function stateOf(memory) {
-  const { status, anchor_status: anchorStatus, check, changed_dependencies: changed } = memory.data;
-  if (!isLive(memory)) return words(status);
+  const { data } = memory;
+  if (!isLive(memory)) return words(data.status);
   if (isViolated(memory)) return "Violated";
-  if (isStale(memory)) return words(anchorStatus);
-  return changed.length ? "Dependency changed" : check?.status === "UNKNOWN" ? "Check not run" : "";
+  if (isStale(memory)) return words(data.anchor_status);
+  if (data.changed_dependencies.length) return "Dependency changed";
+  if (data.changed_packages.length) return "Package changed";
+  if (data.dead_scopes.length && !data.anchors.length) return "Scope matches nothing"; // an anchor still delivers it
+  return data.check?.status === "UNKNOWN" ? "Check not run" : "";
 }
 
 function worstFirst(a, b) {

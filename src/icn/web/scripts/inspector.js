@@ -34,14 +34,17 @@ function memoryText(memory) {
 
 /** All that a memory rests on, or only the part that puts it in doubt. */
 function codeCards(explorer, memory, onlyDoubts = false) {
-  const { anchors, changed_dependencies: dependencies, check } = memory.data;
+  const { anchors, changed_dependencies: dependencies, changed_packages: packages, dead_scopes: dead, check } = memory.data;
   const section = (title, cards) => cards.length && [heading(title, cards.length > 1 && cards.length), cards];
   const shown = anchors.filter((anchor) => !onlyDoubts || anchor.status !== "ACTIVE");
   return [
-    section("Check", check && !(onlyDoubts && check.status === "HOLDS") && isLive(memory) ? [checkCard(check)] : []),
+    section("Check", check && !(onlyDoubts && check.status === "HOLDS") && isLive(memory) ? [checkCard(check, explorer.served?.memories[memory.id].lines)] : []),
     section("Anchored to", shown.map((anchor) => anchorCard(explorer, memory, anchor))),
     section("Changed dependencies", dependencies.map(({ path, symbol }) =>
       codeCard(el("span", {}, breakable(symbol)), badge("Changed", "caution"), path, "", changeTo(explorer, memory, `${path}::${symbol}`)))),
+    section("Changed packages", packages.map(({ package: name, recorded, now }) =>
+      codeCard(el("span", {}, name), badge("Changed", "caution"), "", `Recorded with ${recorded}, now ${now}.`))),
+    section("Scopes", dead.map((scope) => codeCard(el("code", {}, scope), badge("Matches nothing", "caution")))),
   ];
 }
 
@@ -64,10 +67,11 @@ function changeTo({ served }, memory, key) {
   return diff ? diffView(diff) : el("p.prose", {}, withCode(why));
 }
 
-function checkCard({ forbid, require, status, reason, violations }) {
+function checkCard({ forbid, require, status, reason, violations }, lines) {
   const patterns = [forbid && ["Forbids ", el("code", {}, forbid), " "], require && ["Requires ", el("code", {}, require)]];
   const state = badge(words(status), { HOLDS: "symbol", VIOLATED: "critical" }[status] ?? "caution");
-  return codeCard(el("span", {}, patterns), state, "", reason, violations.length && el("section", {}, shortList(violations, (place) => el("p.path", {}, breakable(place)), 5)));
+  const violation = (place) => el("p.path", {}, breakable(place), lines?.[place] && el("code.offending", {}, lines[place]));
+  return codeCard(el("span", {}, patterns), state, "", reason, violations.length && el("section", {}, shortList(violations, violation, 5)));
 }
 
 function provenance({ served }, memory) {

@@ -44,7 +44,8 @@ class Queue {
     const { selected } = this.explorer;
     if (!this.#cards.has(selected) && this.memories.includes(selected)) return this.#showMore();
     for (const [memory, card] of this.#cards) card.classList.toggle("current", memory === selected);
-    this.#cards.get(selected)?.scrollIntoView({ block: "nearest" });
+    const card = this.#cards.get(selected);
+    card?.scrollIntoView({ block: card.offsetHeight > byId("queue").clientHeight ? "start" : "nearest" });
   }
 
   #showMore() {
