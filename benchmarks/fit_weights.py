@@ -6,6 +6,7 @@
 A question is a line of JSON, as `fix_commits.py` writes them: `root` (a checkout), `question`, `answers` (pairs of a
 path and a dotted name), `set` (each weighs the same in the fit) and `fitted` (false: it is only scored).
 
+What it fits is added to every kind of question alike. To fit `FOR_REPORTS`, give it reports alone.
 The figures rank candidates by score alone, so they differ a little from those of real replies. It needs numpy.
 """
 
@@ -21,7 +22,7 @@ from harness import Repo, scratch
 
 from icn.recall.search import code, weights
 from icn.recall.search.answer import gather
-from icn.recall.search.formula import usual_weights
+from icn.recall.search.formula import usual_weights, weights_for
 from icn.recall.search.query import read_query
 
 CANDIDATES = 200
@@ -48,7 +49,8 @@ def dump(questions):
                 hits = sorted(hits, key=lambda hit: -hit.score)[:CANDIDATES]
                 signals = [{name: round(value, 3) for name, value in hit.signals.items() if value} for hit in hits]
                 right = [is_answer(row, hit.symbol.path, hit.symbol.name) for hit in hits]
-                print(json.dumps({**row, "intent": query.intent, "signals": signals, "right": right}))
+                formula = weights_for(query.intent, is_report=query.is_report)
+                print(json.dumps({**row, "formula": formula, "signals": signals, "right": right}))
 
 
 class Table:
@@ -58,9 +60,11 @@ class Table:
         usual = usual_weights()
         self.signals = np.zeros((len(rows), CANDIDATES, len(names)))
         self.right = np.zeros((len(rows), CANDIDATES), bool)
-        self.offset = np.full((len(rows), CANDIDATES), -99.0)  # what the intent adds; far down where there is none
+        self.offset = np.full(
+            (len(rows), CANDIDATES), -99.0
+        )  # what the kind of question adds; far down where there is none
         for number, row in enumerate(rows):
-            changes = {name: weight - usual[name] for name, weight in weights.BY_INTENT[row["intent"]].items()}
+            changes = {name: weight - usual[name] for name, weight in row["formula"].items()}
             for place, signals in enumerate(row["signals"]):
                 self.signals[number, place] = [signals.get(name, 0) for name in names]
                 self.offset[number, place] = sum(change * signals.get(name, 0) for name, change in changes.items())

@@ -7,6 +7,7 @@ import pytest
 from icn.code.index import graph
 from icn.recall.search import formula, retrievers, weights
 from icn.recall.search.intent import infer_intent
+from icn.recall.search.query import read_query
 from icn.recall.search.retrieval import Candidates
 from support.searching import found, recalled
 
@@ -50,6 +51,49 @@ def test_the_verb_of_the_question_finds_nothing(shop):
 def test_source_comes_before_its_tests_unless_tests_are_asked_for(shop):
     assert found(shop, "empty cart total")[0] == "Cart.total"
     assert found(shop, "tests for an empty cart")[0] == "test_empty_cart_is_free"
+
+
+def test_a_test_among_the_source_is_held_back_like_any_other(repo):
+    repo.write(
+        """
+        #: src/lib.rs
+        pub fn split(text: &str) -> usize { text.lines().count() }
+        #[cfg(test)]
+        mod checks {
+            #[test]
+            fn split_blank_lines() { assert_eq!(super::split("blank lines"), 1); }
+        }
+        """
+    )
+    assert found(repo, "split blank lines wrongly")[0] == "split"
+    assert found(repo, "tests that split blank lines")[0].endswith("split_blank_lines")
+
+
+@pytest.mark.parametrize(
+    ("question", "is_report", "wants_aside"),
+    [
+        ("read a file line by line", False, False),
+        ("Cart.total", False, False),
+        ("where is Cart.total checked", False, False),
+        ("the total is not rounded", True, False),
+        ("fix(cart): round totals to cents", True, False),
+        ("round Cart.total to whole cents", True, False),
+        ("Totals have three decimals\nSee the invoice.", True, False),
+        ("the test runner crashes on an empty suite", True, False),
+        ("test_empty_cart fails on Sundays", True, True),
+        ("where are the tests for error pages", False, True),
+    ],
+)
+def test_a_report_is_told_from_a_description(question, is_report, wants_aside):
+    query = read_query(question)
+    assert (query.is_report, query.wants_aside) == (is_report, wants_aside)
+
+
+def test_a_description_finds_the_function_with_its_words_and_a_report_the_busy_one_beside_it(repo):
+    steps = "".join(f"    step{n}(row)\n" for n in range(18))
+    repo.write({"a.py": f"def count_ledger_rows(): pass\ndef export(row):\n    # ledger rows\n{steps}"})
+    assert found(repo, "all the rows of a ledger")[0] == "count_ledger_rows"
+    assert found(repo, "rows of a ledger are missing")[0] == "export"
 
 
 @pytest.mark.parametrize("reference", ["Invoice.total", "shop/invoice.py::Invoice.total", "shop/invoice.py:3"])
@@ -134,10 +178,10 @@ def test_a_capsule_has_its_signature_callers_and_tests(shop):
 
 
 def test_the_manual_gives_every_weight():
-    manual = (Path(__file__).parents[2] / "docs" / "search.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/internals/ranking.md").read_text("utf-8")
     rows = re.findall(r"^\| `(\w+)` \| (-?[\d.]+) \|", manual, re.M)
     assert {signal: float(weight) for signal, weight in rows} == formula.usual_weights()
-    for changed in weights.BY_INTENT.values():
+    for changed in (weights.FOR_REPORTS, *weights.BY_INTENT.values()):
         assert ", ".join(f"`{signal}` {weight:g}" for signal, weight in changed.items()) in manual
 
 

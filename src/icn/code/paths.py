@@ -17,7 +17,11 @@ _TEST_FILE = regex(
     r"|[a-z0-9]Spec\.(?:groovy|scala|kt|swift|m|php|hs)$"  # elsewhere a `JobSpec` specifies a job
 )
 _MAIN_SOURCES = regex(r"(?:^|(?<=/))src/(?:main|\w+Main)/(?:java|kotlin|scala|groovy)/.*")
-_ASIDE = regex(r"(?:^|/)(?:docs?|examples?|samples?|benchmarks?|_?vendor(?:ed)?|third_?party|extern(?:al)?)/", re.I)
+_ASIDE = regex(
+    r"(?:^|/)(?:(?:docs?|examples?|samples?|bench(?:marks?|es)|_?vendor(?:ed)?|third_?party|extern(?:al)?)/"
+    r"|(?-i:README|CHANGES|CHANGELOG|ChangeLog|HISTORY|NEWS|AUTHORS|LICENSE|COPYING)$)",
+    re.I,
+)
 _DOCUMENT_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
 _SETTINGS = regex(
     r"\.(?:toml|json[c5]?|ya?ml|ini|cfg|conf|xml|properties|env|mod|in|s?css|mdc)$|(?:^|/)(?:\.[^/]*|[^./]*)$", re.I

@@ -10,7 +10,6 @@ from dataclasses import field
 from icn.code.index import graph, searching
 from icn.code.index.code_index import CodeIndex
 from icn.code.model import Symbol
-from icn.code.paths import is_aside
 from icn.recall.search import weights
 from icn.recall.search.formula import score, weights_for
 from icn.recall.search.query import Query, phrases_of
@@ -24,7 +23,7 @@ SHORTLIST = 60  # the hits whose source is read, and that are returned
 _LEADERS = 10  # whose callees are lifted
 _MOST_PHRASES = 6
 _MOST_LINES_READ = 300
-_CALLS = 5, 30  # few, and many
+_CALLS = 1, 31  # few, and many
 _LINES = 15, 150
 
 
@@ -39,12 +38,11 @@ def find_candidates(search: Search) -> list[Hit]:
     """With every retriever's signals, and those of their place and shape."""
     hits = [Hit(symbol, signals) for symbol, signals in find_code(search)]
     calls = searching.count_calls(search.ws.index, [hit.symbol.id for hit in hits])
-    wants_aside = search.query.wants_aside
     for hit in hits:
-        hit.signals["aside"] = float(not wants_aside and is_aside(hit.symbol.path))
+        hit.signals["aside"] = float(search.query.sets_aside(hit.symbol))
         if hit.symbol.kind in ROUTINE_KINDS and not hit.signals["aside"]:
-            # Behaviour lives in functions that do much, which BM25 holds back. Among small ones, size says nothing.
-            busy = _ramp(calls[hit.symbol.id], *_CALLS)
+            # Behaviour lives in functions that do much, which BM25 holds back.
+            busy = _ramp(1 + calls[hit.symbol.id], *_CALLS)
             size = _ramp(1 + hit.symbol.end_line - hit.symbol.line, *_LINES)
             hit.signals |= {"routine": 1, "calls": hit.signals["text"] * busy, "size": size}
     return hits
@@ -57,7 +55,7 @@ def _ramp(count: int, few: int, many: int) -> float:
 
 def rank(index: CodeIndex, query: Query, hits: list[Hit]) -> list[Hit]:
     """The best first. The signals that cost more are measured on the leaders alone."""
-    formula = weights_for(query.intent)
+    formula = weights_for(query.intent, is_report=query.is_report)
     for hit in hits:
         hit.score = score(hit.signals, formula)
     hits = _with(hits, "called", _called_by_leaders(index, _sorted(hits)), formula)

@@ -1,4 +1,4 @@
-"""The ranking formula: a score is the sum of each signal times its weight, and the intent picks the weights."""
+"""The ranking formula: a score is the sum of each signal times its weight, and the question picks the weights."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ def usual_weights() -> dict[str, float]:
     return owned | weights.CODE | weights.MEMORY
 
 
-def weights_for(intent: Intent) -> dict[str, float]:
-    return usual_weights() | weights.BY_INTENT[intent]
+def weights_for(intent: Intent, *, is_report: bool = False) -> dict[str, float]:
+    return usual_weights() | (weights.FOR_REPORTS if is_report else {}) | weights.BY_INTENT[intent]
 
 
 def score(signals: dict[str, float], formula: dict[str, float]) -> float:

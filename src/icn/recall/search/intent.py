@@ -29,6 +29,11 @@ _CUES: dict[Intent, str] = {
 _FRAMING = re.compile(
     rf"^\W*(?:{'|'.join(_OPENINGS.values())})\s|\b(?:{_CUES['modify']})\b|\b(?:defined|implemented)\W*$", re.I
 )
+_SYMPTOM = re.compile(
+    r"n't\b|\b(?:fix\w*|not|cannot|should|no longer|missing|ignore[sd]|raises?|throws?|unexpected\w*|inconsistent\w*"
+    r"|instead of|when)\b",
+    re.I,
+)
 _MOST_WORDS_OF_A_NAME = 3
 
 
@@ -41,6 +46,10 @@ def infer_intent(text: str) -> Intent:
         if re.search(rf"\b(?:{cue})\b", text, re.I):
             return intent
     return "locate" if len(text.split()) <= _MOST_WORDS_OF_A_NAME else "understand"
+
+
+def tells_of_a_fault(text: str, intent: Intent) -> bool:
+    return intent == "debug" or bool(_SYMPTOM.search(text))
 
 
 def without_framing(line: str) -> str:

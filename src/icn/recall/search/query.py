@@ -10,8 +10,10 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from icn.code.model import Symbol
+from icn.code.paths import is_aside
 from icn.code.words import split_words
-from icn.recall.search.intent import Intent, infer_intent, operation_in_framing, without_framing
+from icn.recall.search.intent import Intent, infer_intent, operation_in_framing, tells_of_a_fault, without_framing
 from icn.recall.search.telling_words import STOP_WORDS, telling_words, weigh_words
 from icn.records import dataclass
 
@@ -21,6 +23,7 @@ _MOST_FRAMES = 40
 _LONGEST_TOKEN = 300
 
 _ASKS_FOR_ASIDE = re.compile(r"^(?:tests?|specs?|docs?|documentation|readme|examples?|changelog)$")
+_NAME_OF_A_TEST = re.compile(r"\b[Tt]est[_A-Z]")
 _NOISE = re.compile(rf"<!--(?:(?!<!--).)*?-->|(?<![\w+/])[A-Za-z0-9+/]{{{_LONGEST_TOKEN},}}", re.S)
 _NAME = re.compile(r"(?<!\w)[^\W\d]\w*(?:(?:\.|::|->|#)[^\W\d]\w*)*")
 _SEPARATOR = re.compile(r"\.|::|->|#")
@@ -51,11 +54,12 @@ class Query:
     frames: tuple[Frame, ...]  # innermost first
     phrases: frozenset[tuple[str, ...]]
     subject: str  # the one name or path that the whole question is about, if there is one
+    is_report: bool  # it tells of a fault or a task in given code, where other questions describe the code they want
+    wants_aside: bool  # it asks for tests, documents or examples
 
-    @property
-    def wants_aside(self) -> bool:
-        """Whether it asks for tests, documents or examples."""
-        return bool(self.subject) and any(map(_ASKS_FOR_ASIDE.match, self.headline))
+    def sets_aside(self, symbol: Symbol) -> bool:
+        """A test may also stand among the source, as in Rust."""
+        return not self.wants_aside and (symbol.is_test or is_aside(symbol.path))
 
 
 def read_query(text: str, intent: Intent | None = None) -> Query:
@@ -68,16 +72,24 @@ def read_query(text: str, intent: Intent | None = None) -> Query:
     if "most recent call last" in text or any(frame.name and frame.path.endswith(".py") for frame in frames):
         frames.reverse()
     telling = [token for token in topic.split() if token.lower().strip("?") not in STOP_WORDS] or first.split()
+    subject = "" if rest else " ".join(telling).strip("`'\"?()")
+    intent, names = intent or infer_intent(text), _names(f"{topic}\n{rest}")
+    is_fault = tells_of_a_fault(text, intent)
+    is_lookup = intent == "locate" or subject in names
+    # "The test runner crashes" is about the runner.
+    may_want_aside = bool(subject and (is_lookup or not is_fault or _NAME_OF_A_TEST.search(text)))
     return Query(
         text,
-        intent or infer_intent(text),
+        intent,
         weigh_words(headline, f"{operation_in_framing(first)} {rest}"),
         frozenset(headline),
-        _names(f"{topic}\n{rest}"),
+        names,
         tuple(dict.fromkeys(place.path for place in places))[:_MOST_MENTIONS],
         tuple(dict.fromkeys(frames))[:_MOST_FRAMES],
         phrases_of(text),
-        "" if rest else " ".join(telling).strip("`'\"?()"),
+        subject,
+        not is_lookup and (is_fault or bool(rest) or 1 in names.values()),
+        may_want_aside and any(map(_ASKS_FOR_ASIDE.match, headline)),
     )
 
 

@@ -11,15 +11,26 @@ ASIDE_SHARE = 0.4  # of its text scores that a test, a document, an example or v
 
 # Those that no retriever owns. `benchmarks/fit_weights.py` fits them together with the retrievers' own.
 CODE = {
-    "phrases": 0.25,
+    "phrases": 0.4,
     "routine": 0.5,
-    "calls": 0.35,
+    "calls": 0.0,
     "size": 0.45,
     "called": 0.25,
     "aside": -0.15,
     "governed": 0.15,
 }
-SAME_FILE = 0.015  # taken off for each better capsule from the same file
+# A description is best met by the function that has its words. A fault is more often in a busy one near them.
+FOR_REPORTS = {
+    "file": 0.4,
+    "coverage": 0.8,
+    "meaning": 1.5,
+    "name": 0.4,
+    "calls": 1.5,
+    "size": 0.2,
+    "called": 0.5,
+    "knowledge": 2.8,
+}
+SAME_FILE = 0.02  # taken off for each better capsule from the same file
 
 MEMORY = {
     "match": 1.0,
@@ -42,7 +53,7 @@ HARVESTED_SHARE = 0.5  # of the lift that a memory gives its code
 UNVERIFIED_SHARE = 0.8
 
 BY_INTENT: dict[Intent, dict[str, float]] = {
-    "locate": {"knowledge": 1.5, "governed": 0.05, "calls": 0.15, "size": 0.2},
+    "locate": {"knowledge": 1.5, "governed": 0.05, "size": 0.2},
     "understand": {"reason": 0.25},
     "modify": {"governed": 0.3, "rule": 0.25, "lesson": 0.2},
     "debug": {"recent": 0.08, "lesson": 0.3},

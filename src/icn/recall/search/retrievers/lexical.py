@@ -67,7 +67,7 @@ class _CodeMatch:
 
     def __init__(self, search: Search) -> None:
         index, terms = search.ws.index, search.terms
-        self._aside_share = 1 if search.query.wants_aside else weights.ASIDE_SHARE
+        self._query = search.query
         self._importance = sum(term.importance for term in terms if not term.is_echo) or 1
         self._shares: dict[int, float] = {}  # by file
         self._files = files = _Scorer(Words(index, by_file=True), terms, weights.FILE_FIELDS)
@@ -82,8 +82,9 @@ class _CodeMatch:
 
     def signals(self, symbols: Sequence[Symbol]) -> list[dict[str, float]]:
         file_of, covered = self._symbols.table.file_of, self._symbols.covered
-        own = [self._symbols.bm25[it.id] * self._share(it.path) for it in symbols]
-        files = [self._files.bm25[file_of(it.id)] * self._share(it.path) for it in symbols]
+        shares = {it.id: weights.ASIDE_SHARE if self._query.sets_aside(it) else 1 for it in symbols}
+        own = [self._symbols.bm25[it.id] * shares[it.id] for it in symbols]
+        files = [self._files.bm25[file_of(it.id)] * shares[it.id] for it in symbols]
         whole = self._importance
         best_own, best_file = max(own, default=0) or 1, max(files, default=0) or 1
         return [
@@ -91,16 +92,13 @@ class _CodeMatch:
             for symbol, text, file in zip(symbols, own, files, strict=True)
         ]
 
-    def _share(self, path: str) -> float:
-        return self._aside_share if is_aside(path) else 1
-
     def _top(self, scorer: _Scorer, limit: int) -> list[int]:
         bm25, shares = scorer.bm25, self._shares
         files = {
             row: scorer.table.file_of(row) for row in sorted(bm25, key=bm25.__getitem__, reverse=True)[: 6 * limit]
         }
         for file, path in scorer.table.paths_of({*files.values()} - shares.keys()):
-            shares[file] = self._share(path)
+            shares[file] = weights.ASIDE_SHARE if is_aside(path) and not self._query.wants_aside else 1
         weighed = {row: bm25[row] * shares.get(file, 0) for row, file in files.items()}
         return sorted(weighed, key=weighed.__getitem__, reverse=True)[:limit]
 

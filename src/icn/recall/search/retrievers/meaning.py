@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from icn.code.model import Symbol
-from icn.code.paths import is_aside
 from icn.meaning import model
 from icn.recall.search import weights
 from icn.recall.search.retrieval import Candidates, Search
 
-WEIGHTS = {"meaning": 2.0}
+WEIGHTS = {"meaning": 3.5}
 
 _CANDIDATES = 60
 _SPAN = 0.4  # of nearness below the best, over which the signal falls to 0
 _STRANGER = 0.2  # what is no nearer has nothing to do with the question
+_SHARE_FOR_A_NAME = 0.5  # or what is like it would pass the symbol that has it
 _PLACE_OF_UNKNOWN = 10  # code whose vector is still to be made counts as this near, so its words decide
 
 
@@ -30,12 +30,12 @@ def code(search: Search) -> Candidates:
     best = nearness.best(_CANDIDATES)
     leading = [*best.values()][:_PLACE_OF_UNKNOWN] or [0]
     floor = max(leading[0] - _SPAN, _STRANGER)
+    scale = _SHARE_FOR_A_NAME if search.query.subject in search.query.names else 1
 
     def signal(symbol: Symbol) -> float:
         near = nearness.of(symbol.id)
-        is_held_back = is_aside(symbol.path) and not search.query.wants_aside
-        share = weights.ASIDE_SHARE if is_held_back else 1
-        return share * max(0, (leading[-1] if near is None else near) - floor) / _SPAN
+        share = weights.ASIDE_SHARE if search.query.sets_aside(symbol) else 1
+        return scale * share * max(0, (leading[-1] if near is None else near) - floor) / _SPAN
 
     found = [id_ for id_, near in best.items() if near > floor]
     return Candidates(found, lambda symbols: [{"meaning": signal(symbol)} for symbol in symbols])

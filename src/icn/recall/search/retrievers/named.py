@@ -28,13 +28,13 @@ from icn.store import placements
 
 WEIGHTS = {
     "name": 0.15,
-    "class": 0.18,
-    "filename": 0.2,
-    "folder": 0.22,
+    "class": 0.28,
+    "filename": 0.28,
+    "folder": 0.25,
     "mention": 0.15,
-    "member": 0.5,
-    "frame": 0.6,
-    "path": 0.35,
+    "member": 0.6,
+    "frame": 0.8,
+    "path": 0.25,
     "module": 0.28,
     "subject": 2.5,
 }
