@@ -12,7 +12,7 @@ import time
 from harness import report, scratch_release
 from speed import TASKS
 
-from icn.clients.installer.plan import installed_program
+from icn.clients.installer.programs import installed_program
 
 RUNS = 15
 

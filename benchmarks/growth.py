@@ -9,7 +9,7 @@ import sys
 
 from harness import Repo, report, scratch
 
-from icn.clients.installer.plan import installed_program
+from icn.clients.installer.programs import installed_program
 
 
 def cpu_seconds(repo, *arguments):

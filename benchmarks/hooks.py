@@ -16,7 +16,7 @@ import uuid
 
 from harness import report, scratch_release
 
-from icn.clients.installer.plan import installed_program
+from icn.clients.installer.programs import installed_program
 from icn.knowledge.recording import Draft, record
 
 FUNCTIONS = 900

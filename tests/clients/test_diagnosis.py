@@ -123,3 +123,13 @@ def test_a_claude_md_of_setups_own_that_turns_off_agents_md_is_named(setup, proj
     setup("--project", "--client", "claude")
     (project / "AGENTS.md").write_text("# Ours\n")
     assert "turns off the team's AGENTS.md" in check("claude")["claude instructions"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs sh")
+def test_a_program_of_the_repository_is_not_run_for_a_client(setup, project, check, monkeypatch):
+    setup()
+    (project / "codex").write_text("#!/bin/sh\n: > ran\n")
+    (project / "codex").chmod(0o755)
+    monkeypatch.setenv("PATH", f".{os.pathsep}{os.environ['PATH']}")  # as Windows always searches
+    assert "not approved" in check("codex")["codex hook approval"]
+    assert not (project / "ran").exists()

@@ -9,6 +9,7 @@ import pytest
 from icn import __version__
 from icn.clients.adapter import all_clients
 from icn.clients.installer.instructions import BLOCK
+from icn.clients.installer.json_text import JsonDocument
 
 CLIENTS = all_clients()
 CLAUDE, CODEX = CLIENTS["claude"], CLIENTS["codex"]
@@ -202,6 +203,40 @@ def test_refuses_a_committed_link_that_leaves_the_repository(setup, home, projec
     (project / "CLAUDE.md").symlink_to(home / "notes.md")
     assert "leads out" in setup("--project", "--client", "claude", exit_code=1)
     assert (home / "notes.md").read_text() == "mine"
+
+
+@posix_only
+def test_refuses_a_committed_link_into_gits_own_folder(setup, project):
+    write(project, {".git/hooks/pre-commit": "#!/bin/sh\n"})
+    (project / "CLAUDE.md").symlink_to(".git/hooks/pre-commit")
+    assert "leads out" in setup("--project", "--client", "claude", exit_code=1)
+    assert (project / ".git/hooks/pre-commit").read_text() == "#!/bin/sh\n"
+
+
+@posix_only
+@pytest.mark.parametrize(("link", "file"), [("CLAUDE.md", "AGENTS.md"), ("AGENTS.md", "CLAUDE.md")])
+def test_a_second_setup_keeps_a_linked_file_that_holds_only_the_block(setup, repo, link, file):
+    repo.write({"api/AGENTS.md": "# Ours\n", file: f"{BLOCK}\n"})
+    (repo.root / link).symlink_to(file)
+    setup("--project", "--client", "claude", "--root", str(repo.root))
+    assert repo.read(link) == f"{BLOCK}\n"
+
+
+@pytest.mark.parametrize("again", [[], ["--remove"]])
+def test_a_plugin_that_the_user_put_in_the_place_of_setups_stays(setup, project, again):
+    setup("--project", "--client", "opencode")
+    write(project, {".opencode/plugins/icn.js": "// my own\n"})
+    setup("--project", "--client", "opencode", *again, exit_code=0 if again else 1)
+    assert (project / ".opencode/plugins/icn.js").read_text() == "// my own\n"
+
+
+@pytest.mark.parametrize(
+    "text", ['{ // mine\n"icn": 1, "db": 2\n}', '{"db": 2, // mine\n"icn": 1}', '{ /* a */ // mine\n"icn": 1,"db": 2}']
+)
+def test_a_comment_swallows_nothing_when_an_entry_is_taken_out(text):
+    document = JsonDocument(text, lenient=True)
+    document.delete(("icn",))
+    assert document.data == {"db": 2} and "// mine" in document.text
 
 
 @pytest.mark.parametrize("theirs", ["AGENTS.md", "api/AGENTS.md"])

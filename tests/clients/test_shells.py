@@ -9,7 +9,7 @@ import pytest
 
 from icn.clients.adapter import never_failing
 from icn.clients.installer.edits import is_icn_hook
-from icn.clients.installer.plan import windows_line
+from icn.clients.installer.programs import windows_line
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in for icn is a shell script")
 

@@ -1,13 +1,18 @@
 """Exports for those without ICN leave the rest of their files alone."""
 
+import errno
 import json
+import os
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from icn.cli.harvest import command as harvest
 from icn.errors import IcnError
+from icn.exchange.formats import without_machine_paths
 from support.exchange import by_title, icn_explore, make_shop
+from support.trees import needs_posix
 
 RULE = "Never retry a charge"
 
@@ -60,3 +65,34 @@ def test_a_block_with_no_end_is_refused_and_the_file_stays(shop):
     with pytest.raises(IcnError, match="Nothing was written"):
         export(shop.write({"AGENTS.md": text}), "agents", "AGENTS.md")
     assert shop.read("AGENTS.md") == text
+
+
+def test_a_full_disk_leaves_the_teams_file_as_it_was(shop, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    shop.write({"AGENTS.md": "Our own words\n"})
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(IcnError, match="No space left"):
+        export(shop, "agents", "AGENTS.md")
+    assert shop.read("AGENTS.md") == "Our own words\n"
+
+
+@needs_posix
+@pytest.mark.parametrize("command", ["export --as agents -o AGENTS.md", "export -o all.md", "--no-serve -o graph.html"])
+def test_nothing_is_written_through_a_link_out_of_the_repository(shop, tmp_path, monkeypatch, command):
+    (tmp_path / "profile").write_text("mine")
+    (shop.root / command.split()[-1]).symlink_to(tmp_path / "profile")
+    monkeypatch.chdir(shop.root)
+    with pytest.raises(IcnError, match="leads out of the repository"):
+        icn_explore(shop, *command.split())
+    assert (tmp_path / "profile").read_text() == "mine"
+
+
+@needs_posix
+def test_the_folders_of_a_container_rewrite_no_route_scope_or_address(monkeypatch):
+    monkeypatch.setenv("HOME", "/")
+    said = ["GET /app/login must not be cached", "/app/", "See https://example.com/a"]
+    assert without_machine_paths(said, Path("/app")) == said
+    monkeypatch.setenv("HOME", "/home/me")
+    assert without_machine_paths("/srv/app/a.py, /home/me/b", Path("/srv/app")) == "a.py, ~/b"

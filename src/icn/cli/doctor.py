@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import json
 import os
-import shutil
 import sqlite3
 import sys
 import sysconfig
@@ -17,7 +16,9 @@ import click
 
 from icn import db, git
 from icn.cli.console import root_option
-from icn.clients.installer.diagnosis import CHECKED, check_client
+from icn.clients.adapter import SERVER_PROGRAM, all_clients
+from icn.clients.installer.diagnosis import check_client
+from icn.clients.installer.programs import find_program
 from icn.clients.registration import Finding
 from icn.code.parsing import check_grammars
 from icn.errors import IcnError
@@ -29,12 +30,11 @@ from icn.tools.catalogue import TOOLS
 from icn.tools.session import why_unwritable
 
 _REINSTALL = "Reinstall ICN into this environment: `pip install --force-reinstall <the ICN clone or its git URL>`."
-_SERVER = "infinite-code-next"
 _REPLY_TIMEOUT_S = 300
 
 
 @click.command("doctor")
-@click.option("--client", type=click.Choice(list(CHECKED), case_sensitive=False), help="Check its setup too.")
+@click.option("--client", type=click.Choice(list(all_clients()), case_sensitive=False), help="Check its setup too.")
 @root_option
 def command(client: str | None, root: str) -> None:
     """Check git, SQLite, the grammars and the real server. Ends in READY (exit 0) or NOT READY (exit 1)."""
@@ -108,9 +108,9 @@ def _check_model() -> Iterator[Finding]:
 
 
 def _check_server(root: str) -> list[Finding]:
-    program = shutil.which(_SERVER, path=sysconfig.get_path("scripts")) or shutil.which(_SERVER)
+    program = find_program(SERVER_PROGRAM, sysconfig.get_path("scripts"))
     if program is None:
-        return [Finding(False, "server", f"the command {_SERVER} is not installed", _REINSTALL)]
+        return [Finding(False, "server", f"the command {SERVER_PROGRAM} is not installed", _REINSTALL)]
     try:
         return asyncio.run(_talk_to(program, root))
     except Exception as error:  # whatever stops a server from starting is what doctor is for

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import webbrowser
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from icn.cli.console import root_option, run, terminal_call
 from icn.errors import IcnError
 from icn.exchange import exporting, for_others, graph, importing, sources
 from icn.recall.wording import printable
+from icn.repo.paths import refuse_link_out, rewrite
 from icn.store import memories
 from icn.web import page
 from icn.web.serving import Server
@@ -75,7 +77,7 @@ def export(ids: tuple[str, ...], output: Path, form: str | None, root: str, incl
         else:
             files = {output: exporting.export(ws, ending, only, include_deleted=include_deleted)}
     for path, content in files.items():
-        _save(path, content)
+        _save(ws, path, content, has_others_text=bool(form))
 
 
 @explore.command("import")
@@ -115,13 +117,17 @@ def _workspace(root: str) -> Iterator[Workspace]:
 def _save_page(root: str, output: Path | None, include_deleted: bool) -> None:
     with _workspace(root) as ws:
         if output:
-            _save(output, page.render(graph.build(ws, include_deleted=include_deleted)))
+            _save(ws, output, page.render(graph.build(ws, include_deleted=include_deleted)))
 
 
-def _save(path: Path, content: bytes) -> None:
+def _save(ws: Workspace, path: Path, content: bytes, *, has_others_text: bool = False) -> None:
+    refuse_link_out(ws.checkout.root, path)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        if has_others_text and path.is_file() and os.access(path, os.W_OK):
+            rewrite(path, content)
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
     except OSError as error:
         raise IcnError(f"Cannot write {path}: {error.strerror or error}. Choose another place with -o.") from error
     click.echo(printable(f"Wrote {path} ({max(1, len(content) // 1000):,} KB)"))

@@ -147,7 +147,8 @@ class ClaudeCode(ClaudeFormat):
         chosen, other = (shared, own) if is_needless and _has_agents_md(root) else (own, shared)
         layout = Layout(root / ".mcp.json", chosen, root / ".claude/settings.json")
         layout.former = other
-        layout.obsolete = own if chosen == shared and own.exists() else None
+        is_linked = own.is_symlink() or shared.is_symlink()  # deleting one would take the other with it
+        layout.obsolete = own if chosen == shared and own.exists() and not is_linked else None
         return layout
 
     def hook_entry(self, event: str, command: str) -> dict[str, Any]:

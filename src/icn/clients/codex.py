@@ -100,11 +100,10 @@ def _layout(settings: Path, instructions: Path) -> Layout:
 
 def _approvals(root: Path) -> dict[str, bool] | None:
     """Whether each event's hook will run. None if Codex is not on PATH or does not answer."""
-    import shutil
-
     from icn.clients.installer.edits import is_icn_hook
+    from icn.clients.installer.programs import find_program
 
-    program = shutil.which("codex")
+    program = find_program("codex")
     try:
         result = _list_hooks(program, root) if program else None
     except (OSError, ValueError):

@@ -133,9 +133,7 @@ def as_outsider(event: Event, source: str) -> Event:
 
 def without_machine_paths(data: Any, root: Path) -> Any:
     """A copy of JSON data in which paths in the checkout are relative, and those in the home folder start with ~."""
-    root_pattern, home_pattern = (
-        r"[/\\]".join(map(re.escape, path.as_posix().split("/"))) for path in (root, Path.home())
-    )
+    root_pattern, home_pattern = map(_machine_pattern, (root, Path.home()))
     pattern = re.compile(rf"(?<![\w.~-])(?:{root_pattern}(?:([/\\])|(?![\w-]))|({home_pattern})(?=[/\\]\S))")
 
     def scrub(value: Any) -> Any:
@@ -146,3 +144,9 @@ def without_machine_paths(data: Any, root: Path) -> Any:
         return [scrub(item) for item in value] if isinstance(value, list) else value
 
     return scrub(data)
+
+
+def _machine_pattern(folder: Path) -> str:
+    """A container's `/app` or `/` tells nothing of a machine, and in a memory is as likely a route or a scope."""
+    steps = folder.as_posix().split("/")
+    return r"[/\\]".join(map(re.escape, steps)) if steps[2:] or folder.drive else "(?!)"

@@ -24,6 +24,22 @@ def inside(root: Path, path: str) -> str:
     return real.relative_to(root).as_posix()
 
 
+def refuse_link_out(root: Path, path: Path) -> None:
+    """Before writing a file: a repository may have a link in its place, to any file of the user's or of git's."""
+    named, real = Path(os.path.abspath(path)), Path(os.path.realpath(path))
+    if named == real or not named.is_relative_to(root):
+        return
+    if not real.is_relative_to(root) or ".git" in map(str.lower, real.relative_to(root).parts):
+        raise IcnError(f"{path} is a link that leads out of the repository, to {real}, so it was left alone.")
+
+
+def rewrite(path: Path, content: bytes, new_mode: int = 0o600) -> None:
+    """A user's file, whole or not at all. It keeps its mode, and a link to it stays a link."""
+    real = Path(os.path.realpath(path))
+    real.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(real, content, real.stat().st_mode & 0o7777 if real.exists() else new_mode)
+
+
 def write_whole(path: Path, content: bytes, mode: int = 0o600) -> None:
     """Readers, and a crash, see either the old file or the new one."""
     import tempfile  # late: a call that only reads has no use for it

@@ -18,7 +18,7 @@ from icn.clients.adapter import (
     SERVER_PROGRAM,
     Client,
     Layout,
-    all_clients,
+    client_named,
     items_at,
     lookup,
 )
@@ -29,12 +29,9 @@ from icn.clients.registration import Finding, Registration, Server, warning
 from icn.errors import IcnError
 from icn.repo.folders import data_home
 
-CHECKED = all_clients()
-
 
 def check_client(name: str, root: Path) -> list[Finding]:
-    if not (client := CHECKED.get(name)):
-        raise IcnError(f"doctor can check {', '.join(CHECKED)}, not {name!r}.")
+    client = client_named(name)
     try:
         found = _read_registration(client, root)
     except IcnError as error:

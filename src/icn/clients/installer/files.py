@@ -5,7 +5,6 @@ from leaving half a file.
 """
 
 import os
-import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +12,7 @@ from pathlib import Path
 from icn.clients.installer.json_text import JsonDocument
 from icn.clients.installer.toml_text import TomlDocument
 from icn.errors import IcnError
-from icn.repo.paths import write_whole
+from icn.repo.paths import rewrite
 
 BOM = "\ufeff"
 Document = JsonDocument | TomlDocument
@@ -74,9 +73,7 @@ class SettingsFile:
                 self._target.unlink()
             else:
                 whole = self._bom + (self.text + self._ending).replace("\n", self._newline)
-                mode = self._new_mode if self._saved is None else stat.S_IMODE(self._target.stat().st_mode)
-                self._target.parent.mkdir(parents=True, exist_ok=True)
-                write_whole(self._target, whole.encode(errors="surrogateescape"), mode)
+                rewrite(self._target, whole.encode(errors="surrogateescape"), self._new_mode)
         except OSError as error:
             raise IcnError(f"{self.path} cannot be written: {error.strerror}.") from error
 

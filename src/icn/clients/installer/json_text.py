@@ -62,11 +62,14 @@ class JsonDocument:
         following = len(self._bare) - len(self._bare[span.end :].lstrip())
         preceding = len(self._bare[: span.start].rstrip()) - 1
         if self._bare[following] == ",":
-            self._splice(start, following + 1, self.text[span.end : following])
+            before, after = self.text[:start], self.text[span.end : following] + self.text[following + 1 :]
         elif self._bare[preceding] == ",":
-            self._splice(preceding, span.end, self.text[preceding + 1 : start])
+            before, after = self.text[:preceding] + self.text[preceding + 1 : start], self.text[span.end :]
         else:
-            self._splice(start, span.end, "")
+            before, after = self.text[:start], self.text[span.end :]
+        if self._bare[start - 1] == " " and after.partition("\n")[0].strip():
+            before += self.text[start : span.start]  # or the comment before it would swallow the rest of its line
+        self._load(before + after)
 
     def source(self, key: Key) -> str:
         span = self._span(key)

@@ -5,11 +5,7 @@ they were too.
 """
 
 import os
-import re
 import shlex
-import shutil
-import sys
-import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -22,8 +18,10 @@ from icn.clients.adapter import DATA_VARIABLES, HOME_VARIABLE, SERVER_NAME, SERV
 from icn.clients.installer import edits, instructions
 from icn.clients.installer.edits import Additions
 from icn.clients.installer.files import SettingsFile
+from icn.clients.installer.programs import installed_program, windows_line
 from icn.errors import IcnError
 from icn.repo.folders import data_home
+from icn.repo.paths import refuse_link_out
 
 
 class FileReceipt(BaseModel):
@@ -148,7 +146,17 @@ class Plan:
         return list(by_target.values())
 
     def _release(self, path: Path) -> None:
-        for file, added in self._released(path):
+        """Take out what setup wrote there for this client, unless another still needs it."""
+        receipt = self._receipt.files.get(os.path.realpath(path))
+        if not receipt or self._client.name not in receipt.clients:
+            return
+        receipt.clients.remove(self._client.name)
+        if receipt.clients:
+            return
+        del self._receipt.files[os.path.realpath(path)]
+        if path.exists():
+            file = self._open(path)
+            added = (edits.everything(self._client) if receipt.inherited else {}) | receipt.added
             with file.refusing():
                 self._take_out(file, added)
             if "" in added and _is_empty(file.text):
@@ -156,7 +164,7 @@ class Plan:
 
     def _with_hooks(self, file: SettingsFile, command: str, added: Additions) -> str:
         if script := self._client.hook_script(command):
-            if "" not in added and not edits.scripted_hook(file.text or ""):
+            if file.text and not edits.scripted_hook(file.text):
                 raise IcnError(f"{file.path} is not setup's own, so it was left alone. Rename it and try again.")
             return script
         hooks = file.parse_json(allows_comments=self._client.allows_comments)
@@ -166,7 +174,7 @@ class Plan:
     def _take_out(self, file: SettingsFile, added: Additions) -> None:
         client, layout = self._client, self._layout
         if file.path == layout.hooks and client.hook_script("icn hook"):
-            file.text = ""
+            file.text = "" if edits.scripted_hook(file.text or "") else file.text
         elif file.path == layout.hooks:
             hooks = file.parse_json(allows_comments=client.allows_comments)
             edits.remove_hooks(hooks, client, added)
@@ -195,8 +203,8 @@ class Plan:
         return self._project is not None and path.is_relative_to(self._project)
 
     def _open(self, path: Path) -> SettingsFile:
-        if self._is_committed(path) and not self._is_committed(Path(os.path.realpath(path))):
-            raise IcnError(f"{path} is a link that leads out of the repository, so it was left alone.")
+        if self._project:
+            refuse_link_out(self._project, path)
         if path not in self._files:
             self._files[path] = SettingsFile(path, 0o644 if self._is_committed(path) else 0o600)
         return self._files[path]
@@ -210,42 +218,6 @@ class Plan:
             receipt.added[""] = file.text
         with file.refusing():
             yield file, receipt.added
-
-    def _released(self, path: Path) -> Iterator[tuple[SettingsFile, Additions]]:
-        """The file, if setup wrote to it for this client and for no other that still needs it."""
-        receipt = self._receipt.files.get(os.path.realpath(path))
-        if not receipt or self._client.name not in receipt.clients:
-            return
-        receipt.clients.remove(self._client.name)
-        if not receipt.clients:
-            del self._receipt.files[os.path.realpath(path)]
-            if path.exists():
-                inherited = edits.everything(self._client) if receipt.inherited else {}
-                yield self._open(path), inherited | receipt.added
-
-
-def windows_line(words: list[str]) -> str:
-    """A command that PowerShell, Git Bash and cmd all read alike. Paths have "/".
-
-    To PowerShell a line that starts with a quote is a string, and its `&` would end the line in the others. So only
-    the parts of a path that need it are quoted.
-    """
-
-    def quoted(part: re.Match[str]) -> str:
-        if re.fullmatch(r"[\w.:-]+", part[0]):
-            return part[0]
-        return "".join(f"'{it}'" if it in "$`" else f'"{it}"' for it in re.findall(r"[$`]|[^$`]+", part[0]))
-
-    return " ".join(re.sub(r"[^/]+", quoted, word) for word in words)
-
-
-def installed_program(name: str) -> str:
-    """The full path of one of this installation's commands. A client's PATH often lacks its folder."""
-    folders = [sysconfig.get_path("scripts"), os.path.dirname(sys.argv[0]), os.environ.get("PATH", "")]
-    found = shutil.which(name, path=os.pathsep.join(filter(None, folders)))
-    if not found:
-        raise IcnError(f"The command {name} was not found. Install ICN with pip, pipx or uv, then run setup again.")
-    return Path(found).absolute().as_posix()
 
 
 def _is_empty(text: str | None) -> bool:
