@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from icn.cli.harvest import command
 from icn.errors import IcnError
 from icn.knowledge.rule_files.front_matter import split_front_matter
+from icn.limits import SOURCE_FILE_BYTES
 from support.agent import Agent
 from support.server import Server
 
@@ -194,6 +195,32 @@ def test_an_older_branch_does_not_retire_a_rule(project):
     (memory,) = harvest(project)["memories"]
     project.git("switch", "-q", "older")
     assert project.memory(memory["id"])["status"] == "ACTIVE"
+
+
+def test_a_file_that_is_too_large_to_read_retires_no_rule(project):
+    (memory,) = harvest(project.write({"AGENTS.md": f"- {RULE}\n"}))["memories"]
+    project.write({"AGENTS.md": f"- {RULE}\n" + "\n" * SOURCE_FILE_BYTES + "More."})
+    assert project.memory(memory["id"])["status"] == "ACTIVE"
+    assert project.write({"AGENTS.md": None}).memory(memory["id"])["status"] == "RESOLVED"
+
+
+def test_a_branch_that_took_a_rule_out_retires_it_whatever_the_files_encoding(project):
+    (project.root / "AGENTS.md").write_text(f"- {RULE}\r\n", "utf-8-sig")
+    project.commit()
+    project.git("branch", "older")
+    project.write({"later.py": "x = 1\n"}).commit()
+    (memory,) = harvest(project)["memories"]
+    project.git("switch", "-q", "older")
+    assert project.write({"AGENTS.md": f"- {OTHER}\n"}).memory(memory["id"])["status"] == "RESOLVED"
+
+
+def test_in_a_briefing_rules_for_the_whole_repository_outlast_what_was_harvested_on_code(project):
+    things = ["queue", "socket", "ledger", "cursor", "buffer", "thread", "signal", "filter", "driver", "locale"]
+    many = "".join(f"- Never open a {it} outside `{it}_pool`, since each {it} is shared.\n" for it in things)
+    caution = "def pay():\n    # WARNING: the gateway charges twice if this is called again.\n    return 1\n"
+    assert len(harvest(project.write({"GEMINI.md": many, "api/pay.py": caution}))["memories"]) == len(things) + 1
+    briefing = Agent(project).send("SessionStart")
+    assert briefing.count("Never open a") > 5 and "standing instruction" in briefing and "gateway" not in briefing
 
 
 def test_ids_take_only_those_of_the_preview(project):

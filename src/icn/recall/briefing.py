@@ -29,7 +29,7 @@ from icn.workspace import Workspace
 
 _UNVERIFIED = BEST_TO_WORST[1:]
 # How soon a headline is cut: the lowest first.
-ESSENTIAL, NOT_BROUGHT, BROUGHT_BY_A_HOOK, FROM_ELSEWHERE, HARVESTED = 4, 3, 2, 1, 0
+ESSENTIAL, NOT_BROUGHT, BROUGHT_BY_A_HOOK, FROM_ELSEWHERE, HARVESTED_EVERYWHERE, HARVESTED = 4, 3, 2, 1, 0, -1
 _LISTED_KINDS = (*RULE_KINDS, *DOCUMENT_KINDS, "failed_attempt", "decision", "convention", "checkpoint")
 _UNLISTED_KINDS = tuple(kind for kind in KINDS if kind not in _LISTED_KINDS)
 _MOST_CRITICAL = 20
@@ -107,7 +107,7 @@ def brief(ws: Workspace) -> Briefing:
 
 def standing(memory: Memory) -> int:
     if memory.authority == "harvested":
-        return HARVESTED
+        return HARVESTED_EVERYWHERE if _applies_everywhere(memory) else HARVESTED
     if memory.other_branch:
         return FROM_ELSEWHERE
     if memory.severity == "critical" or _applies_everywhere(memory):

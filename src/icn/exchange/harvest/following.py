@@ -5,6 +5,7 @@ Every opening of a workspace comes here, so the files are parsed, and the parser
 
 from __future__ import annotations
 
+import os
 import zlib
 from contextlib import suppress
 
@@ -21,7 +22,10 @@ def follow_rule_files(ws: Workspace) -> None:
     if not rules:
         return
     paths = sorted({path for rule in rules for path in files_cited(rule)})
-    seen = (ws.checkout.branch, [rule.id for rule in rules], [read_source(ws.checkout.root, path) for path in paths])
+    contents = {path: read_source(ws.checkout.root, path) for path in paths}
+    # One that is there and cannot be read says nothing about its rules.
+    paths = [path for path in paths if contents[path] is not None or not os.path.exists(ws.checkout.root / path)]
+    seen = (ws.checkout.branch, [rule.id for rule in rules], [contents[path] for path in paths])
     key, digest = f"{_FOLLOWED} {ws.checkout.id}", str(zlib.crc32(ascii(seen).encode()))
     if meta.get(ws.store, key) == digest:
         return

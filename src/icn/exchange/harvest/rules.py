@@ -22,6 +22,7 @@ from icn.store.harvested import BETWEEN_FILES, files_cited, live_rules
 from icn.store.memories import Claim
 from icn.workspace import Workspace
 from icn.worktree.history import History
+from icn.worktree.source import decode
 from icn.worktree.sparse import LeftOut
 
 _MOST_WORDS_IF_SHORT = 8
@@ -92,9 +93,7 @@ def _is_from_elsewhere(commits: History, harvested_at: str, paths: list[str], ru
     if commits.contains(harvested_at):
         return False
     fork = commits.fork_from(harvested_at)
-    versions = (
-        data.decode(errors="replace") for it in {fork, commits.head} - {""} for data in commits.read(it, paths).values()
-    )
+    versions = (decode(data) for it in {fork, commits.head} - {""} for data in commits.read(it, paths).values())
     return not any(gist(_text_of(rule)) in (_gists_in(text) or ()) for text in versions)
 
 
