@@ -272,6 +272,23 @@ def test_a_humans_memory_is_named_and_changed_only_if_chosen(source, target, act
     assert (step["type"], step["origin"]) == (action, file.name)
 
 
+@pytest.mark.parametrize("change", ["scopes", "pattern", "none"])
+def test_an_import_gives_an_agents_rule_other_scopes_or_patterns_only_when_that_is_chosen(source, target, change):
+    summary = "No debugging is left in"
+    rule = source.remember(summary, applies_to=["shop/"], forbid="print($$$)")
+    icn_explore(target, "import", export(source))
+    if change == "scopes":
+        target.call("memory", action="reanchor", memory_id=rule, applies_to=["tests/"])
+    elif change == "pattern":
+        assert target.remember(summary, applies_to=["shop/"], forbid="breakpoint()") == rule
+    else:
+        target.call("memory", action="verify", memory_id=rule)
+    said = icn_explore(source, "import", export(target))
+    assert ("Left out" in said) == (change != "none")
+    kept = source.memory(rule)
+    assert (kept["applies_to"], kept["check"]["forbid"]) == (["shop/"], "print($$$)")
+
+
 @pytest.mark.parametrize("ending", [".md", ".json", ".icn"])
 def test_a_note_below_an_export_is_passed_over(source, target, ending):
     source.remember("A rule", "charge")

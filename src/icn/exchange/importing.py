@@ -12,8 +12,8 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from icn.exchange.sources import Source
-from icn.recall.wording import one_line
-from icn.store import history, log, memories
+from icn.recall.wording import counted, one_line
+from icn.store import history, log, memories, scopes
 from icn.store.connection import Store
 from icn.store.events import PAST_TENSE, Event
 from icn.store.memories import Memory
@@ -54,12 +54,12 @@ class Report:
     def lines(self) -> Iterator[str]:
         verb = "Would import" if self.preview else "Imported"
         yield (
-            f"{verb} {len(self.added)} new {'memory' if len(self.added) == 1 else 'memories'}; "
+            f"{verb} {counted(len(self.added), 'new memory', 'new memories')}; "
             f"{len(self.updated)} updated, {len(self.unchanged)} already here."
         )
         for memory in self.added[:_MOST_LISTED]:
             place = f" ({memory.anchors[0].symbol or memory.anchors[0].path})" if memory.anchors else ""
-            yield f"  {memory.id} {memory.kind}: {' '.join(memory.title.split())[:100]}{place}"
+            yield f"  {memory.id} {memory.kind}: {one_line(memory.title, 100)}{place}"
         if len(self.added) > _MOST_LISTED:
             yield f"  and {len(self.added) - _MOST_LISTED} more"
         if self.added and not self.preview:
@@ -110,7 +110,7 @@ def _apply(store: Store, events: list[Event], chosen: set[str], report: Report) 
     written_here = {id_ for id_ in before.keys() - chosen if authorities[id_] in ("agent", "human")}
     by_humans = {id_ for id_ in written_here if authorities[id_] == "human"}
     for event in events:
-        protected = (_rewritten(event) & written_here) | (event.memory_ids & by_humans)
+        protected = (_rewritten(store, event) & written_here) | (event.memory_ids & by_humans)
         held_back = {id_ for id_ in protected if not history.is_applied(store, event.id, id_)}
         news = log.take_in(store, event.about(event.memory_ids - held_back))
         for changes, ids in ((report.held_back, held_back), (report.updated, news & before.keys())):
@@ -138,7 +138,16 @@ def _step(event: Event, memory_id: str) -> str:
     return f"{', '.join(said) or PAST_TENSE[event.type]} in {one_line(event.origin.partition(';')[0], 100)}"
 
 
-def _rewritten(event: Event) -> set[str]:
+def _rewritten(store: Store, event: Event) -> set[str]:
     resolutions = [fact for fact in event.retirements if fact.status == "RESOLVED"]
     unknown = [fact for facts in event.unknown_lists().values() for fact in facts]  # which an upgrade may apply
-    return {fact.memory_id for fact in (*event.corrections, *event.unanchorings, *resolutions, *unknown)}
+    ids = {fact.memory_id for fact in (*event.corrections, *event.unanchorings, *resolutions, *unknown)}
+    # A verification restates the scopes and the patterns, which is no change.
+    scoped = scopes.of_memories(store, [fact.memory_id for fact in event.scopings])
+    entries = {id_: tuple(scope.recorded) for id_, scope in scoped.items()}
+    ids.update(fact.memory_id for fact in event.scopings if fact.applies_to != entries.get(fact.memory_id, ()))
+    checked = memories.load(store, [fact.memory_id for fact in event.checks])
+    patterns = {it.id: (it.check.forbid, it.check.require) for it in checked if it.check}
+    return ids | {
+        fact.memory_id for fact in event.checks if (fact.forbid, fact.require) != patterns.get(fact.memory_id)
+    }
