@@ -214,7 +214,7 @@ def test_what_the_first_release_wrote_is_written_again_byte_for_byte(reader):
         document = json.loads(file.read_text("utf-8"))
         event = event_files.decode(document)
         assert {key: form_id(snapshot) for key, snapshot in event.forms.items()} == {key: key for key in event.forms}
-        _, content = event_files.encode(event, checkout, document["shared_by"])
+        _, content = event_files.encode(event, checkout.root, document["shared_by"])
         assert unpacked(content.decode()) == unpacked(file.read_text("utf-8"))
 
 

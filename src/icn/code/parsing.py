@@ -127,10 +127,8 @@ def _parse(language: Language, path: str, data: bytes, graph: bool) -> ParsedFil
                 found[position] = match
             continue
         parsed.matches.append(match)
-        if nodes := captures.get("scope") or captures.get("scope.this"):
+        if nodes := captures.get("scope") or captures.get("scope.this") or captures.get("scope.class"):
             regions.append((nodes[0], "scope", captures))
-        elif "scope.class" in captures:
-            regions.append((captures["scope.class"][0], "scope", captures))
         elif "extension" in captures:
             regions.append((captures["extension"][0], "extension", captures))
     named = [_named_region(captures) for _, captures in found.values() if "definition.none" not in captures]
@@ -194,9 +192,7 @@ def _define(parsed: ParsedFile, regions: list[tuple[Node, str, Captures]]) -> No
             stack.pop()
         if kind == FIELD:
             if holder := _holder_of_field(stack, captures):
-                parsed.definitions.append(
-                    _definition(parsed, node, kind, captures, holder, holder.is_test, look_before)
-                )
+                parsed.definitions.append(_definition(parsed, node, kind, captures, holder, look_before))
                 constructed += parsed.definitions[-1:] if "constructed" in captures else []
             continue
         if node == previous and kind != "scope" and "name" in captures:
@@ -210,7 +206,7 @@ def _define(parsed: ParsedFile, regions: list[tuple[Node, str, Captures]]) -> No
             name = _join(outer.name, plain_name(parsed.text(captures["owner"][0])))
             stack.append(_Enclosing(node.end_byte, name, "class", outer.depth + 1, outer.is_test))
         elif outer.depth < MAX_NESTING and not (kind in VALUE_KINDS and outer.kind in FUNCTION_KINDS):
-            definition = _definition(parsed, node, kind, captures, outer, outer.is_test, look_before)
+            definition = _definition(parsed, node, kind, captures, outer, look_before)
             parsed.definitions.append(definition)
             # A title is prose: what is defined inside such a test is not named after it.
             name = outer.name if kind == "test" else definition.symbol.name
@@ -238,13 +234,7 @@ def _drop_repeats(definitions: list[Definition], constructed: list[Definition]) 
 
 
 def _definition(
-    parsed: ParsedFile,
-    node: Node,
-    kind: str,
-    captures: Captures,
-    outer: _Enclosing,
-    in_test_file: bool,
-    look_before: bool,
+    parsed: ParsedFile, node: Node, kind: str, captures: Captures, outer: _Enclosing, look_before: bool
 ) -> Definition:
     language, source = parsed.language, parsed.source
     name_node = captures["name"][0]
@@ -262,7 +252,7 @@ def _definition(
         owner = parsed.path_name(captures["owner"]) if "owner" in captures else ""
         if kind == "function" and (owner or outer.kind in CLASS_KINDS):
             kind = "method"
-        named_as_test = in_test_file and language.test_names and re.match(language.test_names, name)
+        named_as_test = outer.is_test and language.test_names and re.match(language.test_names, name)
         if kind in FUNCTION_KINDS and ("test" in marks or (named_as_test and outer.kind not in FUNCTION_KINDS)):
             kind = "test"
         name = _join(outer.name, owner, name if name.startswith("operator") else _SEPARATORS.sub(".", name))
@@ -278,7 +268,7 @@ def _definition(
     end_row, end_column = whole.end_point
     line = first.start_point[0] + 1
     signature = _signature(source, whole if whole.start_byte <= name_node.start_byte else first, name_node, body_start)
-    is_test = in_test_file or kind == "test" or "test_code" in marks
+    is_test = outer.is_test or kind == "test" or "test_code" in marks
     symbol = Symbol(
         parsed.path, name, kind, line, max(line, end_row + bool(end_column)), signature, is_test, deprecated
     )

@@ -11,12 +11,12 @@ import hashlib
 import json
 import zlib
 from dataclasses import replace
+from pathlib import Path
 
 from icn.anchors.redaction import redact_source
 from icn.exchange import formats
 from icn.exchange.formats import Json, Refusal
 from icn.limits import SOURCE_FILE_BYTES
-from icn.repo.checkout import Checkout
 from icn.store.events import Event
 
 TEAM_ORIGIN = ".icn/"  # the origin of every event that came through git starts with this
@@ -25,19 +25,20 @@ _LINE_LENGTH = 100
 _LONGEST_SOURCE = 4 * SOURCE_FILE_BYTES  # recoding to UTF-8 and redacting can both make a file longer
 
 
-def encode(event: Event, checkout: Checkout, shared_by: str) -> tuple[str, bytes]:
+def encode(event: Event, root: Path, shared_by: str) -> tuple[str, bytes]:
     """The file's name and content."""
     snapshots = {key: replace(snapshot, source=_pack(snapshot.source)) for key, snapshot in event.forms.items()}
     data = event.model_copy(update={"forms": snapshots}).to_data()
     packed_snapshots = data.pop("forms", {})
-    data = formats.without_machine_paths(data, checkout.root) | {"forms": packed_snapshots}
+    data = formats.without_machine_paths(data, root) | {"forms": packed_snapshots}
     document = {**formats.header(formats.EVENT, [data]), "shared_by": shared_by, "event": data}
     content = f"{_laid_out(document)}\n".encode()
     return f"{event.at[:10]}-{event.type}-{event.id}-{hashlib.sha256(content).hexdigest()[:8]}.json", content
 
 
-def decode(document: Json) -> Event:
+def decode(content: object) -> Event:
     """The event as its writer held it."""
+    document = formats.check_header(content, formats.EVENT)
     event = formats.read_event(document.get("event"))
     snapshots, size = {}, 0
     for key, snapshot in event.forms.items():
@@ -48,9 +49,8 @@ def decode(document: Json) -> Event:
     return event.model_copy(update={"forms": snapshots})
 
 
-def receive(content: object) -> Event:
+def receive(document: Json) -> Event:
     """The event as a teammate holds it. What was harvested goes on ranking as such."""
-    document = formats.check_header(content, formats.EVENT)
     event, shared_by = decode(document), document.get("shared_by")
     held = formats.as_outsider(event, f"{TEAM_ORIGIN}, shared by {shared_by}" if shared_by else TEAM_ORIGIN)
     return held.model_copy(update={"authority": "harvested"}) if event.authority == "harvested" else held

@@ -143,12 +143,9 @@ def _edges_to_code(known: dict[str, Memory], code: CodeGraph) -> Iterator[Edge]:
 
 
 def _links(ws: Workspace, known: dict[str, Memory]) -> Iterator[Edge]:
-    rows = links.every(ws.store)
-    return (
-        Edge(kind=kind, source=source, target=target)
-        for kind, source, target in rows
-        if source in known and target in known
-    )
+    for kind, source, target in links.every(ws.store):
+        if source in known and target in known:
+            yield Edge(kind=kind, source=source, target=target)
 
 
 def _histories(events: list[Event], known: dict[str, Memory]) -> dict[str, list[HistoryStep]]:

@@ -14,6 +14,7 @@ from typing import Any
 from icn.exchange import formats
 from icn.exchange.formats import ForeignFile, Refusal
 from icn.exchange.graph_format import Graph, MemoryNode
+from icn.recall.wording import fenced
 from icn.store.kinds import KINDS, SEVERITIES
 
 _OPENING = "<!-- An ICN export. `icn-explore import` reads the JSON block at its end. -->"
@@ -129,8 +130,7 @@ def _passage(text: str) -> str:
     """Prose is quoted, so that it wraps. Text whose layout matters is fenced."""
     if not _LAID_OUT.search(text):
         return "\n".join(f"> {_inline(line)}".rstrip() for line in text.splitlines())
-    fence = "`" * max([4, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}text\n{text}\n{fence}"
+    return fenced(text, least=4)
 
 
 def _data_block(graph: Graph) -> str:

@@ -11,7 +11,6 @@ from pathlib import Path
 from icn.errors import IcnError
 from icn.exchange import event_files, formats
 from icn.exchange.formats import Refusal
-from icn.repo.checkout import Checkout
 from icn.repo.paths import write_whole
 from icn.store import history, log
 from icn.store.connection import Store
@@ -36,7 +35,7 @@ def sync(store: Store, given: Path, *, dry_run: bool = False) -> Synced:
     for path in sorted(synced.folder.glob("*.json")):
         try:
             with formats.refusing():
-                event = event_files.decode(formats.check_header(formats.read_json(path), formats.EVENT))
+                event = event_files.decode(formats.read_json(path))
         except Refusal as refusal:
             synced.skipped.append(f"{path.name} was skipped: it {refusal}.")
             continue
@@ -48,7 +47,7 @@ def sync(store: Store, given: Path, *, dry_run: bool = False) -> Synced:
         missing = {id_ for id_ in event.memory_ids if (event.id, id_) not in held}
         synced.written |= missing
         if missing and not dry_run:
-            name, content = event_files.encode(event.about(missing), Checkout(synced.folder, "", store.repo_id), "")
+            name, content = event_files.encode(event.about(missing), synced.folder, "")
             synced.folder.mkdir(parents=True, exist_ok=True)
             write_whole(synced.folder / name, content, mode=0o600)
     return synced

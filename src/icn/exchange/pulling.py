@@ -133,7 +133,7 @@ def _source(path: str, content: bytes | Refusal, origin: str) -> Source:
         return Source(path, refusal=content)
     try:
         with formats.refusing():
-            event = event_files.decode(formats.check_header(formats.parse_json(decode(content)), formats.EVENT))
+            event = event_files.decode(formats.parse_json(decode(content)))
     except Refusal as refusal:
         return Source(path, refusal=refusal)
     return Source(path, [formats.as_outsider(event, origin)])

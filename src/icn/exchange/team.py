@@ -106,7 +106,7 @@ def write(ws: Workspace, events: Iterable[Event]) -> list[str]:
     shared_by = redact(git.text(ws.checkout.root, "config", "user.name", ok=(0, 1)))
     written = {}
     for event in events:
-        name, content = event_files.encode(event, ws.checkout, shared_by)
+        name, content = event_files.encode(event, ws.checkout.root, shared_by)
         if not os.path.lexists(folder / name):
             folder.mkdir(parents=True, exist_ok=True)
             write_whole(folder / name, content, mode=0o644)

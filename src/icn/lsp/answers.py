@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import textwrap
 from collections.abc import Callable, Iterator
 
@@ -10,7 +9,7 @@ from lsprotocol import types
 
 from icn.lsp.buffer import Buffer, Shown
 from icn.lsp.marks import Mark
-from icn.recall.wording import clip, counted, labels, one_line, printable
+from icn.recall.wording import clip, counted, fenced, labels, one_line, printable
 
 VERIFY, RESOLVE = "icn.verify", "icn.resolve"
 _BODY_CHARACTERS = 2000
@@ -43,9 +42,7 @@ def hover(buffer: Buffer, line: int, *, as_markdown: bool) -> types.Hover | None
         return None
     if not as_markdown:
         return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, text))
-    language = "diff" if diffs else "text"
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, f"{fence}{language}\n{text}\n{fence}"))
+    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, fenced(text, "diff" if diffs else "text")))
 
 
 def code_actions(buffer: Buffer, uri: str, first: int, last: int) -> Iterator[types.CodeAction]:

@@ -163,6 +163,12 @@ def one_line(text: str, characters: int = _LINE_CHARACTERS) -> str:
     return clip(" ".join(text.split()), characters)
 
 
+def fenced(text: str, language: str = "text", least: int = 3) -> str:
+    """As a block of Markdown that no text can close."""
+    fence = "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
 def visible(line: str) -> str:
     """Without the characters that a model would read and a person would not see."""
     return "".join(filter(str.isprintable, line))

@@ -15,7 +15,7 @@ from icn.code.facts import ImportSite, Key, extension_key
 from icn.code.parsing import Definition, ParsedFile, load_query, plain_name
 from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Captures, Language
 
-_VARIABLES = ("receiver", "parameter", "type_parameter", "declare", "bind", "assign", "field")
+VARIABLES = ("receiver", "parameter", "type_parameter", "declare", "bind", "assign", "field")
 _NOT_BLOCKS = ("function", "class", "namespace")
 _LAST_SEGMENT = re.compile(r"(.*?)(?:(?:::|[./\\])?([^:./\\]+))$", re.S)
 
@@ -154,7 +154,7 @@ class BoundFile:
 
     def _bind_variables(self) -> None:
         merged: dict[int, tuple[str, Captures]] = {}
-        for label in _VARIABLES:
+        for label in VARIABLES:
             for captures in self.matches[label]:
                 start = captures[label][0].start_byte
                 first = merged.get(start)
@@ -292,7 +292,7 @@ _LABELS = (
 
 
 def _grouped(parsed: ParsedFile) -> dict[str, list[Captures]]:
-    groups: dict[str, list[Captures]] = {label: [] for label in (*_LABELS, *_VARIABLES)}
+    groups: dict[str, list[Captures]] = {label: [] for label in (*_LABELS, *VARIABLES)}
     known = _patterns(parsed.language)
     for pattern, captures in parsed.matches:
         entry = known.get(pattern)

@@ -13,7 +13,7 @@ from tree_sitter import Node
 
 from icn.code import chains as c
 from icn.code.chains import Chains
-from icn.code.extraction.bindings import BoundFile
+from icn.code.extraction.bindings import VARIABLES, BoundFile
 from icn.code.extraction.expressions import select
 from icn.code.extraction.scopes import Scope
 from icn.code.facts import UseSite
@@ -27,7 +27,6 @@ _ANY_NAME = re.compile(_NAME)
 _PASSED = re.compile(rb"[(,=:\[{&>r](?:(?<!r)|eturn )\s*+(%b(?:(?:\.|::|->)%b)*+)(?= *+[,)\]};\r\n])" % (_NAME, _NAME))
 _LOOKED_UP = (c.DEFINED, c.IMPORT, c.FREE, c.WITHIN)
 _MEMBER_NAMES = ("property_identifier", "field_identifier")  # with no object, such a node is a key
-_DECLARING = ("receiver", "parameter", "type_parameter", "declare", "bind", "assign", "field")
 
 
 def every_use(file: BoundFile) -> list[UseSite]:
@@ -80,7 +79,7 @@ class _Uses:
         self._shapes = {**language.types, **language.values}
         self._readable = {*self._shapes, *language.readers}
         self._not_uses = {definition.name_node.end_byte for definition in file.parsed.definitions}
-        self._not_uses.update(it[label][0].end_byte for label in ("call", *_DECLARING) for it in file.matches[label])
+        self._not_uses.update(it[label][0].end_byte for label in ("call", *VARIABLES) for it in file.matches[label])
         self._import_lines = {site.line for site in file.imports}
 
     def ending_at(self, end: int) -> UseSite | None:
