@@ -29,7 +29,7 @@ def changed(snapshot: CodeSnapshot, region: Region) -> Verdict:
     if not (snapshot.source or snapshot.content):
         return Verdict("NEEDS_REVIEW", CHANGED, "it was pinned or imported here, and nobody has verified it", region)
     origin = "" if region.place == snapshot.place else f"; it was {snapshot.place}"
-    return Verdict("NEEDS_REVIEW", CHANGED, f"the code changed since it was vouched for{origin}", region)
+    return Verdict("NEEDS_REVIEW", CHANGED, f"the code changed since it was recorded or verified{origin}", region)
 
 
 def same_for_callers(snapshot: CodeSnapshot, region: Region) -> Verdict:
