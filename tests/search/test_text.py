@@ -46,6 +46,19 @@ def test_a_comment_above_a_definition_is_its_own(repo, path, text):
     assert source(repo, "voucher lapses").lstrip(" /*#\n").startswith("Lapses")
 
 
+@pytest.mark.parametrize(
+    ("above", "owner"),
+    [
+        ('@doc "Lapses the voucher."', "A.sweep"),
+        ('@doc """\nLapses the voucher.\n\nDaily.\n"""\n@spec sweep() :: nil', "A.sweep"),
+        ('@moduledoc """\nLapses the voucher.\n"""', "A"),
+    ],
+)
+def test_elixir_s_documentation_is_its_function_s(repo, above, owner):
+    repo.write({"a.ex": f"defmodule A do\n{above}\ndef sweep, do: nil\nend\n"})
+    assert found(repo, "voucher lapses") == [owner]
+
+
 @pytest.mark.parametrize("above", ["// Lapses the voucher.\n\n", "start() /* Lapses the voucher. */\n"])
 def test_a_comment_set_apart_or_after_code_is_not(repo, above):
     repo.write({"a.ts": f"{above}function sweep() {{}}\n"})

@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 _OPEN, _CLOSE = "/*", "*/"
+_DOC, _DOC_QUOTES = "@doc ", '"""'  # Elixir's, which other attributes may follow
+_AFTER_DOC = ("@spec ", "@impl ", "@deprecated ")
 _LONGEST_BLOCK = 300  # lines
 
 
@@ -17,10 +19,17 @@ def first_line_with_comment(lines: Sequence[str], line: int, markers: tuple[str,
     while 1 < line <= len(lines):
         above = lines[line - 2].strip()
         if _OPEN in markers and above.endswith(_CLOSE):
-            opening = _block_start(lines, line - 1)
+            opening = _block_start(lines, line - 1, _OPEN)
             if not opening or not lines[opening - 1].lstrip().startswith(_OPEN):
                 break
             line = opening
+        elif _DOC in markers and above == _DOC_QUOTES:
+            opening = _block_start(lines, line - 2, _DOC_QUOTES)
+            if not opening or not lines[opening - 1].lstrip().startswith(_DOC):
+                break
+            line = opening
+        elif _DOC in markers and above.startswith(_AFTER_DOC):
+            line -= 1
         elif _is_line_comment(above, markers) and not above.startswith(("#!", "//!")):  # those speak of the file
             line -= 1
         else:
@@ -40,5 +49,5 @@ def _is_line_comment(line: str, markers: tuple[str, ...]) -> bool:
     return f"{line} ".startswith(markers) and not line.startswith((_OPEN, "*"))
 
 
-def _block_start(lines: Sequence[str], last: int) -> int:
-    return next((line for line in range(last, max(0, last - _LONGEST_BLOCK), -1) if _OPEN in lines[line - 1]), 0)
+def _block_start(lines: Sequence[str], last: int, sign: str) -> int:
+    return next((line for line in range(last, max(0, last - _LONGEST_BLOCK), -1) if sign in lines[line - 1]), 0)
