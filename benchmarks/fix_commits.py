@@ -4,7 +4,7 @@ The commit's message is the question. It is put to a checkout from before the fi
 so neither the fix nor its tests nor its history can be seen. The weights are fitted to one repository of each
 language and scored on the other.
 
-    python benchmarks/fix_commits.py CLONES [--server PATH]
+    python benchmarks/fix_commits.py CLONES [--server PATH] [--model] [--scored]
 
 CLONES holds a clone of each repository, named `owner+name`. The questions are kept for `fit_weights.py`.
 """
@@ -13,6 +13,7 @@ import argparse
 import json
 import re
 import subprocess
+import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from harness import CACHE, Repo, Server, report, scratch
 from icn.anchors.regions import SourceFile
 from icn.anchors.symbol_diff import touched_in
 from icn.code.paths import is_aside
+from icn.meaning import enabling
 
 # The name, the last commit, the suffix, and whether the weights are fitted to it.
 REPOSITORIES = [
@@ -94,6 +96,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", type=Path)
     parser.add_argument("--server", help="another installation's infinite-code-next, to compare with")
+    parser.add_argument("--model", action="store_true", help="with the usual model")
+    parser.add_argument("--scored", action="store_true", help="only the repositories that are not fitted to")
     args = parser.parse_args()
     if not QUESTIONS.exists():
         QUESTIONS.parent.mkdir(parents=True, exist_ok=True)
@@ -101,10 +105,14 @@ def main():
         QUESTIONS.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
     by_root, hits = defaultdict(list), defaultdict(list)
     for row in map(json.loads, QUESTIONS.read_text().splitlines()):
-        by_root[row["root"]].append(row)
+        if not (args.scored and row["fitted"]):
+            by_root[row["root"]].append(row)
     for root, rows in by_root.items():
         with scratch(), Server(root, executable=args.server) as server:
-            server.open()
+            if args.model:
+                enabling.enable(enabling.USUAL)
+            while server.open()["index"].get("vectors") == "building":
+                time.sleep(1)
             for row in rows:
                 reply = server.call("investigate", query=row["question"], find_problems=False)
                 capsules, sureness = reply["capsules"][:10], "weak" if reply.get("weak_match") else "not weak"

@@ -18,7 +18,7 @@ _TEST_FILE = regex(
 )
 _MAIN_SOURCES = regex(r"(?:^|(?<=/))src/(?:main|\w+Main)/(?:java|kotlin|scala|groovy)/.*")
 _ASIDE = regex(
-    r"(?:^|/)(?:(?:docs?|examples?|samples?|bench(?:marks?|es)|_?vendor(?:ed)?|third_?party|extern(?:al)?)/"
+    r"(?:^|/)(?:_?(?:docs?|examples?|samples?|bench(?:marks?|es)|vendor(?:ed)?|third_?party|extern(?:al)?)/"
     r"|(?-i:README|CHANGES|CHANGELOG|ChangeLog|HISTORY|NEWS|AUTHORS|LICENSE|COPYING)$)",
     re.I,
 )

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 INSTALL_EXTRA = "Install ICN with the extra: pip install 'infinite-code-next[semantic]', or '.[semantic]' in its clone."
 QUESTION_TOKENS = 128
 TITLE_TOKENS = 64
-_TEXTS_FORMAT = 1  # raise it when `texts` gives other texts
+_TEXTS_FORMAT = 2  # raise it when `texts` gives other texts
 
 _loaded: dict[str, Encoder | str] = {}  # by stamp, the encoder or why there is none
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from icn.code.comment_lines import first_line_with_comment
 from icn.code.index import searching
 from icn.code.index.code_index import CodeIndex
-from icn.code.paths import is_aside
+from icn.code.paths import is_aside, is_test_path
 from icn.languages import language_for
 from icn.meaning.model import TITLE_TOKENS
 from icn.store.memories import Memory
@@ -20,6 +20,7 @@ from icn.worktree.source import read_text
 _MEMORY_TOKENS = 160
 _CODE_TOKENS = 96
 _ASIDE_TOKENS = 40  # tests and documents are most of many repositories, and seldom the answer
+_TEST_TOKENS = 24  # about its name
 _CHARACTERS_PER_TOKEN = 5  # an edit beyond them makes no new vector
 _MOST_LINES = 40
 
@@ -53,7 +54,7 @@ def _starts(index: CodeIndex, paths: Collection[str] | None) -> Iterator[tuple[s
     """
     for path, symbols in groupby(searching.searched(index, paths), lambda symbol: symbol.path):
         lines, language = read_text(index.root, path).split("\n"), language_for(path, b"")
-        tokens = _ASIDE_TOKENS if is_aside(path) else _CODE_TOKENS
+        tokens = _TEST_TOKENS if is_test_path(path) else _ASIDE_TOKENS if is_aside(path) else _CODE_TOKENS
         for symbol in (symbol for symbol in symbols if symbol.line <= len(lines)):
             first = symbol.line
             if symbol.name and language:

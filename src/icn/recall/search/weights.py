@@ -23,7 +23,7 @@ CODE = {
 FOR_REPORTS = {
     "file": 0.4,
     "coverage": 0.8,
-    "meaning": 1.5,
+    "meaning": 1.0,
     "name": 0.4,
     "calls": 1.5,
     "size": 0.2,
