@@ -16,6 +16,7 @@ _LONGEST_BLOCK = 300  # lines
 
 def first_line_with_comment(lines: Sequence[str], line: int, markers: tuple[str, ...]) -> int:
     """Where the comment right above a definition starts; its own line if there is none. Lines count from 1."""
+    passed = markers + _AFTER_DOC * (_DOC in markers)
     while 1 < line <= len(lines):
         above = lines[line - 2].strip()
         if _OPEN in markers and above.endswith(_CLOSE):
@@ -28,9 +29,7 @@ def first_line_with_comment(lines: Sequence[str], line: int, markers: tuple[str,
             if not opening or not lines[opening - 1].lstrip().startswith(_DOC):
                 break
             line = opening
-        elif _DOC in markers and above.startswith(_AFTER_DOC):
-            line -= 1
-        elif _is_line_comment(above, markers) and not above.startswith(("#!", "//!")):  # those speak of the file
+        elif _is_line_comment(above, passed) and not above.startswith(("#!", "//!")):  # those speak of the file
             line -= 1
         else:
             break
