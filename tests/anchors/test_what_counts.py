@@ -10,6 +10,8 @@ from support.cascade import MARK
 
 # A reference, and a file in which «old¦new» is the edit.
 CHANGES = [
+    ("a.js::f", "function f() { return html`<pre>\n«¦  »a</pre>` }\n"),
+    ("a.js::f", "function f() { return css`a« ¦».b { top: 0 }` }\n"),
     ("a.go::f", "package a\nfunc f(a int) {\n\tswitch a« ¦\n»{\n\tcase b: g()\n\t}\n}\n"),
     ("a.go::f", "package a\nfunc f(a A) {\n\tif len«¦\n»(a) > 1 { g() }\n}\n"),
     ("a.js::f", "function f() { return g(«async ()¦(async)» => h(1)) }\n"),
@@ -99,6 +101,7 @@ CHANGES = [
     ("a.sql", "-- +goose «Up¦Down»\nDROP TABLE a;\n"),
 ]
 TRIVIA = [
+    ("a.ts::A", "const A = styled(B).attrs(c)`\n«¦  »  top: ${d};\n«¦\t»`\n"),
     ("a.go::f", "package a\nfunc f() A {\n\treturn []A{«¦ // why\n»{1},«¦\n// why\n»{2}«¦,\n»}\n}\n"),
     ("a.py::f", "«if PY2: pass\nelse:\n  ¦»def f(a):\n    return g(a) + 1\n"),
     ("a.rs::f", "fn f() { assert_eq!(g(a«¦,»), [b«¦,»]) }\n"),

@@ -10,6 +10,10 @@ from itertools import groupby
 
 _JUMP = re.compile(r"expression_statement\(((?:return|break|continue)_expression\(.*\)) ';'\)", re.DOTALL)
 _CALLEE = re.compile(r"'(?!(?:as|break|else|for|if|in|let|match|mut|return|while|yield)')(?:\w+|!)'")
+_FREE_FORM_TAG = re.compile(
+    r"'(?:css|keyframes|createGlobalStyle|gql|graphql)'$|(?:\w+\()+'styled' |member_.*'each'\)$"
+)
+_MARGIN = re.compile(r"(?<!\\)\\n(?: |\\t)+")
 
 
 def in_any_order(parts: list[str]) -> list[str]:
@@ -38,6 +42,13 @@ def rust_macro_input(parts: list[str]) -> list[str]:
 
 def without_empty_arguments(parts: list[str]) -> list[str]:
     return [part for part in parts if part != "arguments('(' ')')"]
+
+
+def without_template_margins(parts: list[str]) -> list[str]:
+    """Prettier indents the styles, queries and test tables in tagged templates, whose readers ignore that."""
+    if not _FREE_FORM_TAG.match(parts[0]):
+        return parts
+    return [_MARGIN.sub(r"\\n", part) if part[0] in "'\"" else part for part in parts]
 
 
 def sorted_flags(parts: list[str]) -> list[str]:

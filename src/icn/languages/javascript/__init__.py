@@ -2,7 +2,7 @@
 
 from icn.languages.details import around, bare_after, breaks_after_keyword, keyword, named, starts_line
 from icn.languages.record import Language, names
-from icn.languages.respellings import sorted_flags, without_empty_arguments
+from icn.languages.respellings import sorted_flags, without_empty_arguments, without_template_margins
 from icn.languages.syntax import IN_CLASS, PARENTHESES, PROTOCOL_NAMES, Syntax
 
 _NAMES = "identifier this super property_identifier shorthand_property_identifier"
@@ -55,7 +55,11 @@ _SYNTAX = Syntax(
         ("enum _ {\n", "\n}"),
         ("class _ { constructor(\n", "\n) {} }"),
     ),
-    respellings={"new_expression": without_empty_arguments, "regex": sorted_flags},
+    respellings={
+        "new_expression": without_empty_arguments,
+        "regex": sorted_flags,
+        "call_expression": without_template_margins,
+    },
     details={
         "async": keyword,
         "function_expression": named,
