@@ -1,16 +1,20 @@
 """What 10,000 memories cost on Django: a warm query with and without them, an edit, a rename and a deletion.
 
 The two stores are queried in turn, each by its own server, so that a busy machine slows both alike.
+With the argument `queries` it measures only those, and saves most of its time: it notes no lookalikes of the code,
+which only a move needs.
 """
 
 import os
 import random
 import statistics
+import sys
 import time
 from unittest import mock
 
 from harness import Server, report, scratch_release
 
+from icn.anchors.kinds.symbol import SymbolKind
 from icn.anchors.regions import SourceFile
 from icn.code.model import Target
 from icn.store import log
@@ -61,7 +65,12 @@ def warm_queries(repo):
         for query in QUERIES * 7:
             for server, taken in times.items():
                 taken.append(timed(server.text, "investigate", query=query))
-    return [round(statistics.median(taken[len(QUERIES) :]), 1) for taken in times.values()]
+    without, full = (round(statistics.median(taken[len(QUERIES) :]), 1) for taken in times.values())
+    return {
+        "warm query, no memories, ms": without,
+        "warm query, 10,000 memories, ms": full,
+        "ratio (target: at most 1.5)": round(full / without, 2),
+    }
 
 
 def next_call(repo):
@@ -72,10 +81,16 @@ def next_call(repo):
         return round(timed(refresh, ws), 1), [judged.args[0][0].path for judged in judge.call_args_list]
 
 
+def only_queries():
+    with scratch_release() as repo, mock.patch.object(SymbolKind, "twins", lambda *_: ()):
+        remember_many(repo)
+        report(warm_queries(repo))
+
+
 def main():
     with scratch_release() as repo:
         chosen = remember_many(repo)
-        without, full = warm_queries(repo)
+        queries = warm_queries(repo)
         idle_ms, _ = next_call(repo)
         repo.replace(EDITED, "MAX_GET_RESULTS = 21", "MAX_GET_RESULTS = 22")
         edit_ms, paths = next_call(repo)
@@ -85,10 +100,8 @@ def main():
         repo.git("rm", "-rq", "django/forms")
         delete_ms, orphaned = next_call(repo)
         report(
-            {
-                "warm query, no memories, ms": without,
-                "warm query, 10,000 memories, ms": full,
-                "ratio (target: at most 1.5)": round(full / without, 2),
+            queries
+            | {
                 "trust when nothing changed, ms": idle_ms,
                 "trust after one edit, ms": edit_ms,
                 "anchors in the edited file": sum(symbol.path == EDITED for symbol in chosen),
@@ -104,4 +117,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    only_queries() if sys.argv[1:] == ["queries"] else main()
