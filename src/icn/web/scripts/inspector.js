@@ -63,7 +63,7 @@ function anchorCard(explorer, memory, anchor) {
 
 function changeTo({ served }, memory, key) {
   const diff = served?.memories[memory.id].diffs[key];
-  const why = served ? "There is no diff to show. Read the code itself." : "Run `icn-explore` in the checkout to see the diff.";
+  const why = served ? "No diff: the code is gone, or its earlier source was not kept." : "Run `icn-explore` in the checkout to see the diff.";
   return diff ? diffView(diff) : el("p.prose", {}, withCode(why));
 }
 
