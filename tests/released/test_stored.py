@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support.exchange import icn_explore
+from support.exchange import by_title, icn_explore
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("fixtures/format-*")), ids=lambda path: path.name)
@@ -35,13 +35,17 @@ def described(memory):
 
 def assert_whole(project, release, **differences):
     expected = json.loads((release / "memories.json").read_text("utf-8"))
-    assert project.call("memory")["total"] == len(expected)
+    listed = project.call("memory")["memories"]
+    assert len([it for it in listed if "user" not in it["applies_to"]]) == len(expected)
     for memory in expected:
         found = described(project.memory(memory["id"]))
         assert {key: found[key] for key in memory} == memory | differences
 
 
 def assert_the_cascade_still_runs(project):
+    project.replace("shop/billing.py", "* retries", "* (retries + 1)")
+    project.call("workspace")
+    assert by_title(project)["Never retry a charge"]["changed_dependencies"][0]["symbol"] == "send"
     project.replace("shop/billing.py", "retries=0", "retries=1")
     assert "Never retry a charge" in project.text("memory", anchor_status="NEEDS_REVIEW")
 
@@ -50,6 +54,11 @@ def test_the_store_and_the_catalog(release, project, data_home):
     shutil.copytree(release / "data", data_home, dirs_exist_ok=True)
     assert_whole(project, release)
     assert_the_cascade_still_runs(project)
+
+
+def test_the_personal_store(repo, data_home):
+    shutil.copytree(Path(__file__).parent / "fixtures/format-2/data", data_home, dirs_exist_ok=True)
+    assert "Answer briefly" in repo.text("workspace")
 
 
 def test_the_shared_folder(release, project):
