@@ -44,6 +44,7 @@ class Flat(Client):
 CLIENT = Flat()
 """
 SCRIPTED = """
+import json
 from icn.clients.adapter import Client, Layout
 
 class Scripted(Client):
@@ -53,7 +54,7 @@ class Scripted(Client):
         return Layout(root / "scripted.json", root / "AGENTS.md", root / "plugins/icn.js")
 
     def hook_script(self, command):
-        return f"run({command!r})"
+        return f"run({json.dumps(command)})"
 
 CLIENT = Scripted()
 """
@@ -100,7 +101,7 @@ def test_a_new_file_is_set_up_heard_answered_and_removed(repo, icn):
 
 def test_a_hook_script_is_written_and_removed_but_never_over_the_users(repo, icn):
     icn("setup", "--client", "scripted")
-    assert repo.read("plugins/icn.js") == "run('icn hook --client scripted')\n"
+    assert repo.read("plugins/icn.js") == 'run("icn hook --client scripted")\n'
     icn("setup", "--client", "scripted", "--remove")
     assert not (repo.root / "plugins").exists()
 

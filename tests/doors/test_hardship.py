@@ -100,7 +100,7 @@ def test_each_limit_holds_at_its_value_and_refuses_just_past_it(shop):
         assert "huge.bin" in json.dumps(server.call("agit", action="commit", message="All that fits"))
         for tool, arguments, limit in [
             ("record", {"summary": "x", "reasoning": text + "x"}, "reasoning .* 100 KB"),
-            ("record", {"summary": "x", "warnings": [text + "x"]}, "warnings .* 100 KB"),
+            ("record", {"summary": "x", "warnings": [text + "x"]}, "warnings.0 .* 100 KB"),
             ("record", {"summary": "x", "warnings": claims, "bugs": ["One more"]}, "limit of 200"),
             ("investigate", {"query": text + "x"}, "query .* 100 KB"),
         ]:

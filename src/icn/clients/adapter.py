@@ -152,7 +152,10 @@ class Client:
         raise NotImplementedError
 
     def hook_script(self, command: str) -> str:
-        """The whole of the hooks' file, for a client that takes a program instead of settings."""
+        """The whole of the hooks' file, for a client that takes a program instead of settings.
+
+        It holds the command as a JSON string. That line is how setup knows the file for its own.
+        """
         return ""
 
     # Hooks

@@ -37,7 +37,7 @@ def hover(buffer: Buffer, line: int, *, as_markdown: bool) -> types.Hover | None
     """Some editors render Markdown whatever the kind says, so those that know it get a block that no text can close."""
     here = buffer.at(line, line)
     diffs = dict.fromkeys(clip(it.mark.diffs, _DIFF_CHARACTERS) for it in here if it.mark.diffs)
-    text = printable("\n\n".join([*map(_entry, here), *(f"Changed since it was vouched for: {it}" for it in diffs)]))
+    text = printable("\n\n".join([*map(_entry, here), *(f"Changed since it was last confirmed: {it}" for it in diffs)]))
     if not text:
         return None
     if not as_markdown:

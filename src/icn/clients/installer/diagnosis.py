@@ -60,7 +60,7 @@ def _read_registration(client: Client, root: Path) -> Registration:
         file = SettingsFile(path)
         with file.refusing():
             if path in scripts:
-                command = scripted_hook(file.text or "")
+                command = scripted_hook(client, file.text or "")
                 found.add_hooks(path, client.hook_events if command else (), command)
                 continue
             found.settings[path] = file.parse(allows_comments=client.allows_comments).data

@@ -104,9 +104,11 @@ def is_icn_hook(command: object) -> bool:
     return isinstance(command, str) and bool(_HOOK_COMMAND.search(command))
 
 
-def scripted_hook(script: str) -> str:
+def scripted_hook(client: Client, script: str) -> str:
     """The command in a script that setup wrote, here or in another clone. Empty for any other."""
-    found = re.search(r'(?m)^const COMMAND = ("(?:[^"\\]|\\.)*")$', script)
+    line = next(it for it in client.hook_script("icn hook").splitlines() if '"icn hook"' in it)
+    before, _, after = map(re.escape, line.partition('"icn hook"'))
+    found = re.search(rf'(?m)^{before}("(?:[^"\\]|\\.)*"){after}$', script)
     return str(json.loads(found[1])) if found and is_icn_hook(found[1]) else ""
 
 

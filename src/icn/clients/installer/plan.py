@@ -164,7 +164,7 @@ class Plan:
 
     def _with_hooks(self, file: SettingsFile, command: str, added: Additions) -> str:
         if script := self._client.hook_script(command):
-            if file.text and not edits.scripted_hook(file.text):
+            if file.text and not edits.scripted_hook(self._client, file.text):
                 raise IcnError(f"{file.path} is not setup's own, so it was left alone. Rename it and try again.")
             return script
         hooks = file.parse_json(allows_comments=self._client.allows_comments)
@@ -174,7 +174,7 @@ class Plan:
     def _take_out(self, file: SettingsFile, added: Additions) -> None:
         client, layout = self._client, self._layout
         if file.path == layout.hooks and client.hook_script("icn hook"):
-            file.text = "" if edits.scripted_hook(file.text or "") else file.text
+            file.text = "" if edits.scripted_hook(client, file.text or "") else file.text
         elif file.path == layout.hooks:
             hooks = file.parse_json(allows_comments=client.allows_comments)
             edits.remove_hooks(hooks, client, added)

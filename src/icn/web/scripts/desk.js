@@ -8,7 +8,7 @@ const ACTIONS = {
   supersede: { key: "s", fields: ["body", "severity", "reason"], meaning: "A new claim replaces it, on the code as it is now. Both are kept." },
   resolve: { key: "d", fields: ["reason"], meaning: "It no longer applies, and is kept as history." },
   reanchor: { key: "m", fields: ["symbol", "applies_to", "reason"], meaning: "Moves it to other code, where it must be verified, or to scopes." },
-  share: { key: "h", fields: [], meaning: "Writes it to .icn/, with its history and the source that it was vouched for, for git to carry." },
+  share: { key: "h", fields: [], meaning: "Writes it to .icn/, with its history and the code as it was when recorded or verified, for git to carry." },
 };
 const DOCUMENT_KINDS = ["design_doc", "project_overview", "implementation_plan", "progress_tracker", "test_plan", "instructions", "rules", "analysis"];
 const IS_WINDOWS = navigator.platform.startsWith("Win");
