@@ -135,9 +135,9 @@ def main():
             "command with a rule (target 4x)": compare(
                 repo, [tool("PreToolUse", "Bash", command="make t3")] * RUNS, "Convention 3"
             ),
-            "edit (target 12x)": compare(repo, edits(repo, usual), "stale"),
-            "edit of a 2,700-line file": compare(repo, edits(repo, large), "stale"),
-            "edit by a script": compare(repo, edits(repo, more, shell=True), "stale"),
+            "edit (target 12x)": compare(repo, edits(repo, usual), "NEEDS_REVIEW"),
+            "edit of a 2,700-line file": compare(repo, edits(repo, large), "NEEDS_REVIEW"),
+            "edit by a script": compare(repo, edits(repo, more, shell=True), "NEEDS_REVIEW"),
             "command that edits nothing": compare(repo, [tool("PostToolUse", "Bash", command="make")] * RUNS, ""),
             "prompt": compare(repo, prompts, "invariant"),
             "session start": compare(repo, [{"hook_event_name": "SessionStart"}] * 5, "Briefing"),
