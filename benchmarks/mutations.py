@@ -14,6 +14,7 @@ from pathlib import Path
 from harness import report, scratch, source_files
 
 from icn.code import worker
+from icn.worktree.source import decode
 from support.mutations import (
     edits_of,
     is_rename,
@@ -38,7 +39,7 @@ FROM_ONE_FILE = 3
 
 def sample(files, wanted, rng):
     """Definitions and their edits, a few from each file before more from any."""
-    sources = [specimens(path.name, path.read_bytes(), rng) for path in rng.sample(files, len(files))]
+    sources = [specimens(path.name, decode(path.read_bytes()).encode(), rng) for path in rng.sample(files, len(files))]
     while sources and wanted > 0:
         source = sources.pop(0)
         regions = [region for _, region in zip(range(FROM_ONE_FILE), source, strict=False)]

@@ -10,6 +10,10 @@ from support.cascade import MARK
 
 # A reference, and a file in which «old¦new» is the edit.
 CHANGES = [
+    ("a.cs::A.F", "class A { int F() { return G(«(B x)¦B (x)» => 1); } }\n"),
+    ("a.py::f", "def f(v):\n    a,« ¦\n    »b = v\n    return g(a, b)\n"),
+    ("a.ts::f", "async function f() { await using« ¦\n»c = g(); return h(c) }\n"),
+    ("a.ts::f", "function f() { let c: { a: string }«¦\n»[]; return h(c) }\n"),
     ("a.js::f", "function f() { return html`<pre>\n«¦  »a</pre>` }\n"),
     ("a.js::f", "function f() { return css`a« ¦».b { top: 0 }` }\n"),
     ("a.go::f", "package a\nfunc f(a int) {\n\tswitch a« ¦\n»{\n\tcase b: g()\n\t}\n}\n"),
@@ -159,6 +163,8 @@ MARKED, SAME, EDITED = CODE.format("  # <- memory", 1), CODE.format("", 1), CODE
     [
         (f"#: spare.py\n{SAME}#: core.py\n{EDITED}", "DRIFTED core.py::f"),
         (f"#: a_backup.py\n{SAME}", "DRIFTED a_backup.py::f"),
+        (f"#: core/a.py\n{SAME}#: tests/data/a.py\n{EDITED}", "ACTIVE core/a.py::f"),
+        (f"#: core.py\n{EDITED}#: tests/data/a.py\n{SAME}", "DRIFTED core.py::f"),
     ],
 )
 def test_a_backup_is_no_home(check_cascade, after, expect):

@@ -15,6 +15,7 @@ from icn.anchors.regions import SourceFile
 
 TOKEN = re.compile(rb"\w+|[^\w\s\x80-\xff]")
 OTHER_MARK = dict(zip(b"+-*/<>=!&|.,;:?()[]{}\"'", b"-+/*><!=|&,.,;:[]()()'\"", strict=True))
+COMMENT = re.compile("comment|marginalia")
 LONGEST = 400  # bytes of a definition; each edit parses it again
 
 
@@ -121,7 +122,7 @@ def _is_remark(parsed, byte):
     if node.type == "preproc_arg":  # a macro's text, comments and all
         return bool(re.search(rb"/[/*]", parsed.source[node.start_byte : byte + 2]))
     while node:
-        if "comment" in node.type:
+        if COMMENT.search(node.type):
             return not node.text.startswith(b"//go:")
         if parsed.language.syntax.is_docstring(node):
             return True
@@ -178,15 +179,16 @@ def _leaves(file):
     pending, found = [file.parsed.tree.root_node], []
     while pending:
         node = pending.pop()
-        if "comment" in node.type or node.text == b";" or node.type in ("empty_statement", "function"):
+        if COMMENT.search(node.type) or node.text == b";" or node.type in ("empty_statement", "function"):
             continue
         if node.type == "parenthesized_expression" or (node.type == "indented_block" and node.child_count == 1):
             pending += node.named_children
             continue
-        is_text = re.search("string|heredoc", node.type) and not re.search("concatenated|redirect", node.type)
+        is_text = re.search("string|heredoc", node.type) and not re.search("concatenated|redirect|_array", node.type)
         is_text = is_text and not any(re.search("substitution|interpol|arithmetic", it.type) for it in node.children)
         text = re.sub(rb"/[/*].*|\\$", b"", node.text, flags=re.M) if node.type == "preproc_arg" else node.text
-        found.append((node.type, text if is_text else b"" if node.children else b"".join(text.split())))
+        kind = "number" if text.isdigit() and not node.children else node.type  # Bash's grammar wavers
+        found.append((kind, text if is_text else b"" if node.children else b"".join(text.split())))
         parts = [] if is_text else node.children
         last = len(parts) - 1
         pending += (

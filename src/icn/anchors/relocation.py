@@ -19,6 +19,7 @@ from icn.anchors.fingerprints import Fingerprint
 from icn.anchors.matching import is_exported, match_elsewhere, owner_is_gone, pick, recompute
 from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.regions import Region, SourceFile
+from icn.code.paths import is_aside
 from icn.languages.record import CLASS_KINDS, FIELD, VALUE_KINDS
 from icn.records import dataclass
 
@@ -84,11 +85,16 @@ class Relocation:
         return best.region if best.intact and best.score - close[0].score > similarity.CLEAR_LEAD / 10 else None
 
     def original_of(self, region: Region) -> Region:
-        """Where code was copied and then edited, the edited one is in use, and the copy only keeps the old code."""
+        """Where code was copied and then edited, the edited one is in use, and the copy only keeps the old code.
+
+        Not so if the edited one alone has left the source proper, as for a test's data or an example.
+        """
         rivals = [pick(self._last, file, self._tree) for file in self._files_like(region.file)]
         if self._last.symbol and region.place.short_name != self._last.place.short_name:
             namesakes = (it.region for it in self._ranked if it.region.place.symbol == self._last.symbol)
             rivals += (it for it in namesakes if self.likeness(it) >= similarity.BAR)
+        if not (is_aside(self._last.path) or is_aside(region.place.path)):
+            rivals = [rival for rival in rivals if rival and not is_aside(rival.place.path)]
         edited = next((rival for rival in rivals if rival and not self._is_intact(rival)), None)
         return edited if edited and self._is_intact(region) else region
 

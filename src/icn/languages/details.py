@@ -22,9 +22,9 @@ def keyword(node: Node, source: bytes) -> str:
     return "" if node.is_named else node.type
 
 
-def named(node: Node, source: bytes) -> str:
-    """For a function whose name could pass for its one parameter, as parentheses around that are optional."""
-    return "named" if node.child_by_field_name("name") else ""
+def having(field: str) -> Reader:
+    """For a function whose name or type could pass for part of its one parameter, as parentheses are optional."""
+    return lambda node, _: field if node.child_by_field_name(field) else ""
 
 
 def directly_in(*holders: str) -> Reader:
@@ -112,6 +112,17 @@ def breaks_before(mark: str) -> Reader:
         return "line" if next(marks, node).start_point[0] > node.start_point[0] else ""
 
     return read
+
+
+def of_child(mark: str, reader: Reader) -> Reader:
+    """What `reader` says of the child `mark`, for a mark that means something else in other nodes."""
+    return lambda node, source: "".join(reader(child, source) for child in node.children if child.type == mark)
+
+
+def breaks_in_target(node: Node, source: bytes) -> str:
+    """For the names before an `=`, which a line break makes two statements, although the grammar reads on."""
+    is_target = node.parent is not None and node.parent.type.endswith("assignment")
+    return "line" if is_target and "\n" in spaces(node, source) else ""
 
 
 def breaks_after_keyword(node: Node, source: bytes) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from icn.code import chains as c
 from icn.languages import readers
-from icn.languages.details import around
+from icn.languages.details import around, having
 from icn.languages.record import ByTypes, Language, names
 from icn.languages.syntax import IN_CLASS, PARENTHESES, PROTOCOL_NAMES, Syntax
 
@@ -88,12 +88,13 @@ _SYNTAX = Syntax(
     in_sight="from its name",
     frames=(IN_CLASS, ("enum _E {\n", "\n}"), ("record _R(\n", "\n);")),
     details={
+        "lambda_expression": having("type"),
         "parenthesized_expression": around(
             "conditional_access_expression",
             "member_access_expression",
             "element_access_expression",
             "invocation_expression",
-        )
+        ),
     },
     preprocessed=True,
     numbered=("enum_member_declaration_list",),

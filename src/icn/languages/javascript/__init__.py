@@ -1,6 +1,6 @@
 """JavaScript, with JSX. TypeScript and TSX extend this record and the query `ecmascript.scm`."""
 
-from icn.languages.details import around, bare_after, breaks_after_keyword, keyword, named, starts_line
+from icn.languages.details import around, bare_after, breaks_after_keyword, having, keyword, of_child, starts_line
 from icn.languages.record import Language, names
 from icn.languages.respellings import sorted_flags, without_empty_arguments, without_template_margins
 from icn.languages.syntax import IN_CLASS, PARENTHESES, PROTOCOL_NAMES, Syntax
@@ -62,10 +62,12 @@ _SYNTAX = Syntax(
     },
     details={
         "async": keyword,
-        "function_expression": named,
+        "function_expression": having("name"),
         "export": keyword,
         "default": keyword,
         "type_arguments": starts_line,
+        **dict.fromkeys(("array_type", "lookup_type"), of_child("[", starts_line)),
+        "assignment_expression": breaks_after_keyword,  # after `using`
         **dict.fromkeys(("return_statement", "throw_statement", "yield_expression"), breaks_after_keyword),
         "object": bare_after(b"=>"),  # a block, to the compiler
         "parenthesized_expression": around("string", "expression_statement"),  # no longer "use strict"

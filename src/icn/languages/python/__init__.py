@@ -3,6 +3,7 @@
 import builtins
 import re
 
+from icn.languages.details import breaks_in_target
 from icn.languages.record import Language, names
 from icn.languages.syntax import PROTOCOL_NAMES, Syntax
 
@@ -57,6 +58,7 @@ _SYNTAX = Syntax(
     in_sight="whole scope",
     eager="default_parameter.value typed_default_parameter.value type for_in_clause.right",
     frames=(("class _:\n", "\n"),),
+    details={"pattern_list": breaks_in_target},
     file_directives=r"#\s*(?:cython|distutils):|# (?:dependencies|requires-python) = "
     r"|#.*coding[:=]\s*(?!(?i:utf-?8))\w+(?:-\w+)*\s*(?:-\*-)?$",
     accessors=r"(?:\s*@.*\n)*?\s*@[\w.]+\.(?:setter|deleter)\b",
