@@ -13,7 +13,7 @@ CHANGES = [
     ("a.cs::A.F", "class A { int F() { return G(«(B x)¦B (x)» => 1); } }\n"),
     ("a.py::f", "def f(v):\n    a,« ¦\n    »b = v\n    return g(a, b)\n"),
     ("a.ts::f", "async function f() { await using« ¦\n»c = g(); return h(c) }\n"),
-    ("a.ts::f", "function f() { let c: { a: string }«¦\n»[]; return h(c) }\n"),
+    ("a.ts::f", "function f() { return [] satisfies { a: string }«¦\n»[] }\n"),
     ("a.js::f", "function f() { return html`<pre>\n«¦  »a</pre>` }\n"),
     ("a.js::f", "function f() { return css`a« ¦».b { top: 0 }` }\n"),
     ("a.go::f", "package a\nfunc f(a int) {\n\tswitch a« ¦\n»{\n\tcase b: g()\n\t}\n}\n"),
