@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import time
+from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
@@ -109,6 +110,15 @@ def test_check_that_cannot_work_keeps_its_memory_and_says_why(shop, arguments, w
     check = shop.call("record", summary="A rule", **arguments)["memories"][0]["check"]
     assert check["status"] == "UNKNOWN"
     assert why in check["reason"]
+
+
+def test_check_waits_for_ast_grep_to_be_installed(shop, monkeypatch):
+    with monkeypatch.context() as without:
+        without.setattr("icn.code.patterns.searching.PathFinder", Mock(find_spec=lambda name: None))
+        rule = shop.remember("No sleep", "charge", forbid="sleep($$$)")
+        assert state(shop, rule) == ("UNKNOWN",)
+        assert "ast-grep-py" in shop.memory(rule)["check"]["reason"]
+    assert state(shop, rule) == ("HOLDS",)
 
 
 def test_check_stops_holding_when_its_code_is_gone(shop, no_floats):

@@ -7,6 +7,7 @@ as free of matches. Most files lack a word of the pattern, and cost neither a wo
 from __future__ import annotations
 
 import time
+from importlib.machinery import PathFinder
 
 from icn.code.patterns.grammars import literal_words
 
@@ -14,6 +15,11 @@ INVALID, TOO_SLOW, PUT_OFF = "invalid", "too slow", "put off"
 _SHARE_OF_A_PATTERN = 0.5  # of the time, so that one slow pattern cannot starve the rest
 
 Match = tuple[int, int, str]  # the first line, the last line, and the mark that it is known by
+
+
+def has_ast_grep() -> bool:
+    """It lags behind new versions of Python. Without it every search is put off, so installing it is enough."""
+    return PathFinder.find_spec("ast_grep_py") is not None
 
 
 class Searcher:
@@ -45,6 +51,8 @@ class Searcher:
         if pattern in self._overran:
             return TOO_SLOW
         if sum(self._spent.values()) >= self._seconds or spent >= _SHARE_OF_A_PATTERN * self._seconds:
+            return PUT_OFF
+        if not has_ast_grep():
             return PUT_OFF
         try:
             content = f"{pattern}\0{grammar}\0{text}".encode(errors="replace")

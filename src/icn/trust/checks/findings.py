@@ -10,7 +10,7 @@ import json
 
 from icn.anchors.kinds import kind_of
 from icn.code.patterns.grammars import DATA_GRAMMARS, grammar_of, telling
-from icn.code.patterns.searching import INVALID, PUT_OFF, TOO_SLOW
+from icn.code.patterns.searching import INVALID, PUT_OFF, TOO_SLOW, has_ast_grep
 from icn.scopes import kinds as scope_kinds
 from icn.store.checks import HOLDS, UNKNOWN, VIOLATED
 from icn.store.placements import Placement
@@ -174,6 +174,8 @@ class Findings:
             return f"{kind_of(gone.scope).describe(gone)} is gone"
         if "require" in self._patterns and not self._has_place:
             return "require needs symbols, files or applies_to that say where"
+        if self.put_off and not has_ast_grep():
+            return "it needs the package ast-grep-py, which is not installed for this Python"
         if not self.is_whole:
             return "not all of its files have been searched yet"
         if not self._examples:
