@@ -96,21 +96,23 @@ def replay(repo, commits):
     assert None not in before.values(), before
     for commit in commits:
         repo.git("reset", "--quiet", "--hard", commit)
-        flagged = {it["id"] for it in repo.call("memory", action="review", limit=100)["memories"]}
+        doubts = {it["id"]: it["anchor_status"] for it in repo.call("memory", action="review", limit=100)["memories"]}
+        flagged = {memory for memory, status in doubts.items() if status != "ACTIVE"}
         now = {memory: subject(repo, reference) for memory, reference in facts.items()}
         edited = {memory for memory in facts if now[memory] != before[memory]}
         for outcome, memories in (
             ("flags for an edit of the subject", flagged & edited),
             ("flags for an edit outside it", flagged - edited - controls),
             ("edits of the subject with no flag", edited - flagged),
+            ("notices of a changed dependency", doubts.keys() - flagged - controls),
             ("control: flags on the whole class or file", flagged & controls),
         ):
             counts[outcome] += len(memories)
             for memory in memories - controls:
                 print(commit[:8], outcome, facts.get(memory, memory), file=sys.stderr)
-        for memory in flagged:
-            is_gone = repo.memory(memory)["anchor_status"] == "ORPHANED"
-            repo.call("memory", action="resolve" if is_gone else "verify", memory_id=memory, reason="Read it again")
+        for memory, status in doubts.items():
+            action = "resolve" if status == "ORPHANED" else "verify"
+            repo.call("memory", action=action, memory_id=memory, reason="Read it again")
         before = now
     return {"facts with a place": f"{placed} of {len(facts) + len(scoped)}", "commits": len(commits), **counts}
 
