@@ -24,7 +24,7 @@ def has_ast_grep() -> bool:
 
 class Searcher:
     def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
+        self._seconds = seconds if has_ast_grep() else 0.0  # with no time, every search is put off
         self._spent: dict[str, float] = {}
         self._overran: set[str] = set()
         self._words: dict[str, list[str]] = {}
@@ -51,8 +51,6 @@ class Searcher:
         if pattern in self._overran:
             return TOO_SLOW
         if sum(self._spent.values()) >= self._seconds or spent >= _SHARE_OF_A_PATTERN * self._seconds:
-            return PUT_OFF
-        if not has_ast_grep():
             return PUT_OFF
         try:
             content = f"{pattern}\0{grammar}\0{text}".encode(errors="replace")
