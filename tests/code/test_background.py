@@ -135,6 +135,40 @@ def test_a_damaged_cache_rebuilds_itself(repo, index, tmp_path, damage):
     assert [item.symbol.name for item in graph.callers(index, graph.find(index, "save")[0])] == ["run"]
 
 
+def misfile_a_name(path):
+    """Every page stays sound, but an index of a table no longer agrees with it."""
+    with closing(sqlite3.connect(path)) as db:
+        ((size,),) = db.execute("PRAGMA page_size")
+        ((page,),) = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'symbols_by_name'")
+    data = bytearray(path.read_bytes())
+    data[data.index(b"LIMIT", (page - 1) * size) + len("LIMIT")] ^= 0x40  # in the id of its row
+    path.write_bytes(data)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        misfile_a_name,
+        run_sql("UPDATE interfaces SET data = x'0102030405'"),
+        run_sql("UPDATE symbols SET signature = CAST(x'ff' AS TEXT)"),
+        run_sql("DROP TABLE edges"),
+    ],
+    ids=["misfiled", "facts", "not text", "no edges"],
+)
+def test_damage_that_only_a_question_meets_is_healed(repo, damage):
+    repo.write({"a.py": "LIMIT = 1\n", "b.py": "LIMIT = 2\n", "c.py": "from a import LIMIT\nprint(LIMIT)\n"})
+
+    def ask():
+        found = repo.call("investigate", action="symbol", symbol="a.py::LIMIT")
+        return found["signature"], found["usages"], found["importers"]
+
+    sound = ask()
+    with repo.session() as call:
+        path = call.open().index.database
+    damage(path)
+    assert ask() == sound
+
+
 def eventually(holds):
     deadline = time.monotonic() + 60
     while not holds() and time.monotonic() < deadline:

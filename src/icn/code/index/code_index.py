@@ -19,7 +19,7 @@ from icn.code.index import schema
 from icn.code.index.indexer import indexer_for
 from icn.code.index.observed import Observations
 from icn.code.model import IndexState, Symbol, SymbolChanges
-from icn.db import Copy, NewerFormatError, is_busy, is_damaged, is_unwritable
+from icn.db import Copy, NewerFormatError, is_busy, is_unwritable
 from icn.errors import IcnError
 
 if TYPE_CHECKING:
@@ -104,7 +104,7 @@ class CodeIndex:
                     raise IcnError(
                         f"The code index in {self._folder} could not be updated: {error}. Try again."
                     ) from error
-                if isinstance(error, zlib.error) or (isinstance(error, sqlite3.Error) and not _is_passing(error)):
+                if _blames_index(error):
                     self.rebuild()
         return self.state()
 
@@ -132,17 +132,12 @@ class CodeIndex:
     def heal(self) -> bool:
         """After a query failed: forget the index if it is damaged, and say whether it was."""
         try:
-            if self._db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok":
-                for (table,) in self._db.execute(
-                    "SELECT name FROM sqlite_master WHERE sql LIKE '%USING fts5(%'"
-                ).fetchall():
-                    self._db.execute(f"INSERT INTO {table} ({table}) VALUES ('integrity-check')")
-                return False
-        except sqlite3.DatabaseError as error:
-            if not is_damaged(error):
-                return False
-        self.rebuild()
-        return True
+            schema.check(self._db)
+        except (sqlite3.Error, zlib.error) as error:
+            if _blames_index(error):
+                self.rebuild()
+                return True
+        return False
 
     def state(self) -> IndexState:
         status = schema.read_status(self._db)
@@ -202,7 +197,7 @@ class CodeIndex:
         try:
             return _checked(schema.connect(self._folder))
         except (sqlite3.DatabaseError, NewerFormatError) as error:
-            if isinstance(error, sqlite3.Error) and _is_passing(error):
+            if not _blames_index(error):
                 raise
             self.rebuild()
             return schema.connect(self._folder)
@@ -238,9 +233,11 @@ class CodeIndex:
         return int(number) if int(number) >= status.logged_since else None
 
 
-def _is_passing(error: sqlite3.Error) -> bool:
-    """Whether it says nothing against the index itself."""
-    return is_busy(error) or is_unwritable(error)
+def _blames_index(error: Exception) -> bool:
+    """Whether it comes of what the index holds, and not of another process or the disk."""
+    if isinstance(error, sqlite3.Error):
+        return not (is_busy(error) or is_unwritable(error))
+    return isinstance(error, zlib.error | NewerFormatError)
 
 
 def _checked(connection: sqlite3.Connection) -> sqlite3.Connection:

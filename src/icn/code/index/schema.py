@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import marshal
+import re
 import sqlite3
 import zlib
 from pathlib import Path
@@ -84,6 +85,21 @@ def connect_empty() -> sqlite3.Connection:
     for statement in TABLES:
         connection.execute(statement)
     return connection
+
+
+def check(connection: sqlite3.Connection) -> None:
+    """Raises whatever damage could make a query raise. SQLite's own check does not look inside a value."""
+    from icn.code.facts import Interface  # late: a call that finds nothing changed reads no facts
+
+    db.check(connection, thoroughly=True)
+    statements = "\n".join(TABLES)
+    for table in re.findall(r"CREATE TABLE (\w+)", statements):
+        for _ in connection.execute(f"SELECT * FROM {table}"):  # which decodes its text
+            pass
+    for (data,) in connection.execute("SELECT data FROM interfaces"):
+        Interface.unpack(data)
+    for table in re.findall(r"CREATE VIRTUAL TABLE (\w+)", statements):
+        connection.execute(f"INSERT INTO {table} ({table}) VALUES ('integrity-check')")
 
 
 def read_status(connection: sqlite3.Connection) -> Status:
