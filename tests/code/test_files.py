@@ -199,3 +199,13 @@ def test_a_folder_that_becomes_a_file_and_back(repo, index):
     repo.write({"thing.py": None}).write({"thing.py/a.py": GOOD})
     index.refresh()
     assert index.files() == ["thing.py/a.py"]
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [("a.rb", "def connect(token: '{}')\nend\n"), ("a.sql", "CREATE TABLE t (k text DEFAULT '{}');\n")],
+)
+def test_no_signature_keeps_a_secret_whatever_its_quotes(repo, index, path, source):
+    repo.write({path: source.format("ghp_" + "a1B2c3" * 6)})
+    index.refresh()
+    assert "'[REDACTED:github_token]'" in graph.symbols_in(index, path)[-1].signature

@@ -25,11 +25,13 @@ from icn.code.paths import is_document_path, is_test_path
 from icn.languages import embeds_code, holds_dumps, language_name, language_named, may_have_bare_values
 from icn.limits import SOURCE_FILE_BYTES
 from icn.redact import redact, redact_passwords, redact_settings
+from icn.regexes import regex
 from icn.worktree.source import decode, is_binary
 from icn.worktree.stamps import UNSETTLED, settled_stamp
 
 _BULK_DATA = "data"
 _BASE64 = r"[A-Za-z0-9+/]{200,}"
+_SIGN_OF_VALUE = regex(r"""[="'`]""")
 
 
 class FileTask(NamedTuple):
@@ -185,4 +187,4 @@ def _analyse(task: FileTask, data: bytes, rows: FileRows) -> list[Symbol]:
 
 def _redacted(signature: str) -> str:
     """Only the value of a constant or a default can be a secret."""
-    return redact(signature) if "=" in signature or '"' in signature else signature
+    return redact(signature) if _SIGN_OF_VALUE.search(signature) else signature
