@@ -143,3 +143,12 @@ def test_a_definition_outranks_its_stub_and_a_type_its_constructor(repo, files, 
     repo.write(files).commit()
     anchors = repo.memory(repo.remember("It holds", name))["anchors"]
     assert [(it["path"], it["symbol"]) for it in anchors] == [(path, name) for path in paths]
+
+
+def test_a_component_with_a_long_picture_is_code_before_the_index_is_built_too(repo, index):
+    picture = '<img src="data:image/png;base64,' + "A" * 1000 + '">'
+    repo.write({"Cart.vue": f"<template>{picture * 12}</template>\n<script>\nfunction total() {{}}\n</script>\n"})
+    cold = resolve_reference(index, "total")
+    index.refresh()
+    assert cold == resolve_reference(index, "total")
+    assert cold.path == "Cart.vue"

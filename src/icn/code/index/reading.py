@@ -110,9 +110,8 @@ def _read_file(root: str, task: FileTask) -> FileRows:
 def _read_content(task: FileTask, data: bytes, rows: FileRows) -> FileRows:
     language = language_name(task.path, data)
     is_code = language is not None and not (holds_dumps(language) and is_bulk_data(task.path, data))
-    is_embedded = embeds_code(task.path)  # among pictures and outputs, whose long lines say nothing of its code
-    rows.skipped = reason_to_skip(task.path, data) if is_code and not is_embedded else ""
-    text = re.sub(_BASE64, "", decode(data)) if is_embedded else decode(data)
+    rows.skipped = reason_to_skip(task.path, data) if is_code else ""
+    text = re.sub(_BASE64, "", decode(data)) if embeds_code(task.path) else decode(data)
     if rows.skipped:
         rows.words = fulltext.vocabulary_of(text)
         return rows

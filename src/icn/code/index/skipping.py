@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import re
 
+from icn.languages import embeds_code
 from icn.regexes import regex
+from icn.worktree.source import decode
 
 _MINIFIED_NAME = regex(r"[.-]min\.[cm]?js$", re.I)
 _MINIFIED_LINE_BYTES = 500  # on average
-_SAME_COMMENT = rb"(?:.|\n(?=[ \t]*(?:#|//|\*|--))){0,160}"
+_HEADER_BYTES = 1500
+_SAME_COMMENT = r"(?:.|\n(?=[ \t]*(?:#|//|\*|--))){0,160}"
 _GENERATED = regex(
-    rb"^[ \t]*(?:#|//|/?\*|--).*?(?:@generated\b|<auto-?generated|\b(?:auto)?generated\b%b\bdo not (?:edit|modify)"
-    rb"|\bdo not (?:edit|modify)\b%bgenerated\b)" % (_SAME_COMMENT, _SAME_COMMENT),
-    re.I | re.M,
+    r"^[ \t]*(?:#|//|/?\*|--).*?(?:@generated\b|<auto-?generated"
+    rf"|\b(?:auto)?generated\b{_SAME_COMMENT}\bdo not (?:edit|modify)"
+    rf"|\bdo not (?:edit|modify)\b{_SAME_COMMENT}generated\b)",
+    re.I | re.M | re.ASCII,
 )
 _DUMP_NAME = regex(
     r"(?:[.-]lock(?:\.json|\.ya?ml|\.hcl|file)?|shrinkwrap\.json|\.resolved|(?:^|/)go(?:\.work)?\.sum|\.min\.css"
@@ -26,12 +30,14 @@ _LARGEST_TEXT = 500_000
 
 def reason_to_skip(path: str, data: bytes) -> str:
     """For a source file: "minified", "generated" or ""."""
+    if embeds_code(path):  # among pictures and outputs, whose long lines say nothing of its code
+        return ""
     long_lines = len(data) > _MINIFIED_LINE_BYTES * (data.count(b"\n") + 2)
     # One long line of data, or of nesting, has few statements.
     if _MINIFIED_NAME.search(path) or (long_lines and data.count(b";") + data.count(b"}function") > 10):
         return "minified"
-    top = data[:1500]
-    return "generated" if b"generated" in top.lower() and _GENERATED.search(top) else ""
+    top = decode(data[:_HEADER_BYTES])
+    return "generated" if "generated" in top.lower() and _GENERATED.search(top) else ""
 
 
 def is_dump_name(path: str) -> bool:
