@@ -1,15 +1,17 @@
 """Which files are indexed, which are skipped and why. No file stops the index."""
 
 import codecs
+import errno
 import os
 import shutil
 import sys
 
 import pytest
 
-from icn.code.index import graph, updating
+from icn.code.index import graph, reading, updating
 from icn.code.index.code_index import CodeIndex
 from icn.limits import SOURCE_FILE_BYTES
+from icn.worktree import stamps
 from support.graphs import content, names_in
 from support.repos import Repo
 
@@ -129,6 +131,18 @@ def test_an_unreadable_file_is_skipped_until_it_can_be_read(repo, index):
         pytest.skip("this user can read every file")
     assert index.refresh().skipped == {"unreadable": 1}
     (repo.root / "locked.py").chmod(0o644)
+    assert index.refresh().symbols == 1
+
+
+def test_a_file_that_failed_to_open_for_a_moment_is_read_at_the_next_call(repo, index, monkeypatch):
+    def fail(*_, **__):
+        raise OSError(errno.EMFILE, "Too many open files")
+
+    repo.write({"good.py": GOOD})
+    monkeypatch.setattr(stamps, "_FINE_TICK_NS", 0)  # so that its stamp is believed at once
+    with monkeypatch.context() as patch:
+        patch.setattr(reading, "open", fail, raising=False)
+        assert index.refresh().skipped == {"unreadable": 1}
     assert index.refresh().symbols == 1
 
 

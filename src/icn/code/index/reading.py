@@ -151,6 +151,8 @@ def _load(location: str, rows: FileRows) -> bytes:
                 return file.readall()
     except OSError as error:
         rows.skipped = "vanished" if isinstance(error, FileNotFoundError) else "unreadable"
+        if os.access(location, os.R_OK):  # the cause may pass with no change to the file, as another's lock does
+            rows.stamp = UNSETTLED
     return b""
 
 
