@@ -113,6 +113,24 @@ def test_a_cycle_that_another_file_breaks_is_resolved_again(repo, index):
     ]
 
 
+@needs_posix
+def test_settings_behind_a_link_count_when_they_or_the_link_change(repo, index):
+    def imported():
+        index.refresh()
+        return [item.symbol.path for item in graph.imports(index, "app.ts")]
+
+    settings, link = '{"compilerOptions": {"paths": {"@/*": ["one/*"]}}}', repo.root / "tsconfig.json"
+    repo.write({"app.ts": 'import "@/log";\n', "one/log.ts": "", "two/log.ts": "", "a.json": settings})
+    repo.write({"b.json": settings})
+    link.symlink_to("a.json")
+    assert imported() == ["one/log.ts"]
+    repo.replace("a.json", "one", "two")
+    assert imported() == ["two/log.ts"]
+    link.unlink()
+    link.symlink_to("b.json")
+    assert imported() == ["one/log.ts"]
+
+
 def test_an_edit_of_the_same_size_within_one_tick_is_seen(repo, index, monkeypatch):
     # On a file system whose clock has not ticked, `stat` cannot tell the two versions apart.
     monkeypatch.setattr(stamps, "stamp_of", lambda status: hash((status.st_size, status.st_ino)) | 1)

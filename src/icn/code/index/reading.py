@@ -142,8 +142,11 @@ def _load(location: str, rows: FileRows) -> bytes:
         started = time.time_ns()
         status = os.lstat(location)
         rows.stamp = settled_stamp(status, started)
+        if stat.S_ISLNK(status.st_mode):
+            rows.skipped = "link"
+            return os.fsencode(os.readlink(location))  # so that it changes when it is led elsewhere
         if not stat.S_ISREG(status.st_mode):
-            rows.skipped = "link" if stat.S_ISLNK(status.st_mode) else "unreadable"
+            rows.skipped = "unreadable"
         elif status.st_size > SOURCE_FILE_BYTES:
             rows.skipped = "oversized"
         else:

@@ -6,6 +6,7 @@ read, even indirectly or without finding it, has changed.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -208,6 +209,10 @@ class Project:
     def read(self, path: str) -> str:
         """The text of a file of settings, such as go.mod; "" if the index does not list it."""
         self.topics.append(f.topic("content", path))
+        if self.exists(path) and os.path.islink(self._root / path):  # an edit is seen only where it leads
+            real, root = Path(os.path.realpath(self._root / path)), os.path.realpath(self._root)
+            path = real.relative_to(root).as_posix() if real.is_relative_to(root) else ""
+            self.topics.append(f.topic("content", path))
         return read_text(self._root, path) if self.exists(path) else ""
 
     def _reading(self, path: str, subject: str, name: str) -> _File:
