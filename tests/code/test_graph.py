@@ -44,3 +44,52 @@ def test_a_shared_wrapper_does_not_make_every_test_reach_a_function(repo, index)
     assert names(graph.callers, "pay") == ["test_pay", "logged.wrapper"]
     assert names(graph.tests_reaching, "pay") == ["test_pay"]
     assert names(graph.tests_reaching, "wrapper") == ["test_pay", "test_ship"]
+
+
+def test_a_method_called_on_two_classes_may_run_the_overrides_of_either(repo, index):
+    repo.write("""
+        #: stores.py
+        class Store:
+            def save(self): ...
+        class Disk(Store): ...
+        class Memory(Store):
+            def save(self): ...
+
+        def mirror(disk: Disk, other: Store):
+            disk.save()
+            other.save()
+
+        def keep(disk: Disk):
+            disk.save()
+    """)
+    index.refresh()
+    (override,), (mirror,) = graph.find(index, "Memory.save"), graph.find(index, "mirror")
+    assert [item.symbol for item in graph.callers(index, override)] == [mirror]
+    assert [item.symbol.name for item in graph.callees(index, mirror)] == ["Store.save", "Memory.save"]
+
+
+def test_a_test_surely_reaches_a_function_if_any_of_its_ways_is_sure(repo, index):
+    repo.write("""
+        #: shop.py
+        def pay(): ...
+        def buy():
+            pay()
+        def rent():
+            pay()
+        #: test_shop.py
+        from shop import buy, pay, rent
+
+        def test_beside():
+            print(buy)
+            rent()
+
+        def test_further():
+            print(pay)
+            buy()
+
+        def test_unsure():
+            print(buy)
+    """)
+    index.refresh()
+    found = [(item.symbol.name, item.certain) for item in graph.tests_reaching(index, graph.find(index, "pay")[0])]
+    assert found == [("test_further", True), ("test_beside", True), ("test_unsure", False)]

@@ -183,29 +183,12 @@ def unresolved_calls(index: CodeIndex, name: str) -> int:
 
 
 def tests_reaching(index: CodeIndex, symbol: Symbol, depth: int = 3, limit: int = 20) -> list[Neighbour]:
-    """Test cases that reach it within `depth` calls: nearest first, and certain if every call on the way is.
+    """Test cases that reach it within `depth` calls: nearest first, and certain if every call on some way is.
 
     Those that a probe saw reach it come first, however far. Observed calls are not chained, since each test of a
     dispatcher would then seem to reach all its handlers.
     """
-    found: list[Neighbour] = []
-    seen = {_id(index, symbol)}
-    frontier = [Neighbour(symbol, True, 0)]
-    for _ in range(depth):
-        reached = []
-        for step in frontier[:_WIDEST_SEARCH]:
-            for caller in _merged(_callers(index, step.symbol)):
-                outer = _test_around(index, caller.symbol)
-                if outer.id not in seen:
-                    seen.add(outer.id)
-                    reached.append(Neighbour(outer, step.certain and caller.certain, caller.site_line))
-            if len(found) + sum(item.symbol.kind == "test" and item.certain for item in reached) >= limit:
-                break
-        reached.sort(key=lambda item: not item.certain)
-        found += [item for item in reached if item.symbol.kind == "test"]
-        if len(found) >= limit:
-            break
-        frontier = [item for item in reached if item.symbol.kind != "test"]
+    found = _tests_above(index, symbol, depth, limit)
     observed = {test.symbol: test for test in index.observed.tests(symbol, limit)}
     nearest = [observed[test.symbol] for test in found if test.symbol in observed]
     return [*dict.fromkeys([*nearest, *observed.values()]), *(it for it in found if it.symbol not in observed)][:limit]
@@ -319,8 +302,9 @@ def _callers_of_overridden(index: CodeIndex, own: int) -> Iterator[Neighbour]:
     query = f"""SELECT {COLUMNS}, e.via, e.line FROM edges e CROSS JOIN {SYMBOLS}
         WHERE s.id = e.source AND e.target = ? AND e.kind = 'CALLS' AND e.via"""
     for method in _closure(index, _ABOVE, own, "OVERRIDES") - {own} if receivers else ():
-        rows = index._db.execute(query, (method,))
-        yield from (Neighbour(to_symbol(row), False, row[10]) for row in rows if row[9] in receivers)
+        for row in index._db.execute(query, (method,)):
+            if row["via"] == method or row["via"] in receivers:
+                yield Neighbour(to_symbol(row), False, row[10])
 
 
 def _overrides_below(index: CodeIndex, method: int, via: int) -> list[Symbol]:
@@ -328,7 +312,7 @@ def _overrides_below(index: CodeIndex, method: int, via: int) -> list[Symbol]:
     methods = [symbol for other in below for symbol in _select(index, "s.id = ? AND NOT s.is_test", other)]
     if len(methods) > 2 * MOST_OVERRIDES:
         return []
-    methods = [symbol for symbol in methods if via in _receivers(index, symbol.id)]
+    methods = [symbol for symbol in methods if via == method or via in _receivers(index, symbol.id)]
     return methods if len(methods) <= MOST_OVERRIDES else []
 
 
@@ -380,6 +364,30 @@ def _callers_by_name(index: CodeIndex, symbol: Symbol, own: int) -> Iterator[Nei
                 for row in index._db.execute(query, (name, on_receiver, from_test, file_of(own))).fetchall():
                     if any(guess.id == own for guess in _plausible(index, row[8], row[0], on_receiver, guesses)):
                         yield Neighbour(to_symbol(row), False, row[9])
+
+
+def _tests_above(index: CodeIndex, symbol: Symbol, depth: int, enough: int) -> list[Neighbour]:
+    """Breadth first. What was reached by an uncertain way is reached again by a certain one, and keeps its place."""
+    tests: dict[int, Neighbour] = {}
+    is_certain = {_id(index, symbol): True}  # of all that was reached
+    frontier = [Neighbour(symbol, True, 0)]
+    for _ in range(depth):
+        reached: dict[int, Neighbour] = {}
+        for step in frontier[:_WIDEST_SEARCH]:
+            for caller in _merged(_callers(index, step.symbol)):
+                outer, certain = _test_around(index, caller.symbol), step.certain and caller.certain
+                if outer.id not in is_certain or (certain and not is_certain[outer.id]):
+                    is_certain[outer.id] = certain
+                    reached[outer.id] = Neighbour(outer, certain, caller.site_line)
+            sure = (own for own, item in reached.items() if item.symbol.kind == "test" and item.certain)
+            if len({*tests, *sure}) >= enough:
+                break
+        ranked = sorted(reached.values(), key=lambda item: not item.certain)
+        tests |= {item.symbol.id: item for item in ranked if item.symbol.kind == "test"}
+        if len(tests) >= enough:
+            break
+        frontier = [item for item in ranked if item.symbol.kind != "test"]
+    return list(tests.values())
 
 
 def _test_around(index: CodeIndex, symbol: Symbol) -> Symbol:

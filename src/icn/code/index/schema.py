@@ -36,7 +36,8 @@ TABLES = [
         short_name TEXT NOT NULL, kind TEXT NOT NULL, line INTEGER NOT NULL, end_line INTEGER NOT NULL,
         signature TEXT NOT NULL, is_test INTEGER NOT NULL, deprecated INTEGER NOT NULL)""",
     "CREATE INDEX symbols_by_name ON symbols (short_name)",
-    # `via` is the declared class of a call's receiver, when a subclass could override the method.
+    # `via` is the declared class of a call's receiver, when a subclass could override the method. With receivers of
+    # several classes it is the target itself, and any override counts. For OVERRIDES it is the class of the source.
     """CREATE TABLE edges (
         source INTEGER NOT NULL, kind TEXT NOT NULL, target INTEGER NOT NULL, certain INTEGER NOT NULL,
         line INTEGER NOT NULL, via INTEGER, PRIMARY KEY (source, kind, target)) WITHOUT ROWID""",

@@ -37,7 +37,7 @@ class ResolvedEdge:
     target: int
     certain: bool
     line: int
-    via: int | None  # the declared class of a call's receiver, or the class of an override
+    via: int | None  # the declared class of a call's receivers, or its target if they have several; an override's class
 
 
 @dataclass(slots=True)
@@ -168,10 +168,13 @@ class _FileEdges:
         known = self.edges.get(key)
         if known is None:
             self.edges[key] = ResolvedEdge(source, kind, target, certain, line, via)
-        elif (certain, -line) > (known.certain, -known.line):
-            known.certain, known.line, known.via = certain, line, via or known.via
-        elif via and not known.via:
+            return
+        if (certain, -line) > (known.certain, -known.line):
+            known.certain, known.line = certain, line
+        if not known.via:
             known.via = via
+        elif kind == "CALLS" and via not in (None, known.via):
+            known.via = target
 
     def _add_open(self, site: f.CallSite) -> None:
         on_receiver = site.on_receiver or site.callee[0][0] == c.WITHIN or self._language.implicit_this
