@@ -197,3 +197,14 @@ def test_changes_are_told_by_generation(repo, index):
     index.rebuild()
     index.refresh()
     assert index.changed_since(before) is None
+
+
+def test_symbols_that_went_while_their_file_was_skipped_are_told(repo, index):
+    repo.write({"a.py": "def kept(): ...\ndef gone(): ...\n"})
+    index.refresh()
+    before = index.generation
+    for content_now in ("\0", "def kept(): ...\n"):
+        repo.write({"a.py": content_now})
+        index.refresh()
+    changes = index.symbols_changed_since(before)
+    assert ([s.name for s in changes.vanished], changes.appeared) == (["gone"], [])

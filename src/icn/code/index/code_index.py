@@ -160,7 +160,10 @@ class CodeIndex:
         return {path for (path,) in self._db.execute("SELECT path FROM file_changes WHERE generation > ?", (number,))}
 
     def symbols_changed_since(self, generation: str | None) -> SymbolChanges | None:
-        """By path and dotted name. One that vanished and came back is in neither list. None if that is not known."""
+        """By path and dotted name. One that vanished and came back is in neither list. None if that is not known.
+
+        To vanish is to leave the index, as the symbols of a file also do when it is skipped or excluded.
+        """
         number = self._logged(generation)
         if number is None:
             return None
@@ -169,8 +172,7 @@ class CodeIndex:
             symbol = Symbol(
                 row["path"], row["name"], row["kind"], row["line"], row["end_line"], "", bool(row["is_test"])
             )
-            earlier = net.pop((symbol.path, symbol.name), None)
-            if earlier is None or earlier[0] == row["appeared"]:
+            if net.pop((symbol.path, symbol.name), None) is None:
                 net[symbol.path, symbol.name] = row["appeared"], symbol
         return SymbolChanges(
             vanished=[symbol for appeared, symbol in net.values() if not appeared],

@@ -59,14 +59,14 @@ class FileWriter:
         }
         if self._any_resolved and (known is None or known["family"] != rows.family):
             self._topics |= f.path_topics(rows.path)
-        self._note(file_id, rows.path, before, symbols_known=not rows.skipped)
+        self._note(file_id, rows.path, before)
 
     def remove(self, path: str) -> None:
         (file_id,) = self._db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()
         before, declared = self._clear(file_id)
         fulltext.store(self._db, file_id, None)
         self._topics |= f.path_topics(path) | {f.topic("declared", name) for name in declared}
-        self._note(file_id, path, before, symbols_known=True)
+        self._note(file_id, path, before)
 
     def finish(self) -> None:
         db = self._db
@@ -101,20 +101,19 @@ class FileWriter:
             db.execute(f"DELETE FROM {table} WHERE file_id = ?", (file_id,))
         return symbols, declared
 
-    def _note(self, file_id: int, path: str, before: list[sqlite3.Row], *, symbols_known: bool) -> None:
+    def _note(self, file_id: int, path: str, before: list[sqlite3.Row]) -> None:
         self._changed = True
         self._topics.add(f.topic("content", path))
         if not self._logging:
             return
         self._db.execute("INSERT INTO file_changes VALUES (?, ?)", (self._generation, path))
-        if symbols_known:  # the symbols of a skipped file are not taken for deleted
-            old = {row["name"]: row for row in before}
-            new = {row["name"]: row for row in self._db.execute(_SYMBOLS, id_range(file_id))}
-            changes = [
-                (self._generation, name in new, path, *(new.get(name) or old[name]))
-                for name in sorted(old.keys() ^ new.keys())
-            ]
-            self._db.executemany("INSERT INTO symbol_changes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", changes)
+        old = {row["name"]: row for row in before}
+        new = {row["name"]: row for row in self._db.execute(_SYMBOLS, id_range(file_id))}
+        changes = [
+            (self._generation, name in new, path, *(new.get(name) or old[name]))
+            for name in sorted(old.keys() ^ new.keys())
+        ]
+        self._db.executemany("INSERT INTO symbol_changes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", changes)
 
 
 class ResolvedFile(NamedTuple):
