@@ -19,8 +19,8 @@ from icn.languages import language_named
 from icn.languages.record import FIELD
 from icn.languages.standard_methods import cannot_mean, may_be_standard
 
-MOST_NAMESAKES = 4  # a name that more symbols share says nothing about which one is called
-MOST_OVERRIDES = 12  # listed among the callees of one call
+_MOST_NAMESAKES = 4  # a name that more symbols share says nothing about which one is called
+_MOST_OVERRIDES = 12  # listed among the callees of one call
 _WIDEST_SEARCH = 60  # callers followed at each depth on the way to tests
 
 NamedEdge = tuple[str, str, str, str, str]  # kind, source path and symbol, target path and symbol
@@ -34,7 +34,7 @@ _BELOW = """WITH RECURSIVE below(id) AS (
 
 def symbols_in(index: CodeIndex, path: str) -> list[Symbol]:
     """In source order, without the file's top level."""
-    return _select(index, "f.path = ?", path, source=SYMBOLS_OF_FILE)
+    return _select(index, "f.path = ? AND s.name != ''", path, source=SYMBOLS_OF_FILE)
 
 
 def module_of(index: CodeIndex, path: str) -> Symbol | None:
@@ -54,7 +54,7 @@ def is_named(symbol: Symbol, name: str) -> bool:
 
 def symbol_at(index: CodeIndex, path: str, line: int, name: str = "") -> Symbol | None:
     """The innermost one around the line; with `name`, of those that have this dotted name."""
-    around = "f.path = ? AND ? BETWEEN s.line AND s.end_line AND ? IN (s.name, '')"
+    around = "f.path = ? AND s.name != '' AND ? BETWEEN s.line AND s.end_line AND ? IN (s.name, '')"
     found = _select(index, around, path, line, name, source=SYMBOLS_OF_FILE)
     return innermost(found, line) or (found[0] if name and found else None)
 
@@ -96,13 +96,13 @@ def callees(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
     wrapped = _linked(index, own, "WRAPPED_BY", inward=True)
     found += _through_wrappers(index, own, inward=False)
     found += [Neighbour(item.symbol, False, symbol.line) for item in wrapped]
-    virtual = "SELECT target, via, line FROM edges WHERE source = ? AND kind = 'CALLS' AND via IS NOT NULL"
+    virtual = "SELECT target, via, line FROM edges WHERE source = ? AND kind = 'CALLS' AND via"
     for target, via, line in index._db.execute(virtual, (own,)).fetchall():
         found += [Neighbour(method, False, line) for method in _overrides_below(index, target, via)]
-    for name, on_receiver, line in index._db.execute(
-        "SELECT name, on_receiver, line FROM open_calls WHERE source = ?", (own,)
-    ).fetchall():
-        guesses = _namesakes(index, name, own, on_receiver, symbol.is_test)
+    unresolved = "SELECT name, on_receiver, line FROM open_calls WHERE source = ?"
+    family = _family(index, own)
+    for name, on_receiver, line in index._db.execute(unresolved, (own,)).fetchall():
+        guesses = _namesakes(index, name, family, on_receiver, symbol.is_test)
         found += [Neighbour(guess, False, line) for guess in _plausible(index, own, symbol.path, on_receiver, guesses)]
     return _merged(found + index.observed.callees(symbol))
 
@@ -138,12 +138,11 @@ def ways_in(index: CodeIndex, symbol: Symbol, limit: int) -> list[Symbol]:
 
 def certain_edges(index: CodeIndex, path: str, names: Iterable[str] | None = None) -> set[NamedEdge]:
     """The calls and bases with an end in this file; with `names`, on those of its symbols."""
-    query = f"""SELECT e.kind, sf.path, s.name, tf.path, t.name FROM files f
-        CROSS JOIN symbols own ON own.id BETWEEN f.id << {SLOT_BITS} AND ((f.id + 1) << {SLOT_BITS}) - 1
-        CROSS JOIN edges e ON e.{{}} = own.id
-        CROSS JOIN symbols s ON s.id = e.source CROSS JOIN files sf ON sf.id = s.file_id
-        CROSS JOIN symbols t ON t.id = e.target CROSS JOIN files tf ON tf.id = t.file_id
-        WHERE f.path = ? AND (? OR own.name {AMONG}) AND +e.kind IN ('CALLS', 'INHERITS') AND e.certain"""
+    query = f"""SELECT e.kind, af.path, a.name, bf.path, b.name FROM {SYMBOLS_OF_FILE}
+        CROSS JOIN edges e ON e.{{}} = s.id
+        CROSS JOIN symbols a ON a.id = e.source CROSS JOIN files af ON af.id = a.file_id
+        CROSS JOIN symbols b ON b.id = e.target CROSS JOIN files bf ON bf.id = b.file_id
+        WHERE f.path = ? AND (? OR s.name {AMONG}) AND +e.kind IN ('CALLS', 'INHERITS') AND e.certain"""
     values = path, names is None, json.dumps(list(names or ()))
     return {tuple(row) for end in ("source", "target") for row in index._db.execute(query.format(end), values)}
 
@@ -204,7 +203,7 @@ def all_symbols(index: CodeIndex) -> list[Symbol]:
 
 
 def all_edges(index: CodeIndex) -> Iterator[Edge]:
-    """Every stored edge, and the uncertain calls that `callees` adds to them."""
+    """With the uncertain calls of `callees`, but not those from a wrapper to all that it wraps, nor observed ones."""
     db = index._db
     for source, target in db.execute("SELECT parent, id FROM symbols WHERE parent"):
         yield Edge("DEFINES", source, target, True)
@@ -222,18 +221,18 @@ def all_edges(index: CodeIndex) -> Iterator[Edge]:
 def _possible_calls(index: CodeIndex) -> Iterator[tuple[int, int]]:
     """Of overriding methods, of wrappers, and by name."""
     db, below = index._db, cache(partial(_overrides_below, index))
-    for source, *key in db.execute("SELECT source, target, via FROM edges WHERE kind = 'CALLS' AND via").fetchall():
-        yield from ((source, method.id) for method in below(*key))
+    query = "SELECT source, target, via FROM edges WHERE kind = 'CALLS' AND via"
+    for source, target, via in db.execute(query).fetchall():
+        yield from ((source, method.id) for method in below(target, via))
     query = """SELECT e.source, w.target FROM edges w CROSS JOIN edges e
         WHERE w.kind = 'WRAPPED_BY' AND e.target = w.source AND e.kind = 'CALLS'"""
     yield from map(tuple, db.execute(query).fetchall())
-    guesses: dict[tuple[str, ...], list[Symbol]] = {}
+    namesakes = cache(partial(_namesakes, index))
     query = f"""SELECT source, path, o.name, on_receiver, is_test, family FROM open_calls o JOIN {SYMBOLS}
         WHERE s.id = source"""
-    for source, path, *key in db.execute(query).fetchall():
-        if tuple(key) not in guesses:
-            guesses[tuple(key)] = _namesakes(index, key[0], source, key[1], key[2])
-        yield from ((source, guess.id) for guess in _plausible(index, source, path, key[1], guesses[tuple(key)]))
+    for source, path, name, on_receiver, is_test, family in db.execute(query).fetchall():
+        guesses = namesakes(name, family, on_receiver, is_test)
+        yield from ((source, guess.id) for guess in _plausible(index, source, path, on_receiver, guesses))
 
 
 def _select(index: CodeIndex, condition: str, *values: object, source: str = SYMBOLS) -> list[Symbol]:
@@ -310,26 +309,30 @@ def _callers_of_overridden(index: CodeIndex, own: int) -> Iterator[Neighbour]:
 def _overrides_below(index: CodeIndex, method: int, via: int) -> list[Symbol]:
     below = _closure(index, _BELOW, method, "OVERRIDES") - {method}
     methods = [symbol for other in below for symbol in _select(index, "s.id = ? AND NOT s.is_test", other)]
-    if len(methods) > 2 * MOST_OVERRIDES:
+    if len(methods) > 2 * _MOST_OVERRIDES:
         return []
     methods = [symbol for symbol in methods if via == method or via in _receivers(index, symbol.id)]
-    return methods if len(methods) <= MOST_OVERRIDES else []
+    return methods if len(methods) <= _MOST_OVERRIDES else []
 
 
-def _namesakes(index: CodeIndex, name: str, caller: int, on_receiver: bool, from_test: bool) -> list[Symbol]:
+def _family(index: CodeIndex, own: int) -> str:
+    row = index._db.execute("SELECT family FROM files WHERE id = ?", (file_of(own),)).fetchone()
+    return row[0] if row else ""
+
+
+def _namesakes(index: CodeIndex, name: str, family: str, on_receiver: bool, from_test: bool) -> list[Symbol]:
     """What an unresolved call may mean, if few symbols could be meant. Only tests call into test files."""
-    (family,) = index._db.execute("SELECT family FROM files WHERE id = ?", (file_of(caller),)).fetchone() or ("",)
     with_inner = bool(family) and language_named(family).inner_functions_escape
     query = f"""SELECT {COLUMNS} FROM {SYMBOLS} WHERE s.short_name = ? AND s.is_test <= ?
         AND s.kind IN ('function', 'class', 'struct', ?) AND f.family = ?
         AND (? OR s.kind != 'function'
              OR (SELECT kind FROM symbols WHERE id = s.parent) NOT IN ('function', 'method', 'test'))
-        LIMIT {MOST_NAMESAKES + 1}"""
+        LIMIT {_MOST_NAMESAKES + 1}"""
     for with_tests in (True, False) if from_test else (False,):
         rows = index._db.execute(
             query, (name, with_tests, "method" if on_receiver else "", family, with_inner)
         ).fetchall()
-        if len(rows) <= MOST_NAMESAKES:
+        if len(rows) <= _MOST_NAMESAKES:
             return [to_symbol(row) for row in rows]
     return []
 
@@ -353,15 +356,14 @@ def _plausible(index: CodeIndex, caller: int, path: str, on_receiver: bool, gues
 
 def _callers_by_name(index: CodeIndex, symbol: Symbol, own: int) -> Iterator[Neighbour]:
     query = f"""SELECT {COLUMNS}, o.line FROM open_calls o CROSS JOIN {SYMBOLS} WHERE s.id = o.source AND o.name = ?
-        AND o.on_receiver = ? AND s.is_test = ? AND f.family = (SELECT family FROM files WHERE id = ?)"""
-    name = symbol.short_name
-    for (on_receiver,) in index._db.execute(
-        "SELECT DISTINCT on_receiver FROM open_calls WHERE name = ?", (name,)
-    ).fetchall():
+        AND o.on_receiver = ? AND s.is_test = ? AND f.family = ?"""
+    name, family = symbol.short_name, _family(index, own)
+    forms = index._db.execute("SELECT DISTINCT on_receiver FROM open_calls WHERE name = ?", (name,)).fetchall()
+    for (on_receiver,) in forms:
         for from_test in (False, True):
-            guesses = _namesakes(index, name, own, on_receiver, from_test)
+            guesses = _namesakes(index, name, family, on_receiver, from_test)
             if any(guess.id == own for guess in guesses):
-                for row in index._db.execute(query, (name, on_receiver, from_test, file_of(own))).fetchall():
+                for row in index._db.execute(query, (name, on_receiver, from_test, family)).fetchall():
                     if any(guess.id == own for guess in _plausible(index, row[8], row[0], on_receiver, guesses)):
                         yield Neighbour(to_symbol(row), False, row[9])
 

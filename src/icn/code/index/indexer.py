@@ -14,13 +14,13 @@ from contextlib import closing, suppress
 from contextvars import copy_context
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from icn.code.index import schema
 from icn.code.index.scanning import Scanner
 from icn.code.model import IndexState
 from icn.db import Copy, copy_of
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
@@ -46,7 +46,8 @@ def indexer_for(root: Path, folder: Path, exclude: tuple[str, ...]) -> Indexer:
 class Indexer:
     def __init__(self, folder: Path, scanner: Scanner) -> None:
         self.scanner = scanner
-        self.counted: tuple[object, IndexState] = (None, IndexState("indexing", 0, 0, 0, {}))  # and of which version
+        # The last count of the index, after the epoch and revision that it holds for. It outlives each `CodeIndex`.
+        self.counted: tuple[object, IndexState] = (None, IndexState("indexing", 0, 0, 0, {}))
         self._folder = folder
         self._job: Future[None] | None = None
         self._job_lock = threading.Lock()

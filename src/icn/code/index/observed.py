@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from icn import db
-from icn.code.index.rows import COLUMNS, SLOT_BITS, to_symbol
+from icn.code.index.rows import COLUMNS, SYMBOLS_OF_FILE, to_symbol
 from icn.code.model import Neighbour, Symbol
 
 FILE_NAME = "observed.db"
@@ -136,8 +136,9 @@ class Observations(db.Database):
         updates = []
         for path in {path for path, digest in taken if digest != self._digest(path)}:
             fingerprint, now = fingerprints_in(path), self._digest(path)
-            for id_, *key in self.connection.execute("SELECT id, name, ordinal FROM functions WHERE path = ?", (path,)):
-                symbol = self._symbol(path, key[0], key[1], now)
+            functions = self.connection.execute("SELECT id, name, ordinal FROM functions WHERE path = ?", (path,))
+            for id_, name, ordinal in functions:
+                symbol = self._symbol(path, name, ordinal, now)
                 updates.append((fingerprint(symbol.name, symbol.line) if symbol else "", now, id_))
         if updates:
             with db.transaction(self.connection) as connection:
@@ -167,8 +168,7 @@ class Observations(db.Database):
     def _file(self, path: str) -> tuple[bytes, dict[str, list[Symbol]]]:
         """As the index has it: its digest, and its symbols by name."""
         if path not in self._files:
-            query = f"""SELECT {COLUMNS} FROM files f CROSS JOIN symbols s WHERE f.path = ?
-                        AND s.id >= f.id << {SLOT_BITS} AND s.id < (f.id + 1) << {SLOT_BITS} ORDER BY s.line"""
+            query = f"SELECT {COLUMNS} FROM {SYMBOLS_OF_FILE} WHERE f.path = ? ORDER BY s.line"
             by_name = defaultdict(list)
             for symbol in map(to_symbol, self._index().execute(query, (path,))):
                 by_name[symbol.name].append(symbol)

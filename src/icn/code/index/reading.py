@@ -1,4 +1,4 @@
-"""Read one file into the rows that the index stores for it. Its content is always read in a worker.
+"""Read one file into the rows that the index stores for it. Its content is parsed in a worker.
 
 No file can stop the index: one that cannot be used is recorded with the reason.
 """

@@ -15,8 +15,8 @@ SLOT_BITS = 20  # slot 0 is the file's top level
 
 COLUMNS = "f.path, s.name, s.kind, s.line, s.end_line, s.signature, s.is_test, s.deprecated, s.id"
 SYMBOLS = "symbols s JOIN files f ON f.id = s.file_id"
-# The same, for a query that starts from a file. It leaves out the top level.
-SYMBOLS_OF_FILE = f"files f CROSS JOIN symbols s ON s.id > f.id << {SLOT_BITS} AND s.id < (f.id + 1) << {SLOT_BITS}"
+# The same, for a query that starts from a file.
+SYMBOLS_OF_FILE = f"files f CROSS JOIN symbols s ON s.id >= f.id << {SLOT_BITS} AND s.id < (f.id + 1) << {SLOT_BITS}"
 AMONG = among("?")
 
 

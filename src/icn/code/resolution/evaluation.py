@@ -162,7 +162,7 @@ class Evaluator:
 
     def _collection_step(self, value: Value, item: Value, step: str) -> Values:
         if value.tag == "tuple" and step != c.INSTANCE:
-            return (item,) if step == value.key else () if step in "012" else (UNKNOWN,)
+            return (item,) if step == value.key else () if f"<{step}>" in c.PLACES else (UNKNOWN,)
         if value.tag in ("item", "view"):
             return (UNKNOWN if step != c.CALL else item if value.tag == "item" else Value("sequence", item=item),)
         if step == c.INSTANCE:
