@@ -2,6 +2,8 @@
 
 A secret is known by the shape of its value, never by a nearby word alone, so "the password is checked twice"
 stays as it is. Redacting twice changes nothing, and line numbers are kept.
+
+Fingerprints are taken of redacted text, so a change to what is matched can flag memories that are already stored.
 """
 
 from __future__ import annotations
@@ -45,7 +47,7 @@ _TOKEN_PLACES = (
     regex(r"(\[REDACTED:aws_key\].{0,60}?[^\w/+])([A-Za-z0-9/+]{40})(?![\w/+])"),
 )
 _COMMAND_PASSWORD = regex(r"(-(?:-password +|(?:u|-user) +[\w.@-]{1,100}:)[\"']?)(?![\[$<{%])([^\s\"'`]{6,200})")
-_IN_EVERY_NAME = ("pass", "pwd", "secret", "token", "session", "key")  # most texts are spared the slowest pattern
+_IN_EVERY_NAME = ("pass", "pwd", "secret", "token", "session", "key")
 _NAMED = regex(
     r"(?P<name>(?:(?P<password>passw(?:or)?d|pwd|passphrase|_pass)|secret|token|session_?id"
     r"|(?:api|access|private|account|signing|encryption|master|auth)[ _-]?key)"
@@ -57,20 +59,22 @@ _NAMED = regex(
 _PLACEHOLDER = regex(r"[\[$<{%(]|/[a-z]+\b|.*(?:[\[{]|://)")
 _CODE = regex(r".*\(.*|[a-z_]+\d{0,3}(?:\.[A-Za-z_]\w*)+[).:]*|(?:[a-z]+\d{0,3}_+)+[a-z]*\d{0,3}[).:]*")
 _HASH_NAME = regex(r"(?:sha-?\d+|md5|argon2|pbkdf2|base64|utf-?8)[-a-z]*\W*", re.IGNORECASE)
-_SETTING = (  # compiled at first use, which is never in a hook
+_SETTING = regex(  # a secret's name and all that is given to it, unless that is a placeholder or a common word
     r"""(?im)((?:passw(?:or)?d|passphrase|_pwd|_pass|secret|token|(?:api|access|private|secret)[_-]?key)["']?"""
     r"""(?:=|>(?=[^<\n]{1,200}</)"""
     r"""|[ \t]{0,8}(?:[:?]?=|:)[ \t]{0,8}(?=(?:["'].{1,200}["']|\S{1,200}),?(?:[ \t]+#|[ \t]*$)))"""
     r"""(["'])?)(?![\[$<{%(=!*&/~`]|(?:true|false|null|none|required|string|write|read)\b)"""
     r"""(?(2)(?:(?!\2).){4,200}|[^\s"'<(]{4,200}+(?!\())"""
 )
-_ARGUMENT = (  # a command gives it with no `=`: `ENV DB_PASSWORD x`, `mysql -px`, `sshpass -p x`
+_ARGUMENT = regex(  # a command gives it with no `=`: `ENV DB_PASSWORD x`, `mysql -px`, `sshpass -p x`
     r"""(?m)((?:^[ \t]{0,16}(?:ENV|setenv|set -\w{1,3}) +\w{0,60}?(?i:passw(?:or)?d|_pass|secret|token|api_?key) +"""
     r"""|\b(?:mysql|mariadb)[\w-]{0,10} (?:[^\n|;&]{0,200}? )?-p"""
     r"""|\b(?:sshpass |(?:docker|podman) login (?:[^\n|;&]{0,200}? )?)-p *)["']?)"""
     r"""(?![\[$<{%(=`-])[^\s"']{4,200}"""
 )
-_NEAR_A_PASSWORD = r"pass[wp]|_pass|pwd|secret|token|session_?id|key\W{0,3}[:=>]|api_?key |:\S{1,200}@|-u(?:ser)? | -p"
+_NEAR_A_PASSWORD = regex(
+    r"pass[wp]|_pass|pwd|secret|token|session_?id|key\W{0,3}[:=>]|api_?key |:\S{1,200}@|-u(?:ser)? | -p"
+)
 _PIECE = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
@@ -83,25 +87,27 @@ def redact(text: str, is_name: Callable[[str, int], bool] | None = None) -> str:
     text = _COMMAND_PASSWORD.sub(lambda found: found[1] + _mark("password") if _is_mixed(found[2]) else found[0], text)
     for place in _TOKEN_PLACES:
         text = place.sub(lambda found: found[1] + _mark("token") if _looks_random(found[2]) else found[0], text)
-    lowered = text.lower()
-    return _redact_named(text, is_name) if any(part in lowered for part in _IN_EVERY_NAME) else text
+    return _redact_named(text, is_name) if _may_name_a_secret(text) else text
 
 
 def redact_settings(text: str) -> str:
     """For scripts and settings, where a bare word is a value: whatever is given to a secret's name is one."""
-    text = re.sub(_ARGUMENT, lambda found: found[1] + _mark("secret"), redact(text))
-    if not any(map(text.lower().__contains__, _IN_EVERY_NAME)):
-        return text
-    return re.sub(_SETTING, lambda found: found[1] + _mark("secret"), text)
+    text = _ARGUMENT.sub(lambda found: found[1] + _mark("secret"), redact(text))
+    return _SETTING.sub(lambda found: found[1] + _mark("secret"), text) if _may_name_a_secret(text) else text
 
 
 def redact_passwords(text: str) -> str:
     """`redact_settings` for the lines that may have a password: enough for the index, whose words are never keys."""
-    lines, may_have_one = text.split("\n"), re.compile(_NEAR_A_PASSWORD).search
+    lines, may_have_one = text.split("\n"), _NEAR_A_PASSWORD.search
     numbers = [number for number, line in enumerate(lines) if may_have_one(line.lower())]
     for number, line in zip(numbers, redact_settings("\n".join(lines[n] for n in numbers)).split("\n"), strict=False):
         lines[number] = line
     return "\n".join(lines)
+
+
+def _may_name_a_secret(text: str) -> bool:
+    """Most texts are spared the slowest patterns."""
+    return any(map(text.lower().__contains__, _IN_EVERY_NAME))
 
 
 def _redact_named(text: str, is_name: Callable[[str, int], bool] | None) -> str:
