@@ -3,7 +3,8 @@
 import json
 import sqlite3
 import time
-from unittest.mock import Mock
+from contextlib import nullcontext
+from unittest.mock import Mock, patch
 
 import pytest
 from click.testing import CliRunner
@@ -112,13 +113,51 @@ def test_check_that_cannot_work_keeps_its_memory_and_says_why(shop, arguments, w
     assert why in check["reason"]
 
 
-def test_check_waits_for_ast_grep_to_be_installed(shop, monkeypatch):
-    with monkeypatch.context() as without:
-        without.setattr("icn.code.patterns.searching.PathFinder", Mock(find_spec=lambda name: None))
-        rule = shop.remember("No sleep", "charge", forbid="sleep($$$)")
-        assert state(shop, rule) == ("UNKNOWN",)
-        assert "ast-grep-py" in shop.memory(rule)["check"]["reason"]
+@pytest.fixture
+def without_ast_grep():
+    return lambda: patch("icn.code.patterns.searching.PathFinder", Mock(find_spec=lambda name: None))
+
+
+def test_check_waits_for_ast_grep_and_reads_no_file_twice_meanwhile(shop, without_ast_grep):
+    time.sleep(0.06)  # a stamp as new as this is not believed
+    with without_ast_grep():
+        rule = shop.remember("No sleep", forbid="sleep($$$)")
+        with patch("icn.trust.checks.findings.read_source") as read:
+            assert state(shop, rule) == state(shop, rule) == ("UNKNOWN",)
+            Agent(shop).read(CHARGE)
+        assert not read.called
     assert state(shop, rule) == ("HOLDS",)
+
+
+def test_file_that_changed_without_ast_grep_is_searched_once_it_is_there(shop, no_floats, without_ast_grep):
+    shop.write({"billing/new.py": "float(1)\n"})
+    time.sleep(0.06)
+    with without_ast_grep():
+        assert state(shop, no_floats) == state(shop, no_floats) == ("UNKNOWN",)
+    assert state(shop, no_floats) == ("VIOLATED", "billing/new.py:1")
+
+
+def test_verifying_without_ast_grep_keeps_the_tolerated_matches(shop, no_floats, without_ast_grep):
+    with without_ast_grep():
+        shop.call("memory", action="verify", memory_id=no_floats, reason="It still holds")
+    assert state(shop, no_floats) == ("HOLDS",)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "has_ast_grep", "advice"),
+    [
+        ({"forbid": "((("}, True, {"another pattern"}),
+        ({"forbid": "sleep($$$)"}, False, {"install ast-grep-py"}),
+        ({"forbid": "sleep($$$)", "applies_to": ["*.go"]}, True, set()),
+    ],
+)
+def test_advice_on_an_unknown_check_fits_its_cause(shop, gate, without_ast_grep, arguments, has_ast_grep, advice):
+    with nullcontext() if has_ast_grep else without_ast_grep():
+        recorded = shop.text("record", summary="No sleep", **arguments)
+        replies = recorded, shop.text("memory", action="review"), gate(shop, "--base", "HEAD", form="text")[1]
+    for reply in replies:
+        assert "guards nothing" in reply
+        assert {it for it in ("another pattern", "install ast-grep-py") if it in reply} == advice
 
 
 def test_check_stops_holding_when_its_code_is_gone(shop, no_floats):

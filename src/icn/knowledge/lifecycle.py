@@ -168,7 +168,8 @@ def erase_memory(ws: Workspace, memory_id: str) -> None:
 def vouch_for_check(ws: Workspace, event: Event, memory_id: str, of: Memory, code: Iterable[CodeSnapshot]) -> None:
     """Give the memory the check of `of`, tolerating what matches now."""
     if of.check:
-        event.checks.append(checking(ws, memory_id, of.check.forbid, of.check.require, of.applies_to, code))
+        tolerated = checks.tolerated(ws.store, of.id)
+        event.checks.append(checking(ws, memory_id, of.check.forbid, of.check.require, of.applies_to, code, tolerated))
         if earlier := checks.vouched_at(ws.store, of.id):
             event.at = max(event.at, _just_after(earlier))
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 
 from icn.anchors.kinds import kind_of
+from icn.store.checks import NO_AST_GREP
 from icn.store.harvested import own_words
 
 TYPE_CHECKING = False
@@ -36,7 +37,7 @@ REVIEW = 'memory(action="review") shows each diff.'
 SETTLE = 'If a memory still holds, memory(action="verify") with a reason; if not, supersede or resolve it.'
 REANCHOR = 'If the code lives on, memory(action="reanchor") with its symbol; if not, resolve the memory.'
 MEND = 'Mend the code. If a person agrees to an exception, memory(action="verify") tolerates a forbidden match.'
-NEW_PATTERN = "A check that is UNKNOWN guards nothing: record the same summary with another pattern to replace it."
+_GUARDS_NOTHING = "A check that is UNKNOWN guards nothing"
 
 
 def next_step(memory: Memory) -> str:
@@ -44,6 +45,17 @@ def next_step(memory: Memory) -> str:
     if memory.violations:
         return MEND
     return REANCHOR if memory.anchor_status == "ORPHANED" else SETTLE if memory.is_in_doubt else ""
+
+
+def check_step(check: Check) -> str:
+    """For one that does not hold. Another pattern helps only where the pattern is the reason."""
+    if check.violations:
+        return MEND
+    if check.reason == NO_AST_GREP:
+        return f"{_GUARDS_NOTHING}: install ast-grep-py, or run ICN on an older Python that has it."
+    if "its pattern" in check.reason:
+        return f"{_GUARDS_NOTHING}: record the same summary with another pattern to replace it."
+    return f"{_GUARDS_NOTHING} while that reason stands."
 
 
 def as_commands(advice: str) -> str:
@@ -85,7 +97,7 @@ def check_label(check: Check) -> str:
 def check_outcome(check: Check) -> str:
     """For whoever has just recorded or verified it, and so tolerated the matches that there are."""
     if check.status == "UNKNOWN":
-        return f"Check: UNKNOWN. {NEW_PATTERN}"
+        return f"Check: UNKNOWN ({one_line(check.reason)}). {check_step(check)}"
     line = f"Check: {check.status}" + (f" ({check.reason})." if check.reason else ".")
     if check.tolerated:
         matches = counted(len(check.tolerated), "match", "matches")

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from icn.store.events import Event
 
 HOLDS, VIOLATED, UNKNOWN = "HOLDS", "VIOLATED", "UNKNOWN"
+NO_AST_GREP = "it needs the package ast-grep-py, which is not installed for this Python"  # a reason for UNKNOWN
 
 _WITH_VERDICT = """checks c LEFT JOIN check_verdicts v
                    ON v.checkout_id = :checkout AND v.memory_id = c.memory_id AND v.version = c.version"""
@@ -107,6 +108,12 @@ def live(store: Store) -> list[Stored]:
             FROM {_WITH_VERDICT} WHERE {_IS_LIVE}"""
     )
     return [*map(Stored._make, rows)]
+
+
+def tolerated(store: Store, memory_id: str) -> list[tuple[str, int, str]]:
+    """The path, line and mark of each match that there was when it was last vouched for."""
+    stored = store.value("SELECT tolerated FROM checks WHERE memory_id = :id", id=memory_id)
+    return [*map(tuple, json.loads(stored or "[]"))]
 
 
 def vouched_at(store: Store, memory_id: str) -> str:

@@ -24,7 +24,8 @@ def has_ast_grep() -> bool:
 
 class Searcher:
     def __init__(self, seconds: float) -> None:
-        self._seconds = seconds if has_ast_grep() else 0.0  # with no time, every search is put off
+        self.can_search = has_ast_grep()
+        self._seconds = seconds if self.can_search else 0.0  # with no time, every search is put off
         self._spent: dict[str, float] = {}
         self._overran: set[str] = set()
         self._words: dict[str, list[str]] = {}

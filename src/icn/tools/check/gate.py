@@ -17,7 +17,7 @@ from icn.recall import evidence, junit
 from icn.recall.change import Impact, impact_of, is_unverified
 from icn.recall.differences import KNOWLEDGE_FOLDER
 from icn.recall.problems import violated_rule
-from icn.recall.wording import NEW_PATTERN, REVIEW, SETTLE, as_commands, counted, next_step, one_line
+from icn.recall.wording import REVIEW, SETTLE, as_commands, check_step, counted, next_step, one_line
 from icn.store import checks, memories, shared
 from icn.store.events import PAST_TENSE
 from icn.store.kinds import SEVERITIES
@@ -107,7 +107,7 @@ def _with_failed_guards(impact: Impact, violated: list[Memory]) -> Impact:
 def _unworkable_checks(ws: Workspace) -> Iterator[str]:
     for memory_id, check in checks.not_holding(ws.store).items():
         if check.status == checks.UNKNOWN:
-            yield f"The check of {memory_id} is UNKNOWN ({one_line(check.reason)}). {NEW_PATTERN}"
+            yield f"The check of {memory_id} is UNKNOWN ({one_line(check.reason)}). {check_step(check)}"
 
 
 def _additions(ws: Workspace, impact: Impact) -> list[Addition]:

@@ -13,7 +13,7 @@ from icn.knowledge.overlaps import relations
 from icn.knowledge.scoping import dead_scopes
 from icn.recall import evidence, noise
 from icn.recall.claim_lines import claim_first
-from icn.recall.wording import MEND, NEW_PATTERN, SETTLE, anchor_place, clip, counted, memory_line, one_line
+from icn.recall.wording import SETTLE, anchor_place, check_step, clip, counted, memory_line, one_line
 from icn.store import checks, memories, placements
 from icn.store.events import timestamp
 from icn.store.harvested import live_rules
@@ -71,7 +71,7 @@ def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
         total=len(failing),
         priority=3,
     )
-    for step in dict.fromkeys(MEND if memory.violations else NEW_PATTERN for memory in failing):
+    for step in dict.fromkeys(check_step(memory.check) for memory in failing if memory.check):
         page.line(step)
     shown = page.section(
         "",

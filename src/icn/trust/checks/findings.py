@@ -12,7 +12,7 @@ from icn.anchors.kinds import kind_of
 from icn.code.patterns.grammars import DATA_GRAMMARS, grammar_of, telling
 from icn.code.patterns.searching import INVALID, PUT_OFF, TOO_SLOW, has_ast_grep
 from icn.scopes import kinds as scope_kinds
-from icn.store.checks import HOLDS, UNKNOWN, VIOLATED
+from icn.store.checks import HOLDS, NO_AST_GREP, UNKNOWN, VIOLATED
 from icn.store.placements import Placement
 from icn.worktree.source import decode, is_binary, read_source
 
@@ -128,6 +128,11 @@ class Findings:
     def put_off(self) -> set[str]:
         return {path for found in self._found.values() for path, result in found.items() if result == PUT_OFF}
 
+    @property
+    def unsearched(self) -> set[str]:
+        """The files of which it is not known whether they have a match."""
+        return {path for found in self._found.values() for path, result in found.items() if isinstance(result, str)}
+
     def forbidden(self) -> list[Sighting]:
         """The matches of `forbid` where it looks."""
         return sorted(
@@ -175,7 +180,7 @@ class Findings:
         if "require" in self._patterns and not self._has_place:
             return "require needs symbols, files or applies_to that say where"
         if self.put_off and not has_ast_grep():
-            return "it needs the package ast-grep-py, which is not installed for this Python"
+            return NO_AST_GREP
         if not self.is_whole:
             return "not all of its files have been searched yet"
         if not self._examples:

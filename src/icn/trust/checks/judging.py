@@ -44,6 +44,7 @@ class CheckPass:
         wanted = listed.union(*(it.anchored for it in self._findings))
         now = {path: stamps.stored_stamp(self._root, path) for path in wanted}
         changed = {path for path, stamp in now.items() if not known.get(path) == stamp != stamps.UNKNOWN}
+        changed |= self._to_retry() & wanted
         gone = known.keys() - wanted
         self._search([it for it in self._findings if it.is_whole], changed | gone, listed.__contains__)
         if unfinished := [it for it in self._findings if not it.is_whole]:
@@ -70,14 +71,18 @@ class CheckPass:
         moved = {path for it in each for path in set(it.anchored) ^ set(it.formerly_anchored)}
         search_files(self._root, each, {*paths, *moved}, self._searcher, counts)
 
+    def _to_retry(self) -> set[str]:
+        """The files whose search was put off. Without ast-grep, another try would read them for nothing."""
+        return {path for it in self._findings for path in it.put_off} if self._searcher.can_search else set()
+
     def _save(self, stamped: dict[str, str | None], state: str) -> None:
         store, judged = self._store, []
         for stored, findings in zip(self._stored, self._findings, strict=True):
             verdict = findings.judge(json.loads(stored.tolerated))
             if (now := checks.Stored._make((*stored[:-2], verdict, findings.to_json()))) != stored:
                 judged.append(now)
-            if put_off := findings.put_off:
-                stamped, state = stamped | dict.fromkeys(put_off, stamps.UNKNOWN), ""
+        if to_retry := self._to_retry():
+            stamped, state = stamped | dict.fromkeys(to_retry, stamps.UNKNOWN), ""
         saved = []
 
         def save() -> None:

@@ -19,8 +19,10 @@ _SECONDS, _SECONDS_IN_HASTE = 30.0, 3.0  # of searching in one pass; what is lef
 
 def refresh_checks(store: Store, root: str, list_files: Callable[[], Iterable[str]], generation: str) -> None:
     """After the anchors were judged. `generation` is the index's, or empty if it may be behind."""
+    from icn.code.patterns.searching import has_ast_grep
+
     judged = verdicts.progress(store)
-    state = generation and f"{generation} {history.version(store)} {judged.revision}"
+    state = generation and f"{generation} {history.version(store)} {judged.revision} {has_ast_grep()}"
     if state and state == checks.progress(store).state and not changed_files(store, root, judged.unindexed or []):
         return
     from icn.trust.checks.judging import CheckPass
