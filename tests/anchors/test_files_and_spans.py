@@ -107,3 +107,26 @@ def test_a_short_file_stays_followed_when_a_copy_appears(scene, repo):
     story.become("#: b.yml\nreplicas: 3\n").expect("ACTIVE b.yml")
     repo.commit()
     story.become("#: b.yml\nreplicas: 3\n#: c.yml\nreplicas: 3\n").expect("ACTIVE b.yml")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    ["# password=Xk9vQ2mLp7wZ\nconnect(host, port, user)\n", 'DSN = """\nhost=db\npassword=Xk9vQ2mLp7wZ\n"""\n'],
+)
+def test_span_keeps_the_lines_on_which_no_token_starts(scene, lines):
+    code, last = f"#: a.py\nx = 1\n{lines}y = 2\n", 1 + lines.count("\n")
+    story = scene(code, on=f"a.py:2-{last}")
+    assert story.become(code.replace("x = 1", "x = 1\nz = 3")).expect("ACTIVE a.py:3")["end_line"] == last + 1
+    story.become(code.replace("Xk9v", "Zk8v")).expect("NEEDS_REVIEW")
+    story.verify()
+    story.expect("ACTIVE a.py:2")
+    story.become(code.replace("Xk9v", "Qk7v")).expect("NEEDS_REVIEW")
+
+
+def test_span_is_never_anchored_to_another_of_very_many_copies(repo):
+    repo.write({"a.txt": "".join(f"name: s{number}\nenabled: true\n" for number in range(260))}).commit()
+    reply = repo.call("record", summary="It stays on", files=["a.txt:500-500"])
+    assert "more lines" in reply["unresolved"][0]["reason"]
+    assert reply["memories"][0]["anchors"] == []
+    (anchor,) = repo.memory(repo.remember("This one too", "a.txt:499-500"))["anchors"]
+    assert (anchor["status"], anchor["line"]) == ("ACTIVE", 499)

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import TypeVar
 
 from icn.anchors import plain_text, verdicts
@@ -82,31 +82,49 @@ class Span(Region):
     def is_near_error(self) -> bool:
         return self.file.has_errors
 
+    @property
+    def is_lost_among_copies(self) -> bool:
+        """It comes after the last copy that is looked at, so another would be taken for it."""
+        copies = _copies(self._text_alone, self.file)
+        return len(copies) == _MOST_COPIES and copies[-1].lines[1] < self.lines[0]
+
     def is_in(self, file: SourceFile) -> bool:
         return self.text in file.whole.text
 
     def snapshot(self) -> CodeSnapshot:
+        copies = _copies(self._text_alone, self.file)
+        own = [index for index, copy in enumerate(copies) if copy.lines[1] >= self.lines[0]]
+        namesakes = tuple(copy.signature for copy in copies)
+        return replace(self._text_alone, namesakes=namesakes, ordinal=own[0] if own else 0)
+
+    @cached_property
+    def _text_alone(self) -> CodeSnapshot:
+        """Its snapshot, without what tells it from its copies."""
         size, content = self._layout.run(*self.lines)
         snapshot = CodeSnapshot(
             self.scope, self.place.path, "", "", *self.lines, self.text, content, version=self.file.version, size=size
         )
-        snapshot = replace(snapshot, errors=self._errors, context=self.context)
-        copies = _copies(snapshot, self.file)
-        own = [index for index, copy in enumerate(copies) if copy.lines[1] >= self.lines[0]]
-        namesakes = tuple(copy.signature for copy in copies)
-        return replace(snapshot, namesakes=namesakes, ordinal=own[0] if own else 0)
+        return replace(snapshot, errors=self._errors, context=self.context)
 
 
 def locate(snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: Worktree) -> Verdict:
     verdict = _find(snapshots, seen, tree)
-    span = verdict.region
-    if verdict.status != "ACTIVE" or span is None:
+    copy = verdict.region
+    if verdict.status != "ACTIVE" or copy is None:
         return verdict
-    if matched := tuple(it for it in verdict.matched if fits_context(it, span) and not _has_left(it, span, tree)):
-        return replace(verdict, matched=matched)
+    span = _with_margins(verdict.matched[0], copy)
+    if matched := tuple(it for it in verdict.matched if fits_context(it, span) and not _has_left(it, copy, tree)):
+        return replace(verdict, region=span, matched=matched)
     if span.file.has_errors and snapshots[0].errors == "none":
         return verdicts.unparsable(span.place.path)
     return verdicts.changed(snapshots[0], span)
+
+
+def _with_margins(snapshot: CodeSnapshot, copy: Region) -> Region:
+    """A copy has only the lines on which its tokens start. A comment above or the rest of a string may hold more."""
+    wanted, lines, (first, last) = snapshot.source.split("\n"), _layout_of(copy.file).lines, copy.lines
+    starts = (at for at in range(max(last - len(wanted), 0), first) if lines[at : at + len(wanted)] == wanted)
+    return next((Span(copy.file, at + 1, at + len(wanted)) for at in starts), copy)
 
 
 def _has_left(snapshot: CodeSnapshot, span: Region, tree: Worktree) -> bool:
@@ -202,7 +220,7 @@ def _copies(snapshot: CodeSnapshot, file: SourceFile) -> list[Span]:
     layout = _layout_of(file if snapshot.context else file.as_first_redacted)
     by_tokens = snapshot.size and (snapshot.version == file.version or not snapshot.source)
     found = layout.runs_like(snapshot.size, snapshot.content) if by_tokens else layout.lines_like(snapshot)
-    return [Span(file, first, last) for (first, last), _ in zip(found, range(_MOST_COPIES), strict=False)]
+    return [Span(file, first, last) for first, last in islice(found, _MOST_COPIES)]
 
 
 def _rewritten(snapshot: CodeSnapshot, file: SourceFile) -> Span | None:

@@ -31,9 +31,11 @@ class SpanKind(AnchorKind):
         from icn.anchors.spans import Span
         from icn.errors import IcnError
 
-        span = Span(file, target.line, target.end_line)
+        span, lines = Span(file, target.line, target.end_line), f"{target.line}-{target.end_line} of {target.path}"
         if not span.text.strip():
-            raise IcnError(f"Lines {target.line}-{target.end_line} of {target.path} are blank.")
+            raise IcnError(f"Lines {lines} are blank.")
+        if span.is_lost_among_copies:
+            raise IcnError(f"Lines {lines} have too many copies above them to be told apart. Give more lines.")
         return span
 
     def twins(self, snapshot: CodeSnapshot, changes: Iterable[FileChange], tree: Worktree) -> tuple[str, ...]:
