@@ -108,6 +108,28 @@ def test_redefinition_shadows_the_code_that_was_vouched_for(check_cascade):
     check_cascade(BEFORE, f"{BEFORE}    def charge{CHANGED}", "NEEDS_REVIEW billing.py::charge:9")
 
 
+@pytest.mark.parametrize(
+    ("path", "source", "later", "expect"),
+    [
+        ("a.py", "def f(a):\n    return send(a)\n", "def f(a, b=0):\n    return b\n", "NEEDS_REVIEW a.py::f:3"),
+        ("a.py", "def f(a):\n    return send(a)\n", "async def f(b):\n    return b\n", "NEEDS_REVIEW a.py::f:3"),
+        ("a.js", "function f(a) { send(a); }\n", "function f(a, b) { return b; }\n", "NEEDS_REVIEW a.js::f:2"),
+        ("a.rb", "def f(a)\n  send(a)\nend\n", "def f(a, b)\n  b\nend\n", "NEEDS_REVIEW a.rb::f:4"),
+        ("a.py", "@on\ndef f(a: int):\n    send(a)\n", "@on\ndef f(a: str):\n    pass\n", "ACTIVE"),
+        ("a.py", "def f(a):\n    return send(a)\n", "if OLD:\n    def f(a, b):\n        pass\n", "ACTIVE"),
+        ("a.js", "class C {\n f(a) { send(a); }\n}\n", " static f(a, b) { return b; }\n", "ACTIVE"),
+        ("a.ts", "interface C {\n f(a: string): void;\n}\n", " f(a: number): void;\n", "ACTIVE"),
+        ("a.rb", "class C\n def f(a)\n  send(a)\n end\nend\n", " def self.f(a, b)\n  b\n end\n", "ACTIVE"),
+        ("a.sql", "CREATE FUNCTION f(a int) RETURNS int AS $$ SELECT 1 $$;\n", "", "ACTIVE"),
+        ("a.java", "class C {\n void f(int a) { send(a); }\n}\n", " void f() { stop(); }\n", "ACTIVE"),
+    ],
+)
+def test_redefinition_with_other_parameters_shadows_unless_both_stay(check_cascade, path, source, later, expect):
+    lines, later = source.splitlines(keepends=True), later or source.replace("a int", "a text")
+    lines.insert(len(lines) - source.startswith(("class", "interface")), later)
+    check_cascade(f"#: {path}\n{source}", f"#: {path}\n{''.join(lines)}", expect, on=f"{path}::f")
+
+
 def test_wrapper_left_behind_needs_review(check_cascade):
     after = function("billing.py", "charge", "(*args):\n        return _charge(*args)\n") + f"    def _charge{BODY}"
     check_cascade(BEFORE, after, "NEEDS_REVIEW billing.py::charge")

@@ -158,6 +158,9 @@ def pick(snapshot: CodeSnapshot, file: SourceFile, tree: Worktree) -> Region | N
     is_redefined = len(same_signature) > max(snapshot.namesakes.count(own), 1)
     if is_redefined and same_signature[-1].block == same_signature[-2].block:
         return same_signature[-1]  # a new definition in the same block shadows the old
+    is_new = len(regions) > len(snapshot.namesakes) and regions[-1].signature not in snapshot.namesakes
+    if is_new and same_signature and regions[-1].replaces(same_signature[-1]):
+        return regions[-1]  # so does one with other parameters, where there are no overloads
     if own and len(same_signature) == snapshot.namesakes.count(own) > 1:
         return same_signature[snapshot.namesakes[: snapshot.ordinal].count(own)]
     eligible = [region for region in regions if region.signature == own or region.signature not in snapshot.namesakes]

@@ -203,6 +203,10 @@ class Region:
         ours, theirs = self.fingerprint, other.fingerprint
         return (ours.content, ours.details) != (theirs.content, theirs.details)
 
+    def replaces(self, earlier: Region) -> bool:
+        """Whether it takes the name from this namesake above it, whatever their parameters."""
+        return False
+
     def is_in(self, file: SourceFile) -> bool:
         """Whether another version of its file has the same text for it."""
         return any(other.text == self.text for other in file.by_name.get(self.place.symbol, ()))
@@ -312,6 +316,21 @@ class SymbolRegion(Region):
         names = (self.file.members if self.kind == FIELD else self.file.members_but_fields)[self.place.owner]
         at = names.index(self.place.symbol.rpartition(".")[2])
         return (*names[max(at - _NEIGHBOURS_EACH_SIDE, 0) : at], *names[at + 1 : at + 1 + _NEIGHBOURS_EACH_SIDE])
+
+    def replaces(self, earlier: Region) -> bool:
+        if self._parsed.language.overloads or not isinstance(earlier, SymbolRegion) or self.block != earlier.block:
+            return False
+        return self._plain_opening is not None and self._plain_opening == earlier._plain_opening
+
+    @property
+    def _plain_opening(self) -> list[str] | None:
+        """The keywords before a function's name. None if it has no body, or a decorator that may keep it in use."""
+        definition = self._definition
+        words = decode(self._parsed.source[definition.start_byte : definition.name_node.start_byte]).split()
+        is_plain = (
+            self.kind in ("function", "method") and "body" in definition.captures and all(map(str.isalpha, words))
+        )
+        return [word for word in words if word != "async"] if is_plain else None
 
     def snapshot(self) -> CodeSnapshot:
         namesakes = self.file.namesakes(self.place.symbol, self.kind)
