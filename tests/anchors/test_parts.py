@@ -153,6 +153,7 @@ def test_it_is_followed_and_a_twin_is_not_trusted(path, before, name, after, exp
         ("a.toml", "[M]\na = 1\n", "[M\na = 1\n"),
         ("a.json", '{"M": {"a": 1}}', "[" * 100_000),
         ("a.yml", "M: {a: 1}\n", "M: &loop {a: *loop}\n"),
+        ("a.yml", "M: {a: 1}\n", "M: {a: 1}\nb: !!int\n"),
         ("a.ini", "[M]\na = 1\n", "[M]\n= 1\n"),
         ("a.py", 'M = {"a": 1}\n', 'M = {"a" 1\n'),
     ],
@@ -160,6 +161,27 @@ def test_it_is_followed_and_a_twin_is_not_trusted(path, before, name, after, exp
 )
 def test_a_file_that_does_not_parse_is_provisional(path, before, after):
     assert verdict(path, before, "M.a", after).provisional
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "old", "new", "expected"),
+    [
+        ("a.json", '{"a": "one two three four"}', '"a"', '"a\\ud800"', "ACTIVE a.json::a\\ud800"),
+        ("a.toml", "a = 1\n", "1", "0x" + "f" * 5000, "NEEDS_REVIEW"),
+    ],
+    ids=["half a character", "a number too long to print"],
+)
+def test_a_setting_that_has_no_plain_spelling_stops_no_call(check_cascade, path, before, old, new, expected):
+    check_cascade(f"#: {path}\n{before}", f"#: {path}\n{before.replace(old, new)}", expected, on=f"{path}::a")
+
+
+def test_a_key_whose_value_is_a_template_is_pointed_to_its_lines(repo):
+    repo.write({"a.yml": "web:\n  image: {{ values.image }}\n  port: 80\n"}).commit()
+    reply = repo.call("record", summary="It holds", symbols=["a.yml::web", "a.yml::web.image", "a.yml::web.port"])
+    assert [it["symbol"] for it in reply["memories"][0]["anchors"]] == ["web.port"]
+    whole, image = (miss["reason"] for miss in reply["unresolved"])
+    assert "a.yml:1-3" in whole
+    assert "a.yml:2-2" in image
 
 
 PROJECT = {

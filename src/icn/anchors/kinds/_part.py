@@ -29,6 +29,16 @@ class PartKind(AnchorKind):
 
         return resolve(self.outline.of(file), self.name, name) if self.outline.reads(file.path) else None
 
+    def capture(self, file: SourceFile, target: Target) -> Region:
+        from icn.anchors.parts.outline import Part
+        from icn.errors import IcnError
+
+        part = super().capture(file, target)
+        if isinstance(part, Part) and part.is_partly_read:
+            lines = f"{file.path}:{part.lines[0]}-{part.lines[1]}"
+            raise IcnError(f"{part.place} holds a template, in which an edit would not be seen. Give {lines} instead.")
+        return part
+
     def regions_in(self, file: SourceFile) -> Sequence[Region]:
         return self.outline.of(file).parts
 

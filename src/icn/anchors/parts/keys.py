@@ -9,11 +9,13 @@ from typing import Any
 
 from icn.anchors.fingerprints import Fingerprint
 from icn.anchors.parts.outline import Outline, Part, Steps, fingerprint_of
-from icn.anchors.parts.settings import reader_for
+from icn.anchors.parts.settings import PartlyRead, reader_for
 from icn.anchors.regions import SourceFile
 from icn.code import bounded
 from icn.redact import redact, redact_settings
 from icn.worktree.source import decode
+
+_UNPRINTABLE = 10**4300  # from here on, Python refuses to write a number in decimal
 
 
 class Key(Part):
@@ -37,6 +39,10 @@ class Key(Part):
     def fingerprint(self) -> Fingerprint:
         return fingerprint_of(self.text.partition('": ')[2])
 
+    @property
+    def is_partly_read(self) -> bool:
+        return _is_partly_read(self._value)
+
 
 class Keys(Outline):
     @staticmethod
@@ -51,7 +57,9 @@ class Keys(Outline):
         def inside(value: Any, steps: Steps, around: tuple[int, int]) -> Iterator[Part]:
             items = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
             for step, item in items:
-                key = Key(self.file, (*steps, step), lines.get((*steps, step), around), item)
+                # An escape can give half a character, which no store can hold.
+                name = step.encode(errors="backslashreplace").decode() if isinstance(step, str) else step
+                key = Key(self.file, (*steps, name), lines.get((*steps, step), around), item)
                 yield key
                 yield from inside(item, key.steps, key.lines)
 
@@ -73,10 +81,17 @@ def _values(path: str, data: bytes) -> tuple[Any, dict[Steps, tuple[int, int]]]:
         raise ValueError(str(error)) from None
 
 
+def _is_partly_read(value: Any) -> bool:
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return isinstance(value, PartlyRead) or any(map(_is_partly_read, items))
+
+
 def _by_lines(value: Any) -> Any:
     """So that a diff shows the one line of a script that changed."""
     if isinstance(value, dict):
         return {key: _by_lines(item) for key, item in value.items()}
     if isinstance(value, list):
         return [*map(_by_lines, value)]
+    if isinstance(value, int) and abs(value) >= _UNPRINTABLE:
+        return hex(value)
     return {"|": value.split("\n")} if isinstance(value, str) and "\n" in value else value

@@ -53,6 +53,11 @@ class Part(Region):
     def is_broken(self) -> bool:
         return False
 
+    @property
+    def is_partly_read(self) -> bool:
+        """Its fingerprint lacks some of what is written, so an edit there would pass unseen."""
+        return False
+
     @cached_property
     def neighbours(self) -> tuple[str, ...]:
         """Digests of a few parts beside it, with their values: they tell one item of a list from the next."""

@@ -28,6 +28,10 @@ _INI_COMMENT = re.compile(r"(?<=\s)(?:#\s.*|;\s[^=<>]*)$")  # not `#fff`, nor `s
 _NO_SECTION = "\0"
 
 
+class PartlyRead(dict[str, Any]):
+    """A YAML mapping without its keys that are no scalars. A template's `{{ name }}` is read as one."""
+
+
 def reader_for(path: str) -> Callable[[str, Lines], Any] | None:
     return _READERS.get(path.rpartition("/")[2].rpartition(".")[2].lower())
 
@@ -112,6 +116,8 @@ def _read_yaml(text: str, lines: Lines) -> Any:
             value = {
                 name: value_of(it, (*steps, name), key.start_mark, end_of(it)) for name, (key, it) in pairs.items()
             }
+            if not all(isinstance(key, yaml.ScalarNode) for key, _ in node.value):
+                value = PartlyRead(value)
         else:
             value = [value_of(it, (*steps, at), it.start_mark, end_of(it)) for at, it in enumerate(node.value)]
         return value if is_standard else {node.tag: value}
@@ -127,7 +133,7 @@ def _read_yaml(text: str, lines: Lines) -> Any:
         if len(documents) == 1:
             return value_of(documents[0], (), documents[0].start_mark, documents[0].end_mark)
         return [value_of(it, (at,), it.start_mark, end_of(it)) for at, it in enumerate(documents)]
-    except (yaml.YAMLError, KeyError) as error:
+    except (yaml.YAMLError, LookupError) as error:  # the second, for a value that does not fit its tag
         raise ValueError(str(error)) from error
 
 
