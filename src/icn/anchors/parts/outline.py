@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from icn.anchors.fingerprints import Fingerprint, digest
 from icn.anchors.model import CodeSnapshot, Place
@@ -61,9 +62,9 @@ class Part(Region):
     @cached_property
     def neighbours(self) -> tuple[str, ...]:
         """Digests of a few parts beside it, with their values: they tell one item of a list from the next."""
-        beside = sorted(self.outline.children[self.steps[:-1]], key=lambda part: str(part.steps[-1]))
-        others = [part for part in beside if part is not self and isinstance(self.steps[-1], str)]
-        return tuple(digest([part.own_name, part.fingerprint.content])[:8] for part in others[:_MOST_NEIGHBOURS])
+        beside = self.outline.children[self.steps[:-1]] if isinstance(self.steps[-1], str) else ()
+        others = islice((part for part in beside if part is not self), _MOST_NEIGHBOURS)
+        return tuple(digest([part.own_name, part.fingerprint.content])[:8] for part in others)
 
     @cached_property
     def signature(self) -> str:  # type: ignore[override]
@@ -125,8 +126,9 @@ class Outline:
 
     @cached_property
     def children(self) -> defaultdict[Steps, list[Part]]:
+        """By the steps of what holds them, and in the order of their names."""
         found = defaultdict(list)
-        for part in self.parts:
+        for part in sorted(self.parts, key=lambda part: str(part.steps[-1])):
             found[part.steps[:-1]].append(part)
         return found
 
