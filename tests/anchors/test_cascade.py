@@ -130,6 +130,17 @@ def test_redefinition_with_other_parameters_shadows_unless_both_stay(check_casca
     check_cascade(f"#: {path}\n{source}", f"#: {path}\n{''.join(lines)}", expect, on=f"{path}::f")
 
 
+def test_move_between_files_in_utf16_is_followed(repo):
+    def write(**files):
+        return repo.write({f"{name}.py": text.encode("utf-16") for name, text in files.items()})
+
+    charge = "def charge(order):\n    return send(order.total, retries=0)\n"
+    write(a=f"X = 1\n{charge}", b="Y = 1\n").commit()
+    memory = repo.remember("It must hold", "charge")
+    (anchor,) = write(a="X = 1\n", b=f"Y = 1\n{charge}").memory(memory)["anchors"]
+    assert (anchor["status"], anchor["path"]) == ("ACTIVE", "b.py")
+
+
 def test_wrapper_left_behind_needs_review(check_cascade):
     after = function("billing.py", "charge", "(*args):\n        return _charge(*args)\n") + f"    def _charge{BODY}"
     check_cascade(BEFORE, after, "NEEDS_REVIEW billing.py::charge")

@@ -81,7 +81,7 @@ class FileChange:
 
     def names_in_place_of(self, name: bytes, own_lines: set[bytes]) -> Iterator[bytes]:
         """From each line that used the name, and is now the same but for one other name."""
-        if not (self.before and self.after and name in self.before.data):
+        if not (self.before and self.after and name in self.before.utf8):
             return
         gone, fresh = self._lines_gone_and_fresh
         for line in gone:

@@ -75,7 +75,7 @@ def _gone(snapshots: Sequence[CodeSnapshot], last: CodeSnapshot, tree: Worktree)
     verdict = _intact(snapshots, region, tree) if region and not relocation.is_impostor(region) else None
     file = tree.file(last.path)
     if file and file.has_errors:
-        named = last.place.short_name.encode(errors="replace") in file.data
+        named = file.has_text(last.place.short_name)
         # An error can hide a symbol, or lift it out of its class.
         misread = region is not None and region.file is file and region.place.short_name == last.place.short_name
         if (misread or not verdict) and (snapshots[0].errors == "none" or (named and region is None)):

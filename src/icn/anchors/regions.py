@@ -41,6 +41,14 @@ class SourceFile:
         self.outlines: dict[type, Any] = {}  # what `anchors/parts/` has read of it
 
     @cached_property
+    def utf8(self) -> bytes:
+        """For a search of its bytes, which would find no word in UTF-16."""
+        return self.data if self.data.isascii() or is_binary(self.data) else decode(self.data).encode()
+
+    def has_text(self, text: str) -> bool:
+        return text.encode(errors="replace") in self.utf8
+
+    @cached_property
     def as_text(self) -> SourceFile:
         """The same file, read with no grammar."""
         return self if self.is_text else SourceFile(self.path, self.data, is_text=True)
@@ -126,7 +134,7 @@ class SourceFile:
 
     @cached_property
     def line_set(self) -> frozenset[bytes]:
-        return frozenset(map(bytes.strip, self.data.splitlines()))
+        return frozenset(map(bytes.strip, self.utf8.splitlines()))
 
 
 class Region:

@@ -176,14 +176,14 @@ class Relocation:
 
     def _promise_of_twins(self, change: FileChange) -> tuple[bool, int, int]:
         """By its raw bytes. Among more lookalikes than the list holds, those with its very lines must be on it."""
-        if not (change.after and self._sieve.passes(change.after.data)):
+        if not (change.after and self._sieve.passes(change.after.utf8)):
             return change.path == self._last.path, 0, 0
         shared_lines = len(self._own_lines & change.after.line_set)
-        return change.path == self._last.path, shared_lines, self._sieve.hits(change.after.data)
+        return change.path == self._last.path, shared_lines, self._sieve.hits(change.after.utf8)
 
     def may_be_in(self, file: SourceFile) -> bool:
         """Whether an edit of this file calls for a new search."""
-        if not (self._sieve.passes(file.data) or file.path.endswith(self._last.place.short_name)):
+        if not (self._sieve.passes(file.utf8) or file.path.endswith(self._last.place.short_name)):
             return False
         if not self._last.symbol or (is_exported(self._last) and self._last.symbol in file.by_name):
             return True
@@ -204,10 +204,10 @@ class Relocation:
     def _changes(self) -> list[FileChange]:
         """The baseline may know it under a path that it has had, or under one from before it was vouched for."""
         last, changes = self._last, self._tree.changes(self._last)
-        own, name = changes.files.get(last.path), last.place.short_name.encode(errors="replace")
+        own, name = changes.files.get(last.path), last.place.short_name
         is_newcomer = own is None or own.before is None
         earlier_paths = {snapshot.path for snapshot in self._snapshots} - {last.path}
-        return changes.net(but=lambda old: old.path in earlier_paths or (is_newcomer and name in old.data))
+        return changes.net(but=lambda old: old.path in earlier_paths or (is_newcomer and old.has_text(name)))
 
     @cached_property
     def _ranked(self) -> list[_Weighed]:
@@ -242,7 +242,7 @@ class Relocation:
 
     def _added(self, changes: Iterable[FileChange]) -> Iterator[Region]:
         for change in changes:
-            if change.after and (change.path == self._last.path or self._sieve.passes(change.after.data)):
+            if change.after and (change.path == self._last.path or self._sieve.passes(change.after.utf8)):
                 whole = [change.after.whole] if change.is_new_file else []
                 yield from filter(self._is_plausible, change.added if self._last.symbol else whole)
 
@@ -251,7 +251,7 @@ class Relocation:
         earlier = {
             region: was
             for change in changes
-            if change.before and change.after and self._sieve.passes(change.after.data)
+            if change.before and change.after and self._sieve.passes(change.after.utf8)
             for region, was in change.rewritten
             if self._is_plausible(region)
         }
@@ -353,7 +353,7 @@ class Relocation:
         gone = self._shortlist(
             region
             for change in self._changes
-            if change.before and self._sieve.passes(change.before.data)
+            if change.before and self._sieve.passes(change.before.utf8)
             for region in change.removed
             if self._is_plausible(region)
             and (region.place not in own or (len(self._last.namesakes) > 1 and region.signature not in signatures))

@@ -179,14 +179,14 @@ def _intact(snapshots: Sequence[CodeSnapshot], file: SourceFile) -> Verdict | No
 
 def _moved(snapshots: Sequence[CodeSnapshot], tree: Worktree) -> Verdict | None:
     snapshot = snapshots[0]
-    words = [word.encode() for word in set(re.findall(r"[A-Za-z]{3,}", snapshot.source))]
+    words = set(re.findall(r"[A-Za-z]{3,}", snapshot.source))
     if len(words) <= _TRIVIAL_WORDS:
         return None
     found = [
         verdict
         for change in tree.changes(snapshot).files.values()
         if change.after and change.path != snapshot.path and change.path not in snapshot.twins
-        if 2 * sum(word in change.after.data for word in words) > len(words)
+        if 2 * sum(map(change.after.has_text, words)) > len(words)
         if not (change.before and _copies(snapshot, change.before))
         if (verdict := _intact([replace(snapshot, namesakes=())], change.after))
     ]
@@ -195,7 +195,7 @@ def _moved(snapshots: Sequence[CodeSnapshot], tree: Worktree) -> Verdict | None:
 
 def holds(snapshot: CodeSnapshot, file: SourceFile) -> bool:
     first_word = re.search(r"\w+", snapshot.source)
-    return bool(first_word and first_word[0].encode() in file.data and _copies(snapshot, file))
+    return bool(first_word and file.has_text(first_word[0]) and _copies(snapshot, file))
 
 
 def _own_copy(snapshot: CodeSnapshot, file: SourceFile) -> Span | None:

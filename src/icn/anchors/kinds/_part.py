@@ -71,9 +71,8 @@ class PartKind(AnchorKind):
     def may_be_in(
         self, last: CodeSnapshot, snapshots: Sequence[CodeSnapshot], paths: Iterable[str], tree: Worktree
     ) -> bool:
-        name = last.place.short_name.encode(errors="replace")
         files = filter(None, map(tree.file, filter(self.outline.reads, paths)))
-        return any(name in file.data for file in files)
+        return any(file.has_text(last.place.short_name) for file in files)
 
     def is_reached(
         self, at: Located, status: AnchorStatus, vouched: Callable[[], CodeSnapshot], diff: SymbolDiff

@@ -115,7 +115,7 @@ def _new_parts(kind: type[Outline], last: CodeSnapshot, changes: Iterable[FileCh
         last.place.short_name, fingerprint_of(" ".join(last.source.split())) if last.source else None
     )
     for change in changes:
-        if change.after and kind.reads(change.path) and (change.path == last.path or sieve.passes(change.after.data)):
+        if change.after and kind.reads(change.path) and (change.path == last.path or sieve.passes(change.after.utf8)):
             before = kind.of(change.before).by_route if change.before else {}
             for part in kind.of(change.after).parts:
                 if part.route not in before and change.only in ("", part.place.short_name):
