@@ -364,6 +364,14 @@ def test_why_follows_a_renamed_section_and_takes_no_broken_file_for_a_deletion(r
         repo.call("investigate", action="why", symbol="package.json::scripts.test")
 
 
+def test_change_reaches_an_entry_by_all_that_flags_it(repo):
+    repo.write({"a.js": "const M = {\n  a: import(/* webpackMode: 'lazy' */ 'b'),\n};\n"}).commit()
+    memory = repo.remember("It must hold", "M.a", kind="invariant")
+    repo.replace("a.js", "lazy", "eager")
+    assert repo.memory(memory)["anchor_status"] == "NEEDS_REVIEW"
+    assert memory in json.dumps(repo.call("investigate", action="change"))
+
+
 def test_change_names_the_innermost_keys_and_sections(repo):
     workflow = "env: {a: 1}\nold: {b: 1}\nsteps:\n- run: one\n- run: two\nports: [1, 2]\n"
     repo.write(PROJECT | {"ci.yml": workflow, "package-lock.json": '{"a": 1}'}).commit()

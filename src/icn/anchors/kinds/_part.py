@@ -79,8 +79,5 @@ class PartKind(AnchorKind):
     ) -> bool:
         if (change := diff.by_path.get(at.path)) is None:
             return False
-        before, after = (
-            [(it.fingerprint.content, it.hidden) for it in self.regions_named(file, at.symbol)] if file else []
-            for file in (change.before, change.after)
-        )
-        return before != after
+        before, after = (self.regions_named(file, at.symbol) if file else () for file in (change.before, change.after))
+        return len(before) != len(after) or any(now.differs_from(was) for was, now in zip(before, after, strict=True))
