@@ -36,11 +36,10 @@ def locate(snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: W
     snapshot, region = in_place[0]
     if _newly_broken(snapshots[0], region):
         return verdicts.unparsable(region.place.path, region)
-    if is_doubtful(snapshot, region, tree) and (elsewhere := _gone(snapshots, snapshot, tree)).region not in (
-        None,
-        region,
-    ):
-        return elsewhere
+    if is_doubtful(snapshot, region, tree):
+        elsewhere = _gone(snapshots, snapshot, tree)
+        if elsewhere.region not in (None, region):
+            return elsewhere
     return verdicts.changed(snapshots[0] if snapshot is seen else snapshot, region)
 
 
@@ -50,22 +49,17 @@ def _intact(snapshots: Sequence[CodeSnapshot], region: Region, tree: Worktree) -
         return None
     matches = [(snapshot, found) for snapshot, found in matches if fits_context(snapshot, region)]
     if not matches:  # an error elsewhere can change what seems to hold it
-        is_misread = region.file.has_errors and snapshots[0].errors == "none"
-        return verdicts.unparsable(region.place.path, region) if is_misread else None
+        return verdicts.unparsable(region.place.path, region) if region.file.broke_since(snapshots[0]) else None
     snapshot, found = max(matches, key=lambda match: (match[1] == "same", match[0].place == region.place))
     if snapshot.errors != "in it" and region.is_broken and not snapshot.is_text:
         return verdicts.unparsable(region.place.path, region)
-    if found == "same" and snapshot.place == region.place:
-        confidence, reason = verdicts.UNCHANGED, "unchanged"
-    elif found == "same":
-        confidence, reason = verdicts.MOVED, f"moved from {snapshot.place}"
-        if snapshot.path != region.place.path and tree.history_traces(region, snapshot.path, needed=False):
-            reason += ", as git blame confirms"
-    elif snapshot.place == region.place:
-        confidence, reason = verdicts.RENAMED, "only parameters or locals were renamed"
-    else:
-        confidence, reason = verdicts.RENAMED, f"renamed from {snapshot.place}"
-    return Verdict("ACTIVE", confidence, reason, region, tuple(snapshot for snapshot, _ in matches))
+    matched = tuple(snapshot for snapshot, _ in matches)
+    if found == "renamed":
+        return verdicts.renamed(snapshot.place, region, matched)
+    if snapshot.place == region.place:
+        return verdicts.unchanged(region, matched)
+    is_traced = snapshot.path != region.place.path and tree.history_traces(region, snapshot.path, needed=False)
+    return verdicts.moved(snapshot.place, region, matched, is_traced=is_traced)
 
 
 def _gone(snapshots: Sequence[CodeSnapshot], last: CodeSnapshot, tree: Worktree) -> Verdict:
@@ -78,7 +72,7 @@ def _gone(snapshots: Sequence[CodeSnapshot], last: CodeSnapshot, tree: Worktree)
         named = file.has_text(last.place.short_name)
         # An error can hide a symbol, or lift it out of its class.
         misread = region is not None and region.file is file and region.place.short_name == last.place.short_name
-        if (misread or not verdict) and (snapshots[0].errors == "none" or (named and region is None)):
+        if (misread or not verdict) and (file.broke_since(snapshots[0]) or (named and region is None)):
             return verdicts.unparsable(file.path)
     if region is None:
         return verdicts.orphaned(str(last.place), relocation.nearest())

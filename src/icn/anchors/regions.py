@@ -22,6 +22,8 @@ from icn.redact import redact, redact_settings
 from icn.worktree.source import decode, is_binary
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from tree_sitter import Node
 
     from icn.code.parsing import Definition, ParsedFile
@@ -80,6 +82,10 @@ class SourceFile:
     def has_errors(self) -> bool:
         return self.parsed is not None and self.parsed.has_errors
 
+    def broke_since(self, snapshot: CodeSnapshot) -> bool:
+        """Whether it has a syntax error, and the snapshot's file had none."""
+        return self.has_errors and snapshot.errors == "none"
+
     @cached_property
     def version(self) -> str:
         return fingerprints.version_of(self.parsed)
@@ -112,20 +118,11 @@ class SourceFile:
     @cached_property
     def members(self) -> dict[str, list[str]]:
         """The short names under each owner, in order."""
-        members = defaultdict(list)
-        for name in filter(None, self.by_name):
-            owner, _, short_name = name.rpartition(".")
-            members[owner].append(short_name)
-        return members
+        return _by_owner(self.by_name)
 
     @cached_property
     def members_but_fields(self) -> dict[str, list[str]]:
-        members = defaultdict(list)
-        for name, regions in self.by_name.items():
-            if name and any(region.kind != FIELD for region in regions):
-                owner, _, short_name = name.rpartition(".")
-                members[owner].append(short_name)
-        return members
+        return _by_owner(name for name, regions in self.by_name.items() if any(it.kind != FIELD for it in regions))
 
     def namesakes(self, name: str, kind: str) -> list[Region]:
         """Those of a dotted name that code of this kind could become. A field is never the method beside it."""
@@ -401,6 +398,14 @@ class SymbolRegion(Region):
     def _name_bytes(self) -> tuple[int, ...]:
         prefixes = (self._parsed.source[self._start : end] for end in self._definition.name_node.byte_range)
         return tuple(len(self.file.redact(decode(prefix)).encode()) for prefix in prefixes)
+
+
+def _by_owner(names: Iterable[str]) -> dict[str, list[str]]:
+    members = defaultdict(list)
+    for name in filter(None, names):
+        owner, _, short_name = name.rpartition(".")
+        members[owner].append(short_name)
+    return members
 
 
 def _counts_on(node: Node, counter: str) -> bool:

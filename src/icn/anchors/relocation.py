@@ -27,11 +27,9 @@ _INTACT_BONUS = 0.1
 _RIVAL_LEAD = 0.08  # less, and two symbols that were merged into one may both follow
 _DISPLACING_LEAD = 0.15  # how much more like it than like its own past an existing symbol must have become
 _REPLACED_BELOW = 0.5  # likeness; what its callers now call is then its replacement, not itself
-_FAMILY_SHARE = 0.5  # of its neighbours, for another class or file to count as its old one renamed
 _SHORTLIST = 30
 _CONSIDERED = 4
 _RIVAL_WORDS = 0.4  # share of words, below which a rival of another name is not worth scoring
-_MOST_TWINS = 40
 _FILES_ALWAYS_SEARCHED = 8  # for twins, though the list is full
 _COPY_SHARE = 0.6  # of their lines, for one file to be a copy of another rather than a part split off
 _SHORT_BODY = 12  # operands
@@ -125,13 +123,13 @@ class Relocation:
 
     def _is_backup(self, file: SourceFile) -> bool:
         """By its name, or as an exact copy of the old file while that lives on without the symbol."""
-        own = self._tree.changes(self._last).files.get(self._last.path)
+        own = self._own_change
         if own and own.before and own.after and own.before.data == file.data and own.after in self._files_like(file):
             return len(file.symbols) > 1
         return bool(_BACKUP.search(file.path)) and not _BACKUP.search(self._last.path) and self._is_old_file(file)
 
     def _is_old_file(self, file: SourceFile) -> bool:
-        own = self._tree.changes(self._last).files.get(self._last.path)
+        own = self._own_change
         return bool(own and own.before and similarity.shared(own.before.line_set, file.line_set) >= _COPY_SHARE)
 
     def _files_like(self, file: SourceFile) -> list[SourceFile]:
@@ -167,12 +165,12 @@ class Relocation:
         scored, close = set(scores(self._overwritten(changes))), set[str]()
         for searched, change in enumerate(sorted(changes, key=self._promise_of_twins, reverse=True)):
             is_optional = searched >= _FILES_ALWAYS_SEARCHED and not change.only
-            if not (is_optional and len(close) >= _MOST_TWINS):
+            if not (is_optional and len(close) >= similarity.MOST_TWINS):
                 found = set(scores(self._added([change])))
                 scored |= found
                 close |= {place for score, place in found if score >= similarity.BAR}
         alike = sorted((entry for entry in scored if entry[0] >= similarity.WORTH_NAMING), reverse=True)
-        return tuple(dict.fromkeys(place for _, place in alike))[:_MOST_TWINS]
+        return tuple(dict.fromkeys(place for _, place in alike))[: similarity.MOST_TWINS]
 
     def _promise_of_twins(self, change: FileChange) -> tuple[bool, int, int]:
         """By its raw bytes. Among more lookalikes than the list holds, those with its very lines must be on it."""
@@ -201,10 +199,14 @@ class Relocation:
         return recompute(self._last, self._last.path) if self._last.source else None
 
     @cached_property
+    def _own_change(self) -> FileChange | None:
+        return self._tree.changes(self._last).files.get(self._last.path)
+
+    @cached_property
     def _changes(self) -> list[FileChange]:
         """The baseline may know it under a path that it has had, or under one from before it was vouched for."""
-        last, changes = self._last, self._tree.changes(self._last)
-        own, name = changes.files.get(last.path), last.place.short_name
+        last, own, changes = self._last, self._own_change, self._tree.changes(self._last)
+        name = last.place.short_name
         is_newcomer = own is None or own.before is None
         earlier_paths = {snapshot.path for snapshot in self._snapshots} - {last.path}
         return changes.net(but=lambda old: old.path in earlier_paths or (is_newcomer and old.has_text(name)))
@@ -327,7 +329,7 @@ class Relocation:
         if not last.symbol or region.place.short_name != last.place.short_name or not owner_is_gone(last, self._tree):
             return False
         family = similarity.shared(frozenset(last.neighbours), frozenset(region.neighbours))
-        return family >= _FAMILY_SHARE or bool(last.place.owner and region.place.owner == last.place.owner)
+        return family >= similarity.FAMILY_SHARE or bool(last.place.owner and region.place.owner == last.place.owner)
 
     def _unclaimed(self, candidates: Iterable[_Weighed]) -> list[_Weighed]:
         free = (candidate for candidate in candidates if not any(self._yields(candidate, r) for r in self._rivals))

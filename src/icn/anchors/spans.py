@@ -115,7 +115,7 @@ def locate(snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: W
     span = _with_margins(verdict.matched[0], copy)
     if matched := tuple(it for it in verdict.matched if fits_context(it, span) and not _has_left(it, copy, tree)):
         return replace(verdict, region=span, matched=matched)
-    if span.file.has_errors and snapshots[0].errors == "none":
+    if span.file.broke_since(snapshots[0]):
         return verdicts.unparsable(span.place.path)
     return verdicts.changed(snapshots[0], span)
 
@@ -145,7 +145,7 @@ def _find(snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: Wo
         if (file := tree.file(path)) and (verdict := _intact(snapshots, file)):
             return verdict
     file = tree.file(last.path)
-    if file and file.has_errors and snapshots[0].errors == "none":
+    if file and file.broke_since(snapshots[0]):
         return verdicts.unparsable(file.path)
     home = file or tree.successor(last)
     if home and home is not file and (verdict := _intact(snapshots, home)):
@@ -173,8 +173,8 @@ def _intact(snapshots: Sequence[CodeSnapshot], file: SourceFile) -> Verdict | No
         return None
     matched = tuple(other for other, copy in found if copy.lines == span.lines)
     if file.path == snapshot.path:
-        return Verdict("ACTIVE", verdicts.UNCHANGED, "unchanged", span, matched)
-    return Verdict("ACTIVE", verdicts.MOVED, f"moved from {snapshot.path}", span, matched)
+        return verdicts.unchanged(span, matched)
+    return verdicts.moved(snapshot.place, span, matched)
 
 
 def _moved(snapshots: Sequence[CodeSnapshot], tree: Worktree) -> Verdict | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from icn.anchors.model import CodeSnapshot
+from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.regions import Region
 from icn.anchors.statuses import AnchorStatus
 from icn.limits import MB, SOURCE_FILE_BYTES
@@ -23,6 +23,20 @@ class Verdict:
     provisional: bool = False  # nothing can be said yet, so this verdict leaves no trace
     put_off: bool = False  # it can change while the code does not, so the next pass must ask again
     candidates: tuple[tuple[Region, float], ...] = ()  # an orphan's nearest, with their likeness
+
+
+def unchanged(region: Region, matched: tuple[CodeSnapshot, ...]) -> Verdict:
+    return Verdict("ACTIVE", UNCHANGED, "unchanged", region, matched)
+
+
+def moved(origin: Place, region: Region, matched: tuple[CodeSnapshot, ...], *, is_traced: bool = False) -> Verdict:
+    reason = f"moved from {origin}" + (", as git blame confirms" if is_traced else "")
+    return Verdict("ACTIVE", MOVED, reason, region, matched)
+
+
+def renamed(origin: Place, region: Region, matched: tuple[CodeSnapshot, ...]) -> Verdict:
+    reason = "only parameters or locals were renamed" if origin == region.place else f"renamed from {origin}"
+    return Verdict("ACTIVE", RENAMED, reason, region, matched)
 
 
 def changed(snapshot: CodeSnapshot, region: Region) -> Verdict:

@@ -14,10 +14,8 @@ from icn.anchors.model import CodeSnapshot
 from icn.anchors.parts.outline import Outline, Part, fingerprint_of
 from icn.anchors.verdicts import Verdict
 
-_FAMILY_SHARE = 0.5  # of its neighbours, for another table to count as its old one renamed
 _ALIKE_NAMES = 0.3
 _MOST_WEIGHED = 200
-_MOST_TWINS = 40
 
 
 def locate(
@@ -64,12 +62,14 @@ def pick(snapshot: CodeSnapshot, outline: Outline) -> Part | None:
 def twins(kind: type[Outline], snapshot: CodeSnapshot, changes: Iterable[FileChange]) -> tuple[str, ...]:
     whole = [FileChange(it.path, None, it.after) if it.path == snapshot.path else it for it in changes]
     ranked = _ranked(snapshot, _new_parts(kind, snapshot, whole), {snapshot.path})
-    return tuple(dict.fromkeys(str(part.place) for _, part in ranked if part.place != snapshot.place))[:_MOST_TWINS]
+    return tuple(dict.fromkeys(str(part.place) for _, part in ranked if part.place != snapshot.place))[
+        : similarity.MOST_TWINS
+    ]
 
 
 def _gone(kind: type[Outline], snapshots: Sequence[CodeSnapshot], last: CodeSnapshot, tree: Worktree) -> Verdict:
     home = tree.file(last.path) or tree.successor(last)
-    if home and home.has_errors and snapshots[0].errors == "none":
+    if home and home.broke_since(snapshots[0]):
         return verdicts.unparsable(home.path)
     changes = tree.changes(last).net(but=lambda old: False)
     twins = {twin for snapshot in (last, *snapshots) for twin in snapshot.twins}
@@ -88,17 +88,17 @@ def _intact(snapshots: Sequence[CodeSnapshot], part: Part) -> Verdict | None:
     if not equal:
         return None
     if any((it.path, it.node) == (part.place.path, part.route) for it in equal):
-        return Verdict("ACTIVE", verdicts.UNCHANGED, "unchanged", part, equal)
+        return verdicts.unchanged(part, equal)
     if _has_its_name(equal[0], part):
-        return Verdict("ACTIVE", verdicts.MOVED, f"moved from {equal[0].place}", part, equal)
-    return Verdict("ACTIVE", verdicts.RENAMED, f"renamed from {equal[0].place}", part, equal)
+        return verdicts.moved(equal[0].place, part, equal)
+    return verdicts.renamed(equal[0].place, part, equal)
 
 
 def _is_itself(snapshot: CodeSnapshot, part: Part, kind: type[Outline], tree: Worktree) -> bool:
     """Whether an equal value at another place can be taken for the one that was vouched for."""
     old_file = tree.file(snapshot.path)
     is_rich = not part.fingerprint.is_trivial
-    came_along = _has_its_name(snapshot, part) and _family(snapshot, part) >= _FAMILY_SHARE
+    came_along = _has_its_name(snapshot, part) and _family(snapshot, part) >= similarity.FAMILY_SHARE
     if part.route == snapshot.node:
         return is_rich or came_along or tree.successor(snapshot) is part.file
     owner = part.route.removesuffix(part.own_name)
@@ -131,7 +131,7 @@ def _ranked(last: CodeSnapshot, parts: Iterable[Part], homes: set[str]) -> list[
         name = similarity.name_likeness(last.place.short_name, part.place.short_name)
         family = _family(last, part)
         body = _likeness(last, part)
-        is_borne_out = (has_name and (is_home or family >= _FAMILY_SHARE)) or (
+        is_borne_out = (has_name and (is_home or family >= similarity.FAMILY_SHARE)) or (
             is_home and has_owner and name >= _ALIKE_NAMES
         )
         if part.fingerprint.is_trivial and not is_borne_out:
