@@ -2,7 +2,7 @@
 
 It compares with the code that someone vouched for, never with what it saw last: otherwise the second pass would
 find a perfect match, and a change that nobody had read would pass for checked. What it saw last only tells it
-where to look. Git, the database and the only-lower rule are the caller's business.
+where to look. Git, the database and the rule that trust only goes down are the caller's business.
 """
 
 from __future__ import annotations

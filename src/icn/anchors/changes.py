@@ -123,8 +123,8 @@ class TreeChanges:
         """Each must be the other's clear best, or a deleted file would claim its twin's new home."""
         if path not in self._successors:
             old = self._deleted.get(path)
-            new = _counterpart(old, self._created) if old else None
-            self._successors[path] = new if new and _counterpart(new, self._deleted) is old else None
+            new = _most_alike(old, self._created) if old else None
+            self._successors[path] = new if new and _most_alike(new, self._deleted) is old else None
         return self._successors[path]
 
     def net(self, but: Callable[[SourceFile], bool]) -> list[FileChange]:
@@ -152,7 +152,8 @@ class TreeChanges:
         return {path: change.after for path, change in self.files.items() if change.after and not change.before}
 
 
-def _counterpart(file: SourceFile, others: dict[str, SourceFile]) -> SourceFile | None:
+def _most_alike(file: SourceFile, others: dict[str, SourceFile]) -> SourceFile | None:
+    """By their lines, and first among those of its name. None if there is a tie."""
     name = file.path.rpartition("/")[2]
     same_name = [other for path, other in others.items() if path.endswith(f"/{name}") or path == name]
     for group in (same_name, others.values()):

@@ -1,8 +1,9 @@
 """What lies outside a region's own text and still decides what it does.
 
 A decorator beyond a comment, the `if` or `#if` around it, a `private` above it and a name that a framework calls
-can all change while the text stays the same. Whatever stands around a region counts, unless it is a neighbour or
-the name of a holder. Secrets are left out of these words, since their digest is stored and shared.
+can all change while the text stays the same. The nodes around a region are its *holders*. What they say counts,
+except for their own names and for the other code in them. Secrets are left out of these words, since their digest is
+stored and shared.
 """
 
 from __future__ import annotations
@@ -43,18 +44,20 @@ _LONGEST_LINE = 2000  # in minified code, only so much around a node is searched
 
 
 class Context:
-    def __init__(self, outline: Outline, redact: Callable[[str], str]) -> None:
+    """The words around one region."""
+
+    def __init__(self, file: FileContext, redact: Callable[[str], str]) -> None:
         self.words: list[str] = []
         self.guards: list[str] | None = None  # under a test of a version, the words that may be lifted with it
         self.secret_lines: list[str] = []  # as they stand, where `words` has them redacted
-        self._parsed = outline.parsed
-        self._syntax = outline.parsed.language.syntax
-        self._outline = outline
+        self._parsed = file.parsed
+        self._syntax = file.parsed.language.syntax
+        self._file = file
         self._redact = redact
 
     def add_holders(self, node: Node, start: int, *, may_be_lifted: bool = False) -> None:
         """The head of each construct around the node that opens before `start`, or that has its condition after."""
-        self.words += self._outline.conditions_at(start)
+        self.words += self._file.conditions_at(start)
         guards: list[list[str]] = []
         while (holder := node.parent) and holder.parent:
             self._add_switches(holder)
@@ -94,11 +97,11 @@ class Context:
         return any(re.search(fact, header) for fact in (self._syntax.registered, self._syntax.injected))
 
     def _has_head(self, holder: Node) -> bool:
-        return not (holder.id in self._outline.kinds or holder.is_error or holder.type.startswith("preproc"))
+        return not (holder.id in self._file.kinds or holder.is_error or holder.type.startswith("preproc"))
 
     def _head(self, holder: Node, inner: Node, start: int) -> Iterator[str]:
         is_control = bool(_CONTROL.search(holder.type))
-        is_in_title = holder.parent is not None and self._outline.kinds.get(holder.parent.id) == "test"
+        is_in_title = holder.parent is not None and self._file.kinds.get(holder.parent.id) == "test"
         is_given = _is_given(inner, holder, start) and not is_in_title
         if not (is_control or is_given) and _SEQUENCE.search(holder.type):
             return
@@ -142,7 +145,7 @@ class Context:
             text = self._opening(before)
             if "comment" in before.type:
                 self.words += self._syntax.obeyed(text, in_file=False)
-            elif before.id not in self._outline.kinds and re.match(self._syntax.leading, text):
+            elif before.id not in self._file.kinds and re.match(self._syntax.leading, text):
                 self._add(before)
             elif not re.match(self._syntax.notes, text):
                 break
@@ -154,7 +157,7 @@ class Context:
             return
         section, naming = "", syntax.named_modifiers.replace("NAME", re.escape(definition.symbol.short_name))
         for sibling in node.parent.named_children:
-            text = "" if sibling.id in self._outline.kinds else self._parsed.text(sibling)
+            text = "" if sibling.id in self._file.kinds else self._parsed.text(sibling)
             if sibling.end_byte <= node.start_byte and (found := re.fullmatch(syntax.sections, text)):
                 section = found[1] or ""
             elif found := re.match(naming, text):
@@ -165,15 +168,15 @@ class Context:
         """The statements after it that give its name another value, as `f = cached(f)` does for a decorator."""
         node, name = definition.node, definition.symbol.short_name
         if self._syntax.rebinding and node.parent:
-            for other in self._outline.rebindings(node.parent).get(name, ()):
-                is_namesake = definition.symbol.kind in VALUE_KINDS and other.id in self._outline.kinds
+            for other in self._file.rebindings(node.parent).get(name, ()):
+                is_namesake = definition.symbol.kind in VALUE_KINDS and other.id in self._file.kinds
                 if other.start_byte >= node.end_byte and not is_namesake:
                     self._add(other)
 
     def _add_position(self, member: Node) -> None:
         """A member of an enum that has no value is one more than the last."""
         if member.parent and member.parent.type in self._syntax.numbered:
-            steps, value = self._outline.positions(member.parent)[member.id]
+            steps, value = self._file.positions(member.parent)[member.id]
             self.words += [str(steps), *(self._words(value) if value else ())] if steps else []
 
     def _add_role(self, definition: Definition) -> None:
@@ -187,12 +190,12 @@ class Context:
         ):
             self.words.append(self._redact(name))
         holder = definition.node.parent
-        while holder and holder.id not in self._outline.kinds:
+        while holder and holder.id not in self._file.kinds:
             holder = holder.parent
         roles = {
             "marked": re.match(syntax.visibility_names, name),
             "test": symbol.kind == "test",
-            "local": holder and self._outline.kinds[holder.id] in FUNCTION_KINDS,
+            "local": holder and self._file.kinds[holder.id] in FUNCTION_KINDS,
         }
         self.words += [role for role, holds in roles.items() if holds]
 
@@ -227,7 +230,7 @@ def touches_conflict(source: bytes, start: int, end: int) -> bool:
     return any(not (source[end : it.start()].strip() or source[it.end() : start].strip()) for it in conflicts)
 
 
-class Outline:
+class FileContext:
     """What all the regions of one file ask about it."""
 
     def __init__(self, parsed: ParsedFile) -> None:

@@ -36,13 +36,13 @@ class Name:
     byte: int
     scope: Scope | None
     declares: bool
-    eager: bool
+    eager: bool  # it is evaluated before its scope's own names exist, as a parameter's default is
 
 
 class Locals:
     def __init__(self, *, hoisted: bool) -> None:
         self.names: list[Name] = []
-        self.pinned: set[str] = set()
+        self.pinned: set[str] = set()  # names that keep their spelling, since a rename may change what the code does
         self._hoisted = hoisted
         self._first_in_sight: dict[str, int] = {}
 

@@ -32,11 +32,11 @@ class CodeSnapshot:
     skeleton: str = ""  # fingerprint of structure alone
     version: str = ""  # of the fingerprints and the grammar
     logic: str = ""  # fingerprint of the content without its own name and the names of its locals
-    node: str = ""  # its type in the syntax tree
+    node: str = ""  # its type in the syntax tree; of a key, an entry or a section, its `Part.route`
     name_bytes: tuple[int, ...] = ()  # where its own name starts and ends in `source`
     size: int = 0  # of a span, in tokens; 0 when it is compared as text
-    neighbours: tuple[str, ...] = ()  # short names of the symbols around it; digests of the lines around a span
-    namesakes: tuple[str, ...] = ()  # a digest of each overload of a symbol or copy of a span in the file, in order
+    neighbours: tuple[str, ...] = ()  # short names of the symbols beside it; for a part, see `Part.neighbours`
+    namesakes: tuple[str, ...] = ()  # the `signature` of each in the file with its name or a span's text, in order
     ordinal: int = 0  # which of the namesakes it is
     twins: tuple[str, ...] = ()  # references to lookalikes that were there already, and that `commit` may lack
     commit: str = ""  # HEAD at the time

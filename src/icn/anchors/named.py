@@ -44,6 +44,7 @@ def locate(snapshots: Sequence[CodeSnapshot], seen: CodeSnapshot | None, tree: W
 
 
 def _intact(snapshots: Sequence[CodeSnapshot], region: Region, tree: Worktree) -> Verdict | None:
+    """None unless its text is that of a snapshot, give or take a rename."""
     matches = [(snapshot, found) for snapshot in snapshots if (found := match_elsewhere(snapshot, region, tree))]
     if not matches:
         return None

@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from icn.anchors import fingerprints, plain_text
-from icn.anchors.context import GUARDED, Context, Outline, touches_conflict
+from icn.anchors.context import GUARDED, Context, FileContext, touches_conflict
 from icn.anchors.fingerprints import Fingerprint, digest
 from icn.anchors.model import CodeSnapshot, Place
 from icn.anchors.redaction import hidden_values, redact_source
@@ -35,6 +35,8 @@ _TRAILING_COMMENT = re.compile(r" (?:#|//) .*")
 
 
 class SourceFile:
+    """With `is_text` no grammar reads it. For `spares_words`, see `as_first_redacted`."""
+
     def __init__(self, path: str, data: bytes, *, is_text: bool = False, spares_words: bool = False) -> None:
         self.path = path
         self.data = data
@@ -91,9 +93,9 @@ class SourceFile:
         return fingerprints.version_of(self.parsed)
 
     @cached_property
-    def outline(self) -> Outline:
+    def context(self) -> FileContext:
         assert self.parsed
-        return Outline(self.parsed)
+        return FileContext(self.parsed)
 
     @cached_property
     def whole(self) -> Region:
@@ -135,7 +137,7 @@ class SourceFile:
 
 
 class Region:
-    """A whole file. Symbols and spans are regions too."""
+    """A whole file. Symbols, spans and parts are regions too."""
 
     scope = "file"  # its kind of anchor
     kind = ""
@@ -194,6 +196,7 @@ class Region:
 
     @property
     def neighbours(self) -> tuple[str, ...]:
+        """What stands beside it, by which its class or table is known under another name."""
         return ()
 
     @property
@@ -350,7 +353,7 @@ class SymbolRegion(Region):
 
     @cached_property
     def _around(self) -> Context:
-        context = Context(self.file.outline, self.file.redact)
+        context = Context(self.file.context, self.file.redact)
         context.add_definition(self._definition, self._nodes[-1])
         if context.is_called_by_name(self._definition):
             context.words += (name for names in self.fingerprint.tokens.parameters for name in names)
@@ -409,5 +412,6 @@ def _by_owner(names: Iterable[str]) -> dict[str, list[str]]:
 
 
 def _counts_on(node: Node, counter: str) -> bool:
+    """Whether its value follows from those before it, as with Go's `iota`."""
     value = node.child_by_field_name("value")
     return value is None or counter.encode() in (value.text or b"")

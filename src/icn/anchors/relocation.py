@@ -2,6 +2,12 @@
 
 It looks only at code that is new, leaves a candidate to any other vanished symbol with a better claim, and
 chooses only a clear winner. Whether what it finds can be trusted is for `matching` to say.
+
+- A *twin* looks like it, and was there already when it was vouched for. It is never a candidate.
+- An *intact* candidate matches a snapshot, give or take a rename.
+- An *heir* has its name, in what its class or file seems to have been renamed to.
+- A *usurper* is an older symbol or file whose text has become more like the sought code than like its own past.
+- A *rival* is other code that has gone too, and to which a candidate may belong.
 """
 
 from __future__ import annotations
@@ -27,8 +33,8 @@ _INTACT_BONUS = 0.1
 _RIVAL_LEAD = 0.08  # less, and two symbols that were merged into one may both follow
 _DISPLACING_LEAD = 0.15  # how much more like it than like its own past an existing symbol must have become
 _REPLACED_BELOW = 0.5  # likeness; what its callers now call is then its replacement, not itself
-_SHORTLIST = 30
-_CONSIDERED = 4
+_SHORTLIST = 30  # candidates of its name, and as many of other names, that are fingerprinted
+_CONSIDERED = 4  # of the best, among which the winner is chosen
 _RIVAL_WORDS = 0.4  # share of words, below which a rival of another name is not worth scoring
 _FILES_ALWAYS_SEARCHED = 8  # for twins, though the list is full
 _COPY_SHARE = 0.6  # of their lines, for one file to be a copy of another rather than a part split off
@@ -58,9 +64,10 @@ class Relocation:
         self._last = last
         self._snapshots = snapshots
         self._tree = tree
-        self._usurpers: list[Region] = []
+        self._usurpers: list[Region] = []  # found by `_ranked`
 
     def home(self) -> Region | None:
+        """Where it is now. None if nothing is alike enough, or there is no clear winner."""
         successor = self._tree.successor(self._last)
         for snapshot in (self._last, *self._snapshots):
             if successor and snapshot.path == self._last.path and (heir := pick(snapshot, successor, self._tree)):
@@ -370,5 +377,6 @@ class Relocation:
 
 
 def _agreement(old: Place, new: Place) -> int:
+    """How many of its name, its owner and its file's name are the same."""
     same_file_name = old.path.rpartition("/")[2] == new.path.rpartition("/")[2]
     return (old.short_name == new.short_name) + (old.owner == new.owner) + same_file_name

@@ -67,7 +67,7 @@ class Span(Region):
         parsed = self.file.parsed
         if parsed is None:
             return None
-        context, start = Context(self.file.outline, self.file.redact), self._layout.first_byte(*self.lines)
+        context, start = Context(self.file.context, self.file.redact), self._layout.first_byte(*self.lines)
         if node := parsed.tree.root_node.descendant_for_byte_range(start, start + 1):
             context.add_holders(node, start)
         return context
@@ -199,6 +199,7 @@ def holds(snapshot: CodeSnapshot, file: SourceFile) -> bool:
 
 
 def _own_copy(snapshot: CodeSnapshot, file: SourceFile) -> Span | None:
+    """The copy of its text whose surroundings are most like its own, and no more like another copy's."""
     copies = _copies(snapshot, file)
     own = snapshot.signature
     if not own or not copies:
@@ -352,6 +353,7 @@ class _Layout:
         return sorted(at for line in range(first, last + 1) for at in self._leaves_by_line.get(line, ()))
 
     def _runs_on(self, at: int) -> bool:
+        """Whether this leaf is a string that goes on past its line."""
         token = self._file.whole.fingerprint.tokens.spelt[self._leaves[at][0]]
         return token.startswith(TEXT) and "\n" in token.rstrip("\n")
 

@@ -1,4 +1,4 @@
-"""The verdicts that an anchor can get. Hooks import this, so it imports nothing."""
+"""The statuses that an anchor can have. Hooks import this, so it imports nothing."""
 
 from __future__ import annotations
 

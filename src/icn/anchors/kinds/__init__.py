@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 
 class AnchorKind:
-    """As it stands, this is a kind that a newer version wrote: it is shown, and never trusted."""
+    """The base of all kinds. By itself it stands for one that only a newer ICN knows: shown, and never trusted."""
 
     is_symbol = False  # it is on a symbol of the code graph
     is_whole_file = False

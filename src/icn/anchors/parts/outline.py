@@ -61,7 +61,7 @@ class Part(Region):
 
     @cached_property
     def neighbours(self) -> tuple[str, ...]:
-        """Digests of a few parts beside it, with their values: they tell one item of a list from the next."""
+        """Digests of a few keys beside it, with their values: they tell one map in a list from the next."""
         beside = self.outline.children[self.steps[:-1]] if isinstance(self.steps[-1], str) else ()
         others = islice((part for part in beside if part is not self), _MOST_NEIGHBOURS)
         return tuple(digest([part.own_name, part.fingerprint.content])[:8] for part in others)

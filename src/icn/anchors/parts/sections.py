@@ -1,6 +1,6 @@
 """The sections of Markdown and reStructuredText: a heading, and all down to the next that is not below it.
 
-Only the words count, so a wrapped paragraph is no change. In a fenced block the indentation counts too.
+Only the words count, so a wrapped paragraph is no change. Between fences of backticks, indentation counts too.
 """
 
 from __future__ import annotations
