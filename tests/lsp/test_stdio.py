@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import queue
 import subprocess
 import sys
@@ -137,6 +138,32 @@ def test_changes_from_outside_arrive_unasked(editor, repo):
     repo.write({"billing.py": "def send(order, retries):\n    return order.total\n"})
     assert editor.marks() == [(1, WARNING), (1, HINT)]
     assert "ORPHANED" in editor.hover(1)["value"]
+
+
+def settled_hover(editor):
+    """A file that was just written is read at every look, which would hide a change that is not watched."""
+    for file in editor.repo.root.glob("*.*"):
+        os.utime(file, (1e9, 1e9))
+    return [editor.hover(6)["value"] for _ in range(3)][-1]
+
+
+def test_a_switch_of_branch_and_a_merge_arrive_unasked(editor, repo):
+    repo.git("switch", "-qc", "spike")
+    repo.write({"trial.txt": "An experiment\n"}).commit()
+    repo.remember("Batching was slower", "charge", kind="failed_attempt")
+    assert "unmerged" not in settled_hover(editor)
+    repo.git("switch", "-q", "main")
+    assert "from unmerged branch spike" in editor.hover(6)["value"]
+    repo.git("merge", "-q", "spike")
+    assert "unmerged" not in editor.hover(6)["value"]
+
+
+def test_a_packages_new_version_arrives_unasked(editor, repo):
+    repo.write({"requirements.txt": "functools==1.0\n"})
+    repo.remember("Its cache is unbounded", kind="warning", applies_to=["package:functools"])
+    assert "recorded with" not in settled_hover(editor)
+    repo.write({"requirements.txt": "functools==2.0\n"})
+    assert "recorded with functools 1.0, now 2.0" in editor.hover(6)["value"]
 
 
 @pytest.mark.parametrize("editor", [["plaintext"], ["markdown", "plaintext"]], indirect=True)

@@ -114,15 +114,15 @@ class Reader:
 
 
 def _state(checkout: Checkout, paths: Iterable[str]) -> object:
-    """The logs, the shared files, and the stamps of the files that are open, anchored or depended on."""
+    """The logs, HEAD, the shared files, and the stamps of manifests and of what is open, anchored or depended on."""
     with closing(Store(checkout.repo_id, checkout.id)) as store:
         logs = [log.latest_seq(store), memories.count(store)]
-        watched = {*paths, *verdicts.judged_files(store, None), FILE_NAME}
+        watched = {*paths, *verdicts.judged_files(store, None), *scopes.last_followed(store).manifests, FILE_NAME}
     if personal.exists():
         with closing(personal.open_store()) as store:
             logs.append(log.latest_seq(store))
     stamps = {path: stored_stamp(str(checkout.root), path) for path in watched}
-    return logs, set(paths), stamps, team.file_names(checkout.root)
+    return logs, set(paths), stamps, team.file_names(checkout.root), gitdir.head_stamp(str(checkout.root))
 
 
 def _marks(holders: list[Workspace], path: str) -> Iterator[Mark]:

@@ -63,6 +63,12 @@ def current_branch(root: str) -> str:
     return branch
 
 
+def head_stamp(root: str) -> list[int]:
+    """Changes with a checkout, a commit or a merge."""
+    folder = git_folder(root)
+    return [modified(f"{folder}/{name}") for name in ("HEAD", "logs/HEAD", "reftable/tables.list")] if folder else []
+
+
 def branch_tips(root: str) -> dict[str, str] | None:
     """The commit of each local branch. None where only git can tell, as with a reftable or a symbolic branch."""
     folder = git_folder(root)
