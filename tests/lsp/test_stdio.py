@@ -140,6 +140,14 @@ def test_changes_from_outside_arrive_unasked(editor, repo):
     assert "ORPHANED" in editor.hover(1)["value"]
 
 
+def test_a_missing_pattern_is_marked_once_and_nothing_offers_to_tolerate_it(editor, repo, rule):
+    repo.call("memory", action="resolve", memory_id=rule)
+    repo.remember("Sending logs", "send", kind="invariant", require="log($$$)")
+    assert (editor.marks(), list(editor.actions(9))) == ([(9, ERROR)], ["icn.resolve"])
+    editor.save(repo.read("billing.py").replace("order.total", "order.net"))
+    assert "tolerate" not in editor.actions(9)["icn.verify"]["title"]
+
+
 def settled_hover(editor):
     """A file that was just written is read at every look, which would hide a change that is not watched."""
     for file in editor.repo.root.glob("*.*"):

@@ -10,6 +10,7 @@ from lsprotocol import types
 from icn.lsp.buffer import Buffer, Shown
 from icn.lsp.marks import Mark
 from icn.recall.wording import clip, counted, fenced, labels, one_line, printable
+from icn.store.memories import Memory
 
 VERIFY, RESOLVE = "icn.verify", "icn.resolve"
 _BODY_CHARACTERS = 2000
@@ -21,8 +22,11 @@ def diagnostics(buffer: Buffer, width: Callable[[str], int]) -> list[types.Diagn
     """`width` counts a text in the units of the editor's columns."""
     found = []
     placed = {it.mark.memory.id for it in buffer.shown if it.mark.how != "scope"}
+    errors = {(it.mark.memory.id, it.headline) for it in buffer.shown if it.mark.how == "violation"}
     for it in buffer.shown:
         memory = it.mark.memory
+        if it.mark.how != "violation" and (memory.id, it.headline) in errors:
+            continue
         if it.mark.how == "violation" or (memory.is_rule and (it.mark.how == "anchor" or memory.id not in placed)):
             line = buffer.lines[it.headline - 1]
             start, end = (types.Position(it.headline - 1, at) for at in (len(line) - len(line.lstrip()), width(line)))
@@ -51,7 +55,7 @@ def code_actions(buffer: Buffer, uri: str, first: int, last: int) -> Iterator[ty
         if it.mark.lines is None and first > 1:
             continue  # or every menu in the file would have it
         offers = {RESOLVE: "Resolve, it no longer applies"}
-        if memory.anchor_status != "ORPHANED" and (memory.violations or _is_doubted(it.mark)):
+        if memory.anchor_status != "ORPHANED" and (_may_tolerate(memory) or _is_doubted(it.mark)):
             offers = {VERIFY: _verifying(it.mark), **offers}
         for command, words in offers.items():
             title = printable(f"{words}: {one_line(memory.title, _TITLE_CHARACTERS)}")
@@ -62,10 +66,17 @@ def code_actions(buffer: Buffer, uri: str, first: int, last: int) -> Iterator[ty
 
 def _verifying(mark: Mark) -> str:
     """It says all that a verification vouches for, which may be more than is on the screen."""
-    if violations := mark.memory.violations:
-        return f"Verify, and tolerate {counted(len(violations), 'violation')}"
-    places = len(mark.memory.anchors)
+    memory = mark.memory
+    if _may_tolerate(memory):
+        if memory.check and memory.check.require:  # some of the violations may be of that, and those stay
+            return "Verify, and tolerate any forbidden match"
+        return f"Verify, and tolerate {counted(len(memory.violations), 'violation')}"
+    places = len(memory.anchors)
     return "Verify, it still holds" + (f" in all {places} places" if places > 1 else "")
+
+
+def _may_tolerate(memory: Memory) -> bool:
+    return bool(memory.violations and memory.check and memory.check.forbid)
 
 
 def _is_doubted(mark: Mark) -> bool:

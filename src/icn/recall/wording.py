@@ -36,7 +36,10 @@ LEAD = "A flagged memory is a lead, not a fact: check it against the code."
 REVIEW = 'memory(action="review") shows each diff.'
 SETTLE = 'If a memory still holds, memory(action="verify") with a reason; if not, supersede or resolve it.'
 REANCHOR = 'If the code lives on, memory(action="reanchor") with its symbol; if not, resolve the memory.'
-MEND = 'Mend the code. If a person agrees to an exception, memory(action="verify") tolerates a forbidden match.'
+MEND = (
+    'Mend the code. If a person agrees to an exception, memory(action="verify") tolerates a forbidden match, '
+    "but never a missing pattern or a failed test."
+)
 _GUARDS_NOTHING = "A check that is UNKNOWN guards nothing"
 
 
