@@ -8,6 +8,7 @@ import pytest
 from icn.errors import IcnError
 from icn.exchange import exporting, sharing, team
 from icn.scopes import patterns
+from icn.tools.session import Caller
 from support.agent import Agent
 
 RULE = "Escape every value"
@@ -165,6 +166,44 @@ def test_review_lists_a_scope_that_matches_nothing_any_more(site):
     (dead,) = site.call("memory", action="review")["dead_scopes"]
     assert (dead["memory"]["id"], dead["scopes"]) == (memory_id, ["render/"])
     assert f"- render/: [{memory_id}]" in site.text("memory", action="review")
+
+
+def test_a_dead_scope_is_dropped_alone_and_nothing_is_vouched_for(site):
+    memory_id = site.remember(
+        RULE, "encode", kind="convention", applies_to=["CHANGES.rst", "render/", "package:requests"]
+    )
+    site.git("rm", "-q", "CHANGES.rst")
+    site.git("mv", "render", "view")
+    site.write({"requirements.txt": "requests==3.0.0\n"}).replace("internal/json/codec.py", "str(", "repr(")
+    site.call("memory", action="resolve", memory_id=memory_id, applies_to=["CHANGES.rst"])
+    memory = site.memory(memory_id)
+    assert (memory["status"], memory["anchor_status"]) == ("ACTIVE", "NEEDS_REVIEW")
+    assert memory["applies_to"] == ["view/", "package:requests"] and memory["changed_packages"]
+    assert site.call("memory", action="review")["dead_scopes"] == []
+    site.call("memory", action="resolve", memory_id=memory_id, applies_to=memory["applies_to"])
+    assert site.memory(memory_id)["applies_to"] == [] and RULE not in Agent(site).read("view/page.py")
+
+
+def test_dropping_a_pattern_does_not_spread_the_memory_to_all_other_files(site):
+    memory_id = rule(site, "render/", "!render/chart.py", "command:make")
+    site.call("memory", action="resolve", memory_id=memory_id, applies_to=["render/"])
+    assert site.memory(memory_id)["applies_to"] == ["command:make"]
+
+
+@pytest.mark.parametrize(
+    ("scopes", "dropped", "authority", "cause"),
+    [
+        (["render/"], "internal/", "agent", "Its scopes: render/"),
+        (["render/", "!render/chart.py"], "render/", "agent", "no place left"),
+        (["user", "*.py"], "user", "agent", "reanchor"),
+        (["render/", "internal/"], "render/", "human", "written by a human"),
+    ],
+)
+def test_a_scope_that_cannot_be_dropped_changes_nothing(site, scopes, dropped, authority, cause):
+    memory_id = site.call("record", Caller(authority), summary=RULE, applies_to=scopes)["primary_memory"]
+    with pytest.raises(IcnError, match=cause):
+        site.call("memory", action="resolve", memory_id=memory_id, applies_to=[dropped])
+    assert (site.memory(memory_id)["status"], site.memory(memory_id)["applies_to"]) == ("ACTIVE", scopes)
 
 
 def test_scopes_travel_in_exports_and_to_a_clone_that_follows_a_later_rename(site, tmp_path, monkeypatch):

@@ -64,7 +64,7 @@ def verify(ws: Workspace, checked: Sequence[Memory], reason: str, authority: Aut
 def correct(ws: Workspace, memory: Memory, body: str, severity: str, reason: str, authority: Authority) -> None:
     """Give it a new text, a new severity or both."""
     require_live(memory, "corrected")
-    _require_authority(memory, authority, "correct")
+    require_authority(memory, authority, "correct")
     # The title is the claim, and must not go on saying what was corrected. A document's title is just its name.
     title = headline(redact(body)) if body and memory.kind not in kinds.DOCUMENT_KINDS else memory.title
     text = Correction(
@@ -116,7 +116,7 @@ def supersede(ws: Workspace, old: Memory, body: str, severity: str, reason: str,
 
 def resolve(ws: Workspace, done: Sequence[Memory], reason: str, authority: Authority) -> None:
     for memory in done:
-        _require_authority(memory, authority, "resolve")
+        require_authority(memory, authority, "resolve")
     retirements = [Retirement(memory_id=memory.id, status="RESOLVED") for memory in done if memory.is_live]
     log.append(ws.store, Event(type="resolve", authority=authority, reason=reason, retirements=retirements))
 
@@ -190,7 +190,7 @@ def may_change(memory: Memory, authority: Authority) -> bool:
     return memory.authority != "human" or authority == "human"
 
 
-def _require_authority(memory: Memory, authority: Authority, verb: str) -> None:
+def require_authority(memory: Memory, authority: Authority, verb: str) -> None:
     if not may_change(memory, authority):
         raise IcnError(
             f"{memory.id} was written by a human, so an agent cannot {verb} it. Nothing changed. Ask them, or "

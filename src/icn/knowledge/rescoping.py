@@ -1,14 +1,18 @@
-"""Put a memory on scopes, in place of all its anchors and scopes. With or without `user`, it may change stores."""
+"""Put a memory on scopes, in place of all its anchors and scopes, or take some of its scopes away.
+
+With or without `user`, it may change stores.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from icn.errors import IcnError
-from icn.knowledge.lifecycle import may_change, require_live, vouch_for_check
+from icn.knowledge.lifecycle import may_change, require_authority, require_live, vouch_for_check
 from icn.knowledge.scoping import scopings
-from icn.store import erasing, log, shared
-from icn.store.events import Authority, Event, Unanchoring
+from icn.scopes import kinds
+from icn.store import erasing, log, scopes, shared
+from icn.store.events import Authority, Event, Scoping, Unanchoring
 from icn.store.memories import Memory
 from icn.trust.refresh import refresh
 from icn.workspace import Workspace
@@ -31,6 +35,33 @@ def rescope(
     if target is not source:
         erasing.erase(source.store, memory.id)
     refresh(target)
+
+
+def drop_scopes(ws: Workspace, memory: Memory, entries: Sequence[str], reason: str, authority: Authority) -> None:
+    """The rest stays as it was recorded, so this vouches for no package's version and no match of a check."""
+    require_live(memory, "narrowed")
+    require_authority(memory, authority, "resolve")
+    for entry in entries:
+        if entry not in memory.applies_to:
+            has = f"Its scopes: {', '.join(memory.applies_to)}" if memory.applies_to else "It has none"
+            raise IcnError(f"{entry!r} is no scope of {memory.id}. {has}. Nothing changed.")
+    if kinds.USER.name in entries:
+        raise IcnError(f'To move {memory.id} to this repository, "reanchor" it with applies_to. Nothing changed.')
+    old = scopes.of_memories(ws.store, [memory.id])[memory.id]
+    kept = [recorded for recorded, here in zip(old.recorded, old.applies_to, strict=True) if here not in entries]
+    if _includes_files(old.recorded) and not _includes_files(kept):  # exclusions alone would mean all other files
+        kept = [entry for entry in kept if kinds.kind_of(entry) is not kinds.PATTERN]
+    if not (kept or memory.anchors):
+        raise IcnError(f"{memory.id} would have no place left. To resolve it, leave out applies_to. Nothing changed.")
+    versions = {entry: version for entry, version in old.versions.items() if entry in kept}
+    rest = Scoping(memory_id=memory.id, applies_to=tuple(kept), versions=versions, commit=old.commit)
+    with ws.store.transaction():
+        log.append(ws.store, Event(type="reanchor", authority=authority, reason=reason, scopings=[rest]))
+    refresh(ws)
+
+
+def _includes_files(entries: Sequence[str]) -> bool:
+    return any(not entry.startswith("!") for entry in kinds.of_kind(kinds.PATTERN, entries))
 
 
 def _copy(source: Workspace, target: Workspace, memory: Memory, authority: Authority) -> None:

@@ -111,7 +111,7 @@ class MemoryRequest(StoreRequest):
     reason: str = _about("What you checked, or why.")
     severity: Severity = ""
     symbol: str = _about("reanchor: the code to pin it to.")
-    applies_to: list[str] = _about("reanchor: scopes to replace its anchors and scopes.", [])
+    applies_to: list[str] = _about("reanchor: scopes to replace its anchors and scopes. resolve: drop only these.", [])
     kind: str = ""
     status: Literal["", "ACTIVE", "SUPERSEDED", "RESOLVED"] = ""
     anchor_status: Literal["", "ACTIVE", "NEEDS_REVIEW", "DRIFTED", "ORPHANED", "UNANCHORED"] = ""
