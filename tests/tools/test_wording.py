@@ -3,6 +3,7 @@
 import pytest
 
 from icn.recall import wording
+from icn.tools.session import Caller
 from support.agent import Agent
 from support.server import run_icn
 
@@ -95,3 +96,14 @@ def test_verifying_a_violated_rule_says_what_it_tolerates(shop):
 def test_get_says_where_a_changed_dependency_is(shop, rules):
     shop.replace(GATEWAY, "timeout=30", "timeout=5")
     assert f"its dependency {GATEWAY}:1 charge" in shop.text("memory", action="get", memory_id=rules[1])
+
+
+@pytest.mark.parametrize(("kind", "authority"), [("failed_attempt", "agent"), ("warning", "harvested")])
+def test_a_flag_that_review_does_not_queue_has_its_diff_in_get(shop, kind, authority):
+    memory_id = shop.call("record", Caller(authority), summary="Slow", kind=kind, symbols=["charge"])["primary_memory"]
+    assert shop.memory(memory_id)["changes"] == []
+    shop.replace(GATEWAY, "timeout=30", "timeout=5")
+    assert "timeout=5" not in shop.text("memory", action="review")
+    assert '"get"' in shop.text("investigate", action="change")
+    assert "timeout=5" in shop.text("memory", action="get", memory_id=memory_id)
+    assert [(it["symbol"], "timeout=5" in it["diff"]) for it in shop.memory(memory_id)["changes"]] == [("charge", True)]

@@ -15,7 +15,7 @@ from typing import Literal
 from icn.anchors.kinds import kind_of
 from icn.errors import IcnError
 from icn.exchange import team
-from icn.recall.claim_lines import claim_first
+from icn.recall.claim_lines import diffs_behind
 from icn.recall.wording import anchor_place
 from icn.repo import gitdir
 from icn.repo.catalog import Catalog
@@ -26,7 +26,6 @@ from icn.store import checks, log, memories, personal, scopes, verdicts
 from icn.store.connection import Store
 from icn.store.memories import Memory
 from icn.tools.session import EXPECTED_FAILURES, Call, Caller, explain
-from icn.trust.vouching import diff_since_vouched
 from icn.workspace import Workspace
 from icn.worktree.source import read_text
 from icn.worktree.stamps import stored_stamp
@@ -128,7 +127,7 @@ def _state(checkout: Checkout, paths: Iterable[str]) -> object:
 def _marks(holders: list[Workspace], path: str) -> Iterator[Mark]:
     for ws in holders:
         for memory in memories.live_in_files(ws.store, [path]):
-            diffs = "\n".join(_diffs(ws, memory))
+            diffs = "\n".join(f"{anchor_place(place)}\n{diff}" for place, diff in diffs_behind(ws, memory))
             for anchor in (anchor for anchor in memory.anchors if anchor.path == path):
                 # The lines at which an orphan was last seen hold other code now.
                 is_placed = anchor.status != "ORPHANED" and not kind_of(anchor.scope).is_whole_file
@@ -139,9 +138,3 @@ def _marks(holders: list[Workspace], path: str) -> Iterator[Mark]:
             yield from (Mark(memory, "violation", (line, line)) for at, line in memory.violations if at == path)
         for memory in memories.load_live(ws.store, scopes.on_files(ws.store, str(ws.checkout.root), [path])):
             yield Mark(memory, "scope")
-
-
-def _diffs(ws: Workspace, memory: Memory) -> Iterator[str]:
-    for place in (*(it for it in memory.anchors if it.status != "ACTIVE"), *memory.changed_dependencies):
-        if diff := diff_since_vouched(ws, place.anchor_id):
-            yield f"{anchor_place(place)}\n{claim_first(memory, diff, len(diff))}"

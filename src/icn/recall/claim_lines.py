@@ -7,10 +7,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from icn.code.words import split_words
 from icn.store.memories import Memory
+from icn.store.placements import Placement
+from icn.trust.vouching import diff_since_vouched
+from icn.workspace import Workspace
 
 _STEM = 5  # letters, so that "retries" finds `retried`
 _COMMON = re.compile(
@@ -39,6 +42,14 @@ def claim_first(memory: Memory, diff: str, most_lines: int) -> str:
         is_buried = not lines and start > most_lines - 2 * _LINES_BEFORE
         lines += [hunk[0], f"… {start - 1} lines of diff", *hunk[start:]] if is_buried else hunk
     return "\n".join(lines)
+
+
+def diffs_behind(ws: Workspace, memory: Memory, most_lines: int = 0) -> Iterator[tuple[Placement, str]]:
+    """All that a verification would vouch for: its changed anchors and dependencies, each with its diff."""
+    stale = (anchor for anchor in memory.anchors if anchor.status != "ACTIVE")
+    for place in (*stale, *memory.changed_dependencies) if memory.is_live else ():
+        if diff := diff_since_vouched(ws, place.anchor_id):
+            yield place, claim_first(memory, diff, most_lines or len(diff))
 
 
 def _stems(text: str) -> set[str]:

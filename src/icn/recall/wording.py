@@ -33,7 +33,7 @@ VIOLATED = "Violated"
 
 # What to do
 LEAD = "A flagged memory is a lead, not a fact: check it against the code."
-REVIEW = 'memory(action="review") shows each diff.'
+REVIEW = 'memory(action="review") shows the diffs of recorded rules, and "get" that of any memory.'
 SETTLE = 'If a memory still holds, memory(action="verify") with a reason; if not, supersede or resolve it.'
 REANCHOR = 'If the code lives on, memory(action="reanchor") with its symbol; if not, resolve the memory.'
 MEND = (

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from icn.code.index import graph
 from icn.code.model import Symbol
 from icn.errors import IcnError
+from icn.recall.claim_lines import diffs_behind
 from icn.recall.wording import anchor_place, clip, counted, memory_line, one_line, some
 from icn.store import activity, history, kinds, links, listing, memories
 from icn.store.memories import Memory
@@ -18,6 +21,7 @@ from icn.workspace import Workspace
 _MOST_LISTED = 1000
 _MOST_OF_EACH = 20  # anchors, links and past events in the text of `get`
 _MOST_IMPACTED = 5
+_DIFF_LINES, _DIFF_WIDTH = 120, 200
 _MOST_IN_JSON = 200
 _BODY_CHARACTERS = 28_000  # a page of a long document, which leaves room for the rest of the reply
 
@@ -59,6 +63,7 @@ def get(call: Call, request: MemoryRequest) -> Reply[shapes.Got]:
     linked = [(link.kind, others[link.memory_id]) for link in connections if link.memory_id in others]
     contracts, impacted = links.contracts(ws.store, [memory.id]), _impacted(ws, memory)
     diff = memories.discarded_diff(ws.store, memory.id)
+    changes = list(islice(diffs_behind(ws, memory, _DIFF_LINES), _MOST_OF_EACH))
 
     page = call.page()
     page.line(memory_line(memory, place=False, context=True))
@@ -70,13 +75,24 @@ def get(call: Call, request: MemoryRequest) -> Reply[shapes.Got]:
         "Scopes:", [f"- {entry}" for entry in memory.applies_to], noun="scopes", limit=_MOST_OF_EACH, priority=2
     )
     page.section("Anchors:", anchors, noun="anchors", more='format="json"', limit=_MOST_OF_EACH, priority=2)
+    changed = [clip(line, _DIFF_WIDTH) for at, text in changes for line in (anchor_place(at), *text.splitlines())]
+    page.section(
+        "Changed since it was recorded or verified:",
+        changed,
+        noun="lines of changes",
+        more='format="json"',
+        limit=_DIFF_LINES,
+        priority=1,
+    )
     link_lines = [f"- {kind} {memory_line(other, place=False)}" for kind, other in linked]
     link_lines += [f"- {it.kind} {one_line(it.repo)} {one_line(it.entity)}" for it in contracts]
     link_lines += [f"- IMPACTS {some(map(symbol_place, impacted), _MOST_IMPACTED)}"] * bool(impacted)
     page.section("Links:", link_lines, noun="links", more='format="json"', limit=_MOST_OF_EACH, priority=1)
     past = [*map(_history_line, reversed(events))]
     page.section("History:", past, noun="earlier events", more='format="json"', limit=_MOST_OF_EACH)
-    page.section("Discarded diff:", diff.splitlines(), noun="diff lines", more='format="json"', limit=120, priority=-1)
+    page.section(
+        "Discarded diff:", diff.splitlines(), noun="diff lines", more='format="json"', limit=_DIFF_LINES, priority=-1
+    )
     detail: shapes.Detail = {
         **memory_json(memory),
         "body": memory.body,
@@ -87,6 +103,7 @@ def get(call: Call, request: MemoryRequest) -> Reply[shapes.Got]:
             *(shapes.CallerLink({"kind": "IMPACTS", **symbol_json(symbol)}) for symbol in impacted[:_MOST_IN_JSON]),
         ],
         "unresolved": memory.unresolved,
+        "changes": [{"path": at.path, "symbol": at.symbol or None, "diff": text} for at, text in changes],
     }
     return Reply({"memory": shapes.AttemptDetail({**detail, "diff": diff}) if diff else detail}, page.render())
 

@@ -67,11 +67,18 @@ class CallerLink(Place):
     kind: str
 
 
+class Change(TypedDict):
+    path: str
+    symbol: str | None
+    diff: str
+
+
 class Detail(Memory):
     body: str
     history: list[Event]
     links: list[MemoryLink | ContractLink | CallerLink]
     unresolved: Sequence[str]
+    changes: list[Change]  # to its anchors and dependencies, since it was vouched for
 
 
 class AttemptDetail(Detail):
