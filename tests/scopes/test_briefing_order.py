@@ -2,6 +2,7 @@ import pytest
 
 from icn.tools.session import Caller
 from support.agent import Agent
+from support.server import run_icn
 
 FLOATS = {"floats.py": "def to_float(cents):\n    return cents / 100\n"}
 
@@ -16,6 +17,18 @@ def test_what_applies_everywhere_or_is_critical_outlasts_what_a_hook_will_bring(
     briefing = agent.send("SessionStart")
     assert briefing.index("tox") < briefing.index("Nobody placed") < briefing.index("Claim")
     assert "index small" in briefing and "Harvested alarm" not in briefing
+
+
+def test_a_rule_files_rules_give_their_lines_to_recorded_memories(site):
+    rules = ["Always sign each commit.", "Never force-push to a shared branch.", "Do not merge without a review."]
+    site.write({"AGENTS.md": "".join(f"- {rule}\n" for rule in rules)})
+    assert run_icn("harvest", cwd=site.root).returncode == 0
+    decisions = ["Use Postgres", "Hold money in pence", "Dates are UTC", "Flags live in code", "Queues may repeat"]
+    for decision in decisions:
+        site.remember(decision, kind="decision")
+    text = site.text("workspace")
+    assert all(decision in text for decision in decisions)
+    assert text.count("harvested") == 1 and "Left out: 2 standing instructions" in text
 
 
 def test_near_copies_take_one_line_and_other_claims_their_own(site):

@@ -7,8 +7,9 @@ first, as nothing else will bring it in time.
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Container
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from icn import git
@@ -71,30 +72,39 @@ class Briefing:
 
 
 def brief(ws: Workspace) -> Briefing:
-    def headlines(most: int, kinds: tuple[str, ...] = (), statuses: tuple[str, ...] = ()) -> Headlines:
+    def candidates(kinds: tuple[str, ...] = (), statuses: tuple[str, ...] = ()) -> tuple[list[Memory], int]:
         wanted = Filter(kinds, "ACTIVE", statuses, is_adopted=bool(statuses), without_rule_files=True)
         found, total = select(ws.store, wanted, _MOST_COMPARED, by_weight=True)
         harvested = [memory.id for memory in found if memory.authority == "harvested"]
         surplus = harvested[_MOST_HARVESTED:]
-        return _folded([memory for memory in found if memory.id not in surplus], total, most)
+        return [memory for memory in found if memory.id not in surplus], total
 
     checkout, live = ws.checkout, memories.count(ws.store, live=True)
     notes = memories.load(ws.store, branches.last_note(ws.store, checkout.branch))
-    everywhere = not_loaded(_everywhere(ws), ws.reader_loads)
+    standing_ones = not_loaded(_everywhere(ws), ws.reader_loads)
+    everywhere, (rules, rejected, decisions, documents) = _recorded_first(
+        _folded(standing_ones, len(standing_ones), _MOST_EVERYWHERE),
+        [
+            (*candidates(RULE_KINDS), 8),
+            (*candidates(("failed_attempt",)), 5),
+            (*candidates(("decision", "convention")), 3),
+            (*candidates(DOCUMENT_KINDS), 3),
+        ],
+    )
     others, _ = select(ws.store, Filter(_UNLISTED_KINDS, "ACTIVE"), _MOST_CRITICAL, by_weight=True)
     critical = [memory for memory in others if standing(memory) == ESSENTIAL and memory.severity == "critical"]
     dependent = [memory for memory in memories.with_changed_dependencies(ws.store) if not memory.is_stale]
     checkpoint = last_checkpoint(checkout.root, checkout.is_git) if checkout.reachable else None
     return Briefing(
         live=live,
-        everywhere=_folded(everywhere, len(everywhere), _MOST_EVERYWHERE),
+        everywhere=everywhere,
         critical=_folded(critical, len(critical), _MOST_CRITICAL),
-        rules=headlines(8, RULE_KINDS),
-        rejected=headlines(5, ("failed_attempt",)),
-        decisions=headlines(3, ("decision", "convention")),
-        unverified=headlines(_MOST_UNVERIFIED, statuses=_UNVERIFIED),
+        rules=rules,
+        rejected=rejected,
+        decisions=decisions,
+        unverified=_folded(*candidates(statuses=_UNVERIFIED), _MOST_UNVERIFIED),
         dependent=Headlines(dependent[:_MOST_UNVERIFIED], len(dependent), {}),
-        documents=headlines(3, DOCUMENT_KINDS),
+        documents=documents,
         concentrated=placements.busiest_files(ws.store, _MOST_PLACES),
         note=next(iter(notes), None),
         checkpoint=f"{checkpoint.short_id} {checkpoint.message}" if checkpoint else "",
@@ -132,14 +142,34 @@ def _everywhere(ws: Workspace) -> list[Memory]:
     return sorted(standing_ones, key=lambda memory: (-standing(memory), -memory.weight))
 
 
-def _folded(found: list[Memory], total: int, most: int) -> Headlines:
-    """The first `most`, and critical ones beyond that, each standing for its near copies."""
+def _recorded_first(
+    everywhere: Headlines, lists: list[tuple[list[Memory], int, int]]
+) -> tuple[Headlines, list[Headlines]]:
+    """A recorded memory that its own list has no room for takes the line of a harvested rule.
+
+    `lists` are arguments of `_folded`.
+    """
+    folded = [_folded(*each) for each in lists]
+    lines = sum(memory.authority == "harvested" for memory in everywhere.memories)
+    told = {id_ for it in (everywhere, *folded) for m in it.memories for id_ in (m.id, *it.copies.get(m.id, ()))}
+    waiting = [it for found, _, _ in lists for it in found if it.id not in told and it.authority != "harvested"]
+    if not (admitted := {it.id for it in sorted(waiting, key=standing, reverse=True)[:lines]}):
+        return everywhere, folded
+    folded = [_folded(*each, admitted) for each in lists]
+    taken = sum(memory.id in admitted for it in folded for memory in it.memories)
+    return replace(everywhere, memories=everywhere.memories[: len(everywhere.memories) - taken]), folded
+
+
+def _folded(found: list[Memory], total: int, most: int, admitted: Container[str] = ()) -> Headlines:
+    """The first `most`, and critical or `admitted` ones beyond that, each standing for its near copies."""
     kept: list[Memory] = []
     copies: dict[str, list[str]] = {}
     for memory in found:
         if original := next((it for it in kept if is_near_copy(it.title, memory.title)), None):
             copies.setdefault(original.id, []).append(memory.id)
-        elif len(kept) < (max(most, _MOST_CRITICAL) if standing(memory) == ESSENTIAL else most):
+        elif memory.id in admitted or len(kept) < (
+            max(most, _MOST_CRITICAL) if standing(memory) == ESSENTIAL else most
+        ):
             kept.append(memory)
     return Headlines(kept, total - sum(map(len, copies.values())), copies)
 
