@@ -40,7 +40,7 @@ def test_it_names_its_commit_and_can_be_repeated(library, app, address):
 
 
 def test_a_package_brings_it_to_the_files_that_import_it_and_later_its_end(library, app):
-    pull(app, library.root, "--package", "shoplib")
+    assert "UNANCHORED" not in pull(app, library.root, "--package", "shoplib")
     memory = by_title(app)[RULE]
     assert (memory["applies_to"], memory["anchors"]) == (["package:shoplib"], [])
     assert RULE in Agent(app).read("pay.py") and Agent(app, "other").read("other.py") == ""

@@ -2,6 +2,7 @@
 
 import pytest
 
+from icn.exchange.for_others import as_agents
 from icn.recall import wording
 from icn.tools.session import Caller
 from support.agent import Agent
@@ -107,3 +108,22 @@ def test_a_flag_that_review_does_not_queue_has_its_diff_in_get(shop, kind, autho
     assert '"get"' in shop.text("investigate", action="change")
     assert "timeout=5" in shop.text("memory", action="get", memory_id=memory_id)
     assert [(it["symbol"], "timeout=5" in it["diff"]) for it in shop.memory(memory_id)["changes"]] == [("charge", True)]
+
+
+def test_reviews_first_line_counts_a_violation_on_code_that_no_rule_is_anchored_to(shop):
+    shop.remember("No floats", kind="invariant", forbid="float($$$)")
+    shop.replace(GATEWAY, "amount=amount", "amount=float(amount)")
+    assert "to review, and 1 check that does not hold." in shop.text("memory", action="review")
+
+
+def test_the_block_for_agents_tells_a_changed_dependency_from_changed_code(shop, rules):
+    shop.replace(GATEWAY, "timeout=30", "timeout=5")
+    with shop.session() as call:
+        (block,) = as_agents(call.open(), shop.root / "AGENTS.md", None).values()
+    assert b"charge (Unverified: its code" in block and b"checkout (In doubt: code that it depends on" in block
+
+
+def test_a_key_that_was_found_is_not_said_to_be_in_an_unread_file(shop):
+    shop.write({"app.toml": "[limits]\nburst = 4\n", "start.nu": "get burst\n"})
+    unread = shop.call("investigate", action="symbol", symbol="app.toml::limits.burst")["unread"]
+    assert [it["path"] for it in unread] == ["start.nu"]

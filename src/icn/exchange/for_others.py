@@ -129,5 +129,6 @@ def _rule_line(memory: Memory) -> str:
     text = one_line(body if body.startswith(title.rstrip("…")) else f"{title} - {body}", _LONGEST_RULE)
     anchors = [f"{it.path}::{it.symbol}" if it.symbol else it.path for it in memory.anchors[:_MOST_PLACES]]
     places = ", ".join(f"`{place}`" for place in (*anchors, *memory.applies_to) if place != kinds.REPO.name)
-    doubt = " (Unverified: its code has changed since.)" * memory.is_in_doubt
+    doubt = " (In doubt: code that it depends on has changed since.)" * bool(memory.changed_dependencies)
+    doubt = " (Unverified: its code has changed since.)" if memory.is_stale else doubt
     return visible(f"- {places}{': ' * bool(places)}{text}{doubt}").replace("<!--", "&lt;!--")

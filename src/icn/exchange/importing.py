@@ -63,7 +63,9 @@ class Report:
         if len(self.added) > _MOST_LISTED:
             yield f"  and {len(self.added) - _MOST_LISTED} more"
         if self.added and not self.preview:
-            statuses = Counter(memory.anchor_status for memory in self.added)
+            statuses = Counter(
+                "with scopes alone" if it.applies_to and not it.anchors else it.anchor_status for it in self.added
+            )
             yield "Anchors: " + ", ".join(f"{count} {status}" for status, count in statuses.most_common()) + "."
         if self.updated:
             yield "Would change:" if self.preview else "Changed:"

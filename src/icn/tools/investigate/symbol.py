@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from icn.anchors.kinds import kind_of
 from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol, Target, Unresolved
 from icn.code.references import member_name
@@ -66,6 +67,8 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply[shapes.Dossier]:
     usages = _write_usages(page, usages_of(ws.index, subject, known, most_files=limit), limit)
     page.omit("tests", sum(caller.symbol.kind == "test" for caller in capsule.callers) - _TESTS)
     unread = unread_for_name(ws.index, subject.short_name) if subject.name else []
+    if not kind_of(target.scope).is_symbol:  # a file with no grammar may still have been read for its keys
+        unread = [it for it in unread if it != (subject.path, "no grammar")]
     caveat = write_unread(page, unread, view.CAPSULE)
     if remark := ws.index.ready and _about_callers(capsule):
         page.line(remark, view.CAPSULE, under=caveat)

@@ -63,7 +63,8 @@ def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
     old_notes = memories.load(ws.store, old_ids[:_MOST_TO_TIDY])
 
     page = call.page()
-    page.line(f"{counted(len(binding), 'rule or decision', 'rules and decisions')} to review.")
+    unheld = f", and {counted(len(failing), 'check that does', 'checks that do')} not hold" * bool(failing)
+    page.line(f"{counted(len(binding), 'rule or decision', 'rules and decisions')} to review{unheld}.")
     page.section(
         "Checks that do not hold:",
         [f"- {memory_line(memory)}" for memory in failing[:_MOST_GROUPS]],
