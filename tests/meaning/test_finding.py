@@ -2,6 +2,7 @@
 
 import pytest
 
+from icn.hooks import prompt
 from icn.meaning import enabling, progress
 from support.agent import Agent
 from support.searching import found, recalled
@@ -48,6 +49,16 @@ def test_the_prompt_hook_goes_by_meaning(project, enabled, ready):
     ready(project)
     assert Agent(project).send("UserPromptSubmit", prompt="Rename the helper and tidy its imports") == ""
     assert rule in Agent(project).send("UserPromptSubmit", prompt="If a credit transaction is declined, charge again")
+
+
+def test_in_a_crowd_a_memory_that_is_near_in_meaning_need_only_stand_out(project, enabled, ready, monkeypatch):
+    monkeypatch.setattr(prompt, "_CROWDED", 2)
+    monkeypatch.setattr(prompt, "_CLEAR_IN_A_CROWD", 1)  # out of the reach of words
+    rule = project.remember(RULE, "charge", kind="invariant")
+    project.remember("Thumbnails are square")
+    ready(project)
+    assert Agent(project, "a").send("UserPromptSubmit", prompt="Rename the helper and tidy its imports") == ""
+    assert rule in Agent(project, "b").send("UserPromptSubmit", prompt="Retry the payment when a card is declined")
 
 
 def test_a_server_follows_edits(project, enabled, ready):

@@ -34,7 +34,7 @@ _LEAST_COVERAGE = 0.05  # only spares the work on memories that stand no chance
 _WHOLE_TITLE = 0.4  # the closeness of a prompt that has all of a title, however long it is
 # The more memories there are, the closer one comes by chance. Chosen on 2,000 of Hadoop's bug reports.
 _CLEAR_AMONG_FEW = 0.2
-_CLEAR_IN_A_CROWD = 0.41
+_CLEAR_IN_A_CROWD = 0.405
 _CROWDED = 1500
 # In a crowd, the runners-up show what chance gives: more as the crowd grows, and where all are on one subject.
 _RUNNER_UP = 10
@@ -79,18 +79,23 @@ def _by_words(store: Store, prompt: str) -> Counter[str]:
     first, _, rest = prompt.strip().partition("\n")
     terms = plain_terms(weigh_words(telling_words(first), rest), memories.words(store))[:_MOST_WORDS]
     fits = [fit for fit in fit_memories(store, prompt, terms, _LEAST_COVERAGE) if fit.memory.is_live]
-    least = _least_clear(memories.count(store), [fit.closeness for fit in fits])
-    scores = {
-        fit.memory.id: max(fit.closeness, _WHOLE_TITLE * fit.title_share)
-        for fit in fits
-        if fit.title_words >= _FEWEST_TITLE_WORDS or fit.is_near
-    }
-    return Counter({memory_id: score for memory_id, score in scores.items() if score >= least})
+    by_words, in_meaning = _least_clear(memories.count(store), [fit.closeness for fit in fits])
+    scores = {}
+    for fit in fits:
+        score = max(fit.closeness, _WHOLE_TITLE * fit.title_share)
+        has_the_words = score >= by_words and fit.title_words >= _FEWEST_TITLE_WORDS
+        if has_the_words or (fit.is_near and score >= in_meaning):
+            scores[fit.memory.id] = score
+    return Counter(scores)
 
 
-def _least_clear(count: int, closest: list[float]) -> float:
-    """The closeness that is more than chance among so many memories, given those of the closest, in order."""
+def _least_clear(count: int, closest: list[float]) -> tuple[float, float]:
+    """The closeness that is more than chance: for words alone, and for a memory that is also near in meaning.
+
+    `closest` has the closeness of each memory that fits, in order.
+    """
+    least = _CLEAR_AMONG_FEW + (_CLEAR_IN_A_CROWD - _CLEAR_AMONG_FEW) * min(math.log(1 + count, _CROWDED), 1)
     if count < _CROWDED:
-        return _CLEAR_AMONG_FEW + (_CLEAR_IN_A_CROWD - _CLEAR_AMONG_FEW) * math.log(1 + count, _CROWDED)
-    runner_up = closest[_RUNNER_UP - 1] if len(closest) >= _RUNNER_UP else 0
-    return max(_CLEAR_IN_A_CROWD, _LEAD + _SHARE_OF_RUNNER_UP * runner_up)
+        return least, least
+    ahead = _LEAD + _SHARE_OF_RUNNER_UP * (closest[_RUNNER_UP - 1] if len(closest) >= _RUNNER_UP else 0)
+    return max(least, ahead), ahead
