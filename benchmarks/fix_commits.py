@@ -1,8 +1,8 @@
 """Does a search find the functions that a real fix changed, in TypeScript, Go, Rust and Java?
 
 The commit's message is the question. It is put to a checkout from before the fix, which serves the next fixes too,
-so neither the fix nor its tests nor its history can be seen. The weights are fitted to one repository of each
-language and scored on the other.
+so neither the fix nor its tests nor its history can be seen. The weights are fitted to three repositories of each
+language and scored on a fourth.
 
     python benchmarks/fix_commits.py CLONES [--server PATH] [--model] [--scored]
 
@@ -30,6 +30,14 @@ REPOSITORIES = [
     ("gin-gonic+gin", "dcaa4296", ".go", True),
     ("BurntSushi+ripgrep", "3fce3b5b", ".rs", True),
     ("jhy+jsoup", "46b62086", ".java", True),
+    ("colinhacks+zod", "e516c3ba", ".ts", True),
+    ("vuejs+core", "e2bede96", ".ts", True),
+    ("labstack+echo", "05489dc1", ".go", True),
+    ("caddyserver+caddy", "0cf03d32", ".go", True),
+    ("clap-rs+clap", "6982fb1c", ".rs", True),
+    ("hyperium+hyper", "8fcaf1a6", ".rs", True),
+    ("mockito+mockito", "ee8a330d", ".java", True),
+    ("apache+commons-lang", "d15939ef", ".java", True),
     ("immerjs+immer", "061c242", ".ts", False),
     ("spf13+cobra", "adbc881", ".go", False),
     ("tokio-rs+axum", "3d78036d", ".rs", False),

@@ -96,6 +96,35 @@ def test_a_description_finds_the_function_with_its_words_and_a_report_the_busy_o
     assert found(repo, "rows of a ledger are missing")[0] == "export"
 
 
+def test_a_report_finds_the_code_that_uses_its_name_before_code_that_only_has_its_parts(repo):
+    repo.write(
+        """
+        #: a.js
+        function report(stub) { print(stub.used_at); }
+        #: b.js
+        function mark(stub, clock, zone, owner) { stub.usedAt = clock.now(zone, owner); }
+        """
+    )
+    assert found(repo, "there is a race on usedAt")[0] == "mark"
+
+
+def test_a_comment_is_no_use_of_a_name_and_no_work(repo):
+    remarks = "    # flush(sendQueue)\n" * 20
+    repo.write({"a.py": f"def wrapper():\n{remarks}    pass\ndef worker():\n    flush(sendQueue)\n    n = 1\n"})
+    reply = repo.call("investigate", query="flush loses the sendQueue")
+    signals = {it["symbol"]: it["signals"].keys() & {"uses", "work"} for it in reply["capsules"]}
+    assert signals == {"worker": {"uses", "work"}, "wrapper": set()}
+
+
+def test_a_report_prefers_the_part_of_the_tree_that_it_names(repo):
+    repo.write({"dom/src/lib/a.py": "def patch(node):\n    pass\n", "core/src/lib/a.py": "def patch(dom):\n    pass\n"})
+    reply = repo.call("investigate", query="fix(dom): patch crashes")
+    assert [(it["path"], "place" in it["signals"]) for it in reply["capsules"]] == [
+        ("dom/src/lib/a.py", True),
+        ("core/src/lib/a.py", False),
+    ]
+
+
 @pytest.mark.parametrize("reference", ["Invoice.total", "shop/invoice.py::Invoice.total", "shop/invoice.py:3"])
 def test_a_reference_finds_its_symbol_first(shop, reference):
     assert found(shop, reference)[0] == "Invoice.total"

@@ -12,19 +12,19 @@ from icn.code.index.code_index import CodeIndex
 from icn.code.model import Symbol
 from icn.recall.search import weights
 from icn.recall.search.formula import score, weights_for
-from icn.recall.search.query import Query, phrases_of
+from icn.recall.search.query import Query
 from icn.recall.search.retrieval import Search
 from icn.recall.search.retrievers import find_code
+from icn.recall.search.source_signals import Sources
 from icn.records import dataclass
-from icn.worktree.source import read_text
 
 ROUTINE_KINDS = ("function", "method", "test")
 SHORTLIST = 60  # the hits whose source is read, and that are returned
 _LEADERS = 10  # whose callees are lifted
-_MOST_PHRASES = 6
-_MOST_LINES_READ = 300
+_READ_KINDS = (*ROUTINE_KINDS, "constant", "text")  # a class would get all that its methods have
 _CALLS = 1, 31  # few, and many
 _LINES = 15, 150
+_STATEMENTS = 1, 50
 
 
 @dataclass(eq=False)
@@ -60,7 +60,8 @@ def rank(index: CodeIndex, query: Query, hits: list[Hit]) -> list[Hit]:
         hit.score = score(hit.signals, formula)
     hits = _with(hits, "called", _called_by_leaders(index, _sorted(hits)), formula)
     hits = [hit for place, hit in enumerate(hits) if place < SHORTLIST or hit.signals["knowledge"]]
-    hits = _with(hits, "phrases", _shared_phrases(index, query, hits), formula)
+    for signal, by_id in _from_source(index, query, hits).items():
+        hits = _with(hits, signal, by_id, formula)
     in_file: Counter[str] = Counter()
     ranked = {}
     for hit in hits:
@@ -85,20 +86,17 @@ def _with(hits: list[Hit], signal: str, by_id: Mapping[int, float], formula: dic
 
 def _called_by_leaders(index: CodeIndex, hits: list[Hit]) -> dict[int, float]:
     """A report names the function that its writer called, and the fault is often one call further in."""
-    called = {}
-    for place, leader in reversed(list(enumerate(hits[:_LEADERS], 1))):
-        for callee in graph.callees(index, leader.symbol):
-            if callee.symbol.short_name != leader.symbol.short_name and callee.symbol.kind in ROUTINE_KINDS:
-                called[callee.symbol.id] = 1 / math.sqrt(place)
+    called: dict[int, float] = {}
+    for place, leader in enumerate(hits[:_LEADERS], 1):
+        callees = [it.symbol for it in graph.callees(index, leader.symbol)]
+        for callee in callees:
+            if callee.short_name != leader.symbol.short_name and callee.kind in ROUTINE_KINDS:
+                called[callee.id] = min(called.get(callee.id, 0) + 1 / math.sqrt(place * len(callees)), 1)
     return called
 
 
-def _shared_phrases(index: CodeIndex, query: Query, hits: list[Hit]) -> dict[int, float]:
-    """Runs of words that the question shares with the source: a quoted message, or pasted code."""
-    symbols = [hit.symbol for hit in hits if query.phrases and hit.symbol.kind in (*ROUTINE_KINDS, "constant", "text")]
-    lines = {path: read_text(index.root, path).split("\n") for path in {s.path for s in symbols}}
-    shared = {}
-    for symbol in symbols:
-        source = " ".join(lines[symbol.path][symbol.line - 1 : symbol.end_line][:_MOST_LINES_READ])
-        shared[symbol.id] = min(len(query.phrases & phrases_of(source)), _MOST_PHRASES) / _MOST_PHRASES
-    return shared
+def _from_source(index: CodeIndex, query: Query, hits: list[Hit]) -> dict[str, dict[int, float]]:
+    sources = Sources(index.root, [hit.symbol for hit in hits if hit.symbol.kind in _READ_KINDS])
+    statements = sources.statements()
+    work = {it.symbol.id: _ramp(statements[it.symbol.id], *_STATEMENTS) for it in hits if "routine" in it.signals}
+    return {"phrases": sources.shared_phrases(query), "uses": sources.used_names(query), "work": work}

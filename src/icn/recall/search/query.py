@@ -57,6 +57,11 @@ class Query:
     is_report: bool  # it tells of a fault or a task in given code, where other questions describe the code they want
     wants_aside: bool  # it asks for tests, documents or examples
 
+    @property
+    def compounds(self) -> set[str]:
+        """The names that have an underscore or a hump."""
+        return set(filter(_LIKE_CODE.search, self.names))
+
     def sets_aside(self, symbol: Symbol) -> bool:
         """A test may also stand among the source, as in Rust."""
         return not self.wants_aside and (symbol.is_test or is_aside(symbol.path))

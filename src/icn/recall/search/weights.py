@@ -12,6 +12,8 @@ ASIDE_SHARE = 0.4  # of its text scores that a test, a document, an example or v
 # Those that no retriever owns. `benchmarks/fit_weights.py` fits them together with the retrievers' own.
 CODE = {
     "phrases": 0.4,
+    "uses": 0.6,
+    "work": 0.0,
     "routine": 0.5,
     "calls": 0.0,
     "size": 0.45,
@@ -21,13 +23,16 @@ CODE = {
 }
 # A description is best met by the function that has its words. A fault is more often in a busy one near them.
 FOR_REPORTS = {
-    "file": 0.4,
+    "text": 1.25,
+    "file": 0.6,
     "coverage": 0.8,
     "meaning": 1.0,
-    "name": 0.4,
-    "calls": 1.5,
-    "size": 0.2,
-    "called": 0.5,
+    "name": 0.5,
+    "place": 1.3,
+    "calls": 0.7,
+    "work": 0.8,
+    "size": 0.0,
+    "called": 0.7,
     "knowledge": 2.8,
 }
 SAME_FILE = 0.02  # taken off for each better capsule from the same file

@@ -31,6 +31,7 @@ WEIGHTS = {
     "class": 0.28,
     "filename": 0.28,
     "folder": 0.25,
+    "place": 0.0,
     "mention": 0.15,
     "member": 0.6,
     "frame": 0.8,
@@ -66,7 +67,7 @@ def memories(search: Search) -> dict[str, float]:
 
 def code(search: Search) -> Candidates:
     mentions = _find_mentions(search.ws.index, search.query)
-    names = _Names(search.query, mentions)
+    names = _Names(search, mentions)
     return Candidates(mentions.symbols, lambda symbols: [*map(names.signals, symbols)], mentions.files)
 
 
@@ -115,8 +116,10 @@ def _symbols_at(index: CodeIndex, frame: Frame, files: list[str]) -> list[int]:
 class _Names:
     """Measures symbols against one question."""
 
-    def __init__(self, query: Query, mentions: _Mentions) -> None:
-        self._query, self._mentions = query, mentions
+    def __init__(self, search: Search, mentions: _Mentions) -> None:
+        self._query = query = search.query
+        self._mentions = mentions
+        self._leading = {_rough(it.word): it.importance for it in reversed(search.terms) if it.word in query.headline}
         self._asked: dict[str, float] = {}
         for word, weight in reversed(query.words.items()):
             self._asked[_rough(word)] = min(1, weight / FIRST_LINE_WEIGHT)
@@ -137,10 +140,12 @@ class _Names:
 
     def _file_signals(self, path: str) -> dict[str, float]:
         parts = posixpath.splitext(path)[0].split("/")
+        words = dict.fromkeys(word for part in parts for word in _parts(part))
         module = ".".join(module_steps(path)[-2:])
         return {
             "filename": self._share(parts[-1]),
             "folder": self._share(parts[-2]) if len(parts) > 1 else 0,
+            "place": sum([self._leading.get(part, 0) for part in words]) / (sum(self._leading.values()) or 1),
             "path": self._mentions.files.get(path, 0),
             "module": float("." in module and module in self._query.names),
         }
