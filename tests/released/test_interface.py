@@ -15,5 +15,5 @@ def test_nothing_that_was_promised_is_gone():
     assert PROMISED - set(promises()) == set()
 
 
-def test_each_new_name_is_added_to_the_newest_list():
-    assert set(promises()) - PROMISED == set()
+def test_each_new_name_is_listed_for_the_next_release():
+    assert set(promises()) - PROMISED == set(), "Adding is no break: list these in a new fixtures/interface-N.txt"

@@ -175,18 +175,29 @@ def test_a_dead_scope_is_dropped_alone_and_nothing_is_vouched_for(site):
     site.git("rm", "-q", "CHANGES.rst")
     site.git("mv", "render", "view")
     site.write({"requirements.txt": "requests==3.0.0\n"}).replace("internal/json/codec.py", "str(", "repr(")
-    site.call("memory", action="resolve", memory_id=memory_id, applies_to=["CHANGES.rst"])
+    site.call("memory", action="unscope", memory_id=memory_id, applies_to=["CHANGES.rst"])
     memory = site.memory(memory_id)
     assert (memory["status"], memory["anchor_status"]) == ("ACTIVE", "NEEDS_REVIEW")
     assert memory["applies_to"] == ["view/", "package:requests"] and memory["changed_packages"]
     assert site.call("memory", action="review")["dead_scopes"] == []
-    site.call("memory", action="resolve", memory_id=memory_id, applies_to=memory["applies_to"])
+    site.call("memory", action="unscope", memory_id=memory_id, applies_to=memory["applies_to"])
     assert site.memory(memory_id)["applies_to"] == [] and RULE not in Agent(site).read("view/page.py")
+
+
+def test_resolve_ends_the_memory_whatever_scopes_it_is_given(site):
+    ids = [site.remember(summary, applies_to=["render/", "internal/"]) for summary in (RULE, "Sort the keys")]
+    done = site.call("memory", action="resolve", memory_id=",".join(ids), applies_to=["render/"])
+    assert [memory["status"] for memory in done["memories"]] == ["RESOLVED", "RESOLVED"]
+
+
+def test_unscope_needs_the_scopes(site):
+    with pytest.raises(IcnError, match="needs applies_to"):
+        site.call("memory", action="unscope", memory_id=rule(site, "render/"))
 
 
 def test_dropping_a_pattern_does_not_spread_the_memory_to_all_other_files(site):
     memory_id = rule(site, "render/", "!render/chart.py", "command:make")
-    site.call("memory", action="resolve", memory_id=memory_id, applies_to=["render/"])
+    site.call("memory", action="unscope", memory_id=memory_id, applies_to=["render/"])
     assert site.memory(memory_id)["applies_to"] == ["command:make"]
 
 
@@ -202,7 +213,7 @@ def test_dropping_a_pattern_does_not_spread_the_memory_to_all_other_files(site):
 def test_a_scope_that_cannot_be_dropped_changes_nothing(site, scopes, dropped, authority, cause):
     memory_id = site.call("record", Caller(authority), summary=RULE, applies_to=scopes)["primary_memory"]
     with pytest.raises(IcnError, match=cause):
-        site.call("memory", action="resolve", memory_id=memory_id, applies_to=[dropped])
+        site.call("memory", action="unscope", memory_id=memory_id, applies_to=[dropped])
     assert (site.memory(memory_id)["status"], site.memory(memory_id)["applies_to"]) == ("ACTIVE", scopes)
 
 

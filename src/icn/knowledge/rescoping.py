@@ -40,7 +40,7 @@ def rescope(
 def drop_scopes(ws: Workspace, memory: Memory, entries: Sequence[str], reason: str, authority: Authority) -> None:
     """The rest stays as it was recorded, so this vouches for no package's version and no match of a check."""
     require_live(memory, "narrowed")
-    require_authority(memory, authority, "resolve")
+    require_authority(memory, authority, "unscope")
     for entry in entries:
         if entry not in memory.applies_to:
             has = f"Its scopes: {', '.join(memory.applies_to)}" if memory.applies_to else "It has none"
@@ -52,7 +52,7 @@ def drop_scopes(ws: Workspace, memory: Memory, entries: Sequence[str], reason: s
     if _includes_files(old.recorded) and not _includes_files(kept):  # exclusions alone would mean all other files
         kept = [entry for entry in kept if kinds.kind_of(entry) is not kinds.PATTERN]
     if not (kept or memory.anchors):
-        raise IcnError(f"{memory.id} would have no place left. To resolve it, leave out applies_to. Nothing changed.")
+        raise IcnError(f"{memory.id} would have no place left. If it no longer applies, resolve it. Nothing changed.")
     versions = {entry: version for entry, version in old.versions.items() if entry in kept}
     rest = Scoping(memory_id=memory.id, applies_to=tuple(kept), versions=versions, commit=old.commit)
     with ws.store.transaction():

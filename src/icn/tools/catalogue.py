@@ -82,7 +82,7 @@ TOOLS = {
     "memory": Tool(
         "Read and maintain memories. list (default), get (full text, history, links), review (unverified ones, with "
         "diffs), verify (you checked that it still holds: the only way back to ACTIVE), correct (fix its text), "
-        "supersede (replace it), resolve (no longer applies), guard (name its test), reanchor.",
+        "supersede (replace it), resolve (no longer applies), guard (name its test), reanchor, unscope.",
         requests.MemoryRequest,
         {
             "list": "memory.reading:list_memories",
@@ -93,6 +93,7 @@ TOOLS = {
             "supersede": "memory.changing:supersede",
             "resolve": "memory.changing:resolve",
             "reanchor": "memory.changing:reanchor",
+            "unscope": "memory.changing:unscope",
             "review": "memory.review:review",
         },
     ),

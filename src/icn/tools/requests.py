@@ -105,13 +105,15 @@ class RecordRequest(Request):
 
 
 class MemoryRequest(StoreRequest):
-    action: Literal["list", "get", "verify", "guard", "correct", "supersede", "resolve", "reanchor", "review"] = "list"
+    action: Literal[
+        "list", "get", "verify", "guard", "correct", "supersede", "resolve", "reanchor", "unscope", "review"
+    ] = "list"
     memory_id: str = _about("verify, resolve: several, joined by commas.")
     body: str = _about("correct, supersede: the new text. guard: the test.")
     reason: str = _about("What you checked, or why.")
     severity: Severity = ""
     symbol: str = _about("reanchor: the code to pin it to.")
-    applies_to: list[str] = _about("reanchor: scopes to replace its anchors and scopes. resolve: drop only these.", [])
+    applies_to: list[str] = _about("reanchor: scopes to replace its anchors and scopes. unscope: those to drop.", [])
     kind: str = ""
     status: Literal["", "ACTIVE", "SUPERSEDED", "RESOLVED"] = ""
     anchor_status: Literal["", "ACTIVE", "NEEDS_REVIEW", "DRIFTED", "ORPHANED", "UNANCHORED"] = ""

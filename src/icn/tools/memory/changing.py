@@ -37,8 +37,6 @@ def _with_outcome(memory: Memory) -> str:
 def resolve(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
     ws = call.open(wait=False)
     done = _several(call, ws, request.memory_id)
-    if request.applies_to:
-        return _without_scopes(call, ws, done, request)
     for holder, held in done.items():
         lifecycle.resolve(holder, held, request.reason, call.caller.authority)
     return _reply(call, ws, "No longer live, and kept as history:", [it.id for held in done.values() for it in held])
@@ -103,12 +101,12 @@ def _to_scopes(
     return _reply(call, ws, "It now has these scopes and no anchor, so no edit will flag it:", [memory.id])
 
 
-def _without_scopes(
-    call: Call, ws: Workspace, named: dict[Workspace, list[Memory]], request: MemoryRequest
-) -> Reply[shapes.Changed]:
-    (holder, memory), *others = ((holder, memory) for holder, held in named.items() for memory in held)
-    if others:
-        raise IcnError("With applies_to, resolve takes one memory. Nothing changed.")
+def unscope(call: Call, request: MemoryRequest) -> Reply[shapes.Changed]:
+    ws = call.open(wait=False)
+    holder = call.holder_of(ws, request.memory_id)
+    memory = memories.get(holder.store, request.memory_id)
+    if not request.applies_to:
+        raise IcnError("unscope needs applies_to: the scopes to drop. Nothing changed.")
     rescoping.drop_scopes(holder, memory, request.applies_to, request.reason, call.caller.authority)
     return _reply(call, ws, "It no longer applies there, and stays live in its other places:", [memory.id])
 

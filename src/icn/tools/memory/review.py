@@ -92,7 +92,7 @@ def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
     dead = {id_: entries for id_, entries in dead_scopes(ws).items() if id_ not in unasked}
     scoped = memories.load_live(ws.store, dead)[:_MOST_GROUPS]
     page.section(
-        'Scopes that match nothing. "resolve" with applies_to drops just those; "reanchor" replaces all its places:',
+        'Scopes that match nothing. "unscope" with applies_to drops just those; "reanchor" replaces all its places:',
         [f"- {one_line(', '.join(dead[memory.id]))}: {memory_line(memory)}" for memory in scoped],
         noun="dead scopes",
         total=len(dead),
