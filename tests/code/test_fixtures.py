@@ -20,7 +20,7 @@ import pytest
 
 from icn.code.index import graph
 from icn.code.index.code_index import CodeIndex
-from support.graphs import tables_of
+from support.graphs import imports_of, tables_of
 
 FIXTURES = Path(__file__).parent / "fixtures"
 NOTE = re.compile(r"(?:#|//|--|;) (calls|overload|inherits|imports|defines): ([^;\n]+?)\s*(?=;|$)")
@@ -43,7 +43,7 @@ def observed(index, path, line, verb, expected):
         defined |= {f"testing {symbol.kind} {symbol.name}" for symbol in around if symbol.is_test}
         return expected if expected <= defined else defined
     if verb == "imports":
-        return {item.symbol.path for item in graph.imports(index, path) if item.site_line == line}
+        return {imported for imported, at in imports_of(index, path) if at == line}
     if verb == "inherits":
         return spelt([base for symbol in around for base in graph.bases(index, symbol)], expected)
     if verb == "overload":

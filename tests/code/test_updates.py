@@ -10,7 +10,7 @@ import pytest
 
 from icn.code.index import graph
 from icn.worktree import stamps
-from support.graphs import content, fresh_content, names_in, tables_of
+from support.graphs import content, fresh_content, imports_of, names_in, tables_of
 from support.trees import needs_posix
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -117,7 +117,7 @@ def test_a_cycle_that_another_file_breaks_is_resolved_again(repo, index):
 def test_settings_behind_a_link_count_when_they_or_the_link_change(repo, index):
     def imported():
         index.refresh()
-        return [item.symbol.path for item in graph.imports(index, "app.ts")]
+        return [path for path, _ in imports_of(index, "app.ts")]
 
     settings, link = '{"compilerOptions": {"paths": {"@/*": ["one/*"]}}}', repo.root / "tsconfig.json"
     repo.write({"app.ts": 'import "@/log";\n', "one/log.ts": "", "two/log.ts": "", "a.json": settings})

@@ -12,6 +12,14 @@ def names_in(index, path):
     return [symbol.name for symbol in graph.symbols_in(index, path)]
 
 
+def imports_of(index, path):
+    """Each file that it imports, with the line that does."""
+    query = """SELECT f.path, e.line FROM edges e JOIN symbols s ON s.id = e.target JOIN files f ON f.id = s.file_id
+        WHERE e.source = ? AND e.kind = 'IMPORTS' ORDER BY f.path"""
+    with tables_of(index) as db:
+        return db.execute(query, (graph.module_of(index, path).id,)).fetchall()
+
+
 def tables_of(index):
     """For what no query of the index tells."""
     return closing(sqlite3.connect(index.database))

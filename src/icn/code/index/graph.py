@@ -165,11 +165,6 @@ def overrides(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
     return _linked(index, _id(index, symbol), "OVERRIDES", inward=True)
 
 
-def imports(index: CodeIndex, path: str) -> list[Neighbour]:
-    module = module_of(index, path)
-    return _linked(index, module.id, "IMPORTS", inward=False) if module else []
-
-
 def importers(index: CodeIndex, path: str) -> list[Neighbour]:
     module = module_of(index, path)
     return _linked(index, module.id, "IMPORTS", inward=True) if module else []
