@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -49,6 +50,13 @@ def test_the_commands(project, model_folder):
     assert f"{model_folder} is enabled, and works" in say("status")
     assert "off" in say("disable") and "off" in say("status")
     assert project.git("status", "--short") == ""
+
+
+def test_it_leaves_no_telemetry_in_the_home_folder(project, model_folder, monkeypatch):
+    for name in ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI"):
+        monkeypatch.delenv(name, raising=False)
+    assert "Enabled" in icn("model", "enable", str(model_folder), cwd=project.root).stdout
+    assert list(Path.home().rglob("*onnxruntime*")) == []
 
 
 def test_a_bad_choice_leaves_the_earlier_one(enabled, model_folder, tmp_path):

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # else the import itself writes a device id and queues telemetry
 
 import numpy as np
 import onnxruntime
