@@ -53,6 +53,7 @@ CASES = [
     ("a.rb", "system($$$)", "\nsystem 'ls', a"),
     ("a.c", "free($P)", "/* free(a) */\nvoid f() { free(p); }"),
     ("a.c", "strcpy($$$)", "\nvoid f() { if (strcpy(a, b)) g(); }"),
+    ("a.c", "for ($$$; $$$; $$$) g();", "\nvoid f() { for (a; b; c) g(); }"),
     ("a.c", "goto $L", "\nvoid f() { goto out; }"),
     ("a.c", "#include <stdio.h>", "#include <a.h>\n#include <stdio.h>\n"),
     ("a.cpp", "std::move($A)", "\nvoid f() { g(std::move(a)); }"),
@@ -93,6 +94,35 @@ CASES = [
 @pytest.mark.parametrize(("path", "pattern", "text"), CASES)
 def test_pattern_finds_its_match_and_no_other(path, pattern, text):
     assert [line for line, *_ in find(pattern, grammar_of(path), text + "\n")] == [2]
+
+
+BODIES = {
+    "python": "{}", "typescript": "{}", "ruby": "{}", "php": "<?php {};", "go": "package p; func g() {{ {} }}",
+    "java": "class A {{ void g() {{ {}; }} }}", "rust": "fn g() {{ {}; }}", "c": "void g() {{ {}; }}",
+    "kotlin": "fun g() {{ {} }}", "swift": "func g() {{ {} }}",
+}  # fmt: skip
+CALLS = ["zz", "1, zz", "1, 2, 3, zz", "zz, 1, zz", "1, zz, 2", "zz, 2, zz, 1, 3"]
+
+
+@pytest.mark.parametrize("grammar", BODIES)
+@pytest.mark.parametrize(
+    ("pattern", "matching"),
+    [
+        ("f($$$A, zz)", CALLS[:4]),
+        ("f($X, $$$A, zz)", CALLS[1:4]),
+        ("f($$$, $LAST)", CALLS),
+        ("f($$$, zz, 1, $$$)", [CALLS[3], CALLS[5]]),
+    ],
+)
+def test_a_run_of_arguments_before_another_has_any_length(grammar, pattern, matching):
+    assert [it for it in CALLS if find(pattern, grammar, BODIES[grammar].format(f"f({it})") + "\n")] == matching
+
+
+@pytest.mark.parametrize(
+    ("grammar", "pattern"), [("python", '{$$$, "a": 1}'), ("javascript", "function $F() { $$$; done(); }")]
+)
+def test_a_run_that_ast_grep_misreads_is_known(grammar, pattern):
+    assert find(pattern, grammar, "") is None
 
 
 def test_every_grammar_has_a_case():

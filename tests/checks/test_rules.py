@@ -47,6 +47,25 @@ def test_matches_at_recording_are_reported_and_only_a_new_one_in_scope_violates(
     assert state(shop, rule) == ("HOLDS",)
 
 
+def test_a_match_that_needs_a_retry_is_tolerated_or_new_as_any_other(shop):
+    shop.write({"billing/old.py": "send(1, 2, None)\n"})
+    rule = shop.remember("Name the last argument", kind="invariant", forbid="send($$$, $A, None)")
+    assert shop.memory(rule)["check"]["tolerated"] == [{"path": "billing/old.py", "line": 1}]
+    shop.write({"billing/new.py": "send(1, 2, 3, None)\n"})
+    assert state(shop, rule) == ("VIOLATED", "billing/new.py:1")
+
+
+def test_a_match_that_an_earlier_release_could_not_see_is_a_doubt_until_verified(shop):
+    with patch("icn.trust.checks.vouching.may_need_retry", return_value=False):
+        rule = shop.remember("None is never last", kind="invariant", forbid="send($$$, None)")
+    shop.write({"billing/old.py": "send(None, 1, None)\n"})
+    assert state(shop, rule) == ("UNKNOWN",) and "billing/old.py:1" in shop.memory(rule)["check"]["reason"]
+    shop.write({"billing/new.py": "send(1, None)\n"})
+    assert state(shop, rule) == ("VIOLATED", "billing/new.py:1")
+    shop.call("memory", action="verify", memory_id=rule)
+    assert state(shop, rule) == ("HOLDS",)
+
+
 def test_tolerated_match_survives_a_shift_a_reformat_and_a_move_but_excuses_no_copy(shop, no_floats):
     legacy = "def legacy(order):\n    return float(order.cents)\n"
     shop.replace(CHARGE, "float(order.cents)", "float(\n        order.cents,\n    )").replace(

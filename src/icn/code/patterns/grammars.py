@@ -49,6 +49,8 @@ _LENIENT = DATA_GRAMMARS | {_BY_LANGUAGE[SCRIPT_LANGUAGE]}
 
 MANY = r"\$\$\$(?:[A-Z_][A-Z0-9_]*)?"
 ONE = r"\$\$?[A-Z_][A-Z0-9_]*"
+GAP = rf"({MANY})\s*,"  # a run of items with another after it
+BY_RETRY = " retry"  # ends the mark of a match that ast-grep alone does not find
 
 
 def grammar_of(path: str, data: bytes = b"") -> str:
@@ -58,6 +60,10 @@ def grammar_of(path: str, data: bytes = b"") -> str:
 def telling(grammars: set[str]) -> set[str]:
     """Those among which a pattern must find one that it is valid in."""
     return grammars - _LENIENT or grammars - DATA_GRAMMARS or grammars
+
+
+def may_need_retry(pattern: str) -> bool:
+    return re.search(GAP, pattern) is not None
 
 
 def literal_words(pattern: str) -> list[str]:

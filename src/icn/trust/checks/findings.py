@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 
 from icn.anchors.kinds import kind_of
-from icn.code.patterns.grammars import DATA_GRAMMARS, grammar_of, telling
+from icn.code.patterns.grammars import BY_RETRY, DATA_GRAMMARS, grammar_of, may_need_retry, telling
 from icn.code.patterns.searching import INVALID, PUT_OFF, TOO_SLOW, has_ast_grep
 from icn.scopes import kinds as scope_kinds
 from icn.store.checks import HOLDS, NO_AST_GREP, UNKNOWN, VIOLATED
@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 
 Sighting = tuple[str, int, str]  # a match's path, line and mark
 
+# Among the tolerated, it says that they were found with retries. It excuses no match, so any release can read it.
+RETRIED: Sighting = ("", 0, BY_RETRY.strip())
+
 _UNREADABLE = "unreadable"
 _WHY_NOT_SEARCHED = {
     INVALID: "its pattern is not valid in {}",
@@ -32,6 +35,7 @@ _WHY_NOT_SEARCHED = {
     PUT_OFF: "{} has not been searched yet",
     _UNREADABLE: "{} is too large or cannot be read",
 }
+_UNDATED = "{}:{} has a match that an earlier release could not see, so it may be old: remove it, or verify the rule"
 # What a match must share with a tolerated one to be taken for it, surest first: of path, text, line and owner.
 _LIKENESSES = ((0, 1, 2, 3), (1, 2, 3), (0, 1, 2), (0, 1, 3), (1, 2), (0, 1))
 
@@ -73,7 +77,8 @@ class Findings:
         self.anchored = sorted({anchor.path for anchor in anchors if anchor.status != "ORPHANED"})
         data: dict[str, Any] = json.loads(stored or "{}")
         self.formerly_anchored: list[str] = data.get("anchored", [])
-        self.is_whole: bool = data.get("aim") == [self._patterns, self.scopes]  # every file has been looked at
+        self._aim = [self._patterns, self.scopes, *[BY_RETRY] * any(map(may_need_retry, self._patterns.values()))]
+        self.is_whole: bool = data.get("aim") == self._aim  # every file has been looked at
         self._breaches: int = data.get("breaches", 0)  # how often it gained a violation
         self._violating: list[str] = data.get("violating", [])
         self._examples: dict[str, str] = data.get("examples", {})  # a file of each grammar that it looks at
@@ -82,7 +87,7 @@ class Findings:
         self._in_scope: dict[str, bool] = data.get("in_scope", {})  # of the files in `_found`
 
     def to_json(self) -> str:
-        aim = [self._patterns, self.scopes] if self.is_whole else None
+        aim = self._aim if self.is_whole else None
         names = ("breaches", "violating", "examples", "valid", "found", "in_scope")
         return json.dumps({"aim": aim, "anchored": self.anchored, **{it: getattr(self, f"_{it}") for it in names}})
 
@@ -146,15 +151,17 @@ class Findings:
     def judge(self, tolerated: Sequence[Sighting]) -> str:
         """The verdict, as the store keeps it."""
         matches = self.forbidden()
-        new, lacking = _not_among(matches, tolerated), self._lacking()
+        untolerated, lacking = _not_among(matches, tolerated), self._lacking()
+        undated = [] if RETRIED in map(tuple, tolerated) else [it for it in untolerated if it[2].endswith(BY_RETRY)]
+        new = [it for it in untolerated if it not in undated]
         violating = [*(f"{path} {mark}" for path, _, mark in new), *(f"{path} {name}" for path, _, name in lacking)]
         self._breaches += len(violating) > len(self._violating) or not set(violating) <= set(self._violating)
         self._violating = violating
         reasons = ["the forbidden pattern has a new match"] * bool(new)
         reasons += ["the required pattern is missing"] * bool(lacking)
-        reason = ", and ".join(reasons) or self._doubt()
+        reason = ", and ".join(reasons) or (_UNDATED.format(*undated[0]) if undated else self._doubt())
         status = VIOLATED if reasons else UNKNOWN if reason else HOLDS
-        old = sorted(set(matches).difference(new))
+        old = sorted(set(matches).difference(untolerated))
         return json.dumps([status, reason, [it[:2] for it in (*new, *lacking)], [it[:2] for it in old]])
 
     def _lacking(self) -> list[Sighting]:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from icn.anchors.model import CodeSnapshot
+from icn.code.patterns.grammars import may_need_retry
 from icn.code.patterns.searching import Searcher
 from icn.store.events import Checking
 from icn.store.placements import Placement
-from icn.trust.checks.findings import Findings, Sighting
+from icn.trust.checks.findings import RETRIED, Findings, Sighting
 from icn.trust.checks.judging import search_files
 from icn.workspace import Workspace
 
@@ -36,4 +37,5 @@ def checking(
         search_files(str(ws.checkout.root), [findings], paths, Searcher(_SECONDS), listed.__contains__)
     unsearched = findings.unsearched
     tolerated = sorted([*findings.forbidden(), *(it for it in earlier if it[0] in unsearched)])
+    tolerated += [RETRIED] if may_need_retry(forbid) else []
     return Checking(memory_id=memory_id, forbid=forbid, require=require, tolerated=tuple(tolerated))
