@@ -65,3 +65,18 @@ def test_what_the_first_release_exported_stays_active(repo):
     repo.commit()
     icn_explore(repo, "import", folder / "export.json")
     assert repo.call("memory", action="list", anchor_status="ACTIVE")["total"] == len(files) > 40
+
+
+def test_a_title_that_was_stored_with_its_secret_still_finds_its_test(repo, monkeypatch, data_home):
+    tests = "".join(f'it("refuses password=hunter2{n}", () => {{}})\n' for n in (1, 2))
+    repo.write({"a.test.js": tests}).commit()
+    with monkeypatch.context() as patch:
+        patch.setattr("icn.code.parsing.redact", lambda text: text)
+        patch.setattr("icn.code.references.symbols_of", lambda *_: [])  # a worker's parser is not patched
+        ids = [repo.remember(summary, f"a.test.js:{line}") for line, summary in ((1, "Slow"), (2, "Flaky"))]
+    assert any(b"hunter21" in path.read_bytes() for path in data_home.rglob("repo.db*"))
+    for gap in ("\n", "\n\n"):
+        repo.write({"a.test.js": gap + tests})
+        anchors = [repo.memory(it)["anchors"][0] for it in ids]
+        assert [(it["status"], it["line"] - len(gap)) for it in anchors] == [("ACTIVE", 1), ("ACTIVE", 2)]
+        assert "hunter2" not in json.dumps(anchors)

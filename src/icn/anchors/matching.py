@@ -98,9 +98,15 @@ def match_elsewhere(snapshot: CodeSnapshot, region: Region, tree: Worktree) -> M
     found = match(snapshot, region, owner_renamed=shows_rename and owner_is_gone(snapshot, tree))
     if found == "same" and is_exported(snapshot) and snapshot.symbol:
         return found  # its content holds the name that it was vouched for under
-    if found and snapshot.place.short_name != region.place.short_name and region.fingerprint.is_trivial:
+    is_renamed = snapshot.place.short_name != region.place.short_name and not is_in_place(snapshot, region)
+    if found and is_renamed and region.fingerprint.is_trivial:
         return found if not region.place.symbol and region.fingerprint.leaves else None
     return found
+
+
+def is_in_place(snapshot: CodeSnapshot, region: Region) -> bool:
+    names = (region.place.symbol, region.secret_name or region.place.symbol)
+    return snapshot.path == region.place.path and snapshot.symbol in names
 
 
 def is_exported(snapshot: CodeSnapshot) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from icn.anchors import verdicts
 from icn.anchors.changes import Worktree
-from icn.anchors.matching import fits_context, is_alike, is_doubtful, match_elsewhere, pick
+from icn.anchors.matching import fits_context, is_alike, is_doubtful, is_in_place, match_elsewhere, pick
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import Region
 from icn.anchors.relocation import Relocation
@@ -57,7 +57,7 @@ def _intact(snapshots: Sequence[CodeSnapshot], region: Region, tree: Worktree) -
     matched = tuple(snapshot for snapshot, _ in matches)
     if found == "renamed":
         return verdicts.renamed(snapshot.place, region, matched)
-    if snapshot.place == region.place:
+    if is_in_place(snapshot, region):
         return verdicts.unchanged(region, matched)
     is_traced = snapshot.path != region.place.path and tree.history_traces(region, snapshot.path, needed=False)
     return verdicts.moved(snapshot.place, region, matched, is_traced=is_traced)

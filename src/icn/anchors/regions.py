@@ -22,7 +22,7 @@ from icn.redact import redact, redact_settings
 from icn.worktree.source import decode, is_binary
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
     from tree_sitter import Node
 
@@ -129,7 +129,11 @@ class SourceFile:
     def namesakes(self, name: str, kind: str) -> list[Region]:
         """Those of a dotted name that code of this kind could become. A field is never the method beside it."""
         apart = FUNCTION_KINDS if kind == FIELD else (FIELD,) if kind in FUNCTION_KINDS else ()
-        return [region for region in self.by_name.get(name, ()) if region.kind not in apart]
+        return [region for region in self.known_as(name) if region.kind not in apart]
+
+    def known_as(self, name: str) -> Sequence[Region]:
+        """For a stored name. Earlier releases stored a test's title with any secret in it."""
+        return self.by_name.get(name) or [it for it in self.symbols if it.secret_name == name]
 
     @cached_property
     def line_set(self) -> frozenset[bytes]:
@@ -142,6 +146,7 @@ class Region:
     scope = "file"  # its kind of anchor
     kind = ""
     signature = ""  # a digest that tells it from its namesakes
+    secret_name = ""  # see `SourceFile.known_as`
     block: Node | None = None  # the node that holds it
 
     def __init__(self, file: SourceFile, symbol: str = "") -> None:
@@ -270,6 +275,7 @@ class SymbolRegion(Region):
         super().__init__(file, definition.symbol.name)
         self.kind = definition.symbol.kind
         self.lines = definition.symbol.line, definition.symbol.end_line
+        self.secret_name = definition.secret_name
         self._parsed = parsed
         self._definition = definition
 
@@ -279,7 +285,7 @@ class SymbolRegion(Region):
 
     @cached_property
     def signature(self) -> str:  # type: ignore[override]
-        header = _TRAILING_COMMENT.sub("", redact(self._definition.symbol.signature)).rstrip(":{ ")
+        header = _TRAILING_COMMENT.sub("", self._definition.symbol.signature).rstrip(":{ ")
         # A constant's header holds its value, and a changed value must not make it pass for its namesake.
         return digest(["".join((self._setting + ("" if self.kind in VALUE_KINDS else header)).split())])[:8]
 

@@ -3,6 +3,9 @@
 Broken source is ordinary input: whatever parses is returned, and `has_errors` says that more may be there.
 Overloads and redefinitions are separate symbols with one dotted name. A named function inside another is a symbol,
 `outer.inner`; an anonymous one belongs to the symbol around it.
+
+A symbol's signature and a test's title are redacted here, before they are cut, so nothing that shows or stores a
+symbol has to.
 """
 
 from __future__ import annotations
@@ -20,15 +23,19 @@ from tree_sitter import Node, Parser, Query, QueryCursor, Tree
 from icn.code import bounded
 from icn.code.model import Symbol
 from icn.code.paths import is_test_path
-from icn.languages import FOLDER, SUFFIXES, language_for, language_named
+from icn.languages import FOLDER, SCRIPT_LANGUAGE, SUFFIXES, language_for, language_named
 from icn.languages.record import CLASS_KINDS, FIELD, FUNCTION_KINDS, VALUE_KINDS, Captures, Language
 from icn.records import dataclass
+from icn.redact import redact, redact_settings
 from icn.worktree.source import decode
 
 MAX_NESTING = 32  # of symbols; deeper ones would make the dotted names grow with the square of the file
 MAX_TREE_DEPTH = 2000  # a query slows down with the square of the depth
 MAX_NAME_CHARACTERS = 200
 MAX_SIGNATURE_CHARACTERS = 240
+_SIGNATURE_BYTES = 1000  # that are read for one
+_LONGEST_SECRET = 16_000
+_REST_OF_WORD = re.compile(rb"\S{0,%d}" % _LONGEST_SECRET)
 _PACK = "tree_sitter_language_pack"
 _GRAPH_MARKER = ";;; graph"
 _SEPARATORS = re.compile(r"::|\\|->")
@@ -45,6 +52,7 @@ class Definition:
     leading: tuple[Node, ...]  # decorators that the grammar puts before `node` rather than in it
     marks: frozenset[str]  # see `Language.marks`
     captures: Captures  # of the pattern that found it
+    secret_name: str = ""  # its name before redaction, if that took anything out
 
     @property
     def start_byte(self) -> int:
@@ -247,7 +255,9 @@ def _definition(
         header = source[first.start_byte : name_node.end_byte].decode(errors="replace")
     marks = frozenset([mark for mark, pattern in _patterns(language) if mark in captures or pattern.search(header)])
 
-    name = " ".join(parsed.name(name_node).split())[:MAX_NAME_CHARACTERS] or "(untitled)"
+    written = " ".join(parsed.name(name_node).split())
+    title = redact(written) if kind == "test" or " " in written else written
+    name = short_name = title[:MAX_NAME_CHARACTERS] or "(untitled)"
     if kind != "test":
         owner = parsed.path_name(captures["owner"]) if "owner" in captures else ""
         if kind == "function" and (owner or outer.kind in CLASS_KINDS):
@@ -267,12 +277,13 @@ def _definition(
 
     end_row, end_column = whole.end_point
     line = first.start_point[0] + 1
-    signature = _signature(source, whole if whole.start_byte <= name_node.start_byte else first, name_node, body_start)
+    signature = _signature(parsed, whole if whole.start_byte <= name_node.start_byte else first, name_node, body_start)
     is_test = outer.is_test or kind == "test" or "test_code" in marks
     symbol = Symbol(
         parsed.path, name, kind, line, max(line, end_row + bool(end_column)), signature, is_test, deprecated
     )
-    return Definition(symbol, whole, name_node, leading, marks, captures)
+    secret_name = name.removesuffix(short_name) + written[:MAX_NAME_CHARACTERS] if title != written else ""
+    return Definition(symbol, whole, name_node, leading, marks, captures, secret_name)
 
 
 def _with_wrappers(node: Node, language: Language) -> Node:
@@ -298,19 +309,31 @@ def _preceding(node: Node, language: Language) -> tuple[tuple[Node, ...], list[N
     return tuple(reversed(attributes)), comments
 
 
-def _signature(source: bytes, whole: Node, name_node: Node, body_start: int) -> str:
+def _signature(parsed: ParsedFile, whole: Node, name_node: Node, body_start: int) -> str:
     """From the line that holds the name up to the body, on one line."""
-    name_start = name_node.start_byte
-    earliest = max(whole.start_byte, name_start - MAX_SIGNATURE_CHARACTERS // 2)
-    start = max(earliest, source.rfind(b"\n", earliest, name_start) + 1)
-    text = source[start : min(max(body_start, name_node.end_byte), start + 1000)].decode(errors="replace")
+    source, name_start, last = parsed.source, name_node.start_byte, max(body_start, name_node.end_byte)
+    earliest = max(whole.start_byte, name_start - _LONGEST_SECRET)
+    line_start = max(earliest, source.rfind(b"\n", earliest, name_start) + 1)
+    start = max(line_start, name_start - MAX_SIGNATURE_CHARACTERS // 2)
+    end = min(last, start + _SIGNATURE_BYTES)
+    text = uncut = _on_one_line(source[start:end])
+    if (start, end) != (line_start, last):  # a part of a secret is not recognised
+        rest = _REST_OF_WORD.match(source, end, last)
+        uncut = _on_one_line(source[line_start : rest.end() if rest else end])
+    hide = redact_settings if parsed.language.name == SCRIPT_LANGUAGE else redact
+    if (redacted := hide(uncut)) != uncut:
+        text = redacted
+    return text if len(text) <= MAX_SIGNATURE_CHARACTERS else text[: MAX_SIGNATURE_CHARACTERS - 1] + "…"
+
+
+def _on_one_line(header: bytes) -> str:
+    text = header.decode(errors="replace")
     if "/*" in text or "\n#" in text:
         text = _ASIDES.sub("", text)
     if "# " in text or "// " in text:
         text = " ".join(line for line in text.split("\n") if not line.lstrip().startswith(("# ", "// ")))
     text = " ".join(text.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
-    text = text.rstrip(":;{= ")
-    return text if len(text) <= MAX_SIGNATURE_CHARACTERS else text[: MAX_SIGNATURE_CHARACTERS - 1] + "…"
+    return text.rstrip(":;{= ")
 
 
 @cache

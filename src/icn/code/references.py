@@ -22,6 +22,7 @@ from icn.code.near_misses import MOST_CANDIDATES, nearest
 from icn.languages import family_of, language_for, language_name, module_steps
 from icn.languages.record import CLASS_KINDS, FIELD
 from icn.limits import MB, SOURCE_FILE_BYTES
+from icn.redact import redact
 from icn.worktree.source import decode, is_binary, read_source
 
 _LINES = re.compile(r"(?P<path>.+?)(?::L?|#L)(?P<first>\d{1,9})(?:-L?(?P<last>\d{1,9})|:\d+)?")
@@ -183,7 +184,7 @@ def symbols_named(index: CodeIndex, name: str) -> list[Symbol]:
     spellings = _spellings(name)
     short = spellings[-1].rpartition(".")[2]
     if index.ready or not index.root.is_dir():
-        symbols = list(dict.fromkeys(graph.find(index, short, fields=True) + graph.find(index, name)))
+        symbols = list(dict.fromkeys(graph.find(index, short, fields=True) + graph.find(index, redact(name))))
     else:
         symbols = [symbol for path in index.files() for symbol in _parse_if_it_has(index, path, short.encode())]
     for spelling in spellings:
@@ -214,8 +215,8 @@ def _module(path: str) -> str:
 
 
 def _spellings(name: str) -> list[str]:
-    """As given, for the title of a test; and with dots for the separators of other languages and of pytest."""
-    return [name, re.sub(r"::|->|\\|(?<=\w)#|\.prototype\.", ".", re.sub(r"\[.*\]$", "", name))]
+    """As given and redacted, for a test's title; and with dots for the separators of other languages and of pytest."""
+    return [name, redact(name), re.sub(r"::|->|\\|(?<=\w)#|\.prototype\.", ".", re.sub(r"\[.*\]$", "", name))]
 
 
 def _only(index: CodeIndex, name: str, matches: list[Symbol]) -> Target | Unresolved:

@@ -18,6 +18,7 @@ from icn.code.index.code_index import CodeIndex
 from icn.code.model import Symbol
 from icn.errors import IcnError
 from icn.languages import language_name, module_steps
+from icn.redact import redact
 from icn.worktree.source import read_text
 
 Outcome = Literal["passed", "failed", "not run"]
@@ -51,9 +52,14 @@ def read_report(path: str) -> list[Case]:
     if root.tag.rpartition("}")[2] not in ("testsuites", "testsuite"):
         raise IcnError(f"{path} is not a JUnit report: it starts with <{root.tag}>, not <testsuites> or <testsuite>.")
     return [
-        Case(it.get("name", "").strip(), it.get("classname", "").strip(), it.get("file", ""), _outcome(it))
+        Case(_title(it.get("name", "")), _title(it.get("classname", "")), it.get("file", ""), _outcome(it))
         for it in root.iterfind(".//{*}testcase")
     ]
+
+
+def _title(text: str) -> str:
+    """Redacted, as the title of a test's symbol is."""
+    return redact(text.strip())
 
 
 def _outcome(case: ElementTree.Element) -> Outcome:

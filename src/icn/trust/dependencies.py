@@ -136,7 +136,7 @@ class _Past:
 
         def has_it(commit: str) -> bool:
             file = self._files.committed(commit, vouched.path) if commit else None
-            named = file.by_name.get(vouched.symbol, []) if file else []
+            named = file.known_as(vouched.symbol) if file else []
             return any(match(vouched, it) or (bool(vouched.source) and vouched.source in it.text) for it in named)
 
         history = self._files.history

@@ -82,7 +82,7 @@ class AnchorKind:
         return file.symbols if self.is_symbol else ()
 
     def regions_named(self, file: SourceFile, name: str) -> Sequence[Region]:
-        return file.by_name.get(name, [])
+        return file.known_as(name)
 
     def counterpart(self, region: Region, other: SourceFile) -> Region | None:
         """The region of the same name in another version of its file. Namesakes are told apart."""

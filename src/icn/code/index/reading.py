@@ -24,14 +24,12 @@ from icn.code.model import Symbol
 from icn.code.paths import is_document_path, is_test_path
 from icn.languages import embeds_code, holds_dumps, language_name, language_named, may_have_bare_values
 from icn.limits import SOURCE_FILE_BYTES
-from icn.redact import redact, redact_passwords, redact_settings
-from icn.regexes import regex
+from icn.redact import redact_passwords
 from icn.worktree.source import decode, is_binary
 from icn.worktree.stamps import UNSETTLED, settled_stamp
 
 _BULK_DATA = "data"
 _BASE64 = r"[A-Za-z0-9+/]{200,}"
-_SIGN_OF_VALUE = regex(r"""[="'`]""")
 
 
 class FileTask(NamedTuple):
@@ -173,10 +171,9 @@ def _analyse(task: FileTask, data: bytes, rows: FileRows) -> list[Symbol]:
     for definition, slot in zip(parsed.definitions, facts.slots, strict=True):
         object.__setattr__(definition.symbol, "id", base + slot)  # nobody else has it, and a copy costs much
         symbols.append(definition.symbol)
-    hide = redact_settings if may_have_bare_values(task.path, data) else _redacted
     parents = [None, *(base + slot for slot in facts.parents)]
     rows.symbols = [
-        (s.id, task.file_id, parent, s.name, s.short_name, s.kind, s.line, s.end_line, hide(s.signature),
+        (s.id, task.file_id, parent, s.name, s.short_name, s.kind, s.line, s.end_line, s.signature,
          int(s.is_test), int(s.deprecated))  # sqlite3 binds a bool several times slower
         for s, parent in zip(symbols, parents, strict=True)
     ]  # fmt: skip
@@ -187,8 +184,3 @@ def _analyse(task: FileTask, data: bytes, rows: FileRows) -> list[Symbol]:
     if task.interface:
         rows.topics = facts.interface.changed_topics(task.path, previous)
     return symbols
-
-
-def _redacted(signature: str) -> str:
-    """Only the value of a constant or a default can be a secret."""
-    return redact(signature) if _SIGN_OF_VALUE.search(signature) else signature

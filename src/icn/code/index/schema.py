@@ -13,7 +13,7 @@ from icn import __version__, db
 from icn.code.index import fulltext
 from icn.languages import SUFFIXES
 
-_FACTS_FORMAT = 5  # raise it when reading, extraction or resolution gives other results
+_FACTS_FORMAT = 6  # raise it when reading, extraction or resolution gives other results
 
 TABLES = [
     # `epoch` tells a rebuilt index from the old one. `generation` counts changes of content, `revision` any write to
