@@ -145,3 +145,9 @@ def test_a_critical_rule_on_one_of_many_overrides_reaches_the_base_class_caller(
     repo.write({"fields.py": base + heirs})
     memory = rule(repo, "Never guess a time zone", "Field7.parse", severity="critical")
     assert under_first(repo, "Field.clean", budget=500) == {memory: "on a possible callee"}
+
+
+def test_a_critical_rule_reaches_the_code_that_passes_its_function_on(repo):
+    repo.write({"tags.py": "def clear():\n    return 1\nasync def aclear():\n    await in_thread(clear)()\n"})
+    memory = rule(repo, "Never drop a pinned tag", "clear", severity="critical")
+    assert under_first(repo, "aclear", budget=500) == {memory: "on a possible callee"}

@@ -89,6 +89,11 @@ def passers(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
     return _linked(index, _id(index, symbol), "REFERENCES", inward=True)
 
 
+def passed_on_by(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
+    """The functions that it uses as values. It is among their `callers`, though they are not among its `callees`."""
+    return _linked(index, _id(index, symbol), "REFERENCES", inward=False)
+
+
 def callees(index: CodeIndex, symbol: Symbol) -> list[Neighbour]:
     """Certain ones first. Making an instance calls both the class and its constructor."""
     own = _id(index, symbol)

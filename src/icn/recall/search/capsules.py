@@ -141,13 +141,14 @@ class Surroundings:
                     is_guess = holder.id in guessed
                     via = f"on a {'possible ' * is_guess}{role}" + (f", {calls} calls away" if calls > 1 else "")
                     yield _Tie(found, via, 2 * calls - (role == "callee") + is_guess)
-        yield from (_Tie(found, "on a possible callee", 2) for found in self._critical_on_overrides(symbol))
+        yield from (_Tie(found, "on a possible callee", 2) for found in self._critical_on_unlisted(symbol))
 
-    def _critical_on_overrides(self, symbol: Symbol) -> Iterator[Anchored]:
-        """The graph lists no overrides among the callees when there are many, but any of them may be what runs."""
+    def _critical_on_unlisted(self, symbol: Symbol) -> Iterator[Anchored]:
+        """What may run and is not listed among the callees: a function that is passed on, or one of many overrides."""
         index = self.ws.index
-        for override, found in rules_on(self.ws, graph.overrides_of_callees(index, symbol)):
-            if _is_critical_rule(found) and any(it.symbol == symbol for it in graph.callers(index, override)):
+        passed = [it.symbol for it in graph.passed_on_by(index, symbol)]
+        for unlisted, found in rules_on(self.ws, [*passed, *graph.overrides_of_callees(index, symbol)]):
+            if _is_critical_rule(found) and any(it.symbol == symbol for it in graph.callers(index, unlisted)):
                 yield found
 
     def _next_ring(self, ring: list[Symbol], role: str, seen: set[int]) -> list[Symbol]:
