@@ -1,6 +1,7 @@
 import pytest
 from click.testing import CliRunner
 
+from icn.cli.check import command as check
 from icn.cli.share import command as share
 from icn.errors import IcnError
 from icn.exchange import exporting
@@ -71,3 +72,20 @@ def test_reanchor_moves_a_memory_between_the_stores(site, other):
         )
         assert HABIT in site.text("workspace") and site.call("memory")["total"] == 1
         assert (HABIT in other.text("workspace")) is (scope == "user")
+
+
+def test_with_a_pattern_it_comes_with_the_files_that_match(site, habit):
+    tabs = site.remember("Indent with tabs", kind="convention", applies_to=["user", "render/"])
+    site.write({path: site.read(path) + "LIMIT = 1\n" for path in ("render/page.py", "internal/json/codec.py")})
+    search = site.call("investigate", query="draw_page")
+    for asked in (
+        {"query": "draw_page"},
+        {"action": "expand", "investigation_id": search["investigation_id"]},
+        {"action": "symbol", "symbol": "draw_page"},
+        {"action": "why", "symbol": "draw_page"},
+        {"action": "change"},
+    ):
+        text = site.text("investigate", **asked)
+        assert text.count(tabs) == 1 and habit not in text and tabs in site.text("investigate", format="json", **asked)
+    assert not any(tabs in site.text("investigate", action=it, symbol="encode") for it in ("symbol", "why"))
+    assert tabs not in CliRunner().invoke(check, ["--root", str(site.root)], catch_exceptions=False).output

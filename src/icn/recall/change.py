@@ -20,7 +20,8 @@ from icn.languages.record import FIELD
 from icn.recall import coverage
 from icn.recall.differences import Differences, differences_from, resolve_base
 from icn.recall.problems import Edit, Nearby, Problem, find_problems, surroundings
-from icn.store import memories, placements, scopes, vouchings
+from icn.recall.scoped import scoped_on
+from icn.store import memories, placements, vouchings
 from icn.store.harvested import not_loaded
 from icn.store.memories import Memory
 from icn.store.placements import Placement
@@ -55,7 +56,7 @@ class Impact:
         )
 
 
-def impact_of(ws: Workspace, base: str, *, with_problems: bool = True) -> Impact:
+def impact_of(ws: Workspace, base: str, *, with_problems: bool = True, personal: Workspace | None = None) -> Impact:
     differences = differences_from(ws, resolve_base(ws, base))
     paths = [change.path for change in differences.files]
     orphans = memories.load_live(ws.store, (it.memory_id for it in placements.live(ws.store, only_orphans=True)))
@@ -73,7 +74,7 @@ def impact_of(ws: Workspace, base: str, *, with_problems: bool = True) -> Impact
             differences.base.commit or "HEAD", paths, regions, Nearby(callees, list(nearby.values())), differences
         )
         problems = find_problems(ws, symbols, touched, edit)
-    in_scope = memories.load_live(ws.store, scopes.on_files(ws.store, str(ws.checkout.root), paths))
+    in_scope = scoped_on(ws, paths) + (scoped_on(personal, paths) if personal else [])
     listed = {memory.id for memory in touched}
     touched += [
         memory for memory in not_loaded(in_scope, ws.reader_loads) if memory.id not in listed and not memory.is_stale

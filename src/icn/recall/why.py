@@ -9,6 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from icn.anchors.kinds import kind_of
+from icn.recall.scoped import scoped_on
 from icn.recall.subject import Subject
 from icn.store import links, memories, placements, scopes
 from icn.store.memories import Memory
@@ -27,10 +28,12 @@ class Story:
     may_reintroduce: list[Memory]
 
 
-def story_of(ws: Workspace, subject: Subject) -> Story:
+def story_of(ws: Workspace, subject: Subject, personal: Workspace | None = None) -> Story:
     own = _ids_on(ws, subject)
     before, after = links.leading_to(ws.store, own), links.following_from(ws.store, own)
     told = [it for it in memories.load(ws.store, sorted(before | after)) if it.kind not in _NOT_TOLD]
+    habits = scoped_on(personal, [subject.symbol.path]) if personal else []
+    told, own = told + habits, own | {memory.id for memory in habits}
     causes = links.causes(ws.store, [memory.id for memory in told])
     linked = {id_ for effect, ids in causes.items() for id_ in (effect, *ids)}
 

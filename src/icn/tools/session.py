@@ -119,8 +119,11 @@ class Call(ExitStack):
             self._personal = replace(ws, store=self.enter_context(closing(personal.open_store())))
         return self._personal
 
+    def personal_if_any(self, ws: Workspace) -> Workspace | None:
+        return self.personal(ws) if personal.exists() else None
+
     def with_personal(self, ws: Workspace) -> list[Workspace]:
-        return [ws, self.personal(ws)] if personal.exists() else [ws]
+        return [ws, own] if (own := self.personal_if_any(ws)) else [ws]
 
     def holder_of(self, ws: Workspace, memory_id: str) -> Workspace:
         """The personal workspace if only that has the memory, and else `ws`."""

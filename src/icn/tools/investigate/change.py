@@ -25,7 +25,7 @@ def change(call: Call, request: InvestigateRequest) -> Reply[shapes.Change]:
     call.require_present()
     ws = call.open()
     call.note_if_indexing(ws)
-    impact = impact_of(ws, request.base, with_problems=request.find_problems)
+    impact = impact_of(ws, request.base, with_problems=request.find_problems, personal=call.personal_if_any(ws))
     call.notes += filter(None, [impact.differences.base.note])
     page = call.page(request.budget)
     data = write_change(page, impact)

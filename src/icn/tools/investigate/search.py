@@ -21,7 +21,7 @@ from icn.recall.search.capsules import Surroundings
 from icn.recall.search.code import Hit
 from icn.recall.search.investigations import FoundCode, Investigation
 from icn.recall.search.knowledge import recall
-from icn.recall.search.personal import add_personal
+from icn.recall.search.personal import add_personal, add_scoped
 from icn.recall.search.query import Query, read_query
 from icn.recall.wording import clip, one_line
 from icn.redact import redact_settings
@@ -59,8 +59,10 @@ def search(call: Call, request: InvestigateRequest) -> Reply[shapes.Search]:
     count = max(_FEWEST_CAPSULES, CAPSULES // len(workspaces))
     call.notes += dict.fromkeys(filter(None, (progress.state(ws).note for ws in workspaces)))
     answers = sorted((answer(ws, query, request.depth, count) for ws in workspaces), key=lambda found: -found.strength)
-    for personal in call.with_personal(answers[0].ws)[1:]:
+    if personal := call.personal_if_any(answers[0].ws):
         add_personal(answers[0], personal, query)
+        for found in answers:
+            add_scoped(found, personal, query.intent)
     investigation = _investigation(query, answers)
     investigations.save(call.checkout, investigation)
 
@@ -131,8 +133,10 @@ def expand(call: Call, request: InvestigateRequest) -> Reply[shapes.Expansion]:
     if focus and not any(found.capsules or found.memories for found in answers):
         names = ", ".join(place.symbol or place.path for place in earlier.shown[:8])
         raise IcnError(f"Nothing matches the focus {one_line(focus, 80)!r}. Leave it out, or give one of: {names}.")
-    for ws in workspaces:
+    for ws, found in zip(workspaces, answers, strict=True):
         call.note_if_indexing(ws)
+        if personal := call.personal_if_any(ws):
+            add_scoped(found, personal, earlier.intent)
         if not focus and (gone := _gone(ws, earlier)):
             call.notes.append(f"Renamed, moved or deleted since that search: {', '.join(gone)}. Search again.")
 

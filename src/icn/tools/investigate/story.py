@@ -40,7 +40,7 @@ def why(call: Call, request: InvestigateRequest) -> Reply[shapes.Why]:
     ws = call.open()
     call.note_if_indexing(ws)
     subject = find_subject(ws, request.symbol or request.query)
-    story = story_of(ws, subject)
+    story = story_of(ws, subject, call.personal_if_any(ws))
     symbols = [] if subject.tombstone else [subject.symbol]
     own = [memory for memory in story.chain if memory.id in story.own]
     tests = coverage.tests_for(ws, symbols, story.chain)

@@ -20,6 +20,7 @@ from icn.knowledge import tombstones
 from icn.recall.search.answer import Answer
 from icn.recall.search.capsules import Capsule, Surroundings
 from icn.recall.search.code import Hit
+from icn.recall.search.personal import add_scoped
 from icn.recall.search.query import read_query
 from icn.recall.wording import counted, tally
 from icn.tools.investigate import capsules as view
@@ -56,6 +57,9 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply[shapes.Dossier]:
     subject = view.as_symbol(target)
     surroundings = Surroundings(ws, request.intent or "modify", request.depth)
     capsule = surroundings.capsule(Hit(subject), tests=_TESTS, test_depth=_TEST_DEPTH, members=True)
+    found = Answer(ws, [capsule])
+    if personal := call.personal_if_any(ws):
+        add_scoped(found, personal, surroundings.intent)
 
     page = call.page(request.budget)
     head = page.line(view.heading(subject), view.HEADING)
@@ -76,7 +80,7 @@ def symbol(call: Call, request: InvestigateRequest) -> Reply[shapes.Dossier]:
         memories.write_problems([subject])
     crossings = Crossings(call, page, read_query(subject.name or subject.path, surroundings.intent))
     if request.cross_repos:
-        crossings.write(Answer(ws, [capsule]))
+        crossings.write(found)
     text = page.render('a larger budget gives more; memory(action="list") pages through memories')
     memories.note_use()
     shown = {key: [view.neighbour_json(it) for it, entry in written if entry.shown] for key, written in lists.items()}
