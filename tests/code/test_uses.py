@@ -179,3 +179,49 @@ def test_usages_leave_out_a_namesake(repo):
     users = {it["symbol"] for it in repo.call("investigate", action="symbol", symbol="Cart.max_items")["usages"]}
     assert users >= {"Cart.full", "either"}
     assert "Shelf.crowded" not in users
+
+
+LOMBOK = """
+    #: U.java
+    @Data class U {
+      String nick;
+      String hidden;
+      String getHidden() { return ""; }
+      String own() { return getNick(); }
+    }
+    #: Others.java
+    @Data class Namesake { String nick; }
+    class Heir extends U {}
+    class Overrider extends U { String getNick() { return ""; } }
+    @Data @Accessors(fluent = true) class Fluent { String tag; }
+    #: Desk.java
+    class Desk {
+      String read(U u) { return u.getNick().trim(); }
+      void write(U u) { u.setNick("a"); }
+      String inherited(Heir u) { return u.getNick(); }
+      Object passed() { return map(U::getNick); }
+      String other(Namesake u, Overrider o) { return u.getNick() + o.getNick(); }
+      String written(U u) { return u.getHidden(); }
+      String fluent(Fluent it) { return it.tag(); }
+    }
+"""
+
+
+def test_a_call_of_a_lombok_accessor_uses_its_field(repo):
+    def users(field):
+        return {it["symbol"] for it in repo.call("investigate", action="symbol", symbol=field)["usages"]}
+
+    repo.write(LOMBOK)
+    assert users("U.nick") == {"U.own", "Desk.read", "Desk.write", "Desk.inherited", "Desk.passed"}
+    assert (users("U.hidden"), users("Fluent.tag")) == (set(), {"Desk.fluent"})
+
+
+def test_a_field_behind_a_lombok_accessor_is_a_dependency(repo):
+    repo.write(LOMBOK).commit()
+    repo.call("workspace")
+    rules = [
+        repo.remember(summary, symbol, kind="invariant")
+        for summary, symbol in (("Never null", "Desk.read"), ("Joins two names", "Desk.other"))
+    ]
+    repo.replace("U.java", "String nick;", 'String nick = "?";')
+    assert [repo.memory(it)["changed_dependencies"] for it in rules] == [[{"path": "U.java", "symbol": "U.nick"}], []]

@@ -79,6 +79,8 @@ RECEIVES: Fact[bool] = Fact("<receives>", False)  # a static method whose first 
 OWNER: Fact[Key | None] = Fact("<owner>", None)  # the anonymous class that it is a method of
 DECORATORS: Fact[Chains] = Fact("<decorators>", ())
 WRAPPERS: Fact[tuple[Key, ...]] = Fact("<wrappers>", ())  # of a decorator: the inner functions that call what it wraps
+# Of the dotted name of a method that a compiler makes.
+ACCESSES: Fact[str] = Fact("<accesses>", "")  # the name of its field
 # Of a constant.
 VALUE: Fact[Chains] = Fact("<value>", ())
 # Of the file.
@@ -153,7 +155,7 @@ class CallSite(NamedTuple):
 
 
 class UseSite(NamedTuple):
-    """A name that is used and not called."""
+    """A name that is used and not called; or, ending in `CALL`, a call that may be of a field's accessor."""
 
     slot: int  # of the symbol that it is in
     used: Chains

@@ -7,8 +7,9 @@ files whose indexed words have the name, and leaves out a namesake only where a 
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from icn.code.comment_lines import is_in_comment
 from icn.code.index import graph
@@ -51,9 +52,23 @@ def usages_of(index: CodeIndex, symbol: Symbol, known: Collection[Symbol], most_
     if "." in symbol.name and not is_distinctive(name):
         after = f"(?<=[.:>]{re.escape(name)}){after}"  # as a member, not a variable
     usages = _search(index, _files_in_reach(index, symbol), _whole(name) + after, most_files, with_imports=False)
+    accessed = _through_accessors(index, symbol, most_files) if symbol.kind == FIELD else Usages()
     known = {symbol, *known}.difference(it.symbol for it in graph.passers(index, symbol))
-    found = _by_edges(index, symbol, usages.found, bare_too=bool(after))
-    return replace(usages, found=[it for it in found if it.symbol not in known])
+    found = _by_edges(index, symbol, [*usages.found, *accessed.found], bare_too=bool(after))
+    return Usages([it for it in found if it.symbol not in known], usages.unread_files + accessed.unread_files)
+
+
+def _through_accessors(index: CodeIndex, field: Symbol, most_files: int) -> Usages:
+    """Only the calls that resolve to it, since many classes have a `getName`."""
+    from icn.code.index.uses import Uses  # late: it brings the extractor and the resolver
+
+    uses, found = Uses(index), []
+    files = {file.path: file for name in uses.accessors_of(field) for file in files_with_words_of(index, name)}
+    paths = sorted(files, key=lambda path: (files[path].is_test, path))
+    for path in paths[:most_files]:
+        used = uses.on_lines(path, range(sys.maxsize))
+        found += _by_symbol(index, path, [it.site_line for it in used if it.symbol == field])
+    return Usages(found, len(paths[most_files:]))
 
 
 def _by_edges(index: CodeIndex, symbol: Symbol, found: Sequence[Usage], *, bare_too: bool) -> list[Usage]:

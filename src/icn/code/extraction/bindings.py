@@ -11,7 +11,7 @@ from icn.code import chains as c
 from icn.code.chains import Chains
 from icn.code.extraction.expressions import ExpressionReader, unquote
 from icn.code.extraction.scopes import SCOPES, Binding, Scope
-from icn.code.facts import ImportSite, Key, extension_key
+from icn.code.facts import ImportSite, Key, dotted_name, extension_key
 from icn.code.parsing import Definition, ParsedFile, load_query, plain_name
 from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS, VALUE_KINDS, Captures, Language
 
@@ -30,6 +30,7 @@ class BoundFile:
         self.defined = [_scope_of(*entry) for entry in zip(parsed.definitions, keys, slots, strict=True)]
         self.extensions: dict[str, Scope] = {}
         self.values: dict[Scope, list[Binding]] = {}  # of constants
+        self.accessed: dict[str, str] = {}  # fields, by the dotted names of the accessors that are made for them
         self.imports: list[ImportSite] = []
         self.shared: list[Binding] = []  # opened for the other files too
         self.opened: list[Binding] = []  # by `import *` and its kin
@@ -230,9 +231,10 @@ class BoundFile:
     def _bind_accessors(self, name: Node, captures: Captures) -> None:
         """Calling one gives what the field holds. A method that is written out stands in its place."""
         binding, accessors = self._binding(name, captures), self.parsed.language.accessors
-        members = binding.scope.nearest("class").members
+        holder = binding.scope.nearest("class")
         for accessor in accessors(name) if accessors else ():
-            members.setdefault(accessor, [binding])
+            if all(it.role != "function" for it in holder.members.setdefault(accessor, [binding])):
+                self.accessed[f"{dotted_name(holder.key or '')}.{accessor}"] = self.parsed.text(name)
 
     @staticmethod
     def _constructor_function(scope: Scope) -> Scope | None:

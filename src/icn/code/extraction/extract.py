@@ -49,6 +49,8 @@ def extract(parsed: ParsedFile, previous: f.Interface) -> Facts:
     for scope in (file.module, *file.defined, *file.extensions.values(), *file.anonymous):
         if scope.kind != "function" or scope.members:
             _publish_names(file, scope, interface)
+    for accessor, name in file.accessed.items():
+        interface.put(accessor, f.ACCESSES, name)
     _publish_bases(file, interface)
     _publish_returns(file, interface)
     if parsed.language.wrapping_decorators:

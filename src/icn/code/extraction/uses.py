@@ -7,6 +7,7 @@ several times cheaper than capturing every identifier.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 from tree_sitter import Node
@@ -31,7 +32,20 @@ _MEMBER_NAMES = ("property_identifier", "field_identifier")  # with no object, s
 
 def every_use(file: BoundFile) -> list[UseSite]:
     uses = _Uses(file)
-    return [site for name in _ANY_NAME.finditer(file.parsed.source) if (site := uses.ending_at(name.end()))]
+    sites = [site for name in _ANY_NAME.finditer(file.parsed.source) if (site := uses.ending_at(name.end()))]
+    return sorted([*sites, *_accessor_calls(file)], key=lambda it: it.line) if file.parsed.language.accessors else sites
+
+
+def _accessor_calls(file: BoundFile) -> Iterator[UseSite]:
+    """All calls, since only resolution can tell which reach a field."""
+    for label in ("call", "invocation"):
+        for captures in file.matches[label]:
+            node = captures[label][0]
+            scope, written = file.scopes.at(node.start_byte), file.reader.callee(node)
+            callee = written if label == "call" else tuple(chain[:-1] or c.UNKNOWN for chain in written)
+            row = captures["arguments"][0].start_point[0] if "arguments" in captures else node.end_point[0]
+            if used := _named(file.scopes.bind(c.extend(callee, (c.CALL,)), scope, node.start_byte), called=True):
+                yield UseSite(scope.slot, used, row + 1)
 
 
 def passed_on(file: BoundFile) -> list[UseSite]:
@@ -66,9 +80,9 @@ def _never_passed(language: Language) -> frozenset[bytes]:
     return frozenset(name.encode() for name in (*language.builtins, *language.this_names, "self", "true", "false"))
 
 
-def _named(chains: Chains) -> Chains:
+def _named(chains: Chains, *, called: bool = False) -> Chains:
     """Those that may end at a definition, unlike a parameter, a result or an item."""
-    return tuple([chain for chain in chains if chain[0] in _LOOKED_UP and c.is_name(chain[-1])])
+    return tuple([chain for chain in chains if chain[0] in _LOOKED_UP and c.is_name(chain[-2 if called else -1])])
 
 
 class _Uses:

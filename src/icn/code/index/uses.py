@@ -14,7 +14,7 @@ from icn.code.facts import UseSite
 from icn.code.index.code_index import CodeIndex
 from icn.code.index.rows import COLUMNS, SYMBOLS, to_symbol
 from icn.code.index.stored_facts import StoredFacts
-from icn.code.model import Neighbour
+from icn.code.model import Neighbour, Symbol
 from icn.code.parsing import parse
 from icn.code.resolution.edges import Resolver
 from icn.worktree.source import read_source
@@ -37,6 +37,10 @@ class Uses:
             for target in targets:
                 for row in self._index._db.execute(query, (target,)).fetchall():
                     yield Neighbour(to_symbol(row), len(targets) == 1, site.line)
+
+    def accessors_of(self, field: Symbol) -> list[str]:
+        """The short names of the methods that a compiler makes for it."""
+        return self._resolver.accessors(field.path, field.name)
 
 
 @lru_cache(maxsize=_FILES_KEPT)

@@ -85,6 +85,11 @@ class Resolver:
         except _GIVE_UP:
             return []
 
+    def accessors(self, path: str, field: f.Key) -> list[str]:
+        interface = self._project.own_interface(path)
+        made = (it for it in interface.subjects(f.ACCESSES) if f.outer_key(it) == f.outer_key(field))
+        return [f.short_name(it) for it in made if interface.get(it, f.ACCESSES) == f.short_name(field)]
+
     def _finder(self, path: str) -> CalleeFinder:
         language = language_for(path) or language_named(SCRIPT_LANGUAGE)
         if language not in self._finders:

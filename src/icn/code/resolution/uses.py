@@ -19,6 +19,9 @@ def used_definitions(evaluator: Evaluator, path: str, chains: Chains) -> Values:
     """Evaluating gives what a field holds or a property returns, so those are looked up in their classes."""
     found: list[Value] = []
     for chain in chains:
+        if chain[-1] == c.CALL:
+            found += filter(None, (_accessed(evaluator, it, chain[-2]) for it in _owners(evaluator, path, chain[:-1])))
+            continue
         members = (_member(evaluator, owner, chain[-1]) for owner in _owners(evaluator, path, chain))
         found += [*filter(None, members)] or evaluator.suited(evaluator.evaluate(path, chain), called=False)
     return distinct(value for value in found if evaluator.project.kind(value))
@@ -30,6 +33,17 @@ def _owners(evaluator: Evaluator, path: str, chain: Chain) -> list[Value]:
     receivers = evaluator.evaluate(path, chain[:-1]) if len(chain) > 2 else ()
     held = (inner for it in receivers for inner in (evaluator.plain(it) if it.tag == "symbol" else (it,)))
     return [value for value in held if value.tag in ("symbol", "instance", "super")]
+
+
+def _accessed(evaluator: Evaluator, owner: Value, method: str) -> Value | None:
+    """The field behind an accessor that a compiler makes, unless a nearer class has the method written out."""
+    for path, key in evaluator.classes.lineage(owner.address).classes:
+        dotted = f"{f.dotted_name(key)}.{method}"
+        if field := evaluator.project.fact(path, dotted, f.ACCESSES):
+            return _member(evaluator, Value("symbol", path, key), field)
+        if evaluator.project.symbol(path, dotted):
+            break
+    return None
 
 
 def _member(evaluator: Evaluator, owner: Value, name: str) -> Value | None:
