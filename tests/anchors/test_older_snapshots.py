@@ -80,3 +80,12 @@ def test_a_title_that_was_stored_with_its_secret_still_finds_its_test(repo, monk
         anchors = [repo.memory(it)["anchors"][0] for it in ids]
         assert [(it["status"], it["line"] - len(gap)) for it in anchors] == [("ACTIVE", 1), ("ACTIVE", 2)]
         assert "hunter2" not in json.dumps(anchors)
+
+
+def test_a_seal_that_holds_a_comment_s_password_still_fits(scene, monkeypatch):
+    code = "#: a.py\ndef f():\n    # password=hunter22\n    return login(password='%s')\n"
+    with monkeypatch.context() as patch:
+        patch.setattr("icn.anchors.regions.SymbolRegion._asides", [])
+        story = scene(code % "qwerty12", on="f", commit=False)
+    story.become(code % "qwerty12" + "g()\n").expect("ACTIVE")
+    story.become(code % "qwerty13").expect("NEEDS_REVIEW")

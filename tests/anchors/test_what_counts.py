@@ -224,6 +224,27 @@ def test_a_password_without_quotes_is_watched_and_not_stored(scene, data_home, o
     assert not any(b"swordf" in path.read_bytes() for path in data_home.rglob("*.db*"))
 
 
+@pytest.mark.parametrize("on", ["f", "a.py"])
+@pytest.mark.parametrize("aside", ["# é password=%s", '"""password=%s"""'])
+@pytest.mark.parametrize("call", ["login(1)", "login(password='qwerty12')"])
+def test_a_password_in_a_comment_is_no_change(scene, on, aside, call):
+    code = f"#: a.py\nx = 1\ndef f():\n    %s\n    return {call}\n"
+    story = scene(code % "", on=on)
+    story.become(code % (aside % "hunter22")).expect("ACTIVE")
+    story.verify()
+    story.become(code % (aside % "hunter23")).expect("ACTIVE")
+    story.become((code % (aside % "hunter23")).replace("1)", "2)").replace("y12", "y13")).expect("NEEDS_REVIEW")
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [("a.c", "int f() { return /* password=hunter22*/1+%s ; }\n"), ("a.sh", "#!/bin/run --password hunter2%s\nf\n")],
+)
+def test_redacted_text_counts_where_it_leaves_a_comment_or_is_obeyed(path, code):
+    first, second = (SourceFile(path, (code % it).encode()).whole for it in "12")
+    assert first.text == second.text and first.differs_from(second)
+
+
 def test_no_span_s_context_depends_on_a_password_without_quotes():
     code = "if DB_PASSWORD=%s login; then\n  drop all the tables\nfi\n"
     first, second = (Span(SourceFile("a.sh", (code % it).encode()), 2, 2) for it in ("swordfish", "swordplay"))

@@ -13,6 +13,8 @@ from icn.languages import language_name, path_for_excerpt
 from icn.redact import redact
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from icn.code.parsing import ParsedFile
 
 _MARK = re.compile(r"\[REDACTED:(\w+)\]")
@@ -32,8 +34,11 @@ def redact_source(path: str, text: str) -> str:
     return redact(text, is_name)
 
 
-def hidden_values(text: str, redacted: str) -> list[str]:
-    """What redaction took out of the text, but for the tokens of known issuers, which may be rotated freely."""
+def hidden_values(text: str, redacted: str, asides: Sequence[tuple[int, int]] = ()) -> list[str]:
+    """What redaction took out of the text, but for the tokens of known issuers, which may be rotated freely.
+
+    Nor what lies wholly in one of the `asides`, which are ranges of bytes.
+    """
     first, *rest = _MARK.split(redacted)
     values, at = [], len(first)
     for number, (kind, kept) in enumerate(zip(rest[::2], rest[1::2], strict=True), 1):
@@ -42,12 +47,18 @@ def hidden_values(text: str, redacted: str) -> list[str]:
         if end < 0:
             return [text]
         is_aws_secret = end - at == 40 and "aws_key" in rest[: 2 * number : 2][-2:]
-        if kind in _OF_NO_ISSUER and not is_aws_secret:
-            values.append(text[at:end])
-        elif power := _POWER.match(text, at):
-            values.append(power[0])
+        if not (asides and _is_within(asides, text, at, end)):
+            if kind in _OF_NO_ISSUER and not is_aws_secret:
+                values.append(text[at:end])
+            elif power := _POWER.match(text, at):
+                values.append(power[0])
         at = end + len(kept)
     return values
+
+
+def _is_within(byte_ranges: Sequence[tuple[int, int]], text: str, at: int, end: int) -> bool:
+    first, last = (len(text[:offset].encode(errors="replace")) for offset in (at, end))
+    return any(start <= first and last <= stop for start, stop in byte_ranges)
 
 
 @lru_cache(maxsize=1)

@@ -186,7 +186,13 @@ class Region:
 
     @cached_property
     def hidden(self) -> list[str]:
-        """What redaction takes out of it and its context. These are secrets."""
+        """What redaction takes out of it and its context, but for its comments. These are secrets."""
+        asides = self._asides if self._is_redacted else []
+        return hidden_values(decode(self.data), self.text, asides) + self._hidden_around if asides else self.all_hidden
+
+    @cached_property
+    def all_hidden(self) -> list[str]:
+        """With the secrets in its comments, as earlier releases sealed it."""
         return (hidden_values(decode(self.data), self.text) if self._is_redacted else []) + self._hidden_around
 
     @property
@@ -251,6 +257,12 @@ class Region:
         if self._around:
             return list(self._around.words)
         return [] if self.file.parsed else plain_text.meaningful_space(self.file.path, self.text)
+
+    @property
+    def _asides(self) -> list[tuple[int, int]]:
+        """Its idle comments and docstrings, read from the text as it stands: redaction may hide where one ends."""
+        parsed = self.file.parsed if self is self.file.whole else None
+        return fingerprints.of_nodes(parsed, [parsed.tree.root_node], range(0)).tokens.asides if parsed else []
 
     @property
     def _hidden_around(self) -> list[str]:
@@ -369,6 +381,11 @@ class SymbolRegion(Region):
             context.words.append(accessor.fingerprint.logic)
             context.secret_lines.append(decode(accessor.data))
         return context
+
+    @property
+    def _asides(self) -> list[tuple[int, int]]:
+        asides = fingerprints.of_nodes(self._parsed, self._nodes, range(0)).tokens.asides
+        return [(start - self._start, end - self._start) for start, end in asides]
 
     @property
     def _accessors(self) -> list[Region]:

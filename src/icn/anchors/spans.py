@@ -58,7 +58,7 @@ class Span(Region):
         return " ".join(map(_line_digest, parts))
 
     @cached_property
-    def hidden(self) -> list[str]:
+    def all_hidden(self) -> list[str]:
         lines = decode(self.file.data).split("\n")[self.lines[0] - 1 : self.lines[1]] if self._is_redacted else []
         return hidden_values("\n".join(lines), self.text) + self._hidden_around
 

@@ -44,6 +44,7 @@ class Tokens:
     details: list[tuple[int, str]] = field(default_factory=list)  # what else counts, after how many operands
     parameters: list[list[str]] = field(default_factory=list)  # of each function that is in no other
     hints: list[tuple[int, int]] = field(default_factory=list)  # the bytes of each type hint that runs no code
+    asides: list[tuple[int, int]] = field(default_factory=list)  # the bytes of each comment or docstring that is idle
 
 
 @dataclass(slots=True)
@@ -136,11 +137,14 @@ class _Walk:
         elif node.start_byte > self._done:
             self._catch_up(node.start_byte, parent)
         roles = self._syntax.roles(parent.parent_type, parent.type, field_name, node_type)
+        details = len(self._tokens.details)
         if node_type in self._syntax.details or "comment" in node_type:
             self._note_details(node)
         if "hints" in roles:
             self._note_hint(node)
         if "noise" in roles or (roles and self._is_excused(node, roles)):
+            if ("comment" in node_type or "docstrings" in roles) and len(self._tokens.details) == details:
+                self._tokens.asides.append(node.byte_range)
             self._done = node.end_byte
             return None
         if ("leaders" in roles and sum(not child.is_extra for child in node.named_children) == 1) or (

@@ -20,7 +20,7 @@ _KEY_BYTES = 32
 def seal(region: Region) -> str:
     """`key's name:nonce:digest`; empty if nothing is hidden, or no key can be kept."""
     key = _key(create=True) if region.hidden else b""
-    return _sealed(key, os.urandom(4).hex(), region) if key else ""
+    return _sealed(key, os.urandom(4).hex(), region.hidden) if key else ""
 
 
 def is_unchanged(snapshot: CodeSnapshot, region: Region) -> bool | None:
@@ -29,11 +29,12 @@ def is_unchanged(snapshot: CodeSnapshot, region: Region) -> bool | None:
     key = _key(create=False) if rest else b""
     if not key or name != _name(key):
         return None
-    return snapshot.hidden == _sealed(key, rest.partition(":")[0], region)
+    nonce = rest.partition(":")[0]
+    return any(snapshot.hidden == _sealed(key, nonce, values) for values in (region.hidden, region.all_hidden))
 
 
-def _sealed(key: bytes, nonce: str, region: Region) -> str:
-    message = "\0".join([nonce, *region.hidden]).encode(errors="replace")
+def _sealed(key: bytes, nonce: str, values: list[str]) -> str:
+    message = "\0".join([nonce, *values]).encode(errors="replace")
     return f"{_name(key)}:{nonce}:{blake2b(message, key=key, digest_size=8).hexdigest()}"
 
 
