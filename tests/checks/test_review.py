@@ -82,6 +82,21 @@ ROT = [
     ("a.py", 'def f(a):\n    """The sorted rows."""\n    return sorted(a)\n', "sorted(a)", "a.ordered()", None),
     ("a.py", "def f(a):\n    # waits 30 seconds\n    go(a, 30)\n", "30)\n", "WAIT)\n\n\nWAIT = 30\n", None),
     ("a.py", "def f(a):\n    # waits 30 seconds\n    go(a, 30)\n", "30", "60", None),
+    ("a.py", "def f(a):\n    go(type(a))\n    a.b = 1  # type: ignore\n", "type(a)", "a", None),
+    ("a.py", 'def f(a):\n    """Other keys are kept."""\n    warn("keys are")\n', 'warn("keys are")', "go()", None),
+    ("a.py", 'def f(a):\n    """Says "not found"."""\n    say("not found")\n', 'say("not found")', "go()", 2),
+    ("a.py", 'def f(a: Reply):\n    """As in f(Reply(1))."""\n    go(a)\n', "a: Reply", "a: Base", None),
+    ("a.py", 'def f(a: Reply):\n    """Gives a `Reply`."""\n    return Reply(a)\n', "Reply(a)", "a", None),
+    (
+        "a.py",
+        'def f() -> Reply:\n    "A `Reply`."\n    Reply()\n',
+        'Reply:\n    "A `Reply`."\n    Reply',
+        'B:\n    "A `Reply`."\n    B',
+        2,
+    ),
+    ("a.py", 'class A:\n    """Raises `KeyError`."""\n    def f(s): raise KeyError()\n', "KeyError()", "Sub()", None),
+    ("a.py", 'def f():\n    """Raises `KeyError`."""\n    raise KeyError()\n', "KeyError()", "OSError()", 2),
+    ("a.py", "#: .. versionchanged:: 1.0\n#:     Is `OldMap`.\nSTORE = OldMap\n", "= OldMap", "= None", None),
 ]
 
 
@@ -90,3 +105,17 @@ def test_comment_that_names_what_is_gone(repo, path, text, old, new, line):
     repo.write({path: text}).commit()
     problems = repo.replace(path, old, new).call("investigate", action="change")["problems"]
     assert [(it["kind"], it["line"]) for it in problems] == [("comment_rot", line)] * bool(line)
+
+
+def test_a_paragraph_that_was_edited_is_not_rotten_but_the_next_is(repo):
+    text = '''def f(how="slow_hash"):
+    """Hashes.
+
+    - `slow_hash` is the default. It is
+      written as `slow_hash`.
+    - With `slow_hash`, the default, wait.
+    """
+'''
+    repo.write({"a.py": text}).commit()
+    repo.write({"a.py": text.replace('"slow_hash"', '"fast_hash"').replace("is the default", "is weak")})
+    assert [it["line"] for it in repo.call("investigate", action="change")["problems"]] == [6]

@@ -27,20 +27,26 @@ KIND = "comment_rot"
 _MOST_SYMBOLS = 300
 _NAME = regex(r"[^\W\d]\w*")
 _NUMBER = regex(r"\d+(?:\.\d+)?")
+_HINTS = ("type", "type_annotation")  # in Python and TypeScript, where they change nothing that the code does
 _SHORTEST_WORD = 4  # `a`, `to` and `key` turn up in any sentence
 # Such a comment means to name what is gone.
 _ABOUT_THE_PAST = regex(
     r"(?i)\b(?:removed|no longer|used to|formerly|previously|deprecated|instead of|rather than|never|don't|do not)\b"
 )
 _PARAMETER_TAG = regex(r"[:@]param\b")
-_NOTES_OF_RELEASES = regex(r"\.\. version(?:changed|added|removed)::")
+_NOTES_OF_RELEASES = regex(r"\.\. (?:version(?:changed|added|removed)|deprecated)::")
+_FOR_A_TOOL = regex(
+    r"^\W*(?:(?:type|pyright|pylint|ruff|mypy|fmt|pragma|go|lint|rubocop):|noqa\b|nolint\b|eslint-|@ts-|prettier-)"
+)
+_MARKER = r"(?:#:?|//[/!]?|/?\*+|--)?\s*"
+_NEW_PARAGRAPH = regex(rf"{_MARKER}(?:$|[-*+]\s|\d+\.\s|[:@]\w+(?![\w:]*`)|\w+(?: \(.*\))? ?:\s)")
 
 
 @dataclass
 class _Reading:
     """A symbol, with the comment above it."""
 
-    terms: dict[str, str] = field(default_factory=dict)  # each name and value of its code, and which of the two
+    terms: dict[str, str] = field(default_factory=dict)  # each name and value of its code, with its role
     comments: list[tuple[int, str]] = field(default_factory=list)  # by line
 
 
@@ -62,8 +68,7 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
         if not (before and has_namesake and (earlier := counterpart(region, before))) or region.is_broken:
             continue
         was, now = _read(earlier), _read(region)
-        kept = {text for _, text in was.comments}
-        comments = [it for it in now.comments if it[1] in kept and not _ABOUT_THE_PAST.search(it[1])]
+        comments = [it for it in _unedited(was, now) if not _ABOUT_THE_PAST.search(it[1])]
         remaining = {term.lower() for term in now.terms}
         for term, role in was.terms.items():
             is_gone = term.lower() not in remaining and (role == "parameter" or term not in extracted)
@@ -77,14 +82,41 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
                     yield Problem(KIND, None, detail, region.place.path, line)
 
 
+def _unedited(was: _Reading, now: _Reading) -> Iterator[tuple[int, str]]:
+    """The lines of the paragraphs that gained none. Whoever wrote in a paragraph has read the rest of it."""
+    kept = {text for _, text in was.comments}
+    for paragraph in _paragraphs(now.comments):
+        if all(text in kept for _, text in paragraph):
+            yield from paragraph
+
+
+def _paragraphs(lines: list[tuple[int, str]]) -> list[list[tuple[int, str]]]:
+    """A list item or a tag is one too. Notes of releases end a comment, and tell of the past."""
+    found: list[list[tuple[int, str]]] = []
+    previous, is_in_notes = -1, False
+    for line, text in lines:
+        goes_on, previous = line == previous + 1, line
+        is_in_notes = (is_in_notes and goes_on) or bool(_NOTES_OF_RELEASES.search(text))
+        if is_in_notes or _FOR_A_TOOL.match(text):
+            continue
+        if not (found and goes_on) or _NEW_PARAGRAPH.match(text):
+            found.append([])
+        found[-1].append((line, text))
+    return found
+
+
 def _names(subgraph: Subgraph, region: Region, comment: str, term: str, role: str) -> bool:
     if term not in comment or not re.search(rf"(?<![\w.]){(word := re.escape(term))}(?!\w|\.\d)|\.{word}\(", comment):
+        return False
+    is_builtin = region.file.parsed is not None and term in region.file.parsed.language.builtins
+    if role == "hint" or (is_builtin and role != "parameter" and region.kind not in FUNCTION_KINDS):
         return False
     if re.search(rf"""[`'"]{word}[`'"]|(?<!\w){word}\(|param\b[^:]*?(?<!\w){word}\b|^\W*{word} ?[:(]""", comment):
         return True
     if _NUMBER.fullmatch(term):
         return term not in ("0", "1", "2")
-    if len(term) < _SHORTEST_WORD or (term.istitle() and re.search(rf"(?:^\W*|\. ){word} ", comment)):
+    starts_a_sentence = term.istitle() and re.search(rf"(?:^\W*|\. ){word} ", comment)
+    if len(term) < _SHORTEST_WORD or " " in term or starts_a_sentence:
         return False
     from icn.code.usages import is_distinctive  # late, as above
 
@@ -92,7 +124,6 @@ def _names(subgraph: Subgraph, region: Region, comment: str, term: str, role: st
         return True
     if region.kind not in FUNCTION_KINDS or _PARAMETER_TAG.search(comment):  # that prose is about something else
         return False
-    is_builtin = region.file.parsed is not None and term in region.file.parsed.language.builtins
     return role == "parameter" or (role == "callee" and not is_builtin and bool(graph.find(subgraph.ws.index, term)))
 
 
@@ -107,8 +138,7 @@ def _read(region: Region) -> _Reading:
         node, part = nodes.pop()
         line = node.start_point[0] + 1
         if _is_comment(node):
-            text = _NOTES_OF_RELEASES.split(parsed.text(node))[0].rstrip()
-            lines = list(enumerate(map(str.strip, text.split("\n")), line))
+            lines = list(enumerate(map(str.strip, parsed.text(node).rstrip().split("\n")), line))
             reading.comments += lines if first <= line <= last else []
             is_above = line < first and node.type != "string"  # a docstring belongs to what holds it
             above.update(lines if is_above and _stands_alone(parsed.source, node) else ())
@@ -118,6 +148,7 @@ def _read(region: Region) -> _Reading:
             _add_term(reading, node, parsed.text(node), part, parsed.source)
         else:
             inner = next((word for word in ("type", "parameter") if word in node.type.rstrip("s").split("_")), part)
+            inner = "hint" if part == "hint" or node.type in _HINTS else inner
             nodes += [(child, inner) for child in reversed(node.children)]
     while (first := first - 1) in above:
         reading.comments.insert(0, (first, above[first]))
@@ -136,7 +167,10 @@ def _add_term(reading: _Reading, node: Node, text: str, part: str, source: bytes
     elif _NAME.fullmatch(text):
         is_parameter = part == "parameter" and "type" not in node.type
         role = "parameter" if is_parameter else "callee" if source.startswith(b"(", node.end_byte) else "value"
-        reading.terms.setdefault(text, role)
+        if part == "hint":
+            reading.terms.setdefault(text, "hint")
+        elif reading.terms.get(text, "hint") == "hint":
+            reading.terms[text] = role
 
 
 def _is_comment(node: Node) -> bool:
