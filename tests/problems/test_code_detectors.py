@@ -185,6 +185,15 @@ def test_a_method_of_a_deprecated_class_may_call_what_is_deprecated(store, found
     assert not found("deprecated_with_callers", "trimmed")
 
 
+def test_a_helper_that_serves_only_deprecated_code_goes_with_it(repo, found):
+    old = '@deprecated("x")\ndef unquote(a): ...\ndef _lenient(a):\n    return unquote(a)\n'
+    user = "def decode(a):\n    return _lenient(a)\n"
+    repo.write({"urls.py": old + '@deprecated("x")\n' + user}).commit()
+    assert not found("deprecated_with_callers", "unquote")
+    repo.write({"urls.py": old + '@deprecated("x")\n' + user + user.replace("decode", "parse")}).commit()
+    assert found("deprecated_with_callers", "unquote")
+
+
 def test_deprecated_in_its_source(store, found):
     store.replace("app/db.py", "def safe_query", '@deprecated("use query")\ndef safe_query').commit()
     assert found("deprecated_with_callers", "safe_query")
@@ -255,6 +264,31 @@ def test_a_caller_that_was_edited_renamed_or_moved_is_not_new(store, found, data
         if drop_cache:
             shutil.rmtree(data_home / "cache")
         assert not found("unreviewed_caller", "safe_query")
+
+
+def test_an_old_call_that_becomes_resolvable_is_not_new(repo, found):
+    user = 'package web\n\nimport "example.com/shop/db"\n\nfunc Report() {\n\tdb.Query()\n}\n'
+    hinted = "from db import Db\ndef report(db):\n    db.query()\n"
+    repo.write({"db/db.go": "package db\n\nfunc Query() {}\n", "web/web.go": user, "web.py": hinted})
+    repo.write({"db.py": "class Db:\n    def query(self): ...\nclass Other:\n    def query(self): ...\n"}).commit()
+    repo.call("workspace")
+    for symbol in ("db/db.go::Query", "Db.query"):
+        repo.remember("Callers must hold the lock", symbol, kind="invariant")
+        assert not found("unreviewed_caller", symbol)
+    repo.write({"go.mod": "module example.com/shop\n"}).replace("web.py", "report(db)", "report(db: Db)")
+    assert not found("unreviewed_caller", "db/db.go::Query")
+    assert not found("unreviewed_caller", "Db.query")
+
+
+def test_an_old_line_that_now_imports_the_governed_code_is_a_new_caller(repo, found):
+    query = "def query(): ...\n"
+    repo.write({"db.py": query, "fake.py": query, "web.py": "from fake import query\ndef report():\n    query()\n"})
+    repo.commit()
+    repo.call("workspace")
+    repo.remember("Callers must hold the lock", "db.py::query", kind="invariant")
+    assert not found("unreviewed_caller", "db.py::query")
+    repo.replace("web.py", "from fake", "from db")
+    assert found("unreviewed_caller", "db.py::query")
 
 
 def test_a_new_caller_is_found_though_the_rule_came_before_the_first_index(repo, found):

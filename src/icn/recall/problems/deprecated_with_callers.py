@@ -16,6 +16,7 @@ KIND = "deprecated_with_callers"
 
 DEPRECATION = re.compile("deprecat|obsolete", re.IGNORECASE)
 
+_WIDEST = 40  # a helper that so many symbols lead to is taken to stay
 _DEPRECATED = r"(?:deprecated|obsolete)\b"
 _NOUN = r"(?: (?:function|method|class|helper|api))?"
 _IS = r"(?:[:,]| -| is| are| was| has been)?(?: now| being| officially| marked)?(?: as)?"
@@ -30,10 +31,22 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
         if _deprecates(memory.title, symbol)
     }
 
-    def is_going(caller: Symbol) -> bool:
-        """Whether it goes when the deprecated code does: it, or what it is in, is deprecated too."""
-        around = (it for it in graph.symbols_in(subgraph.ws.index, caller.path) if is_within(caller, it))
+    def is_deprecated(symbol: Symbol) -> bool:
+        around = (it for it in graph.symbols_in(subgraph.ws.index, symbol.path) if is_within(symbol, it))
         return any(it.deprecated or it in said for it in around)
+
+    def is_going(caller: Symbol) -> bool:
+        """Whether it goes when the deprecated code does: it is deprecated too, or serves only such code in its file."""
+        reached, serves_deprecated = [caller], False
+        for step in reached:  # it grows
+            if step.path == caller.path and is_deprecated(step):
+                serves_deprecated = True
+                continue
+            ways = graph.ways_in(subgraph.ws.index, step, _WIDEST + 1) if step.name else []
+            if not ways or step.path != caller.path or max(len(ways), len(reached)) > _WIDEST:
+                return False
+            reached += [way for way in dict.fromkeys(ways) if not way.is_test and way not in reached]
+        return serves_deprecated
 
     own = [*subgraph.symbols, *(symbol for symbol, memory in said.items() if subgraph.concerns(memory, symbol))]
     for symbol in dict.fromkeys([*own, *subgraph.nearby.callees]):

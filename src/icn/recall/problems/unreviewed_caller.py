@@ -20,10 +20,11 @@ from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
 from icn.code.paths import is_test_path
 from icn.recall.problems.subgraph import Problem, Subgraph, call_sites, is_vouched_rule
+from icn.regexes import regex
 from icn.store import code_history, shared, vouchings
 from icn.store.vouchings import Vouched
 from icn.workspace import Workspace
-from icn.worktree.source import read_source
+from icn.worktree.source import decode, read_source
 
 KIND = "unreviewed_caller"
 
@@ -32,6 +33,7 @@ _MOST_CHECKED_IN_A_CHANGE = 100
 _GIT_ASKED = 2  # for so many symbols; each costs a few processes
 _GIT_ASKED_IN_A_CHANGE = 100
 _MOST_ASKED_OF_GIT = 20  # callers of one symbol
+_IMPORTS = regex(r"\b(?:import|require|use|using)\b")
 
 
 def detect(subgraph: Subgraph) -> Iterator[Problem]:
@@ -48,9 +50,11 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
             [it for it in group if subgraph.concerns(rule, it.symbol)]
             for group in _suspects(subgraph, vouching, symbol)
         )
-        if doubtful and asks_left:
+        if (callers or doubtful) and asks_left:
             asks_left -= 1
-            callers += _lacking_the_call(ws, vouching, doubtful[:_MOST_ASKED_OF_GIT])
+            if commit := _vouched_commit(ws, vouching):
+                callers = _newly_written(subgraph, commit, symbol, callers)
+                callers += _lacking_the_call(ws, commit, vouching, doubtful[:_MOST_ASKED_OF_GIT])
         if callers:
             reported.add(symbol)
             detail = (
@@ -101,13 +105,32 @@ def _may_be(old: Place, new: Place) -> bool:
     return old.path == new.path or old.short_name == new.short_name
 
 
-def _lacking_the_call(ws: Workspace, vouching: Vouched, callers: list[Neighbour]) -> list[Neighbour]:
-    root, snapshot = ws.checkout.root, vouching.snapshot
+def _vouched_commit(ws: Workspace, vouching: Vouched) -> str | None:
     shared_file = shared.file_of(ws.store, vouching.event_id)
-    commit = _baseline(root, snapshot.commit, shared_file) if ws.checkout.is_git else None
-    if commit is None:
-        return []
-    lacking = _lacking_at(root, commit, snapshot.place.short_name, tuple(_place(it.symbol) for it in callers))
+    return _baseline(ws.checkout.root, vouching.snapshot.commit, shared_file) if ws.checkout.is_git else None
+
+
+def _newly_written(subgraph: Subgraph, commit: str, callee: Symbol, callers: list[Neighbour]) -> list[Neighbour]:
+    """The graph also gains an edge when an old call becomes resolvable, as by a type hint or a `go.mod`."""
+    paths = sorted({it.symbol.path for it in callers[:_MOST_ASKED_OF_GIT]})
+    old = git.read_files(subgraph.ws.checkout.root, commit, paths) if paths else {}
+    files = {path: SourceFile(path, data) for path, data in old.items()}
+
+    def was_written(caller: Neighbour) -> bool:
+        if (file := files.get(caller.symbol.path)) is None:
+            return False
+        lines, then = subgraph.lines_of(file.path), decode(file.data)
+        imports = (line.strip() for line in lines if callee.short_name in line and _IMPORTS.search(line))
+        own = [it.text for it in file.by_name.get(caller.symbol.name, ())] if caller.symbol.name else [then]
+        call = "".join(lines[caller.site_line - 1 : caller.site_line]).strip()
+        return any(call in map(str.strip, text.split("\n")) for text in own) and all(it in then for it in imports)
+
+    return [it for it in callers if not was_written(it)]
+
+
+def _lacking_the_call(ws: Workspace, commit: str, vouching: Vouched, callers: list[Neighbour]) -> list[Neighbour]:
+    name, places = vouching.snapshot.place.short_name, tuple(_place(it.symbol) for it in callers)
+    lacking = _lacking_at(ws.checkout.root, commit, name, places) if callers else set()
     return [it for it in callers if _place(it.symbol) in lacking]
 
 
