@@ -114,6 +114,19 @@ def test_a_name_that_is_still_defined_is_no_leftover(repo):
     assert repo.call("investigate", action="change")["leftovers"] == []
 
 
+def test_a_name_that_lives_on_as_a_field_is_no_leftover(repo):
+    code = "class Cache:\n    max_age = prop()\n\n\ndef age(cache):\n    return cache.max_age\n"
+    repo.write({"cache.py": code, "cache.pyi": "class Cache:\n    def max_age(self) -> int: ...\n"}).commit()
+    assert repo.write({"cache.pyi": None}).call("investigate", action="change")["leftovers"] == []
+
+
+def test_what_the_change_says_of_an_old_name_is_no_leftover(repo):
+    user = 'def use():\n    """See parse_tags."""\n'
+    repo.write({"a.py": f"{user}def parse_tags(): ...\n"}).commit()
+    repo.write({"a.py": f'{user}    warn("parse_tags was removed")\n    warn(f"{{parse_tags()}}")\n'})
+    assert [it["lines"] for it in repo.call("investigate", action="change")["leftovers"]] == [[2, 4]]
+
+
 def test_a_test_that_calls_it_is_written_once(shop):
     assert shop.text("investigate", action="symbol", symbol="Cart.total").count("test_empty_cart_is_free") == 1
 

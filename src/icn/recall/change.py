@@ -6,8 +6,9 @@ Otherwise one old doubt would fail every later commit, and the gate would be tur
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from icn.anchors.kinds import kind_of
@@ -137,10 +138,24 @@ def leftovers(ws: Workspace, differences: Differences) -> list[tuple[str, Usage]
         and region.kind not in ("test", FIELD)
         and is_distinctive(region.place.short_name)
     }
-    undefined = [name for name in families if not graph.find(ws.index, name)] if ws.index.ready else []
+    undefined = [name for name in families if not graph.find(ws.index, name, fields=True)] if ws.index.ready else []
     return [
-        (name, usage)
+        (name, replace(usage, lines=lines))
         for name in undefined[:_MOST_LEFTOVER_NAMES]
         for usage in usages_of_text(ws.index, name, _MOST_FILES_A_NAME).found
         if family_of(usage.symbol.path) == families[name]
+        and (lines := tuple(it for it in usage.lines if not _is_told_of(differences, name, usage.symbol.path, it)))
     ]
+
+
+def _is_told_of(differences: Differences, name: str, path: str, line: int) -> bool:
+    """Whether the change itself wrote the name there, in a string: a note of its removal, or a warning to its users."""
+    change = differences.by_path.get(path)
+    if not (change and change.after and (parsed := change.after.parsed)):
+        return False
+    text = b"".join(parsed.source.split(b"\n", line)[line - 1 : line])
+    if change.before and text.strip() in map(bytes.strip, change.before.data.splitlines()):
+        return False
+    points = ((line - 1, it.start()) for it in re.finditer(re.escape(name).encode(), text))
+    nodes = (parsed.tree.root_node.descendant_for_point_range(at, (at[0], at[1] + 1)) for at in points)
+    return all(node is not None and ("string" in node.type or "comment" in node.type) for node in nodes)
