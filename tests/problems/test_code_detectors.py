@@ -132,6 +132,7 @@ def test_untested_invariant(store, found):
         ("@route('/')\ndef view():\n    return ruled()\n", "client.get('/')"),
         ("HANDLERS = {'a': ruled}\n", "dispatch('a')"),
         ("class Box:\n    def open_lid(self):\n        return ruled()\n", "make().open_lid()"),
+        ("from threading import Thread\nclass Job(Thread):\n    def run(self):\n        ruled()\n", "Job().start()"),
     ],
 )
 def test_code_that_a_test_may_reach_unseen_is_not_called_untested(repo, found, source, test):
@@ -144,6 +145,15 @@ def test_code_that_a_test_may_reach_unseen_is_not_called_untested(repo, found, s
     assert found("untested_invariant", "ruled")
     repo.write({"box.py": files["box.py"] + source})
     assert not found("untested_invariant", "ruled")
+
+
+def test_a_go_method_that_a_library_may_call_is_not_called_untested(repo, found):
+    methods = "func (w *writer) WriteHeader(code int) {}\n\nfunc (w *writer) reset() {}\n"
+    code = f"package p\n\ntype writer struct{{}}\n\n{methods}\nfunc Wrap() any {{\n\treturn &writer{{}}\n}}\n"
+    repo.write({"p.go": code, "p_test.go": "package p\n\nfunc TestWrap(t *testing.T) {\n\tWrap()\n}\n"}).commit()
+    for name, is_untested in (("WriteHeader", False), ("reset", True)):
+        rule = repo.remember(f"{name} never blocks", f"writer.{name}", kind="invariant")
+        assert (rule in [it["memory_id"] for it in found("untested_invariant", f"writer.{name}")]) == is_untested
 
 
 def test_a_guard_counts_until_its_test_is_deleted(store, found):
@@ -240,8 +250,8 @@ def test_small_functions_are_alike_by_accident(repo, found):
 
 def test_unreviewed_caller(store, found):
     rule = store.remember("Callers must hold the lock", "safe_query", kind="invariant")
-    store.write({"tests/test_report.py": REPORT.format("safe_query")})
-    assert not found("unreviewed_caller", "safe_query"), "the old caller and a test are no news"
+    store.write(dict.fromkeys(("tests/test_report.py", "examples/report.py"), REPORT.format("safe_query")))
+    assert not found("unreviewed_caller", "safe_query"), "the old caller, a test and an example are no news"
 
     store.write({"app/report.py": REPORT.format("safe_query")})
     for (problem,) in (found("unreviewed_caller", "safe_query"), found("unreviewed_caller")):

@@ -120,6 +120,19 @@ def test_a_name_that_lives_on_as_a_field_is_no_leftover(repo):
     assert repo.write({"cache.pyi": None}).call("investigate", action="change")["leftovers"] == []
 
 
+def test_a_method_of_one_word_is_not_looked_for(repo):
+    user = "package p\n\nfunc Wait(ctx context.Context) {\n\t<-ctx.Done()\n}\n"
+    repo.write({"wait.go": user, "job.go": "package p\n\ntype job struct{}\n\nfunc (j job) Done() {}\n"}).commit()
+    assert repo.write({"job.go": None}).call("investigate", action="change")["leftovers"] == []
+
+
+def test_a_local_of_the_same_name_is_no_leftover(repo):
+    users = "def own():\n    real_ip = 1\n    return real_ip\ndef caller():\n    real_ip = net.real_ip()\n"
+    repo.write({"users.py": users, "net.py": "def real_ip(): ...\n"}).commit()
+    left = repo.write({"net.py": ""}).call("investigate", action="change")["leftovers"]
+    assert [it["symbol"] for it in left] == ["caller"]
+
+
 def test_what_the_change_says_of_an_old_name_is_no_leftover(repo):
     user = 'def use():\n    """See parse_tags."""\n'
     repo.write({"a.py": f"{user}def parse_tags(): ...\n"}).commit()

@@ -12,12 +12,13 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from icn.anchors.kinds import kind_of
+from icn.anchors.model import Place
 from icn.anchors.regions import Region
 from icn.code.index import graph
 from icn.code.model import Symbol
 from icn.code.usages import Usage, is_distinctive, usages_of_text
 from icn.languages import family_of
-from icn.languages.record import FIELD
+from icn.languages.record import FIELD, FUNCTION_KINDS
 from icn.recall import coverage
 from icn.recall.differences import Differences, differences_from, resolve_base
 from icn.recall.problems import Edit, Nearby, Problem, find_problems, surroundings
@@ -27,6 +28,7 @@ from icn.store.harvested import not_loaded
 from icn.store.memories import Memory
 from icn.store.placements import Placement
 from icn.workspace import Workspace
+from icn.worktree.source import read_text
 
 _MOST_FOLLOWED = 300  # changed symbols whose calls are looked at
 _MOST_LEFTOVER_NAMES = 20
@@ -134,9 +136,7 @@ def leftovers(ws: Workspace, differences: Differences) -> list[tuple[str, Usage]
     families = {
         region.place.short_name: family_of(region.place.path)
         for region in gone
-        if kind_of(region.scope).is_symbol
-        and region.kind not in ("test", FIELD)
-        and is_distinctive(region.place.short_name)
+        if kind_of(region.scope).is_symbol and region.kind not in ("test", FIELD) and _is_telling(region.place)
     }
     undefined = [name for name in families if not graph.find(ws.index, name, fields=True)] if ws.index.ready else []
     return [
@@ -144,8 +144,24 @@ def leftovers(ws: Workspace, differences: Differences) -> list[tuple[str, Usage]
         for name in undefined[:_MOST_LEFTOVER_NAMES]
         for usage in usages_of_text(ws.index, name, _MOST_FILES_A_NAME).found
         if family_of(usage.symbol.path) == families[name]
+        and not _is_a_local(ws, name, usage)
         and (lines := tuple(it for it in usage.lines if not _is_told_of(differences, name, usage.symbol.path, it)))
     ]
+
+
+def _is_telling(place: Place) -> bool:
+    """A member such as `Close` is not: the types of libraries have it too."""
+    name = place.short_name
+    return is_distinctive(name.lower() if place.owner and name.istitle() else name)
+
+
+def _is_a_local(ws: Workspace, name: str, usage: Usage) -> bool:
+    """Whether a function's first use of the name assigns to it."""
+    if usage.symbol.kind not in FUNCTION_KINDS:
+        return False
+    first = read_text(ws.checkout.root, usage.symbol.path).split("\n")[usage.lines[0] - 1 : usage.lines[0]]
+    declared = rf"\s*(?:(?:let|var|val|const) (?:mut )?{re.escape(name)}\b|{re.escape(name)} :?= )"
+    return any(re.match(declared, line) and len(re.findall(rf"\b{re.escape(name)}\b", line)) == 1 for line in first)
 
 
 def _is_told_of(differences: Differences, name: str, path: str, line: int) -> bool:

@@ -18,7 +18,7 @@ from icn.anchors.model import Place
 from icn.anchors.regions import SourceFile
 from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
-from icn.code.paths import is_test_path
+from icn.code.paths import is_aside, is_test_path
 from icn.recall.problems.subgraph import Problem, Subgraph, call_sites, is_vouched_rule
 from icn.regexes import regex
 from icn.store import code_history, shared, vouchings
@@ -47,7 +47,7 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
             continue
         vouching = vouchings.last(ws.store, anchor.anchor_id)
         callers, doubtful = (
-            [it for it in group if subgraph.concerns(rule, it.symbol)]
+            [it for it in group if subgraph.concerns(rule, it.symbol) and _uses_in_earnest(it.symbol, symbol)]
             for group in _suspects(subgraph, vouching, symbol)
         )
         if (callers or doubtful) and asks_left:
@@ -62,6 +62,11 @@ def detect(subgraph: Subgraph) -> Iterator[Problem]:
                 'Check that the rule is kept there, then memory(action="verify").'
             )
             yield Problem(KIND, rule.id, detail, callers[0].symbol.path, callers[0].site_line)
+
+
+def _uses_in_earnest(caller: Symbol, callee: Symbol) -> bool:
+    """An example or a benchmark ships no more than a test does, unless the rule is on such code itself."""
+    return not is_aside(caller.path) or is_aside(callee.path)
 
 
 def _suspects(subgraph: Subgraph, vouching: Vouched, symbol: Symbol) -> tuple[list[Neighbour], list[Neighbour]]:
