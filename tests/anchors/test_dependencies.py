@@ -281,3 +281,29 @@ def test_a_small_project_has_them_before_its_first_index(repo):
     repo.write(PROJECT)
     rule = repo.remember("The header counts only behind a trusted proxy", "client_ip", kind="invariant")
     assert changed(trust_everyone(repo), rule) == TRUSTED
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_doubted"),
+    [
+        ("Reset must clear every field of Context", True),
+        ("Reset clears all the fields, or the pool leaks them", True),
+        ("Reset keeps the capacity of a Context", False),
+    ],
+)
+def test_a_claim_on_every_field_is_doubted_when_one_is_added(repo, claim, is_doubted):
+    reset = "func (c *Context) Reset() {\n\tc.path = nil\n}\n"
+    repo.write({"c.go": f"package p\n\ntype Context struct {{\n\tpath []byte\n}}\n\n{reset}"}).commit()
+    rule = repo.remember(claim, "Context.Reset", kind="invariant")
+    repo.replace("c.go", "\tpath []byte\n", "\tpath []byte\n\tallowed []int\n")
+    assert changed(repo, rule) == [{"path": "c.go", "symbol": "Context"}] * is_doubted
+    repo.call("memory", action="verify", memory_id=rule)
+    assert changed(repo, rule) == []
+    repo.replace("c.go", "\tpath []byte\n", "\tpath []byte\n\tother bool\n")
+    assert bool(changed(repo, rule)) == is_doubted
+
+
+def test_a_claim_on_every_field_does_not_depend_on_the_methods_of_a_class(repo):
+    repo.write({"a.py": "class Form:\n    name = ''\n    def size(self):\n        return 1\ndef clear(form): ...\n"})
+    rule = repo.remember("It clears every field of Form", "clear", kind="invariant")
+    assert changed(repo.replace("a.py", "return 1", "return 2"), rule) == []

@@ -29,7 +29,7 @@ from icn.store.events import (
     new_id,
     timestamp,
 )
-from icn.store.memories import Memory
+from icn.store.memories import Claim, Memory
 from icn.trust import dependencies
 from icn.trust.branches import work_in_hand
 from icn.trust.checks.vouching import checking
@@ -54,7 +54,7 @@ def verify(ws: Workspace, checked: Sequence[Memory], reason: str, authority: Aut
         event.scopings += renewed_scopes(ws, memory.id, memory)
         vouch_for_check(ws, event, memory.id, memory, snapshots.values())
     dependencies.await_graph(ws)
-    dependencies.note(ws, event, {memory.id: memory.kind for memory in checked})
+    dependencies.note(ws, event, [Claim(it.id, it.kind, it.title, "") for it in checked])
     with ws.store.transaction():
         log.append(ws.store, event)
         branches.forget(ws.store, [memory.id for memory in checked if memory.other_branch])
@@ -106,7 +106,7 @@ def supersede(ws: Workspace, old: Memory, body: str, severity: str, reason: str,
         event.vouch(memory_id, snapshot)
     vouch_for_check(ws, event, memory_id, old, snapshots)
     dependencies.await_graph(ws)
-    dependencies.note(ws, event, {memory_id: old.kind})
+    dependencies.note(ws, event, [Claim(memory_id, old.kind, title, "")])
     log.append(ws.store, event)
     if work := work_in_hand(ws):
         branches.note(ws.store, [memory_id], work)

@@ -98,7 +98,7 @@ def record(ws: Workspace, draft: Draft) -> Recorded:
             event.scopings += scopings(ws, new_ids, draft.applies_to)
         if work:
             branches.note(ws.store, new_ids, work)
-        dependencies.note(ws, event, {claim.id: claim.kind for claim in claims})
+        dependencies.note(ws, event, [memories.Claim(it.id, it.kind, it.title, "") for it in claims])
         log.append(ws.store, event)
     refresh(ws)
     return Recorded(memories.load(ws.store, [claim.id for claim in claims]), repeated, unresolved)

@@ -6,20 +6,26 @@ from its commit. Those are not logged, since every clone can work them out.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
+from posixpath import dirname
 
 from icn.anchors.kinds import kind_of
 from icn.anchors.kinds.symbol import KIND as SYMBOL
 from icn.anchors.matching import match, pick
 from icn.anchors.model import CodeSnapshot
 from icn.anchors.regions import Region
+from icn.code.index import graph
 from icn.code.leaning import Leaning
+from icn.code.model import Symbol
+from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS
+from icn.regexes import regex
 from icn.store import dependencies, log, vouchings
 from icn.store.dependencies import Unnoted
 from icn.store.events import Event, Vouching, dependency_id
 from icn.store.kinds import GOVERNING_KINDS
+from icn.store.memories import Claim
 from icn.trust import hidden
 from icn.trust.confirming import is_untouched
 from icn.trust.refresh import refresh
@@ -29,13 +35,18 @@ from icn.workspace import Workspace
 _MOST_AT_A_CALL = 200  # vouchings, so that the first call after an upgrade still answers soon
 _MOST_FILES_AWAITED = 300  # the first index of so few takes a second or two, and dependencies then travel
 _LONGEST_WAIT_S = 15
+_EVERY_MEMBER = regex(
+    r"(?i)\b(?:every|each|all)(?: of)?(?: the| its)? (?:field|attribute|member|variant)s?\b"
+    r"(?: (?:of|in) (?:the |an? )?`?(\w+))?"
+)
 
 
-def note(ws: Workspace, event: Event, kinds: Mapping[str, str]) -> None:
-    """Add their dependencies to the event's vouchings. `kinds` has the kind of each memory."""
+def note(ws: Workspace, event: Event, claims: Iterable[Claim]) -> None:
+    """Add their dependencies to the event's vouchings."""
+    by_id = {claim.id: claim for claim in claims}
     by_memory: dict[str, list[Vouching]] = {}
     for vouching in event.vouchings:
-        if kinds[vouching.memory_id] in GOVERNING_KINDS:
+        if by_id[vouching.memory_id].kind in GOVERNING_KINDS:
             by_memory.setdefault(vouching.memory_id, []).append(vouching)
     if not by_memory or event.authority == "harvested" or not ws.index.ready:
         return
@@ -43,7 +54,8 @@ def note(ws: Workspace, event: Event, kinds: Mapping[str, str]) -> None:
     for own in by_memory.values():
         anchors = [event.forms[vouching.form_id] for vouching in own]
         for vouching, anchor in zip(own, anchors, strict=True):
-            found = map(snapshot, _regions_under(ws, leaning, anchor))
+            counted = _types_counted(ws, by_id[vouching.memory_id].title, anchor)
+            found = map(snapshot, [*counted, *_regions_under(ws, leaning, anchor)])
             event.lean(vouching, [it for it in found if not any(_holds(other, it) for other in anchors)])
 
 
@@ -81,7 +93,26 @@ def catch_up(ws: Workspace) -> None:
 def _regions_under(ws: Workspace, leaning: Leaning, anchor: CodeSnapshot) -> Iterator[Region]:
     """A whole file leans on so much that its flags would say nothing."""
     is_whole_file = kind_of(anchor.scope).is_whole_file
-    for symbol in () if is_whole_file else leaning.under(anchor.path, anchor.line, anchor.end_line):
+    return _regions_of(ws, () if is_whole_file else leaning.under(anchor.path, anchor.line, anchor.end_line))
+
+
+def _types_counted(ws: Workspace, claim: str, anchor: CodeSnapshot) -> Iterator[Region]:
+    """A claim on every field of a type is broken by a new one, which no code uses yet.
+
+    Without a name it means the anchor's own type. One with methods inside it would change with each of those.
+    """
+    if not (said := _EVERY_MEMBER.search(claim)):
+        return
+    for name in filter(None, (said[1], anchor.symbol.rpartition(".")[0])):
+        types = [it for it in graph.find(ws.index, name) if it.kind in CLASS_KINDS]
+        if types := [it for it in types if dirname(it.path) == dirname(anchor.path)] or types:
+            has_methods = any(it.kind in FUNCTION_KINDS for it in graph.children(ws.index, types[0]))
+            yield from _regions_of(ws, types) if len(types) == 1 and not has_methods else ()
+            return
+
+
+def _regions_of(ws: Workspace, symbols: Iterable[Symbol]) -> Iterator[Region]:
+    for symbol in symbols:
         file = files_for_vouching(ws).file(symbol.path)
         if region := file and SYMBOL.region_at(file, symbol.name, symbol.line):
             yield region
