@@ -119,3 +119,22 @@ def test_a_paragraph_that_was_edited_is_not_rotten_but_the_next_is(repo):
     repo.write({"a.py": text}).commit()
     repo.write({"a.py": text.replace('"slow_hash"', '"fast_hash"').replace("is the default", "is weak")})
     assert [it["line"] for it in repo.call("investigate", action="change")["problems"]] == [6]
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "sarif"])
+def test_the_check_names_commands_and_tells_a_doubt_once(repo, gate, form):
+    repo.write({"a.py": "def charge():\n    send(0)\n"}).commit()
+    repo.remember("Never retry a charge", "charge", kind="invariant")
+    repo.remember("Charge synchronously", "charge", kind="decision")
+    report = str(gate(repo.replace("a.py", "send(0)", "send(3)"), "--fail-on", "high", form=form)[1])
+    assert all(f"icn memory {action}" in report for action in ("guard", "get", "verify"))
+    assert "action=" not in report
+    assert ("drifted" in report) == (form == "sarif")
+
+
+def test_change_gives_the_same_step_for_lost_code_as_the_check(repo):
+    repo.write({"a.py": "def charge():\n    send(0)\n"}).commit()
+    repo.remember("Never retry a charge", "charge", kind="invariant")
+    text = repo.write({"a.py": ""}).text("investigate", action="change")
+    assert 'action="reanchor"' in text.partition("Next:")[2]
+    assert 'action="verify"' not in text

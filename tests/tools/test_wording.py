@@ -69,7 +69,7 @@ def test_a_violated_rule_is_not_called_unverified(shop):
     shop.replace(GATEWAY, "amount=amount", "amount=float(amount)")
     for text in (shop.text("investigate", action="change"), run_icn("check", cwd=shop.root).stdout):
         assert rule in under(text, wording.VIOLATED) and wording.UNVERIFIED not in text
-        assert wording.MEND in text
+        assert wording.as_commands(wording.MEND) in wording.as_commands(text)
     assert shop.call("investigate", action="change")["totals"]["unverified"] == 0
 
 

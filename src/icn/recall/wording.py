@@ -33,7 +33,7 @@ VIOLATED = "Violated"
 
 # What to do
 LEAD = "A flagged memory is a lead, not a fact: check it against the code."
-REVIEW = 'memory(action="review") shows the diffs of recorded rules, and "get" that of any memory.'
+REVIEW = 'memory(action="review") shows the diffs of recorded rules, and memory(action="get") that of any memory.'
 SETTLE = 'If a memory still holds, memory(action="verify") with a reason; if not, supersede or resolve it.'
 REANCHOR = 'If the code lives on, memory(action="reanchor") with its symbol; if not, resolve the memory.'
 MEND = (
@@ -50,6 +50,11 @@ def next_step(memory: Memory) -> str:
     return REANCHOR if memory.anchor_status == "ORPHANED" else SETTLE if memory.is_in_doubt else ""
 
 
+def next_steps(memories: Iterable[Memory]) -> list[str]:
+    """Each once, for a reader who has not seen the diffs."""
+    return [f"{REVIEW} {it}" if it == SETTLE else it for it in dict.fromkeys(map(next_step, memories)) if it]
+
+
 def check_step(check: Check) -> str:
     """For one that does not hold. Another pattern helps only where the pattern is the reason."""
     if check.violations:
@@ -63,6 +68,7 @@ def check_step(check: Check) -> str:
 
 def as_commands(advice: str) -> str:
     """For a reader who has a shell and no tools."""
+    advice = re.sub(r'memory\(action="(\w+)", symbol="([^"]*)"\)', r"`icn memory \1 --symbol \2`", advice)
     return re.sub(r'memory\(action="(\w+)"\)', r"`icn memory \1`", advice)
 
 

@@ -41,7 +41,7 @@ def write_problems(
     under: Entry | None = None,
 ) -> ProblemList:
     """For a page that lists the memories too: each one's line already says that it is stale."""
-    written = _each_kind_in_turn(it for it in problems if it.kind != staleness.STALE)
+    written = _each_kind_in_turn(it for it in problems if it.kind not in staleness.SAID_BY_A_STATUS)
     lines = [*map(_line, written)]
     section = page.section("Problems:", lines, noun="problems", more=more, limit=limit, priority=priority, under=under)
     return ProblemList(problems, written, section)

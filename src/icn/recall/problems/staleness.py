@@ -16,6 +16,7 @@ STALE = "stale_knowledge"
 DRIFTED_DECISION = "implementation_drifted_from_decision"
 HISTORICAL = "historical_implementation"
 MIGRATION_CANDIDATE = "migration_candidate"
+SAID_BY_A_STATUS = (STALE, DRIFTED_DECISION)  # text that shows the memory would only say these twice
 
 _PLAUSIBLE = 0.4  # likeness of the bodies; the cascade also lists what is merely new in the same place
 

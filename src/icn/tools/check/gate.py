@@ -17,7 +17,7 @@ from icn.recall import evidence, junit
 from icn.recall.change import Impact, impact_of, is_unverified
 from icn.recall.differences import KNOWLEDGE_FOLDER
 from icn.recall.problems import violated_rule
-from icn.recall.wording import REVIEW, SETTLE, as_commands, check_step, counted, next_step, one_line
+from icn.recall.wording import as_commands, check_step, counted, next_steps, one_line
 from icn.store import checks, memories, shared
 from icn.store.events import PAST_TENSE
 from icn.store.kinds import SEVERITIES
@@ -64,7 +64,7 @@ class Check:
 
     @property
     def advice(self) -> str:
-        steps = [f"{REVIEW} {it}" if it == SETTLE else it for it in dict.fromkeys(map(next_step, self.failing))]
+        steps = next_steps(self.failing)
         share = "`icn share` and a commit of .icn/ bring what you settle to the team."
         return as_commands("\n".join([*steps, share])) if steps else ""
 
@@ -84,6 +84,7 @@ def run_check(call: Call, base: str, fail_on: str, *, reports: Sequence[str] = (
         tested = evidence.judge_guards(ws, junit.Results(ws.index, cases), impact.differences)
         evidence.keep_passed(ws, tested.passed)
         impact = _with_failed_guards(impact, tested.violated)
+    impact = replace(impact, problems=[replace(it, detail=as_commands(it.detail)) for it in impact.problems])
     violated = {it.id: it for it in (*violated_rule.violated(ws), *tested.violated)}
     doubted = [*filter(is_unverified, concerned.values()), *(impact.dependents if dependencies else ())]
     unverified = [it for it in {it.id: it for it in doubted}.values() if it.is_rule and it.id not in violated]

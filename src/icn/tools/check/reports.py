@@ -77,7 +77,7 @@ def as_markdown(check: Check) -> str:
     unverified, dependents, trusted = impact.by_state(
         [*check.failing, *check.violated, *(it for it, _ in check.excused)]
     )
-    problems = [it for it in impact.problems if it.kind != staleness.STALE]
+    problems = [it for it in impact.problems if it.kind not in staleness.SAID_BY_A_STATUS]
     blocks = [
         "## ICN check",
         f"**{check.conclusion}**" if check.fail_on else "",

@@ -110,7 +110,7 @@ def _changed_line(check: Check, path: str, line: int, memory: Memory | None) -> 
 
 
 def _settle(memory: Memory) -> str:
-    return f"{as_commands(next_step(memory))} Its id is {memory.id}."
+    return f"{next_step(memory)} Its id is {memory.id}."
 
 
 def _claim(memory: Memory) -> str:
@@ -126,7 +126,7 @@ def _result(problem: Problem, level: str, memory: Memory | None) -> Json:
     return {
         "ruleId": problem.kind,
         "level": level,
-        "message": _message(problem.detail),
+        "message": _message(as_commands(problem.detail)),
         "locations": [location] if path else [],
         "properties": {"memory_id": problem.memory_id},
     }

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from icn.anchors.kinds import kind_of
 from icn.anchors.symbol_diff import Difference
 from icn.recall.change import Impact, impact_of, is_unverified, leftovers
-from icn.recall.wording import DEPENDENT, REVIEW, SETTLE, UNVERIFIED, VIOLATED, counted, memory_line
+from icn.recall.wording import DEPENDENT, UNVERIFIED, VIOLATED, counted, memory_line, next_steps
 from icn.store.memories import Memory
 from icn.tools.investigate import shapes
 from icn.tools.problems import test_json, write_problems, write_tests
@@ -33,8 +33,8 @@ def change(call: Call, request: InvestigateRequest) -> Reply[shapes.Change]:
     lines = [f"- {name}: {usage_text(usage)}" for name, usage in left]
     title = "Old names still written (by text alone):"
     written = page.section(title, lines, noun="old names", more="a larger budget", limit=_limit(page) // 2, priority=3)
-    if impact.dependents or any(map(is_unverified, impact.memories)):
-        page.line(f"Next: {REVIEW} {SETTLE}", priority=4)
+    if steps := next_steps(it for it in impact.concerned if not it.violations):  # a violation's problem has its own
+        page.line(f"Next: {' '.join(steps)}", priority=4)
     text = page.render()
     shown: list[shapes.Leftover] = [{"name": name, **usage_json(usage)} for name, usage in left[: written.shown]]
     return Reply({**data(), "leftovers": shown}, text)

@@ -48,7 +48,7 @@ def write_briefing(page: Page, briefing: Briefing) -> None:
     headlines(DEPENDENT, briefing.dependent)
     headlines("Decisions and conventions", briefing.decisions, "decisions", 'memory(kind="decision")', yields=True)
     headlines("Documents", briefing.documents, "documents", yields=True)
-    doubts = {"Unverified": briefing.unverified.total, "With a changed dependency": briefing.dependent.total}
+    doubts = {"Unverified": briefing.unverified.total, DEPENDENT: briefing.dependent.total}
     if counts := [f"{label}: {count:,}." for label, count in doubts.items() if count]:
         page.line(" ".join([*counts, LEAD, REVIEW]))
     write_problems(page, briefing.stale_instructions, more="`icn check`", limit=_MOST_PROBLEMS, priority=5)
