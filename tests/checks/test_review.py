@@ -130,11 +130,3 @@ def test_the_check_names_commands_and_tells_a_doubt_once(repo, gate, form):
     assert all(f"icn memory {action}" in report for action in ("guard", "get", "verify"))
     assert "action=" not in report
     assert ("drifted" in report) == (form == "sarif")
-
-
-def test_change_gives_the_same_step_for_lost_code_as_the_check(repo):
-    repo.write({"a.py": "def charge():\n    send(0)\n"}).commit()
-    repo.remember("Never retry a charge", "charge", kind="invariant")
-    text = repo.write({"a.py": ""}).text("investigate", action="change")
-    assert 'action="reanchor"' in text.partition("Next:")[2]
-    assert 'action="verify"' not in text

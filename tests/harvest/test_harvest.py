@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from icn.cli.harvest import command
+from icn.recall import wording
 from support.agent import Agent
 from support.repos import Repo
 
@@ -276,6 +277,16 @@ def test_a_hook_names_the_source_once(project):
     harvested(project)
     told = Agent(project).read("store.py")
     assert "harvested from a comment" in told and "inside a transaction" in told and "Source" not in told
+
+
+def test_nobody_is_asked_to_settle_a_harvested_memory_until_it_was_verified(project):
+    project.write({"store.py": "def save(row):\n    # WARNING: never call this inside a transaction\n    return row\n"})
+    project.commit()
+    (memory,) = harvested(project)
+    for old, new, step in (("return row", "return [row]", wording.LEAD), ("[row]", "{row}", wording.SETTLE)):
+        for told in (Agent(project).edit("store.py", old, new), project.text("investigate", action="change")):
+            assert [it for it in (wording.LEAD, wording.SETTLE) if it in told] == [step]
+        project.call("memory", action="verify", memory_id=memory["id"])
 
 
 def test_a_search_says_once_that_a_harvested_memory_is_stale(project):

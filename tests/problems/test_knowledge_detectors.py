@@ -87,6 +87,19 @@ def test_migration_candidate(repo, found):
         assert f'symbol="pay.py::{home}"' in found("migration_candidate", home)[0]["detail"]
 
 
+def test_boilerplate_that_stood_beside_removed_code_is_not_what_it_became(repo, found):
+    serve = "fn := func(w http.ResponseWriter, r *http.Request) {{\n{}\nnext.ServeHTTP(w, r)\n}}\n"
+    wrapper = "package p\n\nfunc {}(next http.Handler) http.Handler {{\n" + serve + "return http.HandlerFunc(fn)\n}}\n"
+    slashes = 'if path := r.URL.Path; strings.HasSuffix(path, "/") {\nhttp.Redirect(w, r, path[:len(path)-1], 301)\n}'
+    repo.write({"strip.go": wrapper.format("RedirectSlashes", slashes)}).commit()
+    repo.remember("Never redirect to another host", "RedirectSlashes", kind="security")
+    logs = 'for _, ip := range Peers() {\nlog.Print("from", ip)\n}'
+    repo.write({"ip.go": wrapper.format("ClientIP", logs), "peer.go": wrapper.format("PeerIP", logs)}).commit()
+    repo.write({"strip.go": "package p\n"})
+    assert found("historical_implementation") and not found("migration_candidate")
+    assert found("migration_candidate", "ClientIP"), "outside a change, nothing says which came first"
+
+
 def test_unverifiable_contract(shop, found, tmp_path):
     tie = {"repo": "ledger", "entity": "book", "kind": "CONSUMES_CONTRACT"}
     memory = shop.remember("Amounts are in cents", "charge", kind="contract", contracts_with=[tie])

@@ -49,11 +49,13 @@ def test_the_briefing_does_not_call_left_out_what_it_shows(shop):
     assert text.count("NEEDS_REVIEW") == 5 and "Unverified: 5." in text and "Left out" not in text
 
 
-def test_a_hook_does_not_ask_to_verify_what_is_gone(shop):
+def test_nothing_asks_to_verify_what_is_gone(shop):
     shop.remember("Refunds need a reason", "refund", kind="invariant")
     source = shop.read(GATEWAY)
     told = Agent(shop).edit(GATEWAY, source[source.index("def refund") :], "")
-    assert wording.REANCHOR in told and "verify" not in told
+    replies = [shop.text("investigate", action=action) for action in ("change", "verify")]
+    for text in (told, *replies, shop.text("memory", action="review")):
+        assert wording.REANCHOR in text and 'action="verify"' not in text
 
 
 def test_a_hook_keeps_each_memory_under_its_own_heading(shop):

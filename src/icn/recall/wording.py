@@ -43,16 +43,20 @@ MEND = (
 _GUARDS_NOTHING = "A check that is UNKNOWN guards nothing"
 
 
-def next_step(memory: Memory) -> str:
-    """Empty if it calls for none."""
+def next_step(memory: Memory, *, is_due: bool = False) -> str:
+    """Empty if it calls for none. One that was only harvested is settled when it `is_due`, as in a gate."""
     if memory.violations:
         return MEND
+    if not (memory.is_adopted or is_due):
+        return LEAD * memory.is_in_doubt
     return REANCHOR if memory.anchor_status == "ORPHANED" else SETTLE if memory.is_in_doubt else ""
 
 
-def next_steps(memories: Iterable[Memory]) -> list[str]:
+def next_steps(memories: Iterable[Memory], *, is_due: bool = False) -> list[str]:
     """Each once, for a reader who has not seen the diffs."""
-    return [f"{REVIEW} {it}" if it == SETTLE else it for it in dict.fromkeys(map(next_step, memories)) if it]
+    steps = dict.fromkeys(next_step(memory, is_due=is_due) for memory in memories)
+    needs_a_diff = SETTLE if SETTLE in steps else LEAD
+    return [f"{REVIEW} {it}" if it == needs_a_diff else it for it in steps if it]
 
 
 def check_step(check: Check) -> str:

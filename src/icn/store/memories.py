@@ -44,6 +44,7 @@ class Memory(NamedTuple):
     overrules: str  # the id of a human's memory that this one superseded without a human's authority
     seq: int  # the order in which they came to this store
     other_branch: str  # the branch that it was recorded on, if that branch's work has not come here
+    is_adopted: bool  # somebody recorded or verified it; until then nobody is asked to review it
     unresolved: tuple[str, ...]
     anchors: tuple[Placement, ...]
     changed_dependencies: tuple[Placement, ...]  # code that it leans on, and where that is now
@@ -118,7 +119,7 @@ def load(store: Store, ids: Iterable[str]) -> list[Memory]:
         f"""SELECT m.id, m.kind, m.title, m.body, m.severity, m.status, m.authority, m.origin, m.created_at,
                    m.updated_at, m.parent_id, coalesce(parent.title, ''), coalesce({_OVERRULED}, ''), m.seq,
                    coalesce((SELECT branch FROM unarrived WHERE memory_id = m.id AND checkout_id = :checkout), ''),
-                   m.unresolved
+                   {placements.IS_ADOPTED}, m.unresolved
             FROM memories m LEFT JOIN memories parent ON parent.id = m.parent_id WHERE m.id {among(":ids")}""",
         ids=wanted,
     )
@@ -126,12 +127,13 @@ def load(store: Store, ids: Iterable[str]) -> list[Memory]:
     checked = checks.of_memories(store, wanted)
     changed = dependencies.changed(store, wanted)
     found = {}
-    for *columns, unresolved in rows:
+    for *columns, is_adopted, unresolved in rows:
         memory_id = columns[0]
         scope = scoped.get(memory_id)
         found[memory_id] = Memory._make(
             (
                 *columns,
+                bool(is_adopted),
                 tuple(json.loads(unresolved)),
                 tuple(anchors.get(memory_id, ())),
                 tuple(changed.get(memory_id, ())) if columns[5] == "ACTIVE" else (),

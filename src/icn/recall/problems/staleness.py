@@ -19,6 +19,7 @@ MIGRATION_CANDIDATE = "migration_candidate"
 SAID_BY_A_STATUS = (STALE, DRIFTED_DECISION)  # text that shows the memory would only say these twice
 
 _PLAUSIBLE = 0.4  # likeness of the bodies; the cascade also lists what is merely new in the same place
+_PLAUSIBLE_BESIDE = 0.7  # for code that was there before the change removed the other, and that it left alone
 
 
 def stale_memories(subgraph: Subgraph) -> Iterator[Problem]:
@@ -69,7 +70,11 @@ def migration_candidates(subgraph: Subgraph) -> Iterator[Problem]:
 
 def _homes(subgraph: Subgraph, orphan: Placement) -> Iterator[tuple[Place, int, float]]:
     """Likeliest first."""
+    is_removed_now = subgraph.edit is not None and subgraph.edit.diff.removes_place(orphan.path, orphan.symbol)
+    changed = {Place(symbol.path, symbol.name) for symbol in subgraph.symbols}
     for candidate in placements.candidates(subgraph.ws.store, orphan.anchor_id):
         place = Place(candidate.path, candidate.symbol)
-        if candidate.similarity >= _PLAUSIBLE or place.short_name == Place(orphan.path, orphan.symbol).short_name:
+        stood_beside = is_removed_now and place not in changed
+        least = _PLAUSIBLE_BESIDE if stood_beside else _PLAUSIBLE
+        if candidate.similarity >= least or place.short_name == Place(orphan.path, orphan.symbol).short_name:
             yield place, candidate.line, candidate.similarity

@@ -64,7 +64,7 @@ class Check:
 
     @property
     def advice(self) -> str:
-        steps = next_steps(self.failing)
+        steps = next_steps(self.failing, is_due=True)
         share = "`icn share` and a commit of .icn/ bring what you settle to the team."
         return as_commands("\n".join([*steps, share])) if steps else ""
 

@@ -84,7 +84,7 @@ def as_markdown(check: Check) -> str:
         _escaped(summary(impact)),
         *(f"> Note: {_escaped(note)}" for note in check.notes[:10]),
         _list(VIOLATED, [*map(_markdown_memory, check.violated)]),
-        _list("Rules to verify", [_markdown_memory(it) for it in check.failing if not it.violations]),
+        _list("Rules to settle", [_markdown_memory(it) for it in check.failing if not it.violations]),
         check.advice,
         _list("Passing on evidence", [f"{_markdown_memory(it)}: {_escaped(why)}" for it, why in check.excused]),
         _list(UNVERIFIED, [*map(_markdown_memory, unverified)]),

@@ -110,7 +110,7 @@ def _changed_line(check: Check, path: str, line: int, memory: Memory | None) -> 
 
 
 def _settle(memory: Memory) -> str:
-    return f"{next_step(memory)} Its id is {memory.id}."
+    return f"{next_step(memory, is_due=True)} Its id is {memory.id}."
 
 
 def _claim(memory: Memory) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from icn.anchors.statuses import BEST_TO_WORST
-from icn.recall.wording import DEPENDENT, REVIEW, SETTLE, UNVERIFIED, anchor_place, counted, memory_line, one_line
+from icn.recall.wording import DEPENDENT, UNVERIFIED, anchor_place, counted, memory_line, next_steps, one_line
 from icn.store import memories, placements
 from icn.store.memories import Memory
 from icn.tools.investigate import shapes
@@ -42,8 +42,8 @@ def verify(call: Call, request: InvestigateRequest) -> Reply[shapes.Verification
     leaning = [memory for memory in memories.with_changed_dependencies(ws.store) if not memory.is_stale]
     lines = [f"- {memory_line(memory)}" for memory in leaning[:_MOST_SHOWN]]
     dependents = page.section(f"{DEPENDENT}:", lines, noun="memories", total=len(leaning))
-    if unverified or leaning:
-        page.line(f"Next: {REVIEW} {SETTLE}")
+    if steps := next_steps([*unverified, *leaning], is_due=True):
+        page.line(f"Next: {' '.join(steps)}")
     text = page.render()
     data: shapes.Verification = {
         "anchors": counts,

@@ -13,7 +13,7 @@ from icn.knowledge.overlaps import relations
 from icn.knowledge.scoping import dead_scopes
 from icn.recall import evidence, noise
 from icn.recall.claim_lines import claim_first
-from icn.recall.wording import SETTLE, anchor_place, check_step, clip, counted, memory_line, one_line
+from icn.recall.wording import REANCHOR, SETTLE, anchor_place, check_step, clip, counted, memory_line, one_line
 from icn.store import checks, memories, placements
 from icn.store.events import timestamp
 from icn.store.harvested import live_rules
@@ -82,8 +82,11 @@ def review(call: Call, request: MemoryRequest) -> Reply[shapes.Review]:
         total=len(groups),
         priority=2,
     )
-    if binding:
+    statuses = {memory.anchor_status for memory in binding}
+    if statuses - {"ORPHANED"}:
         page.line(_NEXT_STEP)
+    if "ORPHANED" in statuses:
+        page.line(REANCHOR)
     if others:
         page.line(
             f'Also unverified: {counted(others, "other memory", "other memories")} (investigate(action="verify")).'
