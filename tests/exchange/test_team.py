@@ -282,3 +282,67 @@ def test_links_are_not_followed_out_of_the_root(ours, theirs, link):
 def test_share_says_when_git_would_ignore_the_files(ours):
     ours.write({".gitignore": ".icn/\n"}).remember("A rule", "charge")
     assert "git ignores .icn/" in ours.do(share, "--all")
+
+
+@pytest.fixture
+def proposed(ours, theirs):
+    """Three rules on main, which a branch retires. We have looked at that branch, and are on main again."""
+    rules = [ours.remember(f"Never retry a {name}", name, kind="invariant") for name in ("charge", "refund")]
+    rules.append(ours.remember("No floats", kind="invariant", forbid="float($$$)", applies_to=["shop/"]))
+    ours.publish("--all")
+    theirs.pull(ours)
+    theirs.git("checkout", "-q", "-b", "retry")
+    theirs.replace("shop/billing.py", "retries=0", "retries=3")
+    theirs.call("memory", action="supersede", memory_id=rules[0], body="A charge is tried three times")
+    passing = theirs.remember("The sandbox is down", "refund", kind="warning")
+    for memory_id in (*rules[1:], passing):
+        theirs.call("memory", action="resolve", memory_id=memory_id)
+    theirs.publish("--all")
+    ours.git("fetch", "-q", str(theirs.root), "retry:retry")
+    ours.git("checkout", "-q", "retry")
+    assert statuses(ours, rules) == RETIRED
+    ours.git("checkout", "-q", "main")
+    assert statuses(ours, [passing]) == ["RESOLVED"]
+    return rules
+
+
+RETIRED = ["SUPERSEDED", "RESOLVED", "RESOLVED"]
+
+
+def statuses(repo, memory_ids):
+    return [repo.memory(memory_id)["status"] for memory_id in memory_ids]
+
+
+def test_a_look_at_a_branch_retires_nothing_on_main(ours, proposed):
+    assert statuses(ours, proposed) == ["ACTIVE"] * 3
+    assert ours.memory(proposed[0])["anchor_status"] == "ACTIVE"
+    assert "from unmerged branch retry" in ours.text("memory", query="three times")
+    ours.replace("shop/billing.py", "retries=0", "retries=float(0)")
+    assert ours.memory(proposed[0])["anchor_status"] == "NEEDS_REVIEW"
+    assert "VIOLATED" in ours.text("investigate", action="change")
+    ours.git("checkout", "-q", "-f", "retry")
+    assert statuses(ours, proposed) == RETIRED
+
+
+def test_a_retirement_that_main_has_had_holds_everywhere(ours, proposed):
+    ours.git("branch", "older")
+    ours.git("merge", "-q", "--squash", "retry")
+    ours.commit("Retry")
+    assert statuses(ours, proposed) == RETIRED
+    ours.git("checkout", "-q", "older")
+    assert statuses(ours, proposed) == RETIRED
+
+
+def test_our_own_retirement_does_not_wait_for_a_branch(ours, proposed):
+    ours.call("memory", action="resolve", memory_id=proposed[1])
+    for branch in ("retry", "main"):
+        ours.git("checkout", "-q", branch)
+        assert statuses(ours, proposed)[1] == "RESOLVED"
+
+
+def test_a_worktree_on_a_branch_retires_nothing_in_another(ours, proposed, tmp_path):
+    ours.git("worktree", "add", "-q", str(tmp_path / "review"), "retry")
+    for _ in range(2):
+        there = ours.call("memory", action="get", memory_id=proposed[1], root=str(tmp_path / "review"))
+        assert "RESOLVED" in json.dumps(there)
+        assert statuses(ours, proposed) == ["ACTIVE"] * 3

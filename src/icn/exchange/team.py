@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 from icn import git
 from icn.db import is_busy, is_unwritable
 from icn.errors import IcnError
+from icn.exchange import unmerged
 from icn.redact import redact
 from icn.repo.paths import write_whole
 from icn.store import meta, readers, shared
@@ -41,6 +42,7 @@ def sync(ws: Workspace) -> list[str]:
     """Returns notes for the reply."""
     try:
         notes = _pick_up(ws)
+        unmerged.follow_checkout(ws, lambda: file_names(ws.checkout.root))
     except (IcnError, OSError) as error:
         notes = [f"Shared knowledge was not read: {error}"]
     except sqlite3.OperationalError as error:
@@ -146,7 +148,7 @@ def _pick_up(ws: Workspace) -> list[str]:
             arrived[name] = _read(root, name, from_git.get(path))
         except Refusal as refusal:
             skipped.append(f"{FOLDER}/{name} was skipped: it {refusal}.")
-    news = store.derive(lambda: _take_in(store, arrived)) if arrived else set()
+    news = store.derive(lambda: _take_in(ws, arrived)) if arrived else set()
     # Mending a bad file in place leaves its folder's stamp as it was.
     if stamp != UNKNOWN and not skipped:
         store.write_if_free(lambda: meta.put(store, key, f"{reader} {stamp}"))  # it only saves time
@@ -154,13 +156,15 @@ def _pick_up(ws: Workspace) -> list[str]:
     return [*skipped, picked_up] if news else skipped
 
 
-def _take_in(store: Store, arrived: dict[str, Event]) -> set[str]:
+def _take_in(ws: Workspace, arrived: dict[str, Event]) -> set[str]:
     from icn.store import log
 
-    news: set[str] = set()
+    store, news = ws.store, set[str]()
     with store.transaction(wait_s=_WAIT_FOR_WRITER_S):
         for name, event in sorted(arrived.items(), key=lambda item: item[1].at):
-            news |= log.take_in(store, event)
+            if told := log.take_in(store, event):
+                news |= told
+                unmerged.note(ws, name, event)
             shared.note_file(store, name, event.id, event.memory_ids)
         shared.set_unsure_files(store, shared.unsure_files(store) - arrived.keys())
     return news

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 
 from icn.anchors.model import CodeSnapshot
 from icn.code.words import split_words
@@ -60,6 +60,18 @@ def project_again(store: Store) -> None:
         _project(store, Event.model_validate_json(data))
     if later:
         store.run(_JUDGE_AGAIN)
+
+
+def retire_again(store: Store, memory_ids: Collection[str], without: Container[str]) -> None:
+    """Give these memories the status that the log does, less the events `without`. Call it in a transaction."""
+    if not memory_ids:
+        return
+    store.run(f"DELETE FROM retirements WHERE memory_id {among(':ids')}", ids=memory_ids)
+    facts = (it for event in read_events(store, memory_ids) if event.id not in without for it in event.retirements)
+    store.insert("retirements", [(it.memory_id, it.status) for it in facts if it.memory_id in memory_ids])
+    for memory_id in memory_ids:
+        _settle(store, memory_id)
+    store.run(_JUDGE_AGAIN)
 
 
 def read_events(store: Store, memory_ids: Iterable[str] | None = None) -> Iterator[Event]:

@@ -37,6 +37,10 @@ def file_names(store: Store) -> set[str]:
     return set(store.column("SELECT DISTINCT name FROM shared_files"))
 
 
+def files_about(store: Store, memory_ids: Iterable[str]) -> list[str]:
+    return store.column(f"SELECT name FROM shared_files WHERE memory_id {among(':ids')}", ids=memory_ids)
+
+
 def unsure_files(store: Store) -> set[str]:
     """Those that an earlier ICN read, and of which it may have dropped a part. Some are on other branches."""
     return set(json.loads(meta.get(store, _UNSURE) or "[]"))
