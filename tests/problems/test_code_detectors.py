@@ -132,6 +132,7 @@ def test_untested_invariant(store, found):
         ("@route('/')\ndef view():\n    return ruled()\n", "client.get('/')"),
         ("HANDLERS = {'a': ruled}\n", "dispatch('a')"),
         ("class Box:\n    def open_lid(self):\n        return ruled()\n", "make().open_lid()"),
+        ("class Box:\n    def wrap(self):\n        ruled()\ndef hook(box):\n    return box.wrap\n", "serve()"),
         ("from threading import Thread\nclass Job(Thread):\n    def run(self):\n        ruled()\n", "Job().start()"),
     ],
 )

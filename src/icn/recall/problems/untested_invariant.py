@@ -83,6 +83,7 @@ def _is_handed_over(subgraph: Subgraph, symbol: Symbol) -> bool:
     if any(map(_REGISTERS.match, lines[symbol.line - 1 : symbol.line])):
         return True
     name = symbol.short_name
-    as_value = re.compile(rf"[(,=:\[] ?(?:self\.|this\.)?{re.escape(name)} ?(?:[,)\]}};]|$)")
+    receiver = r"\w+\." if "." in symbol.name else r"self\.|this\."
+    as_value = re.compile(rf"(?:[(,=:\[] ?|\breturn )(?:{receiver})?{re.escape(name)} ?(?:[,)\]}};]|$)")
     others = (*lines[: symbol.line - 1], *lines[symbol.end_line :])
     return any(name in line and as_value.search(line) and not _EXPORTS.search(line) for line in others)
