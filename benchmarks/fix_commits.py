@@ -13,11 +13,10 @@ import argparse
 import json
 import re
 import subprocess
-import time
 from collections import defaultdict
 from pathlib import Path
 
-from harness import CACHE, Repo, Server, report, scratch
+from harness import CACHE, Repo, Server, report, scratch, wait_for_vectors
 
 from icn.anchors.regions import SourceFile
 from icn.anchors.symbol_diff import touched_in
@@ -119,8 +118,7 @@ def main():
         with scratch(), Server(root, executable=args.server) as server:
             if args.model:
                 enabling.enable(enabling.USUAL)
-            while server.open()["index"].get("vectors") == "building":
-                time.sleep(1)
+            wait_for_vectors(server)
             for row in rows:
                 reply = server.call("investigate", query=row["question"], find_problems=False)
                 capsules, sureness = reply["capsules"][:10], "weak" if reply.get("weak_match") else "not weak"

@@ -68,6 +68,11 @@ def source_files(folders, languages=None):
     return dict(sorted(found.items(), key=lambda entry: len(entry[1])))
 
 
+def wait_for_vectors(server):
+    while server.open()["index"].get("vectors") == "building":
+        time.sleep(1)
+
+
 def median_ms(work, times=15):
     seconds = []
     for _ in range(times):

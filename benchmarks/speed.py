@@ -1,8 +1,10 @@
 """The cold index, a query, a query after an edit and a second worktree of Django, against only parsing its files.
 
-`python benchmarks/speed.py 10` puts ten copies in the repository. It needs a POSIX system to read peak memory.
+`python benchmarks/speed.py 10` puts ten copies in the repository. `--model` adds what the usual model costs.
+It needs a POSIX system to read peak memory.
 """
 
+import argparse
 import itertools
 import os
 import resource
@@ -10,8 +12,11 @@ import shutil
 import sys
 from pathlib import Path
 
-from harness import Server, median_ms, release, report, scratch_release
+import psutil
+from harness import Server, median_ms, release, report, scratch_release, wait_for_vectors
 from tree_sitter_language_pack import get_parser
+
+from icn.meaning import enabling
 
 TASKS = itertools.cycle(
     [
@@ -45,7 +50,23 @@ def edit_and_ask(repo, server):
     assert f" {name}(" in server.text("investigate", query=name)
 
 
-def main(copies):
+def cost_of_model(repo):
+    """Each question is new, or its vector would come from a cache."""
+
+    def query_ms(server):
+        return median_ms(lambda: server.text("investigate", query=f"{next(TASKS)} {next(numbers)}"), 25)
+
+    numbers = itertools.count()
+    with Server(repo.root) as server:
+        server.open()
+        by_words = query_ms(server)
+        enabling.enable(enabling.USUAL)
+        figures = {"vectors ready, s": round(median_ms(lambda: wait_for_vectors(server), 1) / 1000)}
+        figures["query with the model / without"] = round(query_ms(server) / by_words, 2)
+        return figures | {"server with the model, MB": psutil.Process(server.process.pid).memory_info().rss >> 20}
+
+
+def main(copies, with_model):
     with scratch_release() as repo:
         add_copies(repo, copies - 1)
         parsing = median_ms(lambda: parse_all(repo), 1)
@@ -65,8 +86,12 @@ def main(copies):
             | {f"{name}, ms": ms for name, ms in times.items()}
             | {f"{name} / parsing": round(ms / parsing, 3) for name, ms in times.items()}
             | {"largest process, MB": peak >> 20, "disk, MB": sum(stored) >> 20}
+            | (cost_of_model(repo) if with_model else {})
         )
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("copies", type=int, nargs="?", default=1)
+    parser.add_argument("--model", action="store_true", dest="with_model")
+    main(**vars(parser.parse_args()))
