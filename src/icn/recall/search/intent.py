@@ -34,6 +34,8 @@ _SYMPTOM = re.compile(
     r"|instead of|when)\b",
     re.I,
 )
+# "Check if it is not empty" says what the wanted code tests for.
+_TESTED = re.compile(r"\b(?:(?:check|test|tell|detect|determine)s? (?:\w+ ){0,2}if|whether)\b[^.,;\n]*", re.I)
 _MOST_WORDS_OF_A_NAME = 3
 
 
@@ -49,7 +51,7 @@ def infer_intent(text: str) -> Intent:
 
 
 def tells_of_a_fault(text: str, intent: Intent) -> bool:
-    return intent == "debug" or bool(_SYMPTOM.search(text))
+    return intent == "debug" or bool(_SYMPTOM.search(_TESTED.sub("", text)))
 
 
 def without_framing(line: str) -> str:
