@@ -8,6 +8,9 @@ import pytest
 from icn.errors import IcnError
 from icn.exchange import team
 from icn.knowledge import lifecycle
+from icn.lsp.marks import Reader
+from icn.store import memories
+from support.agent import Agent
 from support.exchange import by_title, icn_explore, knowledge, machine, make_shop, rows, share
 from support.repos import HUMAN, Repo
 from support.trees import needs_posix
@@ -346,3 +349,77 @@ def test_a_worktree_on_a_branch_retires_nothing_in_another(ours, proposed, tmp_p
         there = ours.call("memory", action="get", memory_id=proposed[1], root=str(tmp_path / "review"))
         assert "RESOLVED" in json.dumps(there)
         assert statuses(ours, proposed) == ["ACTIVE"] * 3
+
+
+@pytest.fixture
+def review(ours, proposed, tmp_path):
+    """A worktree on the branch, which has made the last call."""
+    ours.git("worktree", "add", "-q", str(tmp_path / "review"), "retry")
+    review = Teammate(Repo(tmp_path / "review"))
+    review.data = ours.data
+    assert statuses(review, proposed) == RETIRED
+    return review
+
+
+def test_hooks_go_by_their_own_worktree_whichever_called_last(ours, review, proposed):
+    for session in ("first", "second"):
+        for repo, other in ((ours, review), (review, ours)):
+            statuses(other, proposed)
+            with machine(ours.data):
+                told = Agent(repo, session + repo.root.name).read("shop/billing.py")
+            assert (proposed[1] in told) == (repo is ours)
+
+
+def test_a_call_in_one_worktree_changes_nothing_under_a_call_in_another(ours, review, proposed):
+    with machine(ours.data), ours.session() as here, review.session() as there:
+        there.leaves_no_trace = True  # as in `icn check`
+        stores = here.open().store, there.open().store
+        assert [memories.get(store, proposed[1]).status for store in stores] == ["ACTIVE", "RESOLVED"]
+
+
+def test_an_editor_on_an_older_branch_learns_that_main_has_the_retirement(ours, review, proposed):
+    ours.git("switch", "-qc", "older")
+    reader, file = Reader(), ours.root / "shop/billing.py"
+
+    def marked():
+        with machine(ours.data):
+            return {mark.memory.id for mark in reader.read([file])[0][file].marks}
+
+    assert marked() == marked() >= set(proposed)
+    review.git("switch", "-qC", "main")
+    statuses(review, proposed)
+    assert marked().isdisjoint(proposed)
+
+
+def test_a_check_that_comes_back_sees_what_was_written_meanwhile(ours, proposed):
+    ours.remember("No eval", kind="invariant", forbid="eval($$$)", applies_to=["shop/"])
+    ours.git("checkout", "-q", "retry")
+    ours.write({"shop/tax.py": "rate = float(1)\n"})
+    time.sleep(0.1)  # until its stamp is believed
+    assert statuses(ours, proposed) == RETIRED
+    ours.git("checkout", "-q", "main")
+    assert ours.memory(proposed[2])["check"]["status"] == "VIOLATED"
+
+
+def test_what_main_had_all_along_is_not_from_the_branch_where_it_was_first_read(ours, theirs):
+    rule = theirs.remember("Never retry a charge", "charge", kind="invariant")
+    theirs.publish("--all")
+    theirs.call("memory", action="supersede", memory_id=rule, body="A charge is tried three times")
+    theirs.publish("--all")
+    ours.pull(theirs)
+    ours.git("switch", "-qc", "work")
+    ours.write({"new.py": "x = 1\n"}).commit()
+    assert statuses(ours, [rule]) == ["SUPERSEDED"]
+    ours.git("switch", "-q", "main")
+    assert "unmerged" not in ours.text("memory", query="three times")
+
+
+def test_a_worktree_with_retirements_of_its_own_still_writes(ours, review, proposed):
+    rule = review.remember("Refunds are logged", "refund", kind="invariant")
+    review.call("memory", action="correct", memory_id=rule, body="Refunds are logged twice")
+    review.call("memory", action="resolve", memory_id=rule)
+    assert statuses(ours, [rule, *proposed]) == ["RESOLVED", *["ACTIVE"] * 3]
+    next(ours.data.rglob("repo.db")).with_name("repo.db.1.bak").touch()
+    with machine(ours.data), review.session() as call:
+        lifecycle.erase_memory(call.open(), proposed[1])
+    assert proposed[1] not in ours.text("memory")

@@ -11,7 +11,7 @@ import os
 from icn.hooks.session_state import SessionState
 from icn.repo import catalog, folders, gitdir
 from icn.repo.gitdir import above, project_root
-from icn.store import checks, dependencies, placements, verdicts, vouchings
+from icn.store import checks, dependencies, placements, shared, verdicts, vouchings
 from icn.store.connection import Store
 from icn.trust import edits
 from icn.trust.checks.refresh import refresh_checks_in
@@ -103,10 +103,15 @@ class OpenCheckout:
         latest = vouchings.latest_seq(self.store)
         unjudged = latest if latest > verdicts.progress(self.store).vouching_seq else 0
         news = {"vouched": unjudged, "shared": gitdir.modified(f"{self.root}/.icn/events")}
+        if unmerged := shared.unmerged(self.store):
+            from zlib import crc32
+
+            news["unmerged"] = crc32(ascii(unmerged).encode())
         tried = SessionState(f"checkout{self.store.checkout_id}")
         claimed = [tried.claim(f"{what}-{state}") for what, state in news.items() if state]
         if any(claimed):
             _open_once(self.root)
+            self.store.show_retired_here()
 
 
 class OpenCheckouts:

@@ -115,7 +115,7 @@ class Reader:
 def _state(checkout: Checkout, paths: Iterable[str]) -> object:
     """The logs, HEAD, the shared files, and the stamps of manifests and of what is open, anchored or depended on."""
     with closing(Store(checkout.repo_id, checkout.id)) as store:
-        logs = [log.latest_seq(store), memories.count(store)]
+        logs = [log.latest_seq(store), memories.count(store), memories.count(store, live=True)]
         watched = {*paths, *verdicts.judged_files(store, None), *scopes.last_followed(store).manifests, FILE_NAME}
     if personal.exists():
         with closing(personal.open_store()) as store:

@@ -142,6 +142,13 @@ def save(store: Store, judged: Iterable[Stored], stamps: Mapping[str, str | None
     store.insert("checked_checkouts", [(store.checkout_id, *progress)], replacing=True)
 
 
+def forget_verdicts(store: Store, memory_ids: Iterable[str]) -> None:
+    """The next pass then searches all files for them."""
+    query = f"DELETE FROM main.check_verdicts WHERE checkout_id = :checkout AND memory_id {among(':ids')}"
+    store.run(query, ids=memory_ids)
+    store.run("UPDATE checked_checkouts SET revision = revision + 1, state = '' WHERE checkout_id = :checkout")
+
+
 def show_unsaved(store: Store, judged: Iterable[Stored]) -> None:
     """Let this store alone read them, from a temporary table that hides `check_verdicts`."""
     store.run("CREATE TEMP TABLE check_verdicts AS SELECT * FROM main.check_verdicts WHERE checkout_id = :checkout")

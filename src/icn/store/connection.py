@@ -24,8 +24,10 @@ class Store(db.Database):
         """Without a checkout, no anchor has a verdict."""
         self.repo_id = repo_id
         self.checkout_id = checkout_id
+        self.retired_here_key = f"retired in {checkout_id}"  # in `meta`
         try:
             self.connection = db.connect(folders.store_path(repo_id), MIGRATIONS, durable=True)
+            self.show_retired_here()
         except sqlite3.DatabaseError as error:
             if db.is_damaged(error):
                 raise damaged_store(repo_id, error) from error
@@ -33,6 +35,24 @@ class Store(db.Database):
 
     def close(self) -> None:
         self.connection.close()
+
+    def leave_file(self, cause: Exception) -> None:
+        super().leave_file(cause)
+        self.show_retired_here()
+
+    def show_retired_here(self) -> None:
+        """Hide `memories` behind a view, if some are retired in this checkout alone. Writers name `main.memories`."""
+        key = self.retired_here_key
+        if not self.value("SELECT 1 FROM meta WHERE key = :key", key=key):
+            return
+        names = self.column("SELECT name FROM pragma_table_info('memories', 'main') WHERE name != 'status'")
+        statuses = f"json_each((SELECT value FROM meta WHERE key = {self.value('SELECT quote(:key)', key=key)}))"
+        self.run("PRAGMA temp_store = MEMORY")  # the disk may be full
+        self.run(
+            f"""CREATE TEMP VIEW IF NOT EXISTS memories AS SELECT {", ".join(f"m.{name}" for name in names)},
+                max(m.status, coalesce((SELECT value FROM {statuses} WHERE key = m.id), 'ACTIVE')) AS status
+                FROM main.memories m"""
+        )
 
     def check(self, *, thoroughly: bool = False) -> None:
         try:

@@ -35,11 +35,13 @@ def readmit(store: Store, memory_id: str) -> None:
 
 def scrub(store: Store, memory_id: str) -> None:
     vectors.drop_unused(store)
+    store.run("DROP VIEW IF EXISTS temp.memories")  # VACUUM would take it for the table
     store.run("VACUUM")
     # A backup may have an older format, which this code cannot edit; so the store as it is now replaces it.
     folder = Path(folders.store_folder(store.repo_id))
     for backup in folder.glob("repo.db.*.bak"):
         back_up(store.connection, str(backup))
+    store.show_retired_here()
     for cut_short in folder.glob("*.partial"):
         cut_short.unlink(missing_ok=True)
     if store.value("PRAGMA wal_checkpoint(TRUNCATE)"):
@@ -72,5 +74,5 @@ def _erase_rows(store: Store, memory_id: str) -> None:
     store.run("DELETE FROM forms WHERE id NOT IN (SELECT form_id FROM vouchings)")
     store.run("DELETE FROM links WHERE source = :id OR target = :id", id=memory_id)
     store.run("DELETE FROM memory_text WHERE rowid = (SELECT seq FROM memories WHERE id = :id)", id=memory_id)
-    store.run("DELETE FROM memories WHERE id = :id", id=memory_id)
+    store.run("DELETE FROM main.memories WHERE id = :id", id=memory_id)
     store.run("INSERT INTO memory_text (memory_text) VALUES ('rebuild')")  # a deleted row's words linger otherwise

@@ -9,12 +9,12 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from icn.anchors.model import CodeSnapshot
 from icn.code.words import split_words
 from icn.db import among
-from icn.store import checks, history, scopes, vouchings
+from icn.store import checks, history, scopes, shared, vouchings
 from icn.store.compatibility import completed, fits_first_format
 from icn.store.connection import Store
 from icn.store.events import Correction, Event, NewMemory, dependency_id, form_id
@@ -62,16 +62,13 @@ def project_again(store: Store) -> None:
         store.run(_JUDGE_AGAIN)
 
 
-def retire_again(store: Store, memory_ids: Collection[str], without: Container[str]) -> None:
-    """Give these memories the status that the log does, less the events `without`. Call it in a transaction."""
-    if not memory_ids:
-        return
+def retire_again(store: Store, memory_ids: Collection[str]) -> None:
+    """After a file about these memories has joined or left `shared.unmerged`. Call it in a transaction."""
     store.run(f"DELETE FROM retirements WHERE memory_id {among(':ids')}", ids=memory_ids)
-    facts = (it for event in read_events(store, memory_ids) if event.id not in without for it in event.retirements)
-    store.insert("retirements", [(it.memory_id, it.status) for it in facts if it.memory_id in memory_ids])
+    for event in read_events(store, memory_ids):
+        _project_retirements(store, event)
     for memory_id in memory_ids:
         _settle(store, memory_id)
-    store.run(_JUDGE_AGAIN)
 
 
 def read_events(store: Store, memory_ids: Iterable[str] | None = None) -> Iterator[Event]:
@@ -134,6 +131,7 @@ def _vouched(event: Event) -> set[tuple[str, str]]:
 def _project(store: Store, event: Event) -> None:
     """An event may be projected again, so doing it twice must change nothing."""
     _project_texts(store, event)
+    _project_retirements(store, event)
     _project_anchors(store, event)
     _project_leanings(store, event)
     _project_scopes(store, event)
@@ -147,7 +145,7 @@ def _project(store: Store, event: Event) -> None:
 def _project_texts(store: Store, event: Event) -> None:
     for memory in event.memories:
         added = store.connection.execute(
-            "INSERT OR IGNORE INTO memories VALUES (NULL, ?, ?, ?, ?, '', '', '', '', '', '', ?, '', ?, '')",
+            "INSERT OR IGNORE INTO main.memories VALUES (NULL, ?, ?, ?, ?, '', '', '', '', '', '', ?, '', ?, '')",
             (memory.memory_id, event.id, memory.parent_id, memory.kind, event.at, json.dumps(memory.unresolved)),
         ).rowcount
         if added:  # a second "first version" must not be a way to rewrite a memory
@@ -157,9 +155,13 @@ def _project_texts(store: Store, event: Event) -> None:
         if correction.outdates:
             store.run(_JUDGE_AGAIN)
     store.insert("attempts", [(memory.memory_id, memory.diff) for memory in event.memories if memory.diff])
-    store.insert("retirements", [(fact.memory_id, fact.status) for fact in event.retirements])
     entry = (event.id, event.type, event.at, event.authority, event.origin, event.reason)
     store.insert("history", [(memory_id, *entry) for memory_id in event.memory_ids])
+
+
+def _project_retirements(store: Store, event: Event) -> None:
+    if event.retirements and all(it.event_id != event.id for it in shared.unmerged(store).values()):
+        store.insert("retirements", [(fact.memory_id, fact.status) for fact in event.retirements])
 
 
 def _add_version(store: Store, event: Event, text: NewMemory | Correction) -> None:
@@ -212,7 +214,7 @@ def _settle(store: Store, memory_id: str) -> None:
         id=memory_id,
     ):
         store.connection.execute(
-            """UPDATE memories SET title = ?, body = ?, severity = ?, authority = ?, origin = ?, updated_at = ?,
+            """UPDATE main.memories SET title = ?, body = ?, severity = ?, authority = ?, origin = ?, updated_at = ?,
                status = ?, claim_key = ? WHERE seq = ?""",
             (title, body, *rest, claim_key(kind, title, body), seq),
         )

@@ -191,9 +191,10 @@ def live_with_key(store: Store, claim_key: str) -> list[Memory]:
 
 
 def content_keys(store: Store, ids: Iterable[str] | None = None) -> dict[str, str]:
-    """By id, oldest first, a digest of what each live memory says."""
+    """By id, oldest first, a digest of what each memory says that is live in any checkout."""
     where = "" if ids is None else f"AND id {among(':ids')}"
-    return dict(store.run(f"SELECT id, claim_key FROM memories WHERE +status = 'ACTIVE' {where} ORDER BY seq", ids=ids))
+    query = f"SELECT id, claim_key FROM main.memories WHERE +status = 'ACTIVE' {where} ORDER BY seq"
+    return dict(store.run(query, ids=ids))
 
 
 def live_claims(store: Store, kinds: Sequence[str], *, bodies: bool = False) -> list[Claim]:

@@ -10,11 +10,12 @@ from icn.store import meta
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Mapping
 
     from icn.store.connection import Store
 
 _UNSURE = "unsure_files"
+_UNMERGED = "unmerged_files"
 
 
 class SharedPart(NamedTuple):
@@ -23,6 +24,14 @@ class SharedPart(NamedTuple):
     name: str
     event_id: str
     memory_id: str
+
+
+class Unmerged(NamedTuple):
+    """A file that retires memories, and that no trunk has had."""
+
+    event_id: str
+    statuses: Mapping[str, str]  # by memory id
+    successors: list[str]
 
 
 def note_file(store: Store, name: str, event_id: str, memory_ids: Iterable[str]) -> None:
@@ -48,6 +57,24 @@ def unsure_files(store: Store) -> set[str]:
 
 def set_unsure_files(store: Store, names: Iterable[str]) -> None:
     meta.put(store, _UNSURE, json.dumps(sorted(names)))
+
+
+def unmerged(store: Store) -> dict[str, Unmerged]:
+    """By file name."""
+    return {name: Unmerged._make(it) for name, it in json.loads(meta.get(store, _UNMERGED) or "{}").items()}
+
+
+def set_unmerged(store: Store, files: Mapping[str, Unmerged]) -> None:
+    meta.put(store, _UNMERGED, json.dumps(files) if files else None)
+
+
+def retired_here(store: Store) -> dict[str, str]:
+    """By memory id, the statuses that `unmerged` files give in this checkout."""
+    return dict(json.loads(meta.get(store, store.retired_here_key) or "{}"))
+
+
+def set_retired_here(store: Store, statuses: Mapping[str, str]) -> None:
+    meta.put(store, store.retired_here_key, json.dumps(statuses) if statuses else None)
 
 
 def file_of(store: Store, event_id: str) -> str:

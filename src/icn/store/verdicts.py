@@ -66,6 +66,11 @@ def save_progress(store: Store, it: Progress) -> None:
     store.insert("judged_checkouts", [(store.checkout_id, *row)], replacing=True)
 
 
+def judge_again(store: Store) -> None:
+    """Have this checkout's next refresh look at every anchor."""
+    store.run("UPDATE judged_checkouts SET vouching_seq = 0, revision = revision + 1 WHERE checkout_id = :checkout")
+
+
 def forget_checkout(store: Store) -> None:
     with store.transaction():
         for table in CHECKOUT_TABLES:
