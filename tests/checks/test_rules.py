@@ -233,3 +233,16 @@ def test_edit_hook_sees_a_new_file_but_no_ignored_one(shop):
 
     assert write("build/a.py") == ""
     assert "VIOLATED at b.py:1" in write("b.py")
+
+
+def test_a_required_pattern_that_an_earlier_release_could_not_read_is_a_doubt_until_verified(shop):
+    shop.write({"billing/mail.py": "def mail():\n    post(2, 3)\n"})
+    with patch("icn.trust.checks.vouching.may_need_retry", return_value=False):
+        unread, read = (
+            shop.remember(f"Mail is sent by {pattern}", "mail", kind="invariant", require=pattern)
+            for pattern in ("post(1, $$$, $A)", "post($$$, 1)")
+        )
+    assert state(shop, unread) == ("UNKNOWN",) and "billing/mail.py:1" in shop.memory(unread)["check"]["reason"]
+    assert state(shop, read) == ("VIOLATED", "billing/mail.py:1")
+    shop.call("memory", action="verify", memory_id=unread)
+    assert state(shop, unread) == ("VIOLATED", "billing/mail.py:1")

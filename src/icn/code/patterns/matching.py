@@ -48,11 +48,15 @@ class _Reading(NamedTuple):
     needs_retry: bool = False
 
 
-def find(pattern: str, grammar: str, text: str) -> list[tuple[int, int, str]] | None:
-    """The first line, the last line and the mark of each match. None if the pattern cannot work in this grammar."""
-    if readings := _all_readings(pattern, grammar) if grammar != PLAIN_TEXT else []:
+def find(pattern: str, grammar: str, text: str, *, retry: bool = True) -> list[tuple[int, int, str]] | None:
+    """The first line, the last line and the mark of each match. None if the pattern cannot work in this grammar.
+
+    Without `retry`, that is also so if it works by retries alone.
+    """
+    readings = _all_readings(pattern, grammar) if grammar != PLAIN_TEXT else []
+    rules = [it.rule for it in readings if not it.needs_retry]
+    if rules or (readings and retry):
         lines, root = text.split("\n"), _parsed(text, grammar)
-        rules = [it.rule for it in readings if not it.needs_retry]
         nodes = root.find_all(any=rules) if rules else []
         if pattern.isalpha():  # a keyword, such as `unsafe`, is read as a name when it stands alone
             starts = {node.range().start.index for node in nodes}

@@ -31,9 +31,9 @@ class Searcher:
         self._words: dict[str, list[str]] = {}
         self._lowered = "", ""
 
-    def is_valid(self, pattern: str, grammar: str) -> bool | None:
+    def is_valid(self, pattern: str, grammar: str, *, retry: bool = True) -> bool | None:
         """None if there was no time to tell."""
-        found = self._run(pattern, grammar, "")
+        found = self._run(pattern, grammar, "", retry)
         return None if found == PUT_OFF else not isinstance(found, str)
 
     def search(self, pattern: str, grammar: str, text: str) -> list[Match] | str:
@@ -45,7 +45,7 @@ class Searcher:
         may_match = all(word in self._lowered[1] for word in self._words[pattern])
         return self._run(pattern, grammar, text) if may_match else []
 
-    def _run(self, pattern: str, grammar: str, text: str) -> list[Match] | str:
+    def _run(self, pattern: str, grammar: str, text: str, retry: bool = True) -> list[Match] | str:
         from icn.code import bounded
 
         spent, start = self._spent.get(pattern, 0.0), time.monotonic()
@@ -55,7 +55,7 @@ class Searcher:
             return PUT_OFF
         try:
             content = f"{pattern}\0{grammar}\0{text}".encode(errors="replace")
-            found = bounded.run(_find, pattern, grammar, text, content=content)
+            found = bounded.run(_find, pattern, grammar, text, retry, content=content)
         except bounded.Overrun:
             self._overran.add(pattern)
             return TOO_SLOW
@@ -64,7 +64,7 @@ class Searcher:
         return INVALID if found is None else found
 
 
-def _find(pattern: str, grammar: str, text: str) -> list[Match] | None:
+def _find(pattern: str, grammar: str, text: str, retry: bool) -> list[Match] | None:
     from icn.code.patterns.matching import find  # only the worker needs ast-grep
 
-    return find(pattern, grammar, text)
+    return find(pattern, grammar, text, retry=retry)

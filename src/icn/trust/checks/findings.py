@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 Sighting = tuple[str, int, str]  # a match's path, line and mark
 
-# Among the tolerated, it says that they were found with retries. It excuses no match, so any release can read it.
+# Among the tolerated, it says that the check was vouched for with retries. Any release can read it.
 RETRIED: Sighting = ("", 0, BY_RETRY.strip())
 
 _UNREADABLE = "unreadable"
@@ -36,6 +36,8 @@ _WHY_NOT_SEARCHED = {
     _UNREADABLE: "{} is too large or cannot be read",
 }
 _UNDATED = "{}:{} has a match that an earlier release could not see, so it may be old: remove it, or verify the rule"
+_UNENFORCED = "{}:{} lacks a match, which an earlier release could not look for: add one, or verify the rule"
+_WITHOUT_RETRY = "require, without retries"  # among the valid: in every grammar in which it is valid at all
 # What a match must share with a tolerated one to be taken for it, surest first: of path, text, line and owner.
 _LIKENESSES = ((0, 1, 2, 3), (1, 2, 3), (0, 1, 2), (0, 1, 3), (1, 2), (0, 1))
 
@@ -125,6 +127,9 @@ class Findings:
             if (is_valid := searcher.is_valid(pattern, grammar)) is None:
                 return PUT_OFF
             self._valid[key] = is_valid
+            if is_valid and mode == "require" and may_need_retry(pattern):
+                is_direct = bool(searcher.is_valid(pattern, grammar, retry=False))
+                self._valid[_WITHOUT_RETRY] = is_direct and self._valid.get(_WITHOUT_RETRY, True)
         if not self._valid[key]:
             return INVALID
         return _UNREADABLE if text is None else searcher.search(pattern, grammar, text)
@@ -152,14 +157,18 @@ class Findings:
         """The verdict, as the store keeps it."""
         matches = self.forbidden()
         untolerated, lacking = _not_among(matches, tolerated), self._lacking()
-        undated = [] if RETRIED in map(tuple, tolerated) else [it for it in untolerated if it[2].endswith(BY_RETRY)]
-        new = [it for it in untolerated if it not in undated]
+        new, doubts = untolerated, []
+        if RETRIED not in map(tuple, tolerated):  # what only retries reveal may be older than the vouching
+            new = [it for it in untolerated if not it[2].endswith(BY_RETRY)]
+            doubts = [_UNDATED.format(*it) for it in untolerated if it[2].endswith(BY_RETRY)]
+            if not self._valid.get(_WITHOUT_RETRY, True):
+                lacking, doubts = [], doubts + [_UNENFORCED.format(*it) for it in lacking]
         violating = [*(f"{path} {mark}" for path, _, mark in new), *(f"{path} {name}" for path, _, name in lacking)]
         self._breaches += len(violating) > len(self._violating) or not set(violating) <= set(self._violating)
         self._violating = violating
         reasons = ["the forbidden pattern has a new match"] * bool(new)
         reasons += ["the required pattern is missing"] * bool(lacking)
-        reason = ", and ".join(reasons) or (_UNDATED.format(*undated[0]) if undated else self._doubt())
+        reason = ", and ".join(reasons) or (doubts[0] if doubts else self._doubt())
         status = VIOLATED if reasons else UNKNOWN if reason else HOLDS
         old = sorted(set(matches).difference(untolerated))
         return json.dumps([status, reason, [it[:2] for it in (*new, *lacking)], [it[:2] for it in old]])

@@ -37,5 +37,5 @@ def checking(
         search_files(str(ws.checkout.root), [findings], paths, Searcher(_SECONDS), listed.__contains__)
     unsearched = findings.unsearched
     tolerated = sorted([*findings.forbidden(), *(it for it in earlier if it[0] in unsearched)])
-    tolerated += [RETRIED] if may_need_retry(forbid) else []
+    tolerated += [RETRIED] if may_need_retry(forbid) or may_need_retry(require) else []
     return Checking(memory_id=memory_id, forbid=forbid, require=require, tolerated=tuple(tolerated))
