@@ -1,5 +1,7 @@
 """The prompt hook speaks only for a clear match, and asks for more the more memories there are."""
 
+import pytest
+
 from icn.hooks import prompt
 from support.agent import Agent
 
@@ -30,3 +32,10 @@ def test_in_a_crowd_a_memory_must_stand_out_from_those_on_the_same_subject(shop,
         shop.remember(f"The nightly ledger export {ending}")
     assert told(shop, f"{question} please") == ""
     assert "Parquet" in told(shop, "Why the nightly ledger export writes Parquet")
+
+
+@pytest.mark.parametrize("text", ["Listen on `::1` too", "Drop the `std::` prefix"])
+def test_a_stray_separator_names_no_file(shop, text):
+    memory_id = shop.remember("Greetings are lower case", files=["notes.py"], kind="invariant")
+    assert told(shop, text) == ""
+    assert memory_id in told(shop, "Tidy notes.py")

@@ -62,7 +62,7 @@ def recall_for_prompt(event: HookEvent, state: SessionState) -> str:
 
 
 def _by_names(store: Store, prompt: str) -> Counter[str]:
-    names = {part for found in _CODE_NAME.findall(prompt) for part in "".join(found).split("::")}
+    names = {part for found in _CODE_NAME.findall(prompt) for part in "".join(found).split("::") if part}
     if not names:
         return Counter()
     endings = tuple(f"{separator}{name}" for name in names for separator in "./")
