@@ -44,6 +44,14 @@ def test_a_memory_is_found_by_meaning_until_it_is_resolved(project, enabled, rea
     assert recalled(project, IN_OTHER_WORDS) == []
 
 
+@pytest.mark.parametrize("scope", ["repo", "user"])
+def test_a_memory_that_is_near_in_meaning_is_no_weak_match(repo, enabled, ready, scope):
+    rule = repo.remember("Never delete customer invoices, archive them", applies_to=[scope])
+    ready(repo)
+    reply = repo.call("investigate", query="remove old client bills")
+    assert [it["id"] for it in reply["memories"]] == [rule] and not reply["weak_match"]
+
+
 def test_the_prompt_hook_goes_by_meaning(project, enabled, ready):
     rule = project.remember(RULE, "charge", kind="invariant")
     ready(project)

@@ -3,6 +3,7 @@ from unittest import mock
 
 import pytest
 
+from icn.recall.search import weights
 from icn.store import activity
 from support.repos import SERVER
 from support.searching import found, recalled, rule
@@ -151,3 +152,34 @@ def test_a_critical_rule_reaches_the_code_that_passes_its_function_on(repo):
     repo.write({"tags.py": "def clear():\n    return 1\nasync def aclear():\n    await in_thread(clear)()\n"})
     memory = rule(repo, "Never drop a pinned tag", "clear", severity="critical")
     assert under_first(repo, "aclear", budget=500) == {memory: "on a possible callee"}
+
+
+def test_retired_memories_do_not_crowd_out_a_live_one(repo, monkeypatch):
+    monkeypatch.setattr(weights, "MOST_MATCHES", 2)
+    live = repo.remember("Whatever the hour or the load may be, the ledger export skips refunds")
+    for day in ("Monday", "Tuesday"):
+        repo.call("memory", action="resolve", memory_id=repo.remember(f"Ledger export {day}"))
+    assert recalled(repo, "the ledger export schedule") == [live]
+
+
+def test_a_memory_on_deleted_code_that_the_question_names_is_no_weak_match(repo):
+    repo.write({"old.py": "def frob_widget():\n    return 1\n", "new.py": "x = 1\n"}).commit()
+    memory_id = rule(repo, "Never call it twice", "frob_widget")
+    repo.write({"old.py": None})
+    reply = repo.call("investigate", query="frob_widget")
+    assert [it["id"] for it in reply["memories"]] == [memory_id] and not reply["weak_match"]
+
+
+@pytest.mark.parametrize("scope", ["repo", "user"])
+def test_a_name_does_not_find_a_memory_that_has_only_half_of_it(repo, scope):
+    repo.write({"a.py": "def ledger():\n    pass\n"})
+    repo.remember("Each order is numbered", applies_to=[scope])
+    repo.remember("Save often", applies_to=[scope])
+    assert repo.call("investigate", query="Order.save")["memories"] == []
+
+
+@pytest.mark.parametrize("scope", ["repo", "user"])
+def test_one_word_of_a_question_about_code_finds_no_memory(repo, scope):
+    repo.write({"a.py": "def export(ledger, refund, invoice, currency, answer):\n    pass\n"})
+    repo.remember("Answer in British spelling", applies_to=[scope])
+    assert repo.call("investigate", query="export ledger refund invoice currency answer")["memories"] == []

@@ -1,1 +1,1 @@
-"""Rank code and knowledge together for one question. `answer.py` is the way in, and `weights.py` is the formula."""
+"""Rank code and knowledge together for one question. `answer.py` is the way in, and `formula.py` the score."""

@@ -5,22 +5,19 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import field
 
-from icn.code.index.searching import Words
 from icn.code.model import Symbol
 from icn.code.unread import Unread, unread_for_question
-from icn.languages.record import CLASS_KINDS
+from icn.languages.record import CLASS_KINDS, FUNCTION_KINDS
 from icn.recall.search import code, weights
 from icn.recall.search.capsules import Capsule, Surroundings, rules_on
-from icn.recall.search.code import ROUTINE_KINDS, Hit
+from icn.recall.search.code import Hit
 from icn.recall.search.formula import usual_weights
 from icn.recall.search.knowledge import Recalled, recall
 from icn.recall.search.query import Query
 from icn.recall.search.retrieval import Search
 from icn.recall.search.retrievers import find_memories
-from icn.recall.search.terms import choose_terms
 from icn.recall.search.weakness import WEAK_BELOW, sureness
 from icn.records import dataclass
-from icn.store import memories
 from icn.store.kinds import SEVERITIES
 from icn.workspace import Workspace
 
@@ -53,7 +50,7 @@ class Answer:
 
 def gather(ws: Workspace, query: Query) -> tuple[Search, dict[str, Recalled], list[Hit]]:
     """The memories that match, and the candidates for code, not yet ranked."""
-    search = Search(ws, query, choose_terms(query, [Words(ws.index, by_file=True), memories.words(ws.store)]))
+    search = Search.begin(ws, query)
     search.matches = find_memories(search)
     matched = recall(ws, search.matches, search.matches, query.intent)
     search.memories = [item.memory for item in matched.values()]
@@ -104,8 +101,8 @@ def _distinct(hits: list[Hit]) -> list[Hit]:
 
 
 def _repeats(symbol: Symbol, better: Symbol) -> bool:
-    if symbol.kind in ROUTINE_KINDS:
-        return better.kind in ROUTINE_KINDS and symbol.name.startswith(f"{better.name}.")
+    if symbol.kind in FUNCTION_KINDS:
+        return better.kind in FUNCTION_KINDS and symbol.name.startswith(f"{better.name}.")
     return not symbol.name or better.name.startswith(f"{symbol.name}.")
 
 

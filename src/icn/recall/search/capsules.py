@@ -13,11 +13,12 @@ from icn.anchors.kinds import kind_of
 from icn.code.index import graph
 from icn.code.model import Neighbour, Symbol
 from icn.recall.coverage import TESTS_COMPARED, guards, named_first
+from icn.recall.scoped import scoped_on
 from icn.recall.search.code import Hit
 from icn.recall.search.intent import Intent
 from icn.recall.search.knowledge import Recalled, recall
 from icn.records import dataclass
-from icn.store import memories, placements, scopes
+from icn.store import placements, scopes
 from icn.store.kinds import RULE_KINDS
 from icn.store.placements import Anchored
 from icn.workspace import Workspace
@@ -120,8 +121,7 @@ class Surroundings:
 
     def _scoped(self, symbol: Symbol) -> Iterator[_Tie]:
         """A scope holds the whole file, as an anchor on the file would."""
-        store = self.ws.store
-        for it in memories.load(store, scopes.on_files(store, str(self.ws.checkout.root), [symbol.path])):
+        for it in scoped_on(self.ws, [symbol.path]):
             found = Anchored(0, it.id, it.kind, it.severity, it.authority, it.title, "file", "", 0, 0, "ACTIVE")
             yield _Tie(found, BY_SCOPE, 0)
 

@@ -10,6 +10,7 @@ from dataclasses import field
 from icn.code.index import graph, searching
 from icn.code.index.code_index import CodeIndex
 from icn.code.model import Symbol
+from icn.languages.record import FUNCTION_KINDS
 from icn.recall.search import weights
 from icn.recall.search.formula import score, weights_for
 from icn.recall.search.query import Query
@@ -18,10 +19,9 @@ from icn.recall.search.retrievers import find_code
 from icn.recall.search.source_signals import Sources
 from icn.records import dataclass
 
-ROUTINE_KINDS = ("function", "method", "test")
 SHORTLIST = 60  # the hits whose source is read, and that are returned
 _LEADERS = 10  # whose callees are lifted
-_READ_KINDS = (*ROUTINE_KINDS, "constant", "text")  # a class would get all that its methods have
+_READ_KINDS = (*FUNCTION_KINDS, "constant", "text")  # a class would get all that its methods have
 _CALLS = 1, 31  # few, and many
 _LINES = 15, 150
 _STATEMENTS = 1, 50
@@ -40,7 +40,7 @@ def find_candidates(search: Search) -> list[Hit]:
     calls = searching.count_calls(search.ws.index, [hit.symbol.id for hit in hits])
     for hit in hits:
         hit.signals["aside"] = float(search.query.sets_aside(hit.symbol))
-        if hit.symbol.kind in ROUTINE_KINDS and not hit.signals["aside"]:
+        if hit.symbol.kind in FUNCTION_KINDS and not hit.signals["aside"]:
             # Behaviour lives in functions that do much, which BM25 holds back.
             busy = _ramp(1 + calls[hit.symbol.id], *_CALLS)
             size = _ramp(1 + hit.symbol.end_line - hit.symbol.line, *_LINES)
@@ -90,7 +90,7 @@ def _called_by_leaders(index: CodeIndex, hits: list[Hit]) -> dict[int, float]:
     for place, leader in enumerate(hits[:_LEADERS], 1):
         callees = [it.symbol for it in graph.callees(index, leader.symbol)]
         for callee in callees:
-            if callee.short_name != leader.symbol.short_name and callee.kind in ROUTINE_KINDS:
+            if callee.short_name != leader.symbol.short_name and callee.kind in FUNCTION_KINDS:
                 called[callee.id] = min(called.get(callee.id, 0) + 1 / math.sqrt(place * len(callees)), 1)
     return called
 

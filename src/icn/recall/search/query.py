@@ -58,6 +58,11 @@ class Query:
     wants_aside: bool  # it asks for tests, documents or examples
 
     @property
+    def is_name(self) -> bool:
+        """The whole question could be a symbol's name."""
+        return self.subject in self.names
+
+    @property
     def compounds(self) -> set[str]:
         """The names that have an underscore or a hump."""
         return set(filter(_LIKE_CODE.search, self.names))

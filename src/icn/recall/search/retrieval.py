@@ -6,11 +6,12 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import field
 from typing import Protocol
 
+from icn.code.index.searching import Words
 from icn.code.model import Symbol
 from icn.recall.search.query import Query
-from icn.recall.search.terms import Term
+from icn.recall.search.terms import Term, choose_terms
 from icn.records import dataclass
-from icn.store.memories import Memory
+from icn.store.memories import Memory, words
 from icn.workspace import Workspace
 
 
@@ -24,6 +25,11 @@ class Search:
     matches: dict[str, float] = field(default_factory=dict)  # by memory id, the best that any retriever gave
     memories: list[Memory] = field(default_factory=list)  # those of `matches`
     symbols: set[int] = field(default_factory=set)  # the ids that earlier retrievers gave
+    has_meant_memory: bool = False  # one is near in meaning or on named code, so it needs none of the words
+
+    @classmethod
+    def begin(cls, ws: Workspace, query: Query) -> Search:
+        return cls(ws, query, choose_terms(query, [Words(ws.index, by_file=True), words(ws.store)]))
 
 
 @dataclass(frozen=True, slots=True)

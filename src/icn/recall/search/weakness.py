@@ -26,7 +26,7 @@ def sureness(search: Search, hits: Sequence[Hit]) -> float:
     stretch = sum(term.importance for term in terms if not term.is_echo) / leading_importance(terms, others_share=0)
     best = max([*(hit.signals["coverage"] * stretch for hit in leaders), *search.matches.values()], default=0)
     is_named = any(hit.signals["mention"] > _NAMED_LIKE_CODE for hit in leaders)
-    is_meant = any(hit.signals.get("meaning", 0) >= _CLEARLY_MEANT for hit in leaders)
+    is_meant = search.has_meant_memory or any(hit.signals.get("meaning", 0) >= _CLEARLY_MEANT for hit in leaders)
     return max(min(1, best) * _known_share(search) ** 2, WEAK_BELOW * (is_named or is_meant))
 
 

@@ -32,14 +32,12 @@ _FOLLOWED = 5  # best matches whose links are followed
 
 
 def memories(search: Search) -> dict[str, float]:
-    is_name = search.query.subject in search.query.names
-    least = weights.LEAST_MATCH_OF_A_NAME if is_name else weights.LEAST_MATCH
-    return _match_memories(search.ws, search.query, search.terms, least)
+    return _match_memories(search, weights.LEAST_MATCH_OF_A_NAME if search.query.is_name else weights.LEAST_MATCH)
 
 
 def memories_matching(ws: Workspace, query: Query) -> dict[str, float]:
     """For a repository whose code is not searched."""
-    return _match_memories(ws, query, choose_terms(query, [words(ws.store)]), weights.LEAST_MATCH)
+    return _match_memories(Search(ws, query, choose_terms(query, [words(ws.store)])), weights.LEAST_MATCH)
 
 
 def code(search: Search) -> Candidates:
@@ -47,15 +45,18 @@ def code(search: Search) -> Candidates:
     return Candidates(match.best, match.signals)
 
 
-def _match_memories(ws: Workspace, query: Query, terms: list[Term], least: float) -> dict[str, float]:
+def _match_memories(search: Search, least: float) -> dict[str, float]:
     """Live memories by id. The closest has its coverage as its match, and the others less as they are less close."""
-    fits = fit_memories(ws.store, query.text, terms, least)
+    store = search.ws.store
+    fits = fit_memories(store, search.query.text, search.terms, least)
     scale = fits[0].coverage / fits[0].closeness if fits else 0
-    critical = [fit for fit in fits if fit.memory.severity == "critical"]
-    best = fits[: weights.MOST_MATCHES] + critical[: weights.MOST_MATCHES]
-    matches = {fit.memory.id: scale * fit.closeness for fit in best if fit.memory.is_live}
+    live = [fit for fit in fits if fit.memory.is_live]  # a retired one only leads to others
+    critical = [fit for fit in live if fit.memory.severity == "critical"]
+    best = live[: weights.MOST_MATCHES] + critical[: weights.MOST_MATCHES]
+    search.has_meant_memory |= any(fit.is_near for fit in best)
+    matches = {fit.memory.id: scale * fit.closeness for fit in best}
     for leader in fits[:_FOLLOWED]:
-        for kind, linked in links.live_neighbours(ws.store, leader.memory.id, weights.MOST_MATCHES):
+        for kind, linked in links.live_neighbours(store, leader.memory.id, weights.MOST_MATCHES):
             share = weights.SUCCESSOR_SHARE if kind == "SUPERSEDES" else weights.LINKED_SHARE
             if leader.coverage * share >= weights.LEAST_MATCH:
                 matches[linked] = max(matches.get(linked, 0), scale * leader.closeness * share)

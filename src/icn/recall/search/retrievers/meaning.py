@@ -30,7 +30,7 @@ def code(search: Search) -> Candidates:
     best = nearness.best(_CANDIDATES)
     leading = [*best.values()][:_PLACE_OF_UNKNOWN] or [0]
     floor = max(leading[0] - _SPAN, _STRANGER)
-    scale = _SHARE_FOR_A_NAME if search.query.subject in search.query.names else 1
+    scale = _SHARE_FOR_A_NAME if search.query.is_name else 1
 
     def signal(symbol: Symbol) -> float:
         near = nearness.of(symbol.id)

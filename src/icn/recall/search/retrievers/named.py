@@ -62,6 +62,7 @@ def memories(search: Search) -> dict[str, float]:
         for it in placements.live(ws.store, only_orphans=ws.index.ready)
         if it.symbol in names or it.symbol.rpartition(".")[2] in names or f"/{it.path}".endswith(endings)
     ]
+    search.has_meant_memory |= bool(found)
     return dict.fromkeys(found[: weights.MOST_MATCHES], 1.0)
 
 
