@@ -2,13 +2,15 @@
 
 import itertools
 import json
-import os
 import queue
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
+
+from icn.worktree.stamps import UNKNOWN, stored_stamp
 
 ERROR, WARNING, INFORMATION, HINT = 1, 2, 3, 4
 PATIENCE_S = 120  # only so that a hang ends
@@ -150,8 +152,9 @@ def test_a_missing_pattern_is_marked_once_and_nothing_offers_to_tolerate_it(edit
 
 def settled_hover(editor):
     """A file that was just written is read at every look, which would hide a change that is not watched."""
-    for file in editor.repo.root.glob("*.*"):
-        os.utime(file, (1e9, 1e9))
+    root = editor.repo.root
+    while UNKNOWN in (stored_stamp(str(root), file.name) for file in root.glob("*.*") if file.is_file()):
+        time.sleep(0.01)
     return [editor.hover(6)["value"] for _ in range(3)][-1]
 
 
@@ -170,8 +173,9 @@ def test_a_packages_new_version_arrives_unasked(editor, repo):
     repo.write({"requirements.txt": "functools==1.0\n"})
     repo.remember("Its cache is unbounded", kind="warning", applies_to=["package:functools"])
     assert "recorded with" not in settled_hover(editor)
-    repo.write({"requirements.txt": "functools==2.0\n"})
-    assert "recorded with functools 1.0, now 2.0" in editor.hover(6)["value"]
+    for version in range(2, 12):  # so quickly that some writes share a tick of the clock
+        repo.write({"requirements.txt": f"functools=={version}.0\n"})
+        assert f"recorded with functools 1.0, now {version}.0" in editor.hover(6)["value"]
 
 
 @pytest.mark.parametrize("editor", [["plaintext"], ["markdown", "plaintext"]], indirect=True)

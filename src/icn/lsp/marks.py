@@ -28,7 +28,7 @@ from icn.store.memories import Memory
 from icn.tools.session import EXPECTED_FAILURES, Call, Caller, explain
 from icn.workspace import Workspace
 from icn.worktree.source import read_text
-from icn.worktree.stamps import stored_stamp
+from icn.worktree.stamps import UNKNOWN, stored_stamp
 
 PERSON = Caller(authority="human")
 
@@ -121,6 +121,8 @@ def _state(checkout: Checkout, paths: Iterable[str]) -> object:
         with closing(personal.open_store()) as store:
             logs.append(log.latest_seq(store))
     stamps = {path: stored_stamp(str(checkout.root), path) for path in watched}
+    if UNKNOWN in stamps.values():
+        return object()  # equal to no other, since a file that was just written can change again under the same stamp
     return logs, set(paths), stamps, team.file_names(checkout.root), gitdir.head_stamp(str(checkout.root))
 
 
