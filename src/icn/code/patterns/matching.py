@@ -84,8 +84,8 @@ def _retried(root: SgNode, readings: list[_Reading], words: list[str], known: li
 
 def _matches_at_any_length(node: SgNode, rule: Any) -> bool:
     context, gaps = rule["pattern"]["context"], _gaps(rule)
-    next_items = (re.split(r"[,)\]}]", context[gap.end() :])[0] for gap in gaps)
-    for lengths in product(*(range(_longest_list(node, literal_words(item))) for item in next_items)):
+    later_items = (re.split(r"[)\]}]", context[gap.end() :])[0] for gap in gaps)
+    for lengths in product(*(range(_longest_list(node, literal_words(items))) for items in later_items)):
         spelt = context
         for gap, length in zip(reversed(gaps), lengths, strict=True):
             spelt = spelt[: gap.start()] + "$_, " * length + spelt[gap.end() :]
