@@ -201,7 +201,7 @@ def test_an_initialised_submodule_is_indexed_and_followed(repo, index, tmp_path)
     assert names_in(index, "lib/more.py") == ["more"]
     repo.git("submodule", "deinit", "-q", "-f", "lib")
     index.refresh()
-    assert index.files() == [".gitmodules", "app.py"]
+    assert (index.files(), index.nested_clones()) == ([".gitmodules", "app.py"], ["stranger/"])
 
 
 def test_a_folder_that_becomes_a_file_and_back(repo, index):

@@ -84,8 +84,8 @@ def _add_repository(listing: Listing, root: Path, prefix: str, excluded: GitIgno
                 if child[:-1] in paths and os.path.lexists(top / child / ".git"):
                     _add_repository(listing, root, prefix + child, excluded)
                 elif child in paths or child[:-1] in paths:  # someone else's repository, or a submodule not there yet
-                    listing.nested_clones.append(prefix + child)
-                    _enter(listing, root, prefix + child)
+                    if _enter(listing, root, prefix + child)[0]:  # an empty folder hides nothing
+                        listing.nested_clones.append(prefix + child)
                 elif child in holding_files:
                     pending.append(child)
                 else:

@@ -192,7 +192,7 @@ class CodeIndex:
         ]
 
     def nested_clones(self) -> list[str]:
-        """Other repositories inside this one, and submodules that are not checked out."""
+        """Other repositories inside this one, whose files are not read."""
         return self._indexer.scanner.nested_clones()
 
     def _open(self) -> sqlite3.Connection:
