@@ -23,6 +23,13 @@ def test_a_match_that_is_clear_among_few_may_be_chance_in_a_crowd(shop, rule, mo
     assert rule in told(shop, "Can we retry a charge at the gateway?")
 
 
+def test_retired_memories_make_no_crowd(shop, rule, monkeypatch):
+    monkeypatch.setattr(prompt, "_CROWDED", 20)
+    for number in range(20):
+        shop.call("memory", action="resolve", memory_id=shop.remember(f"Widget {number} flickers"))
+    assert rule in told(shop, "Make the gateway retry uploads")
+
+
 def test_in_a_crowd_a_memory_must_stand_out_from_those_on_the_same_subject(shop, rule, monkeypatch):
     monkeypatch.setattr(prompt, "_CROWDED", 2)
     monkeypatch.setattr(prompt, "_RUNNER_UP", 3)

@@ -79,7 +79,7 @@ def _by_words(store: Store, prompt: str) -> Counter[str]:
     first, _, rest = prompt.strip().partition("\n")
     terms = plain_terms(weigh_words(telling_words(first), rest), memories.words(store))[:_MOST_WORDS]
     fits = [fit for fit in fit_memories(store, prompt, terms, _LEAST_COVERAGE) if fit.memory.is_live]
-    by_words, in_meaning = _least_clear(memories.count(store), [fit.closeness for fit in fits])
+    by_words, in_meaning = _least_clear(memories.count(store, live=True), [fit.closeness for fit in fits])
     scores = {}
     for fit in fits:
         score = max(fit.closeness, _WHOLE_TITLE * fit.title_share)
